@@ -1,0 +1,43 @@
+//! What can be wrong with a file.
+
+use crate::Spot;
+
+/// Why a file or a tree was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The text cannot be read.
+    Syntax,
+    /// It is too deep or too large.
+    Limit,
+    /// It looks up a tree that does not exist.
+    Missing,
+    /// It looks itself up.
+    Circular,
+}
+
+/// A refusal, with its cause and place.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    /// The kind of cause.
+    pub fault: Fault,
+    /// The cause in words.
+    pub message: String,
+    /// Where in the text, if in one place.
+    pub at: Spot,
+}
+
+impl Problem {
+    pub(crate) fn new(fault: Fault, message: String, at: Spot) -> Self {
+        Self { fault, message, at }
+    }
+}
+
+/// Something odd in a file that loaded all the same.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Warning {
+    /// What is odd.
+    pub message: String,
+    /// Where in the text.
+    pub at: Spot,
+}

@@ -1,0 +1,165 @@
+//! A compiled tree, and a runner's place in it.
+
+use crate::{Condition, Status, Vocabulary};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub(crate) enum Op<V: Vocabulary> {
+    /// A sequence or a selector: it goes on while its children give this status.
+    Chain(Status),
+    Dynamic,
+    Parallel,
+    Constant(Status),
+    Invert,
+    Loop,
+    Counter(u32),
+    /// A timeout, or with no child a sleep, of so many seconds.
+    Timer(f64),
+    Lookup(String),
+    Log(String),
+    /// A guard, or with no child a condition.
+    Guard(Condition<V>),
+    Each,
+    Action(V::Action),
+}
+
+/// What a node does. A file that is looked up twice has one step for both copies of a node.
+pub(crate) struct Step<V: Vocabulary> {
+    pub op: Op<V>,
+    pub name: String,
+}
+
+/// Nodes lie in depth-first order, so the descendants of node `n` are `n + 1..end`.
+#[derive(Clone, Copy)]
+pub(crate) struct Node {
+    pub step: u32,
+    pub end: u32,
+    pub parent: u32,
+    /// One more than the index of the nearest guard above, or 0 if there is none.
+    pub guard: u32,
+}
+
+/// A behaviour tree with its lookups expanded. It never changes, so any number may share it.
+pub struct Tree<V: Vocabulary> {
+    pub(crate) steps: Vec<Step<V>>,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) fingerprint: u32,
+}
+
+/// A node that is under way, and the one number it remembers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Frame {
+    pub node: u32,
+    pub memo: u32,
+}
+
+/// Where a run of a tree stands. The default is the start of any tree.
+///
+/// Only leaves and decorators that are under way have a frame; which child a sequence is at
+/// follows from them. A place in some other tree, or in an older text of this one, counts
+/// as the start.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub(crate) fingerprint: u32,
+    /// In node order.
+    pub(crate) frames: SmallVec<[Frame; 3]>,
+}
+
+impl Place {
+    /// Whether some run could have left it. Check one that was read from a file.
+    pub fn is_sound(&self) -> bool {
+        self.frames.is_sorted_by(|a, b| a.node < b.node)
+    }
+
+    /// Its content, for a hash.
+    pub fn words(&self) -> impl Iterator<Item = u64> {
+        self.frames.iter().map(|frame| u64::from(frame.node) << 32 | u64::from(frame.memo))
+    }
+}
+
+/// A node as an inspector shows it.
+#[derive(Clone, Debug, Serialize)]
+pub struct NodeView<'a> {
+    /// The name it was written with.
+    pub name: &'a str,
+    /// How many nodes are above it.
+    pub depth: u32,
+    /// Whether it lies on the path to the running leaf.
+    pub running: bool,
+    /// The tree that a lookup runs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tree: Option<&'a str>,
+    /// The seconds that a timer has left, or the successes that a counter still needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left: Option<f64>,
+    /// Whether it has begun and not finished. A pre-empted node is such a one, though not running.
+    pub begun: bool,
+}
+
+impl<V: Vocabulary> Tree<V> {
+    pub(crate) fn frames<'a>(&self, place: &'a Place) -> &'a [Frame] {
+        if place.fingerprint == self.fingerprint && self.fits(place) { &place.frames } else { &[] }
+    }
+
+    fn step(&self, node: u32) -> &Step<V> {
+        &self.steps[self.nodes[node as usize].step as usize]
+    }
+
+    /// Every leaf action, with its index in the list that [`crate::Actor::act`] is given.
+    pub fn actions(&self) -> impl Iterator<Item = (u32, &V::Action)> {
+        (0..).zip(&self.steps).filter_map(|(index, step)| match &step.op {
+            Op::Action(action) => Some((index, action)),
+            _ => None,
+        })
+    }
+
+    fn fits(&self, place: &Place) -> bool {
+        place.frames.last().is_none_or(|last| (last.node as usize) < self.nodes.len())
+    }
+
+    /// The indexes of the nodes from the root to the running leaf.
+    fn running_path(&self, place: &Place) -> Vec<u32> {
+        let frames = self.frames(place);
+        let Some(first) = frames.first() else { return Vec::new() };
+        let mut leaf = first.node;
+        for frame in &frames[1..] {
+            if frame.node >= self.nodes[leaf as usize].end {
+                break;
+            }
+            leaf = frame.node;
+        }
+        let parent = |&node: &u32| (node > 0).then(|| self.nodes[node as usize].parent);
+        let mut path: Vec<u32> = std::iter::successors(Some(leaf), parent).collect();
+        path.reverse();
+        path
+    }
+
+    /// The names of the nodes from the root to the running leaf, through any guards.
+    pub fn running(&self, place: &Place) -> Vec<&str> {
+        self.running_path(place).into_iter().map(|node| self.step(node).name.as_str()).collect()
+    }
+
+    /// Every node in depth-first order, as it stands at `place` with ticks of `dt` seconds.
+    pub fn outline(&self, place: &Place, dt: f64) -> Vec<NodeView<'_>> {
+        let path = self.running_path(place);
+        let mut frames = self.frames(place).iter().peekable();
+        let mut views: Vec<NodeView> = Vec::with_capacity(self.nodes.len());
+        for (index, node) in (0..).zip(&self.nodes) {
+            let Step { op, name } = self.step(index);
+            let memo = frames.next_if(|frame| frame.node == index).map(|f| f64::from(f.memo));
+            views.push(NodeView {
+                name,
+                depth: views.get(node.parent as usize).map_or(0, |parent| parent.depth + 1),
+                running: path.contains(&index),
+                tree: if let Op::Lookup(tree) = op { Some(tree) } else { None },
+                left: match op {
+                    Op::Timer(time) => Some(time - memo.unwrap_or(0.0) * dt),
+                    Op::Counter(count) => Some(f64::from(*count) - memo.unwrap_or(0.0)),
+                    _ => None,
+                },
+                begun: memo.is_some(),
+            });
+        }
+        views
+    }
+}

@@ -1,0 +1,242 @@
+//! A JSON document that keeps the order of its keys and the place of every part.
+
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::fmt;
+
+/// A place in a text, counted from 1. Line 0 means that the value came from no text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spot {
+    /// The line.
+    pub line: u32,
+    /// The character within the line.
+    pub column: u32,
+}
+
+/// The content of a [`Value`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Data {
+    /// `null`.
+    #[default]
+    Null,
+    /// `true` or `false`.
+    Bool(bool),
+    /// A finite number.
+    Number(f64),
+    /// A quoted string or a bare word.
+    Text(String),
+    /// An array.
+    List(Vec<Value>),
+    /// An object. No key stands twice.
+    Map(Vec<(String, Value)>),
+}
+
+/// One part of a document. Values are equal when their data is, wherever they stand.
+#[derive(Clone, Debug, Default)]
+pub struct Value {
+    /// The content.
+    pub data: Data,
+    /// Where it starts. For a member of an object, that is where its key starts.
+    pub at: Spot,
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.data == other.data
+    }
+}
+
+impl From<Data> for Value {
+    fn from(data: Data) -> Self {
+        Self { data, at: Spot::default() }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Data::Text(text.to_owned()).into()
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Data::Number(number).into()
+    }
+}
+
+impl Value {
+    /// An object with no members.
+    pub fn map() -> Self {
+        Data::Map(Vec::new()).into()
+    }
+
+    /// Whether this is `null`.
+    pub fn is_null(&self) -> bool {
+        matches!(self.data, Data::Null)
+    }
+
+    /// Whether this is an object.
+    pub fn is_map(&self) -> bool {
+        matches!(self.data, Data::Map(_))
+    }
+
+    /// The members of an object; none for anything else.
+    pub fn members(&self) -> &[(String, Value)] {
+        if let Data::Map(members) = &self.data { members } else { &[] }
+    }
+
+    /// The items of an array. A lone value counts as a list of one, and `null` as none.
+    pub fn items(&self) -> &[Value] {
+        match &self.data {
+            Data::List(items) => items,
+            Data::Null => &[],
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// The member called `key`, or the item at that index.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        match &self.data {
+            Data::List(items) => items.get(key.parse::<usize>().ok()?),
+            _ => self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value),
+        }
+    }
+
+    /// Like [`Value::get`], for changing the part.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
+        match &mut self.data {
+            Data::List(items) => items.get_mut(key.parse::<usize>().ok()?),
+            Data::Map(members) => members.iter_mut().find(|m| m.0 == key).map(|m| &mut m.1),
+            _ => None,
+        }
+    }
+
+    /// Sets a member. Anything but an object first becomes an empty one.
+    pub fn put(&mut self, key: &str, value: Value) {
+        match &mut self.data {
+            Data::Map(members) => match members.iter_mut().find(|(name, _)| name == key) {
+                Some(member) => member.1 = value,
+                None => members.push((key.to_owned(), value)),
+            },
+            other => *other = Data::Map(vec![(key.to_owned(), value)]),
+        }
+    }
+
+    /// Removes a member and returns it.
+    pub fn take(&mut self, key: &str) -> Option<Value> {
+        let Data::Map(members) = &mut self.data else { return None };
+        let index = members.iter().position(|(name, _)| name == key)?;
+        Some(members.remove(index).1)
+    }
+
+    /// The string, if this is one.
+    pub fn text(&self) -> Option<&str> {
+        if let Data::Text(text) = &self.data { Some(text) } else { None }
+    }
+
+    /// The number, also when it was written in quotes.
+    pub fn number(&self) -> Option<f64> {
+        match &self.data {
+            Data::Number(number) => Some(*number),
+            Data::Text(text) => parse_number(text.trim()).filter(|number| number.is_finite()),
+            _ => None,
+        }
+    }
+
+    /// The boolean, also when it was written in quotes or with capitals.
+    pub fn boolean(&self) -> Option<bool> {
+        match &self.data {
+            Data::Bool(flag) => Some(*flag),
+            Data::Text(text) => text.trim().to_ascii_lowercase().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// A few words on what this is, for a message.
+    pub fn describe(&self) -> String {
+        match &self.data {
+            Data::Text(text) => crate::names::quoted(text),
+            Data::List(_) => "a list".into(),
+            Data::Map(_) => "an object".into(),
+            _ => self.to_string(),
+        }
+    }
+}
+
+/// Reads a decimal number, with or without Java's `f` or `d` after it.
+pub(crate) fn parse_number(word: &str) -> Option<f64> {
+    let word = word.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(word);
+    let digits = word.trim_start_matches(['+', '-', '.']);
+    if digits.starts_with(|c: char| c.is_ascii_digit()) { word.parse().ok() } else { None }
+}
+
+/// Writes strict, compact JSON.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match &self.data {
+            Data::Null => out.serialize_unit(),
+            Data::Bool(flag) => out.serialize_bool(*flag),
+            Data::Number(n) if n.to_bits() == (*n as i64 as f64).to_bits() && n.abs() < 9e15 => {
+                out.serialize_i64(*n as i64)
+            }
+            Data::Number(number) => out.serialize_f64(*number),
+            Data::Text(text) => out.serialize_str(text),
+            Data::List(items) => out.collect_seq(items),
+            Data::Map(members) => out.collect_map(members.iter().map(|(key, value)| (key, value))),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(AnyData).map(Value::from)
+    }
+}
+
+struct AnyData;
+
+impl<'de> Visitor<'de> for AnyData {
+    type Value = Data;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Data, E> {
+        Ok(Data::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Data, E> {
+        Ok(Data::Bool(flag))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Data, E> {
+        Ok(Data::Number(number))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Data, E> {
+        Ok(Data::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Data, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.push(item);
+        }
+        Ok(Data::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Data, A::Error> {
+        let mut members = Vec::new();
+        while let Some(member) = map.next_entry()? {
+            members.push(member);
+        }
+        Ok(Data::Map(members))
+    }
+}
