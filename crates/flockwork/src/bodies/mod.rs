@@ -1,0 +1,187 @@
+//! Bodies turn intents into motion. Every body takes both kinds of intent.
+
+mod bird;
+mod bug;
+mod collide;
+mod placement;
+mod settings;
+mod walker;
+
+pub use bird::Bird;
+pub use bug::Bug;
+pub use collide::Collider;
+pub use placement::{Region, settle};
+pub use settings::BodySettings;
+pub use walker::Walker;
+
+use crate::agents::Agents;
+use crate::cast::Mind;
+use crate::life::Life;
+use crate::random::{Purpose, Stream};
+use crate::state::{Field, State};
+use crate::steering::Plan;
+use glam::Vec2;
+use std::f32::consts::TAU;
+
+#[derive(Clone, Copy)]
+pub enum Body {
+    Bird(Bird),
+    Walker(Walker),
+    Bug(Bug),
+}
+
+/// The ranges that a body holds a brain's controls to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The hardest braking or reverse thrust, in units a second squared.
+    pub min_accel: f32,
+    /// The hardest forward thrust.
+    pub max_accel: f32,
+    /// The fastest clockwise turn, in radians a second.
+    pub min_turn: f32,
+    /// The fastest counter-clockwise turn.
+    pub max_turn: f32,
+}
+
+/// What a mind wants.
+#[derive(Clone, Copy)]
+enum Intent {
+    /// A velocity, which the body holds to its own speeds.
+    Velocity(Vec2),
+    /// A velocity that a tree has scaled already, so it may be above the cruising speed.
+    Pace(Vec2),
+    Controls {
+        accel: f32,
+        turn: f32,
+    },
+}
+
+/// How a body moves, before anything gets in its way.
+#[derive(Clone, Copy)]
+struct Motion {
+    dir: Vec2,
+    speed: f32,
+}
+
+/// The multiplier that a tree starts with on a body that has no setting for it.
+const STARTING_MULTIPLIER: f32 = 0.3;
+
+impl Body {
+    /// The speed that a tree's multiplier scales.
+    pub fn base_speed(&self) -> f32 {
+        match self {
+            Self::Bird(bird) => bird.max_speed,
+            Self::Walker(walker) => walker.speed,
+            Self::Bug(bug) => bug.top_speed,
+        }
+    }
+
+    pub fn starting_multiplier(&self) -> f32 {
+        if let Self::Walker(walker) = self { walker.multiplier } else { STARTING_MULTIPLIER }
+    }
+
+    /// The most that steering or a brain gets out of it.
+    pub fn cruising_speed(&self) -> f32 {
+        if let Self::Walker(walker) = self {
+            walker.speed * walker.multiplier
+        } else {
+            self.base_speed()
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        let turn = match self {
+            Self::Bug(bug) => return bug.limits,
+            Self::Bird(bird) => bird.max_turn_rate.unwrap_or(TAU),
+            Self::Walker(_) => TAU,
+        };
+        let accel = 4.0 * self.base_speed();
+        Limits { min_accel: -accel, max_accel: accel, min_turn: -turn, max_turn: turn }
+    }
+}
+
+/// The random turn that a composite adds to an agent's new heading.
+#[inline(always)]
+fn noise(plan: Option<&Plan>, field: &Field, id: u32) -> f32 {
+    match plan.map_or(0.0, |plan| plan.steering.noise.get()) {
+        0.0 => 0.0,
+        width => Stream::new(field.seed, id, Purpose::Noise, field.tick).between(-0.5, 0.5) * width,
+    }
+}
+
+/// Reads what an agent's mind left for its body, and the plan that it steered by.
+#[inline(always)]
+fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) {
+    let asks = std::mem::take(&mut life.asks);
+    life.signs.plan = asks.plan;
+    (life.accel, life.turn) = (0.0, 0.0);
+    match *mind {
+        Mind::Steering(plan) => (Intent::Velocity(written), Some(plan)),
+        Mind::Tree(_) if asks.plan.is_some() => (Intent::Velocity(written), asks.plan),
+        Mind::Brain(_) if !asks.halt => {
+            (Intent::Controls { accel: written.x, turn: written.y }, None)
+        }
+        _ => (Intent::Pace(written), None),
+    }
+}
+
+/// Moves the birds. For solid agents it leaves in `intents` where each would like to be.
+pub fn advance(state: &mut State, intents: &mut [Vec2]) {
+    let State { field, cast, agents, .. } = state;
+    for (kind, role) in cast.roles.iter().enumerate() {
+        let slots = agents.range(kind);
+        let Agents { columns, lives, .. } = agents;
+        if let (Body::Bird(bird), Mind::Steering(plan)) = (&role.body, &role.mind) {
+            bird.fly_all(columns, slots, intents, (role, &cast.plans[*plan as usize], field));
+            continue;
+        }
+        for slot in slots {
+            let mut lifeless = None;
+            let life = lives.get_mut(slot).unwrap_or_else(|| lifeless.insert(Life::default()));
+            let (at, facing) = (columns.at(slot), life.asks.facing);
+            let (mut intent, plan) = intent(&role.mind, life, intents[slot]);
+            if let Intent::Controls { accel, turn } = &mut intent {
+                let limits = role.body.limits();
+                *accel = accel.clamp(limits.min_accel, limits.max_accel);
+                *turn = turn.clamp(limits.min_turn, limits.max_turn);
+                (life.accel, life.turn) = (*accel, *turn);
+            }
+            let plan = plan.map(|plan| &cast.plans[plan as usize]);
+            let noise = noise(plan, field, columns.id[slot]);
+            let before =
+                Motion { dir: facing.unwrap_or(columns.dir(slot)), speed: columns.speed[slot] };
+            let mut after = match &role.body {
+                Body::Bird(bird) => bird.steer(before, intent, role.factor, field.dt),
+                Body::Walker(walker) => walker.steer(before, life, intent, role.factor, field.dt),
+                Body::Bug(bug) => {
+                    let has_mind = !matches!(role.mind, Mind::None | Mind::Brain(_));
+                    let intent = if has_mind {
+                        intent
+                    } else {
+                        Intent::Controls { accel: life.accel, turn: life.turn }
+                    };
+                    bug.steer(before, life, intent, role.factor, field.dt)
+                }
+            };
+            after.dir = crate::math::turned(after.dir, noise);
+            match role.body {
+                Body::Bird(_) => {
+                    let to = bird::travel(at, &mut after, (role, plan, field));
+                    life.moved = field.bounds.offset(at, to);
+                    columns.place(slot, to);
+                }
+                Body::Walker(_) => {
+                    if noise != 0.0 {
+                        life.velocity = after.dir * after.speed;
+                    }
+                    intents[slot] = at + life.velocity * field.dt;
+                }
+                // A bug moves by the heading and the speed that it began the tick with.
+                Body::Bug(_) => intents[slot] = at + columns.dir(slot) * (before.speed * field.dt),
+            }
+            columns.face(slot, after.dir);
+            columns.speed[slot] = after.speed;
+        }
+    }
+}

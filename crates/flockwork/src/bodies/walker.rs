@@ -1,0 +1,49 @@
+//! The walker: it eases into the wanted velocity.
+
+use super::{Intent, Motion};
+use crate::life::Life;
+use crate::math::{polar, turned};
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub struct Walker {
+    pub speed: f32,
+    pub multiplier: f32,
+}
+
+/// The share of the gap to the wanted velocity that it closes in a second.
+const EASING: f32 = 8.0;
+
+impl Walker {
+    #[inline(always)]
+    pub(super) fn steer(
+        &self,
+        before: Motion,
+        life: &mut Life,
+        intent: Intent,
+        factor: f32,
+        dt: f32,
+    ) -> Motion {
+        let top = self.speed * self.multiplier * factor;
+        let wanted = match intent {
+            Intent::Pace(wanted) => wanted,
+            Intent::Velocity(wanted) => {
+                polar(wanted).map_or(Vec2::ZERO, |(dir, speed)| dir * (speed * factor).min(top))
+            }
+            Intent::Controls { accel, turn } => {
+                let dir = turned(before.dir, turn * dt);
+                let speed = (life.velocity.dot(before.dir) + accel * factor * dt).clamp(-top, top);
+                life.velocity = dir * speed;
+                return Motion { dir, speed };
+            }
+        };
+        if wanted == Vec2::ZERO && life.velocity.length_squared() < 1e-7 * self.speed * self.speed {
+            // Easing alone would never quite come to rest.
+            life.velocity = Vec2::ZERO;
+            return Motion { speed: 0.0, ..before };
+        }
+        life.velocity += (wanted - life.velocity) * (EASING * dt).min(1.0);
+        let (dir, speed) = polar(life.velocity).unwrap_or((before.dir, 0.0));
+        Motion { dir, speed }
+    }
+}

@@ -1,0 +1,131 @@
+//! Edits that make, wound and remove agents.
+
+use crate::bodies::{BodySettings, Region};
+use crate::cast::Kind;
+use crate::error::Within;
+use crate::life::{Instigator, Life};
+use crate::math::direction;
+use crate::random::{Purpose, Stream};
+use crate::scene::{Prefab, Spawn};
+use crate::state::State;
+use crate::trees::Program;
+use crate::{Result, limits};
+use std::ops::Range;
+
+impl State {
+    /// Checks that a prefab's mind exists, and compiles its tree if it has one.
+    pub(super) fn own_program(&self, prefab: &Prefab) -> Result<Option<Program>> {
+        if let Some(brain) = &prefab.brain {
+            self.library.check_brain(brain).within("brain")?;
+        }
+        prefab
+            .behavior
+            .as_ref()
+            .map(|name| Program::link(name, &self.library))
+            .transpose()
+            .within("behavior")
+    }
+
+    /// Makes agents, and returns their ids.
+    pub fn spawn(&mut self, spawn: &Spawn) -> Result<Range<u32>> {
+        let count = u64::from(spawn.count);
+        limits::AGENTS.check(self.agents.columns.len() as u64 + count).within("count")?;
+        limits::IDS.check(u64::from(self.last_id) + count).within("count")?;
+        self.library.prefab_entry(&spawn.prefab).within("prefab")?;
+        let (name, prefab) = self.library.prefab(&spawn.prefab)?;
+        let program = self.own_program(&prefab).within(&name).within("prefabs")?;
+        let (bounds, radius) = (self.field.bounds, prefab.body.radius().get());
+        let region = Region::of(spawn, &bounds, radius)?;
+        let (seed, ids) = (self.field.seed, self.last_id + 1..self.last_id + 1 + spawn.count);
+        if ids.is_empty() {
+            return Ok(ids);
+        }
+        // Part 0 of an agent's stream places it, and part 1 turns it.
+        let stream = |id, part| Stream::new(seed, id, Purpose::Spawn, part);
+        let places = match prefab.body {
+            BodySettings::Bird(_) => None,
+            ref body => {
+                let gathers = matches!(body, BodySettings::Walker(_));
+                Some(region.place_solids(
+                    self,
+                    (radius, gathers),
+                    &mut ids.clone().map(|id| stream(id, 0)),
+                )?)
+            }
+        };
+        let kind = Kind::new(name, prefab);
+        let is_new = !self.cast.kinds.contains(&kind);
+        self.cast.check_room(is_new.into())?;
+
+        let has_life =
+            places.is_some() || kind.settings.behavior.is_some() || kind.settings.brain.is_some();
+        let (kind, speed) = (self.cast.intern(kind), spawn.speed.map_or(0.0, |speed| speed.get()));
+        self.agents.reserve(ids.len(), has_life);
+        for (index, id) in ids.clone().enumerate() {
+            let at = places
+                .as_ref()
+                .map_or_else(|| region.sample(&bounds, &mut stream(id, 0)), |places| places[index]);
+            let dir = spawn
+                .heading
+                .map_or_else(|| stream(id, 1).direction(), |heading| direction(heading.get()));
+            let slot = self.agents.push(id, kind, at, dir, speed);
+            if has_life {
+                self.agents.lives.begin(slot, || Life::new(at, dir * speed));
+            }
+        }
+        self.last_id = ids.end - 1;
+        if is_new {
+            program.into_iter().for_each(|program| self.cast.learn(program));
+            self.recast()?;
+        }
+        Ok(ids)
+    }
+
+    /// Removes agents, and returns how many.
+    pub fn remove(&mut self, slots: &[usize]) -> Result<usize> {
+        let mut stays = vec![true; self.agents.columns.len()];
+        slots.iter().for_each(|&slot| stays[slot] = false);
+        self.agents.retain(&|slot| stays[slot]);
+        self.recast().map(|()| slots.len())
+    }
+
+    fn life(&mut self, slot: usize) -> &mut Life {
+        let columns = &self.agents.columns;
+        self.agents
+            .lives
+            .begin(slot, || Life::new(columns.at(slot), columns.dir(slot) * columns.speed[slot]))
+    }
+
+    pub fn hit(&mut self, slot: usize, damage: f32) -> Result<()> {
+        let (kind, stamp) = (self.kind(slot).clone(), self.field.stamp());
+        let behind = self.agents.columns.at(slot)
+            - self.agents.columns.dir(slot) * (2.0 * self.role(slot).radius);
+        let instigator = match self.field.player.place {
+            Some(_) if self.field.player.is_present => Instigator::Player,
+            last => Instigator::Point(last.unwrap_or(behind)),
+        };
+        // A hive in unison passes the stimulus on to all of its members.
+        let hive = kind
+            .hive
+            .as_ref()
+            .filter(|label| self.groups.hive(label).is_some_and(|hive| hive.unison));
+        for member in
+            hive.map_or_else(|| vec![slot], |label| self.slots(&|other| other.is_in_hive(label)))
+        {
+            let (life, victim) = (self.life(member), &kind.settings);
+            life.is_fleeing |= victim.flee_on_hit.is_some();
+            life.is_attacking |= victim.attack_on_hit.is_some();
+            life.board.follows_player |= victim.attack_on_hit.is_some();
+            if victim.flee_on_hit.is_some() || victim.attack_on_hit.is_some() {
+                life.instigator = Some(instigator);
+            }
+        }
+        let life = self.life(slot);
+        life.damage += damage;
+        life.signs.hurt = stamp;
+        if life.damage >= kind.settings.health.get() {
+            self.remove(&[slot])?;
+        }
+        Ok(())
+    }
+}

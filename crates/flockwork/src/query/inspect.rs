@@ -1,0 +1,312 @@
+//! One agent in full, and why it moves as it does.
+
+use crate::brains::Sensors;
+use crate::cast::{Given, Mind};
+use crate::life::Board;
+use crate::math::heading;
+use crate::scene::decode;
+use crate::state::State;
+use crate::steering::Steerer;
+use crate::trees::Program;
+use flockwork_behavior::{Data, Place, Value};
+use glam::Vec2;
+use serde::Serialize;
+
+/// One agent.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Inspection {
+    /// Its id.
+    pub id: u32,
+    /// The name of its prefab.
+    pub prefab: String,
+    /// `bird`, `walker` or `bug`.
+    pub body: &'static str,
+    /// The radius of its body.
+    pub radius: f64,
+    /// Its position.
+    pub x: f64,
+    /// Its position; y points up.
+    pub y: f64,
+    /// In radians, counter-clockwise from +x.
+    pub heading: f64,
+    /// Along the heading, in units a second.
+    pub speed: f64,
+    /// The factor that a group or a hive has set on its speed.
+    pub speed_factor: f32,
+    /// The damage that it can still take.
+    pub health: f32,
+    /// Its colour.
+    pub skin: String,
+    /// Its group labels.
+    pub groups: Vec<String>,
+    /// The label of its hive.
+    pub hive: Option<String>,
+    /// The mind in charge.
+    pub mind: Option<MindView>,
+    /// Whether it has been given that mind, and `restore` would take it away.
+    pub assigned: bool,
+    /// Its own mind, as `restore` would resume it.
+    pub remembered: Option<MindView>,
+}
+
+/// A rule's share in a steering mind's next move.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct RuleView {
+    /// The rule's type.
+    #[serde(rename = "type")]
+    pub rule: &'static str,
+    /// Its weight.
+    pub weight: f64,
+    /// Its move.
+    #[serde(rename = "move")]
+    pub step: [f64; 2],
+    /// The move, shortened to length 1 if it is longer, times the weight.
+    pub weighted: [f64; 2],
+}
+
+/// JSON whose keys are not promised.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Details(Value);
+
+impl std::fmt::Display for Details {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+/// The state of a mind.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum MindView {
+    /// Steering rules, worked out as the next tick will.
+    #[non_exhaustive]
+    Steering {
+        /// The ids of those whom it perceives, before any filter.
+        neighbors: Vec<u32>,
+        /// Each rule's share.
+        rules: Vec<RuleView>,
+        /// The wanted velocity: the sum of the weighted moves, times `drive`.
+        wanted: [f64; 2],
+        /// How far it perceives.
+        neighbor_radius: f64,
+        /// How near is too near.
+        avoidance_radius: f64,
+        /// The whole angle that it sees, if not all round.
+        field_of_view: Option<f64>,
+    },
+    /// A behaviour tree.
+    #[non_exhaustive]
+    Tree {
+        /// The tree's name.
+        name: String,
+        /// The names of the nodes from the root to the running leaf.
+        running: Vec<String>,
+        /// Timers, counters, target, route and speed multiplier. It displays as JSON.
+        state: Details,
+        /// Every node in depth-first order. It displays as JSON.
+        nodes: Details,
+        /// The composite of the `steer` leaf that ran on the last tick.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        steering: Option<Box<MindView>>,
+    },
+    /// A brain.
+    #[non_exhaustive]
+    Brain {
+        /// The brain's name.
+        name: String,
+        /// The acceleration that it chose on the last tick, held to the body's range.
+        accel: f64,
+        /// The turn rate that it chose on the last tick, held to the body's range.
+        turn: f64,
+        /// Why it failed on the last tick.
+        error: Option<String>,
+        /// Whether it collided on the last tick.
+        collided: bool,
+        /// How far it senses.
+        sensor_radius: f32,
+        /// The ids of the agents that it senses now, nearest first.
+        agents: Vec<u32>,
+        /// The nearest point of each thing that it senses now.
+        things: Vec<[f64; 2]>,
+        /// Its memory. It displays as JSON.
+        memory: Details,
+    },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TreeState<'a> {
+    /// The nodes that are under way, with what their timers and counters have left.
+    begun: Vec<(u32, &'a str, Option<f64>)>,
+    target: Option<[f64; 2]>,
+    route: Vec<[f64; 2]>,
+    speed_multiplier: f32,
+    animation: &'static str,
+    follows_player: bool,
+    watches_player: bool,
+    progress: crate::life::Progress,
+    memory: Details,
+}
+
+fn pair(vector: Vec2) -> [f64; 2] {
+    (vector + 0.0).as_dvec2().into()
+}
+
+fn memory(board: &Board) -> Details {
+    if board.numbers.is_empty() {
+        return Details(decode::parse(&board.json).unwrap_or_else(|_| Value::map()));
+    }
+    Details(Data::List(board.numbers.iter().map(|&number| number.into()).collect()).into())
+}
+
+impl State {
+    pub fn inspect(&self, slot: usize) -> Inspection {
+        let (columns, kind, life) =
+            (&self.agents.columns, self.kind(slot), self.agents.lives.get(slot));
+        let blank = Board::default();
+        let board = life.map_or(&blank, |life| &life.board);
+        let mind = match &self.role(slot).mind {
+            Mind::None => None,
+            Mind::Steering(plan) => Some(self.steering_view(slot, *plan)),
+            Mind::Tree(mind) => {
+                let hive = mind.unison.and_then(|group| self.groups.list[group].hive.as_ref());
+                let plan = life.and_then(|life| life.signs.plan);
+                Some(self.tree_view(
+                    slot,
+                    &mind.program,
+                    (hive.map_or(&board.place, |hive| &hive.place), board),
+                    plan,
+                ))
+            }
+            Mind::Brain(name) => Some(self.brain_view(slot, name, board)),
+        };
+        let board = life.and_then(|life| life.remembered.as_deref()).unwrap_or(&blank);
+        let remembered = match kind.given.as_ref().and_then(|_| kind.own_mind()) {
+            Some(Given::Tree { name, .. }) => self
+                .cast
+                .program(&name)
+                .map(|it| self.tree_view(slot, it, (&board.place, board), None)),
+            Some(Given::Brain(name)) => Some(self.brain_view(slot, &name, board)),
+            Some(Given::Steering(steering)) => Some(idle_steering(&steering)),
+            _ => None,
+        };
+        Inspection {
+            id: columns.id[slot],
+            prefab: (*kind.prefab).to_owned(),
+            body: kind.settings.body.name(),
+            radius: kind.settings.body.radius().0,
+            x: columns.x[slot].into(),
+            y: columns.y[slot].into(),
+            heading: heading(columns.dir(slot)).into(),
+            speed: columns.speed[slot].into(),
+            speed_factor: kind.factor,
+            health: kind.settings.health.get() - life.map_or(0.0, |life| life.damage),
+            skin: kind.skin().to_owned(),
+            groups: kind.groups.iter().map(|label| (**label).to_owned()).collect(),
+            hive: kind.hive.as_deref().map(str::to_owned),
+            mind,
+            assigned: kind.given.is_some(),
+            remembered,
+        }
+    }
+
+    fn steering_view(&self, slot: usize, plan: u32) -> MindView {
+        let plan = &self.cast.plans[plan as usize];
+        let (mut view, explained) =
+            (idle_steering(&plan.steering), Steerer::explain(self, plan, slot));
+        if let MindView::Steering { neighbors, rules, wanted, .. } = &mut view {
+            *neighbors =
+                explained.neighbors.iter().map(|&slot| self.agents.columns.id[slot]).collect();
+            *wanted = pair(explained.wanted);
+            for (rule, (step, weighted)) in rules.iter_mut().zip(explained.rules) {
+                (rule.step, rule.weighted) = (pair(step), pair(weighted));
+            }
+        }
+        view
+    }
+
+    fn tree_view(
+        &self,
+        slot: usize,
+        program: &Program,
+        (place, board): (&Place, &Board),
+        plan: Option<u32>,
+    ) -> MindView {
+        let nodes = program.tree.outline(place, self.field.precise_dt);
+        let state = TreeState {
+            begun: (0..)
+                .zip(&nodes)
+                .filter(|(_, node)| node.begun)
+                .map(|(index, node)| (index, node.name, node.left))
+                .collect(),
+            target: board.target.map(pair),
+            route: board
+                .route
+                .ahead()
+                .chain(board.route.is_partial().then_some(board.route.goal))
+                .map(pair)
+                .collect(),
+            speed_multiplier: board
+                .multiplier
+                .unwrap_or(self.role(slot).body.starting_multiplier()),
+            animation: if board.is_walking { "walk" } else { "stand" },
+            follows_player: board.follows_player,
+            watches_player: board.watches_player,
+            progress: board.progress,
+            memory: memory(board),
+        };
+        MindView::Tree {
+            name: (*program.name).to_owned(),
+            running: program.tree.running(place).into_iter().map(str::to_owned).collect(),
+            state: Details(decode::to_value(&state)),
+            nodes: Details(decode::to_value(&nodes)),
+            steering: plan.map(|plan| Box::new(self.steering_view(slot, plan))),
+        }
+    }
+
+    fn brain_view(&self, slot: usize, name: &str, board: &Board) -> MindView {
+        let (columns, life) =
+            (&self.agents.columns, self.agents.lives.get(slot).cloned().unwrap_or_default());
+        let (mut sensors, sensor_radius) =
+            (Sensors::default(), self.role(slot).settings.sensor_range());
+        sensors.sense(&self.field, columns, slot, sensor_radius);
+        let stopped = self.library.brain(name).and_then(|brain| brain.stopped.clone());
+        MindView::Brain {
+            name: name.to_owned(),
+            accel: life.accel.into(),
+            turn: life.turn.into(),
+            error: life.signs.error.map(String::from).or(stopped),
+            collided: life.collided,
+            sensor_radius,
+            agents: sensors.agents.iter().map(|found| columns.id[found.slot]).collect(),
+            things: sensors
+                .things
+                .iter()
+                .map(|found| pair(columns.at(slot) + found.offset))
+                .collect(),
+            memory: memory(board),
+        }
+    }
+}
+
+/// A composite with no moves worked out.
+fn idle_steering(steering: &crate::steering::Steering) -> MindView {
+    let rules = steering.rules.iter().map(|it| RuleView {
+        rule: it.name(),
+        weight: it.weight().0,
+        step: [0.0; 2],
+        weighted: [0.0; 2],
+    });
+    MindView::Steering {
+        neighbors: Vec::new(),
+        rules: rules.collect(),
+        wanted: [0.0; 2],
+        neighbor_radius: steering.neighbor_radius.0,
+        avoidance_radius: steering.avoidance_radius().0,
+        field_of_view: steering.field_of_view.map(|angle| angle.0),
+    }
+}

@@ -1,0 +1,219 @@
+//! Lists of agents, looks, groups and settings.
+
+use crate::cast::{Given, Kind, Mind, Role};
+use crate::library::Sort;
+use crate::life::Signs;
+use crate::math::heading;
+use crate::scene::{Silhouette, decode, pointer};
+use crate::state::State;
+use flockwork_behavior::names::same;
+use flockwork_behavior::{Data, Value};
+use serde::Serialize;
+
+/// Copies of agents' columns, in id order.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct AgentTable {
+    /// The ids.
+    pub id: Vec<u32>,
+    /// The positions.
+    pub x: Vec<f32>,
+    /// The positions; y points up.
+    pub y: Vec<f32>,
+    /// In radians, counter-clockwise from +x.
+    pub heading: Vec<f32>,
+    /// Along the heading, in units a second.
+    pub speed: Vec<f32>,
+}
+
+/// What a renderer needs to know of the agents that share it.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Look {
+    /// The name of their prefab.
+    pub prefab: String,
+    /// `bird`, `walker` or `bug`.
+    pub body: &'static str,
+    /// Their colour.
+    pub skin: String,
+    /// The radius of their bodies.
+    pub radius: f64,
+    /// Their group labels.
+    pub groups: Vec<String>,
+    /// The label of their hive.
+    pub hive: Option<String>,
+    /// Whether that hive runs one tree for all of them.
+    pub unison: bool,
+    /// Whether their mind may react to the player.
+    pub senses_player: bool,
+    /// Whether they steer round obstacles.
+    pub avoids_obstacles: bool,
+    silhouette: Option<Silhouette>,
+}
+
+/// A label that is registered, or that some agent carries.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct GroupInfo {
+    /// The label.
+    pub label: String,
+    /// The ids of its carriers.
+    pub members: Vec<u32>,
+    /// Its hive, if it has one.
+    pub hive: Option<HiveInfo>,
+}
+
+/// A hive.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct HiveInfo {
+    /// Its id. Hives are numbered apart from agents.
+    pub id: u32,
+    /// The tree that it was registered with or last passed on.
+    pub behavior: Option<String>,
+    /// Whether it runs one tree for all of its members.
+    pub unison: bool,
+    /// The ids of its members.
+    pub members: Vec<u32>,
+}
+
+/// How long a collision, a blow or a wound shows, in seconds.
+const SIGN_TIME: f32 = 0.25;
+
+impl State {
+    pub fn agent_table(&self, group: Option<&str>) -> AgentTable {
+        let (slots, columns) = (
+            self.slots(&|kind| group.is_none_or(|label| kind.carries(label))),
+            &self.agents.columns,
+        );
+        let column = |read: &dyn Fn(usize) -> f32| slots.iter().map(|&slot| read(slot)).collect();
+        AgentTable {
+            id: slots.iter().map(|&slot| columns.id[slot]).collect(),
+            x: column(&|slot| columns.x[slot]),
+            y: column(&|slot| columns.y[slot]),
+            heading: column(&|slot| heading(columns.dir(slot))),
+            speed: column(&|slot| columns.speed[slot]),
+        }
+    }
+
+    pub fn looks(&self) -> Vec<Look> {
+        let plan = |role: &Role| if let Mind::Steering(plan) = role.mind { Some(&self.cast.plans[plan as usize]) } else { None };
+ let look = |(kind, role): (&Kind, &Role)| Look {
+            prefab: (*kind.prefab).to_owned(),
+            body: kind.settings.body.name(),
+            skin: kind.skin().to_owned(),
+            radius: kind.settings.body.radius().0,
+            groups: kind.groups.iter().map(|label| (**label).to_owned()).collect(),
+            hive: kind.hive.as_deref().map(str::to_owned),
+            unison: kind.given == Some(Given::Unison),
+            senses_player: plan(role).map_or(matches!(role.mind, Mind::Tree(_)), |plan| plan.steering.targets_player()),
+avoids_obstacles: plan(role).is_some_and(|plan| !plan.layers.is_empty()),
+            silhouette: kind.settings.silhouette,
+        };
+        self.cast.kinds.iter().zip(&self.cast.roles).map(look).collect()
+    }
+
+    /// For each slot: 1 walking, 2 just collided, 4 just struck a blow, 8 just hurt, 16 fleeing.
+    pub fn poses(&self, poses: &mut Vec<u8>) {
+        let is_recent = |stamp: u32| {
+            stamp != 0
+                && self.field.stamp().wrapping_sub(stamp) as f32
+                    <= (SIGN_TIME / self.field.dt).max(1.0)
+        };
+        poses.clear();
+        poses.extend((0..self.agents.columns.len()).map(|slot| {
+            self.agents.lives.get(slot).map_or(0, |life| {
+                let Signs { bumped, struck, hurt, .. } = life.signs;
+                let flags = [
+                    life.board.is_walking,
+                    is_recent(bumped),
+                    is_recent(struck),
+                    is_recent(hurt),
+                    life.is_fleeing,
+                ];
+                flags.iter().rfold(0, |pose, &flag| pose << 1 | u8::from(flag))
+            })
+        }));
+    }
+
+    /// Every label that is registered or carried, in alphabetical order.
+    pub fn labels(&self) -> Vec<&str> {
+        let mut labels: Vec<&str> = Vec::new();
+        let carried = self.cast.kinds.iter().flat_map(|kind| &kind.groups);
+        for label in self.groups.list.iter().map(|group| &group.label).chain(carried) {
+            if let Err(index) = labels.binary_search(&&**label) {
+                labels.insert(index, label);
+            }
+        }
+        labels
+    }
+
+    pub fn group_list(&self) -> Vec<GroupInfo> {
+        let info = |label: &str| GroupInfo {
+            label: label.to_owned(),
+            members: self.ids(&|kind| kind.carries(label)),
+            hive: self.groups.hive(label).map(|hive| HiveInfo {
+                id: hive.id,
+                behavior: hive.behavior.as_deref().map(str::to_owned),
+                unison: hive.unison,
+                members: self.ids(&|kind| kind.is_in_hive(label)),
+            }),
+        };
+        self.labels().into_iter().map(info).collect()
+    }
+
+    pub fn obstacle_list(&self, has_ids: bool) -> Value {
+        let entry = |obstacle: &crate::obstacles::Obstacle| {
+            let mut entry = decode::to_value(&obstacle.settings);
+            if let (true, Data::Map(members)) = (has_ids, &mut entry.data) {
+                members.insert(0, ("id".into(), f64::from(obstacle.id).into()));
+            }
+            entry
+        };
+        Data::List(self.field.obstacles.list().iter().map(entry).collect()).into()
+    }
+
+    /// The scene as it now stands, with its own prefabs and the built-in ones that it uses.
+    pub fn scene_document(&self) -> Value {
+        let mut scene = decode::to_value(&*self.scene);
+        scene.put("seed", f64::from(self.field.seed).into());
+        scene.put("obstacles", self.obstacle_list(false));
+        pointer::drop_nulls(&mut scene, None);
+        let (mut prefabs, mut assets, mut brains) = (Value::map(), Value::map(), Value::map());
+        let own = self
+            .library
+            .entries
+            .iter()
+            .filter(|entry| entry.sort == Sort::Prefab && entry.file.is_none());
+        let spawned = self.scene.spawn.iter().map(|spawn| &spawn.prefab);
+        for name in own
+            .map(|entry| &entry.name)
+            .chain(spawned)
+            .chain(self.cast.kinds.iter().map(|kind| &kind.prefab))
+        {
+            if !prefabs.members().iter().any(|(known, _)| same(known, name))
+                && let Ok((name, prefab)) = self.library.prefab(name)
+            {
+                let parent =
+                    prefab.parent.as_ref().and_then(|parent| self.library.prefab(parent).ok());
+                let mut document = decode::to_value(&prefab.filled());
+                pointer::drop_nulls(
+                    &mut document,
+                    parent.map(|it| decode::to_value(&it.1)).as_ref(),
+                );
+                prefabs.put(&name, document);
+            }
+        }
+        for (file, text) in self.library.entries.iter().filter_map(|entry| entry.file.as_ref()) {
+            assets.put(file, (**text).into());
+        }
+        for brain in &self.library.brains {
+            brain.source.iter().for_each(|source| brains.put(&brain.name, (**source).into()));
+        }
+        [("prefabs", prefabs), ("assets", assets), ("brains", brains)]
+            .into_iter()
+            .for_each(|(key, table)| scene.put(key, table));
+        scene
+    }
+}

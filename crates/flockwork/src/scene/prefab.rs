@@ -1,0 +1,143 @@
+//! A prefab: the settings that a kind of agent shares, and how a child overrides its parent.
+
+use super::{Amount, Name, Positive, Skin, decode};
+use crate::bodies::BodySettings;
+use crate::error::Within;
+use crate::steering::Steering;
+use crate::{Error, Result, limits};
+use flockwork_behavior::Value;
+
+settings! {
+    /// A kind of agent. Its mind is at most one of `steering`, `behavior` and `brain`.
+    pub struct Prefab {
+        /// The prefab that this one overrides field by field.
+        pub parent: Option<Name> = None,
+        /// How it moves.
+        pub body: BodySettings = BodySettings::Bird(Default::default()),
+        /// Its colour: `#rrggbb`, `rgb(…)`, `hsl(…)`, a CSS colour name, or `steel`.
+        pub skin: Skin = "white",
+        /// The outline that a bird is drawn with.
+        pub silhouette: Option<Silhouette> = None,
+        /// Its group labels. The first is its flock.
+        pub groups: Vec<Name> = [],
+        /// A mind of weighted steering rules.
+        pub steering: Option<Steering> = None,
+        /// A mind that runs the behaviour tree of this name.
+        pub behavior: Option<Name> = None,
+        /// A mind that runs the brain of this name.
+        pub brain: Option<Name> = None,
+        /// How far a brain senses; 10 body radii unless given.
+        pub sensor_radius: Option<Positive> = None,
+        /// The damage that removes it.
+        pub health: Positive = 50.0,
+        /// Makes it flee when it is hit, if its tree handles `Fleeing`.
+        pub flee_on_hit: Option<FleeOnHit> = None,
+        /// Makes it go after the player when it is hit, if its tree handles `AttackOnHit`.
+        pub attack_on_hit: Option<AttackOnHit> = None,
+        /// Lets its tree notice the player.
+        pub find_nearby_players: Option<FindNearbyPlayers> = None,
+        /// Lets its tree test how far it is from where it spawned.
+        pub territory_distance: Option<bool> = None,
+    }
+}
+
+settings! {
+    /// The outline of a bird.
+    #[derive(Copy)]
+    pub enum Silhouette { Swallow, Gull, Dart, Hawk }
+}
+
+settings! {
+    /// Flight after a hit.
+    pub struct FleeOnHit {
+        /// It stops fleeing this far from the instigator.
+        pub min_distance: Amount = 5.0,
+    }
+}
+
+settings! {
+    /// Attack after a hit.
+    pub struct AttackOnHit {
+        /// It gives up this far from the player. If given, it replaces the node's `maxDistance`.
+        pub max_distance: Option<Amount> = None,
+    }
+}
+
+settings! {
+    /// Noticing the player.
+    pub struct FindNearbyPlayers {
+        /// It notices the player within this distance.
+        pub search_radius: Amount = 10.0,
+    }
+}
+
+const MINDS: [&str; 3] = ["steering", "behavior", "brain"];
+
+impl Prefab {
+    /// Reads a prefab whose parents have been merged in.
+    pub fn read(mut document: Value) -> Result<Self> {
+        if let Some(body) =
+            document.get_mut("body").filter(|it| it.is_map() && it.get("type").is_none())
+        {
+            body.put("type", "bird".into());
+        }
+        let prefab: Self = decode::lenient(&document)?;
+        prefab.body.check().within("body")?;
+        limits::LABELS.check_len(prefab.groups.len()).within("groups")?;
+        if let Some(steering) = &prefab.steering {
+            steering.check().within("steering")?;
+        }
+        if let Some(second) = minds(&document).nth(1) {
+            let cause = "A prefab has only one of \"steering\", \"behavior\" and \"brain\".";
+            return Err(Error::invalid(cause).within(second));
+        }
+        Ok(prefab)
+    }
+
+    /// Lays `child` over `parent`. Naming a mind drops the parent's other kind of mind.
+    pub fn inherit(parent: &mut Value, child: &Value) {
+        minds(child).take(1).for_each(|own| Self::make_way(parent, own));
+        overlay(parent, child);
+    }
+
+    /// If `key` names a kind of mind, removes the other kinds from `document`.
+    pub fn make_way(document: &mut Value, key: &str) {
+        for other in MINDS.into_iter().filter(|&mind| mind != key && MINDS.contains(&key)) {
+            document.take(other);
+        }
+    }
+
+    /// The same, with the defaults that follow from other settings written out.
+    pub fn filled(mut self) -> Self {
+        if let Some(steering) = &mut self.steering {
+            steering.avoidance_radius = Some(steering.avoidance_radius());
+        }
+        self.sensor_radius.get_or_insert(Positive((10.0 * self.body.radius().0).min(1e6)));
+        self
+    }
+
+    /// How far its brain senses.
+    pub fn sensor_range(&self) -> f32 {
+        self.sensor_radius.map_or(10.0 * self.body.radius().0, |radius| radius.0) as f32
+    }
+}
+
+fn minds(document: &Value) -> impl Iterator<Item = &'static str> {
+    MINDS.into_iter().filter(|mind| document.get(mind).is_some_and(|value| !value.is_null()))
+}
+
+/// Objects merge, unless the child gives another `type`; lists and the rest are replaced.
+fn overlay(parent: &mut Value, child: &Value) {
+    let is_retyped = child.get("type").zip(parent.get("type")).is_some_and(|(new, old)| new != old);
+    // No settings object has this many keys, so the reader is about to refuse it anyway.
+    let is_hopeless = child.members().len() > 64;
+    if !parent.is_map() || !child.is_map() || is_retyped || is_hopeless {
+        return parent.clone_from(child);
+    }
+    for (key, value) in child.members() {
+        match parent.get_mut(key) {
+            Some(inherited) => overlay(inherited, value),
+            None => parent.put(key, value.clone()),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! One tick: index, think, move, collide.
+
+use crate::agents::Shuffle;
+use crate::bodies::{self, Collider};
+use crate::brains::Brains;
+use crate::cast::Mind;
+use crate::functions::Functions;
+use crate::grid::{Grid, spacing};
+use crate::messages::Messages;
+use crate::state::State;
+use crate::steering::{Index, Steerer};
+use crate::trees::{self, Trees};
+use glam::Vec2;
+
+/// Fewer agents than this fit in the cache in any order.
+const TIDY_FROM: usize = 4096;
+/// The ticks between two sorts of storage by place.
+const TIDY_EVERY: u64 = 32;
+
+/// Working memory. Nothing in it outlasts a tick but its capacity.
+#[derive(Default)]
+pub struct Engine {
+    index: Index,
+    steerer: Steerer,
+    trees: Trees,
+    pub brains: Brains,
+    collider: Collider,
+    /// By slot: a wanted velocity, or `accel` and `turn`. After the move, a solid agent's goal.
+    intents: Vec<Vec2>,
+    shuffle: Shuffle,
+    tidying: Grid,
+    ticks_since_tidy: Option<u64>,
+}
+
+/// The parts of a tick, in order.
+#[derive(Clone, Copy)]
+pub enum Phase {
+    /// Sorting storage, and building the grids.
+    Index,
+    /// Minds write intents.
+    Think,
+    /// Bodies act on them.
+    Move,
+    /// Solid bodies are kept apart.
+    Collide,
+}
+
+impl Engine {
+    /// Runs one tick. `done` is told as each phase ends.
+    pub fn tick(
+        &mut self,
+        state: &mut State,
+        functions: &mut Functions,
+        messages: &mut Messages,
+        done: &mut dyn FnMut(Phase),
+    ) {
+        self.prepare(state);
+        self.index.build(state);
+        done(Phase::Index);
+
+        self.trees.think(state, &self.index, (functions, messages), &mut self.intents);
+        self.brains.think(state, functions, messages, &mut self.intents);
+        self.steerer.think(state, &self.index, &mut self.intents);
+        done(Phase::Think);
+
+        bodies::advance(state, &mut self.intents);
+        done(Phase::Move);
+
+        self.collider.resolve(state, &mut self.intents);
+        state.field.tick += 1;
+        done(Phase::Collide);
+    }
+
+    /// Catches up with the edits since the last tick.
+    fn prepare(&mut self, state: &mut State) {
+        if std::mem::take(&mut state.is_unsettled) {
+            bodies::settle(state);
+        }
+        if !state.agents.is_sorted() {
+            state.agents.sort_by_kind(state.cast.kinds.len(), &mut self.shuffle);
+            trees::muster(state);
+        }
+        let count = state.agents.columns.len();
+        if count >= TIDY_FROM && self.ticks_since_tidy.is_none_or(|ticks| ticks >= TIDY_EVERY) {
+            self.tidy(state);
+        }
+        self.ticks_since_tidy = self.ticks_since_tidy.map(|ticks| ticks + 1);
+        self.intents.resize(count, Vec2::ZERO);
+        for (kind, _) in
+            state.cast.roles.iter().enumerate().filter(|(_, role)| matches!(role.mind, Mind::None))
+        {
+            self.intents[state.agents.range(kind)].fill(Vec2::ZERO);
+        }
+    }
+
+    /// Stores agents that are near each other together, so that the grids fill from the cache.
+    fn tidy(&mut self, state: &mut State) {
+        let columns = &state.agents.columns;
+        self.shuffle.order.clear();
+        for (kind, role) in state.cast.roles.iter().enumerate() {
+            let slots = [state.agents.range(kind)];
+            let radius = match role.mind {
+                Mind::Steering(plan)
+                    if state.cast.plans[plan as usize].steering.nearest.is_none() =>
+                {
+                    state.cast.plans[plan as usize].radius
+                }
+                _ => 2.0 * spacing(columns, &slots),
+            };
+            self.tidying.build(columns, &slots, radius, &state.field.bounds);
+            self.shuffle.order.extend_from_slice(&self.tidying.slots);
+        }
+        state.agents.arrange(&mut self.shuffle);
+        self.ticks_since_tidy = Some(0);
+    }
+}

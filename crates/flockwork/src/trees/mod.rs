@@ -1,0 +1,101 @@
+//! Minds that run behaviour trees, alone or in unison.
+
+mod custom;
+mod member;
+mod moving;
+mod program;
+mod rally;
+mod troupe;
+mod vocabulary;
+
+pub use program::{Program, Sources};
+pub use rally::{Rally, muster};
+pub use vocabulary::{Action, Words};
+
+use crate::agents::Agents;
+use crate::cast::Mind;
+use crate::functions::Functions;
+use crate::messages::Messages;
+use crate::obstacles::Planner;
+use crate::random::Purpose;
+use crate::state::State;
+use crate::steering::Index;
+use flockwork_behavior::Runner;
+use glam::Vec2;
+use troupe::{Stage, Troupe};
+
+/// Working memory for trees.
+#[derive(Default)]
+pub struct Trees {
+    runner: Runner,
+    planner: Planner,
+    /// The members of one hive: each id in the high half, and its slot in the low.
+    ranked: Vec<u64>,
+    members: Vec<usize>,
+}
+
+impl Trees {
+    /// Ticks every tree. A member on which no moving leaf runs wants to stand still.
+    pub fn think(
+        &mut self,
+        state: &mut State,
+        index: &Index,
+        (functions, messages): (&mut Functions, &mut Messages),
+        intents: &mut [Vec2],
+    ) {
+        let State { field, scene, cast, agents, groups, rallies, .. } = state;
+        let dt = field.precise_dt;
+        let trees = || {
+            cast.roles.iter().enumerate().filter_map(|(kind, role)| match &role.mind {
+                Mind::Tree(mind) => Some((kind, mind)),
+                _ => None,
+            })
+        };
+        trees().for_each(|(kind, _)| intents[agents.range(kind)].fill(Vec2::ZERO));
+        let planner = &mut self.planner;
+        let mut stage = Stage {
+            field,
+            scene,
+            cast,
+            agents,
+            rallies,
+            index,
+            intents,
+            planner,
+            functions,
+            messages,
+        };
+        for (kind, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
+            for slot in stage.agents.range(kind) {
+                let Agents { columns, lives, .. } = stage.agents;
+                let (owner, mut place) = (
+                    (columns.id[slot], Purpose::Mind),
+                    std::mem::take(&mut lives[slot].board.place),
+                );
+                self.runner.tick(
+                    &mind.program.tree,
+                    &mut place,
+                    dt,
+                    &mut Troupe::new(&mut stage, &[slot], owner),
+                );
+                stage.agents.lives[slot].board.place = place;
+            }
+        }
+        for (group, hive) in
+            groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))
+        {
+            let kinds = || trees().filter(|(_, mind)| mind.unison == Some(group));
+            let Some((_, mind)) = kinds().next() else { continue };
+            let slots = kinds().flat_map(|(kind, _)| stage.agents.range(kind));
+            self.ranked.clear();
+            self.ranked.extend(
+                slots.map(|slot| u64::from(stage.agents.columns.id[slot]) << 32 | slot as u64),
+            );
+            self.ranked.sort_unstable();
+            self.members.clear();
+            self.members.extend(self.ranked.iter().map(|&rank| rank as u32 as usize));
+            let mut troupe = Troupe::new(&mut stage, &self.members, (hive.id, Purpose::Hive));
+            self.runner.tick(&mind.program.tree, &mut hive.place, dt, &mut troupe);
+        }
+    }
+}
