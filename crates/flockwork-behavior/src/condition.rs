@@ -1,7 +1,7 @@
 //! What a `condition` or a `guard` tests.
 
+use crate::decimal::parse_number;
 use crate::names::{quoted, same, suggest};
-use crate::value::parse_number;
 use crate::{Params, Vocabulary};
 use std::cmp::Ordering;
 
@@ -81,8 +81,15 @@ impl<V: Vocabulary> Condition<V> {
     }
 
     /// Whether every test holds.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, facts: &impl Facts<V>) -> bool {
+        // Most guards fail at their first test, on every tick.
+        !matches!(self.0.first(), Some(&Test::Has(component, is_wanted)) if facts.has(component) != is_wanted)
+            && self.all_hold(facts)
+    }
+
+    #[inline(never)]
+    fn all_hold(&self, facts: &impl Facts<V>) -> bool {
         let number = |field| match facts.read(field) {
             Reading::Number(number) => number,
             Reading::List(length) => length as f32,

@@ -8,6 +8,7 @@
 
 mod compile;
 mod condition;
+mod decimal;
 mod encoding;
 mod link;
 pub mod names;

@@ -2,7 +2,7 @@
 
 use crate::compile::Fragment;
 use crate::names::{bare, quoted, same};
-use crate::tree::{Node, Op, Step};
+use crate::tree::{Node, Op, Shortcut};
 use crate::{Fault, MAX_DEPTH, MAX_NODES, Problem, Spot, Tree, Value, Vocabulary};
 use std::collections::BTreeMap;
 
@@ -43,7 +43,11 @@ impl<V: Vocabulary> Tree<V> {
             open: Vec::new(),
             missing: Vec::new(),
         };
-        linker.expand_file(name, Node { step: 0, end: 0, parent: 0, guard: 0 }, 0)?;
+        linker.expand_file(
+            name,
+            Node { step: 0, end: 0, parent: 0, guard: 0, shortcut: Some(Shortcut::default()) },
+            0,
+        )?;
         if linker.missing.is_empty() {
             return Ok(linker.tree);
         }
@@ -120,16 +124,29 @@ impl<V: Vocabulary> Linker<'_, V> {
         let step = self.files[file].first + local;
         self.tree.nodes.push(Node { step, ..above });
         let mut below = Node { parent: index as u32, ..above };
-        match &self.tree.steps[step as usize] {
-            Step { op: Op::Guard(_), .. } => below.guard = index as u32 + 1,
-            Step { op: Op::Lookup(name), .. } => {
-                self.expand_file(&name.clone(), below, depth + 1)?
+        let op = &self.tree.steps[step as usize].op;
+        let is_dynamic = matches!(op, Op::Dynamic);
+        match op {
+            Op::Chain(_) | Op::Dynamic => {}
+            Op::Lookup(name) => self.expand_file(&name.clone(), below, depth + 1)?,
+            Op::Each => {
+                below.shortcut = above.shortcut.map(|it| Shortcut { frames: it.frames + 1, ..it })
             }
-            _ => {}
+            Op::Guard(_) => (below.guard, below.shortcut) = (index as u32 + 1, None),
+            _ => below.shortcut = None,
         }
         let mut child = local + 1;
         while child < self.files[file].ends[local as usize] {
+            let rival = self.tree.nodes.len() as u32;
             self.expand(file, child, below, depth + 1)?;
+            if is_dynamic {
+                let is_guard = matches!(
+                    self.tree.steps[(self.files[file].first + child) as usize].op,
+                    Op::Guard(_)
+                );
+                below.shortcut =
+                    below.shortcut.filter(|_| is_guard).map(|it| Shortcut { rival, ..it });
+            }
             child = self.files[file].ends[child as usize];
         }
         self.tree.nodes[index].end = self.tree.nodes.len() as u32;

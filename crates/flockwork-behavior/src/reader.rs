@@ -1,7 +1,7 @@
 //! Reads JSON as people write it: with comments, bare words, loose quotes and stray commas.
 
+use crate::decimal::parse_number;
 use crate::names::quoted;
-use crate::value::parse_number;
 use crate::{Data, Fault, MAX_DEPTH, Problem, Spot, Value};
 use std::collections::BTreeMap;
 

@@ -48,7 +48,7 @@ pub struct Runner {
 
 impl Runner {
     /// Runs `tree` for one tick of `dt` seconds from `place`, and moves `place` on.
-    #[inline]
+    #[inline(always)]
     pub fn tick<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
@@ -56,9 +56,24 @@ impl Runner {
         dt: f64,
         actor: &mut impl Actor<V>,
     ) -> Status {
+        match resume(tree, place, dt, actor) {
+            Some((_, Running)) => Running,
+            finished => self.descend(tree, place, (dt, finished), actor),
+        }
+    }
+
+    #[inline(never)]
+    fn descend<V: Vocabulary>(
+        &mut self,
+        tree: &Tree<V>,
+        place: &mut Place,
+        (dt, finished): (f64, Option<(u32, Status)>),
+        actor: &mut impl Actor<V>,
+    ) -> Status {
         self.frames.clear();
         let status =
-            Pass { tree, old: tree.frames(place), new: &mut self.frames, dt, actor }.visit(0);
+            Pass { tree, old: tree.frames(place), new: &mut self.frames, dt, finished, actor }
+                .visit(0);
         place.fingerprint = tree.fingerprint;
         place.frames.clear();
         for &frame in &self.frames {
@@ -68,11 +83,50 @@ impl Runner {
     }
 }
 
+/// Counts a tick off a timer, and tells whether its time is up.
+#[inline(always)]
+fn is_up(memo: &mut u32, time: f64, dt: f64) -> bool {
+    *memo = memo.saturating_add(1);
+    // The allowance keeps 180 ticks of 1/60 s from falling short of 3 s.
+    (f64::from(*memo) + 1e-3) * dt >= time
+}
+
+/// Most ticks only carry on with the running leaf. If it has a shortcut, this runs it without
+/// the descent from the root, and returns it with its status.
+#[inline(always)]
+fn resume<V: Vocabulary>(
+    tree: &Tree<V>,
+    place: &mut Place,
+    dt: f64,
+    actor: &mut impl Actor<V>,
+) -> Option<(u32, Status)> {
+    let (Frame { node: leaf, memo }, above) = place.frames.split_last_mut()?;
+    let node = tree
+        .nodes
+        .get(*leaf as usize)
+        .filter(|node| place.fingerprint == tree.fingerprint && node.end == *leaf + 1)?;
+    let mut rival = node.shortcut.filter(|shortcut| shortcut.frames as usize == above.len())?.rival;
+    while rival != 0 {
+        let guard = &tree.nodes[rival as usize];
+        match &tree.steps[guard.step as usize].op {
+            Op::Guard(condition) if !actor.holds(condition) => rival = guard.shortcut?.rival,
+            _ => return None,
+        }
+    }
+    match &tree.steps[node.step as usize].op {
+        Op::Timer(time) => Some((*leaf, if is_up(memo, *time, dt) { Success } else { Running })),
+        Op::Action(action) => Some((*leaf, actor.act(node.step, action, memo))),
+        _ => None,
+    }
+}
+
 struct Pass<'a, V: Vocabulary, A> {
     tree: &'a Tree<V>,
     old: &'a [Frame],
     new: &'a mut Vec<Frame>,
     dt: f64,
+    /// A leaf that [`resume`] has run to its end on this tick, after its rivals failed.
+    finished: Option<(u32, Status)>,
     actor: &'a mut A,
 }
 
@@ -95,6 +149,11 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
         }
         let (mark, end) = (self.new.len(), self.end(node));
         let (child, step) = (node + 1, tree.nodes[node as usize].step);
+        match self.finished {
+            Some((leaf, status)) if leaf == node => return status,
+            Some((leaf, _)) if end <= leaf => return Failure,
+            _ => {}
+        }
         let status = match &tree.steps[step as usize].op {
             Op::Chain(go_on) => self.chain(node, *go_on),
             Op::Dynamic => self.dynamic(node),
@@ -208,9 +267,7 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
         match (op, child) {
             (Op::Action(action), _) => self.actor.act(step, action, memo),
             (Op::Timer(time), _) => {
-                *memo = memo.saturating_add(1);
-                // The allowance keeps 180 ticks of 1/60 s from falling short of 3 s.
-                let is_up = (f64::from(*memo) + 1e-3) * self.dt >= *time;
+                let is_up = is_up(memo, *time, self.dt);
                 match child.map_or(Running, |child| self.visit(child)) {
                     Running if is_up => child.is_none().into(),
                     status => status,

@@ -37,6 +37,17 @@ pub(crate) struct Node {
     pub parent: u32,
     /// One more than the index of the nearest guard above, or 0 if there is none.
     pub guard: u32,
+    /// Set if the nodes above do nothing while this one runs but test some guards.
+    pub shortcut: Option<Shortcut>,
+}
+
+/// What a tick may do in place of descending from the root to a running leaf.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Shortcut {
+    /// How many nodes above have a frame.
+    pub frames: u32,
+    /// The last guard that could pre-empt the node, or 0. Its own shortcut names the one before.
+    pub rival: u32,
 }
 
 /// A behaviour tree with its lookups expanded. It never changes, so any number may share it.
@@ -97,6 +108,7 @@ pub struct NodeView<'a> {
 }
 
 impl<V: Vocabulary> Tree<V> {
+    #[inline(always)]
     pub(crate) fn frames<'a>(&self, place: &'a Place) -> &'a [Frame] {
         if place.fingerprint == self.fingerprint && self.fits(place) { &place.frames } else { &[] }
     }

@@ -1,5 +1,6 @@
 //! A JSON document that keeps the order of its keys and the place of every part.
 
+use crate::decimal::parse_number;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
@@ -161,13 +162,6 @@ impl Value {
             _ => self.to_string(),
         }
     }
-}
-
-/// Reads a decimal number, with or without Java's `f` or `d` after it.
-pub(crate) fn parse_number(word: &str) -> Option<f64> {
-    let word = word.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(word);
-    let digits = word.trim_start_matches(['+', '-', '.']);
-    if digits.starts_with(|c: char| c.is_ascii_digit()) { word.parse().ok() } else { None }
 }
 
 /// Writes strict, compact JSON.

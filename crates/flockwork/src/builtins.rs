@@ -7,7 +7,7 @@ macro_rules! files {
 }
 
 pub const SCENES: &[(&str, &str)] = files!("", ".json":
-    "three-flocks", "flock-steps", "deer", "meadow", "swarm", "menagerie",
+    "three-flocks", "flock-steps", "deer", "meadow", "swarm", "menagerie", "predator", "murmuration", "vicsek", "couzin",
 );
 
 pub const TREES: &[(&str, &str)] = files!("assets/", ".behavior":

@@ -7,6 +7,7 @@
 
 use crate::agents::Columns;
 use crate::bounds::{Bounds, Edge};
+use crate::math::splat;
 use glam::Vec2;
 use std::ops::Range;
 
@@ -109,11 +110,11 @@ pub struct Grid {
 /// The box round the given agents.
 pub fn extent(agents: &Columns, members: &[Range<usize>]) -> (Vec2, Vec2) {
     let span = |values: &[f32]| {
-        let (mut low, mut high) = (wide::f32x4::splat(f32::MAX), wide::f32x4::splat(f32::MIN));
+        let (mut low, mut high) = (splat(f32::MAX), splat(f32::MIN));
         for range in members {
             let (fours, rest) = values[range.clone()].as_chunks::<4>();
             let lanes = fours.iter().map(|&four| four.into());
-            for value in lanes.chain(rest.iter().map(|&one| wide::f32x4::splat(one))) {
+            for value in lanes.chain(rest.iter().map(|&one| splat(one))) {
                 (low, high) = (low.fast_min(value), high.fast_max(value));
             }
         }

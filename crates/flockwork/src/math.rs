@@ -27,8 +27,13 @@ pub fn angle_between(from: Vec2, to: Vec2) -> f32 {
 }
 
 /// A unit vector turned counter-clockwise, and kept at length 1.
+#[inline(always)]
 pub fn turned(unit: Vec2, angle: f32) -> Vec2 {
-    if angle == 0.0 { unit } else { direction(angle).rotate(unit).normalize() }
+    if angle == 0.0 { unit } else { rotated(unit, angle) }
+}
+
+fn rotated(unit: Vec2, angle: f32) -> Vec2 {
+    direction(angle).rotate(unit).normalize()
 }
 
 /// Vectors shorter than this have no direction. Its square is still a normal `f32`.
@@ -44,4 +49,22 @@ pub fn polar(vector: Vec2) -> Option<(Vec2, f32)> {
 /// The direction of a vector, or zero.
 pub fn unit_or_zero(vector: Vec2) -> Vec2 {
     polar(vector).map_or(Vec2::ZERO, |(unit, _)| unit)
+}
+
+/// One number in all four lanes. `wide`'s own becomes a loop when the build optimises for size.
+#[inline(always)]
+pub fn splat(value: f32) -> wide::f32x4 {
+    wide::f32x4::from_array([value, value, value, value])
+}
+
+/// See [`splat`].
+#[inline(always)]
+pub fn splat_int(value: i32) -> wide::i32x4 {
+    wide::i32x4::from_array([value, value, value, value])
+}
+
+/// The smaller of two numbers. `f32::min` is a library call in wasm.
+#[inline(always)]
+pub fn least(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
 }

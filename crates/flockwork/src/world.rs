@@ -139,7 +139,8 @@ impl World {
         let mut own = state.library.brains.iter().filter(|brain| brain.source.is_none());
         own.try_for_each(|brain| functions.require("brain", &brain.name))?;
         state.library.actions.iter().try_for_each(|name| functions.require("action", name))?;
-        Ok(Self::of(state, functions, Start::Snapshot(snapshot.to_vec())))
+        let start = Start::Snapshot(snapshot.to_vec(), state.field.tick);
+        Ok(Self::of(state, functions, start))
     }
 
     /// Plays a [`World::recording`] to its last tick, or to `to_tick`.

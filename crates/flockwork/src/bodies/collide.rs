@@ -4,9 +4,9 @@
 //! So no verdict waits on another, and none depends on storage order.
 
 use super::Body;
+use super::candidates::Candidates;
 use crate::agents::Agents;
 use crate::bounds::{Bounds, Edge};
-use crate::grid::Grid;
 use crate::state::State;
 use glam::{DVec2, Vec2};
 use std::ops::Range;
@@ -35,7 +35,7 @@ struct Mover {
 /// Working memory for collisions.
 #[derive(Default)]
 pub struct Collider {
-    grid: Grid,
+    candidates: Candidates,
     solids: Vec<Range<usize>>,
     /// By slot.
     movers: Vec<Mover>,
@@ -67,14 +67,17 @@ impl Collider {
         self.solids.extend(solid_kinds.map(|(kind, _)| state.agents.range(kind)));
         let Some(last) = self.solids.last() else { return };
         self.movers.resize(last.end, Mover::default());
-        self.meet_terrain(state, goals);
-        self.find_pairs(state);
+        let is_stale = self.meet_terrain(state, goals);
+        self.find_pairs(state, is_stale);
         self.slide_walkers(state, goals);
         self.judge_pairs(state, goals);
         self.commit(state, goals);
     }
 
-    fn meet_terrain(&mut self, state: &State, goals: &mut [Vec2]) {
+    /// Stops or slides each agent at walls and obstacles. True if the candidates are out of date.
+    #[inline(never)]
+    fn meet_terrain(&mut self, state: &State, goals: &mut [Vec2]) -> bool {
+        let mut is_stale = !self.candidates.is_of(&self.solids, &state.field.bounds);
         let bounds = &state.field.bounds;
         // A longer stride could meet a second image of a neighbour.
         let longest =
@@ -82,14 +85,23 @@ impl Collider {
         for slots in &self.solids {
             let role = state.role(slots.start);
             let terrain = state.field.terrain(role.radius);
+            let is_bare = state.field.obstacles.list().is_empty();
+            let (low, high) = if bounds.edge == Edge::Walls {
+                bounds.room(role.radius)
+            } else {
+                (Vec2::MIN, Vec2::MAX)
+            };
             for slot in slots.clone() {
                 let (at, goal) = (state.agents.columns.at(slot), &mut goals[slot]);
-                let (mut stride, mut is_bumped) = (at.distance(*goal), false);
+                let (mut stride, mut is_bumped) = (0.0, false);
                 if *goal != at {
+                    stride = at.distance(*goal);
                     if stride > longest {
                         *goal = at + (*goal - at) * (longest / stride);
                     }
-                    if let Body::Walker(_) = role.body {
+                    if is_bare && goal.cmpge(low).all() && goal.cmple(high).all() {
+                        // There is nothing here to meet.
+                    } else if let Body::Walker(_) = role.body {
                         *goal = terrain.slide(at, *goal);
                     } else if !terrain.is_clear(at, *goal) {
                         (*goal, is_bumped) = (at, true);
@@ -98,6 +110,7 @@ impl Collider {
                 }
                 // A walker takes only half of any gap, so it minds those within twice its stride.
                 let reach = clearance(role.radius, at, bounds) * 1.01 + 2.5 * stride;
+                is_stale = is_stale || !self.candidates.covers(slot, at, reach, bounds);
                 let (radius, is_moving) = (role.radius, *goal != at);
                 self.movers[slot] = Mover {
                     radius,
@@ -109,50 +122,29 @@ impl Collider {
                 };
             }
         }
+        is_stale
     }
 
-    fn find_pairs(&mut self, state: &State) {
-        let Self { grid, solids, movers, pairs } = self;
+    #[inline(never)]
+    fn find_pairs(&mut self, state: &State, is_stale: bool) {
+        let Self { candidates, solids, movers, pairs } = self;
         let (columns, bounds) = (&state.agents.columns, &state.field.bounds);
-        let (mut least, mut total, mut moving) = (f32::MAX, 0.0, 0.0);
-        for mover in
-            solids.iter().flat_map(|slots| &movers[slots.clone()]).filter(|mover| mover.is_moving)
-        {
-            (least, total, moving) =
-                (least.min(mover.reach), total + f64::from(mover.reach), moving + 1.0);
+        if is_stale {
+            candidates.rebuild(state, solids, &|slot| movers[slot].reach + movers[slot].radius);
         }
         pairs.clear();
-        if moving == 0.0 {
-            return;
-        }
-        pairs.reserve(2 * solids.iter().map(Range::len).sum::<usize>() + 16);
-        let typical = (2.0 * total / moving) as f32;
-        grid.build(
-            columns,
-            solids,
-            typical.max(crate::grid::spacing(columns, solids).min(8.0 * typical)),
-            bounds,
-        );
-        // Of any two, the one with the longer reach finds the other. So one giant or one
-        // sprinter does not widen everybody's search.
-        for (entry, &slot) in grid.entries.iter().zip(&grid.slots) {
-            let Mover { reach, is_moving, .. } = movers[slot as usize];
-            if reach < least {
-                continue;
+        pairs.reserve(candidates.pairs.capacity());
+        for &slots in &candidates.pairs {
+            let (a, b) = (slots[0] as usize, slots[1] as usize);
+            let reach = movers[a].reach + movers[b].reach;
+            if bounds.offset(columns.at(a), columns.at(b)).length_squared() < reach * reach
+                && (movers[a].is_moving || movers[b].is_moving)
+            {
+                let next = [movers[a].first_pair, movers[b].first_pair];
+                (movers[a].first_pair, movers[b].first_pair) =
+                    (pairs.len() as u32, pairs.len() as u32);
+                pairs.push(Pair { slots, next });
             }
-            grid.within(entry.at, 2.0 * reach, bounds, |other, offset| {
-                let them = movers[other];
-                let sum = reach + them.reach;
-                if (them.reach, other as u32) < (reach, slot)
-                    && (is_moving || them.is_moving)
-                    && offset.length_squared() < sum * sum
-                {
-                    let index = pairs.len() as u32;
-                    let next = [slot as usize, other]
-                        .map(|end| std::mem::replace(&mut movers[end].first_pair, index));
-                    pairs.push(Pair { slots: [slot, other as u32], next });
-                }
-            });
         }
     }
 
@@ -167,6 +159,7 @@ impl Collider {
         })
     }
 
+    #[inline(never)]
     fn slide_walkers(&self, state: &State, goals: &mut [Vec2]) {
         for slots in self
             .solids
@@ -238,6 +231,7 @@ impl Collider {
         }
     }
 
+    #[inline(never)]
     fn commit(&self, state: &mut State, goals: &[Vec2]) {
         let State { field, cast, agents: Agents { columns, lives, .. }, .. } = state;
         for slots in &self.solids {

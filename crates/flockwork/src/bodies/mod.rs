@@ -2,6 +2,7 @@
 
 mod bird;
 mod bug;
+mod candidates;
 mod collide;
 mod placement;
 mod settings;
@@ -127,6 +128,7 @@ fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) 
 }
 
 /// Moves the birds. For solid agents it leaves in `intents` where each would like to be.
+#[inline(never)]
 pub fn advance(state: &mut State, intents: &mut [Vec2]) {
     let State { field, cast, agents, .. } = state;
     for (kind, role) in cast.roles.iter().enumerate() {
@@ -136,9 +138,13 @@ pub fn advance(state: &mut State, intents: &mut [Vec2]) {
             bird.fly_all(columns, slots, intents, (role, &cast.plans[*plan as usize], field));
             continue;
         }
+        // A bird with no mind has no life either, and nothing reads what is written to this.
+        let mut spare = Life::default();
         for slot in slots {
-            let mut lifeless = None;
-            let life = lives.get_mut(slot).unwrap_or_else(|| lifeless.insert(Life::default()));
+            let life = match lives.get_mut(slot) {
+                Some(life) => life,
+                None => &mut spare,
+            };
             let (at, facing) = (columns.at(slot), life.asks.facing);
             let (mut intent, plan) = intent(&role.mind, life, intents[slot]);
             if let Intent::Controls { accel, turn } = &mut intent {

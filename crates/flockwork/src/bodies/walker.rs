@@ -2,7 +2,7 @@
 
 use super::{Intent, Motion};
 use crate::life::Life;
-use crate::math::{polar, turned};
+use crate::math::{least, polar, turned};
 use glam::Vec2;
 
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ impl Walker {
             life.velocity = Vec2::ZERO;
             return Motion { speed: 0.0, ..before };
         }
-        life.velocity += (wanted - life.velocity) * (EASING * dt).min(1.0);
+        life.velocity += (wanted - life.velocity) * least(EASING * dt, 1.0);
         let (dir, speed) = polar(life.velocity).unwrap_or((before.dir, 0.0));
         Motion { dir, speed }
     }

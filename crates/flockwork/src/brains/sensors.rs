@@ -90,6 +90,7 @@ impl Sensors {
 }
 
 /// Where the agent in `slot` appears from `at`: its very position, unless it is seen over an edge.
+#[inline(always)]
 pub fn image(columns: &Columns, slot: usize, at: Vec2, offset: Vec2) -> Vec2 {
     if columns.at(slot) - at == offset { columns.at(slot) } else { at + offset }
 }

@@ -98,8 +98,14 @@ impl State {
     }
 
     pub fn looks(&self) -> Vec<Look> {
-        let plan = |role: &Role| if let Mind::Steering(plan) = role.mind { Some(&self.cast.plans[plan as usize]) } else { None };
- let look = |(kind, role): (&Kind, &Role)| Look {
+        let plan = |role: &Role| {
+            if let Mind::Steering(plan) = role.mind {
+                Some(&self.cast.plans[plan as usize])
+            } else {
+                None
+            }
+        };
+        let look = |(kind, role): (&Kind, &Role)| Look {
             prefab: (*kind.prefab).to_owned(),
             body: kind.settings.body.name(),
             skin: kind.skin().to_owned(),
@@ -107,8 +113,9 @@ impl State {
             groups: kind.groups.iter().map(|label| (**label).to_owned()).collect(),
             hive: kind.hive.as_deref().map(str::to_owned),
             unison: kind.given == Some(Given::Unison),
-            senses_player: plan(role).map_or(matches!(role.mind, Mind::Tree(_)), |plan| plan.steering.targets_player()),
-avoids_obstacles: plan(role).is_some_and(|plan| !plan.layers.is_empty()),
+            senses_player: plan(role)
+                .map_or(matches!(role.mind, Mind::Tree(_)), |plan| plan.steering.targets_player()),
+            avoids_obstacles: plan(role).is_some_and(|plan| !plan.layers.is_empty()),
             silhouette: kind.settings.silhouette,
         };
         self.cast.kinds.iter().zip(&self.cast.roles).map(look).collect()

@@ -11,13 +11,9 @@ pub const VERSION: u32 = 1;
 
 pub enum Start {
     /// A scene as JSON, and the names of the functions that it was given.
-    Scene {
-        seed: u32,
-        scene: String,
-        brains: Vec<Name>,
-        actions: Vec<Name>,
-    },
-    Snapshot(Vec<u8>),
+    Scene { seed: u32, scene: String, brains: Vec<Name>, actions: Vec<Name> },
+    /// A snapshot, and its tick.
+    Snapshot(Vec<u8>, u64),
 }
 
 /// What an edit overwrites, if it is of a kind that a drag makes many of.
@@ -116,10 +112,15 @@ impl Journal {
         let start = match &self.start {
             Start::Scene { seed, scene, brains, actions } => {
                 let (brains, actions) = (decode::to_json(brains), decode::to_json(actions));
-                format!(r#""seed":{seed},"scene":{scene},"brains":{brains},"actions":{actions}"#)
+                format!(
+                    r#""firstTick":0,"seed":{seed},"scene":{scene},"brains":{brains},"actions":{actions}"#
+                )
             }
-            Start::Snapshot(bytes) => {
-                format!(r#""snapshot":"{}""#, base64::prelude::BASE64_STANDARD.encode(bytes))
+            Start::Snapshot(bytes, tick) => {
+                format!(
+                    r#""firstTick":{tick},"snapshot":"{}""#,
+                    base64::prelude::BASE64_STANDARD.encode(bytes)
+                )
             }
         };
         let pinned = state.library.pinned.borrow();

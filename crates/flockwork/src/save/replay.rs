@@ -13,7 +13,9 @@ use flockwork_behavior::Value;
 use serde::Deserialize;
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Recording {
+    first_tick: u64,
     tick: u64,
     hash: String,
     seed: Option<u32>,
@@ -130,6 +132,10 @@ impl Replay {
             } else {
                 "tick"
             }));
+        }
+        if first != recording.first_tick {
+            return Err(Error::corrupt(format!("The recording starts at tick {first}."))
+                .within("firstTick"));
         }
         recording.check_edits(first, &world.functions)?;
         let hash = (end == recording.tick).then_some(recording.hash);

@@ -59,6 +59,8 @@ settings! {
         pub time_scale: Positive = 1.0,
         /// The part of the world that is first in view.
         pub view: Option<Frame> = None,
+        /// Whether a page shows the measured ticks and frames a second.
+        pub show_rate: bool = false,
         /// Groups to list, each with its colour and count.
         pub legend: Vec<LegendEntry> = [],
         /// Settings that a reader can change.

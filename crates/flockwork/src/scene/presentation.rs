@@ -12,6 +12,9 @@ settings! {
         pub min: Point,
         /// The upper right corner.
         pub max: Point,
+        /// Whether the view drifts along with the agents' mean position.
+        #[serde(default)]
+        pub follow: bool,
     }
 }
 

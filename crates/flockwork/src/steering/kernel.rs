@@ -8,6 +8,7 @@ use super::plan::{Plan, Source};
 use super::sets::Index;
 use crate::bounds::Edge;
 use crate::grid::{Entry, Found, Grid, UNIT_MAGIC, unit_steps};
+use crate::math::{least, splat, splat_int};
 use crate::random::mix;
 use crate::state::State;
 use glam::Vec2;
@@ -47,6 +48,7 @@ pub struct Sums {
 /// The fields of [`Sums`] in order, in whole steps.
 type Tally = [i32x4; 7];
 type WideTally = [[i64; 4]; 7];
+const NOTHING: Tally = [i32x4::ZERO; 7];
 const COUNT: usize = 0;
 const TOWARD: usize = 1;
 const HEADING: usize = 3;
@@ -75,6 +77,8 @@ struct Sight {
     squared: f32x4,
     /// The lanes whose neighbour it is.
     seen: f32x4,
+    /// The same, were there no blind spot.
+    felt: f32x4,
 }
 
 /// What it takes to see a candidate, kept in registers through a scan.
@@ -96,15 +100,15 @@ fn ints(lanes: f32x4) -> i32x4 {
 /// Adds a vector of at most about unit length to two sums, in the lanes of `mask`.
 #[inline(always)]
 fn add_unit(sums: &mut [i32x4], vector: Vec2x4, mask: f32x4) {
-    let magic = f32x4::splat(UNIT_MAGIC);
+    let magic = splat(UNIT_MAGIC);
     sums[0] += (ints(vector.x + magic) - ints(magic)) & ints(mask);
     sums[1] += (ints(vector.y + magic) - ints(magic)) & ints(mask);
 }
 
 #[inline(always)]
 fn add_heading(sums: &mut [i32x4], entry: &Entry, mask: f32x4) {
-    sums[0] += i32x4::splat(entry.heading[0]) & ints(mask);
-    sums[1] += i32x4::splat(entry.heading[1]) & ints(mask);
+    sums[0] += splat_int(entry.heading[0]) & ints(mask);
+    sums[1] += splat_int(entry.heading[1]) & ints(mask);
 }
 
 /// The way that `id` leaves `other` when they are on one point. It is opposite for the two.
@@ -123,19 +127,18 @@ impl Eyes {
         let mut offset = Vec2x4::splat(entry.at) - self.at;
         if let (false, Some(size)) = (PLAIN, self.wrap) {
             let short = |d: f32x4, size: f32| {
-                d.abs()
-                    .simd_gt(f32x4::splat(size * 0.5))
-                    .select(d - f32x4::splat(size).copysign(d), d)
+                d.abs().simd_gt(splat(size * 0.5)).select(d - splat(size).copysign(d), d)
             };
             offset = Vec2x4 { x: short(offset.x, size.x), y: short(offset.y, size.y) };
         }
         let squared = offset.dot(offset);
-        let mut seen = squared.simd_lt(self.squared_radius);
+        let felt = squared.simd_lt(self.squared_radius);
+        let mut seen = felt;
         if let (false, Some(view)) = (PLAIN, self.view) {
             let ahead = self.dir.dot(offset);
-            seen &= (ahead * ahead.abs()).simd_ge(squared * f32x4::splat(view));
+            seen &= (ahead * ahead.abs()).simd_ge(squared * splat(view));
         }
-        Sight { offset, squared, seen }
+        Sight { offset, squared, seen, felt }
     }
 }
 
@@ -148,14 +151,15 @@ impl Gaze<'_> {
             ((lanes.low - reach).cmple(bounds.min) | (lanes.high + reach).cmpge(bounds.max)).any()
         };
         let wrap = (bounds.edge == Edge::Wrap && reaches_edge()).then_some(bounds.size);
-        let squared_radius = f32x4::splat(radius * radius);
+        let squared_radius = splat(radius * radius);
         Eyes { at: lanes.at, dir: lanes.dir, squared_radius, wrap, view: self.plan.view }
     }
 
     #[inline(always)]
     fn is_other(&self, slot: u32) -> f32x4 {
         f32x4::from_bits(
-            wide::u32x4::from_array(self.lanes.slots).simd_ne(wide::u32x4::splat(slot)),
+            wide::u32x4::from_array(self.lanes.slots)
+                .simd_ne(wide::u32x4::from_array([slot, slot, slot, slot])),
         )
     }
 
@@ -163,7 +167,7 @@ impl Gaze<'_> {
     #[inline(always)]
     fn add_away(&self, away: &mut [i32x4], sight: &Sight, slot: u32, mask: f32x4, fade: f32) {
         let is_apart = sight.squared.simd_gt(f32x4::ZERO);
-        let scale = f32x4::splat(fade) - f32x4::ONE / sight.squared.sqrt();
+        let scale = splat(fade) - f32x4::ONE / sight.squared.sqrt();
         add_unit(away, sight.offset * scale, mask & is_apart);
         let coincides = mask & !is_apart & self.is_other(slot);
         if coincides.any() {
@@ -188,8 +192,9 @@ impl Gaze<'_> {
         radii: (f32, f32),
     ) {
         let seen = sight.seen & self.is_other(slot);
-        let repels = seen & sight.squared.simd_lt(f32x4::splat(radii.0 * radii.0));
-        let orients = seen & !repels & sight.squared.simd_lt(f32x4::splat(radii.1 * radii.1));
+        let repels =
+            sight.felt & self.is_other(slot) & sight.squared.simd_lt(splat(radii.0 * radii.0));
+        let orients = seen & !repels & sight.squared.simd_lt(splat(radii.1 * radii.1));
         tally[COUNT] -= ints(repels);
         self.add_away(&mut tally[AWAY..], sight, slot, repels, 0.0);
         add_heading(&mut tally[HEADING..], entry, orients);
@@ -207,13 +212,13 @@ impl Gaze<'_> {
         close: &mut [u32; CHUNK],
     ) -> Tally {
         let Plan { step, radius, avoidance_radius, .. } = *self.plan;
-        let magic = f32x4::splat(step * (3 << 22) as f32);
-        let near = if avoids { avoidance_radius.min(radius) } else { 0.0 };
-        let squared_near = f32x4::splat(near * near);
-        let (mut tally, mut closes) = ([i32x4::ZERO; 7], 0);
+        let magic = splat(step * (3 << 22) as f32);
+        let near = if avoids { least(avoidance_radius, radius) } else { 0.0 };
+        let squared_near = splat(near * near);
+        let (mut tally, mut closes) = (NOTHING, 0);
         for run in runs {
             for (position, entry) in (run.start as u32..).zip(&grid.entries[run.clone()]) {
-                let Sight { offset, squared, seen } = eyes.see::<PLAIN>(entry);
+                let Sight { offset, squared, seen, .. } = eyes.see::<PLAIN>(entry);
                 tally[COUNT] -= ints(seen);
                 tally[TOWARD] += ints((offset.x + magic) & seen);
                 tally[TOWARD + 1] += ints((offset.y + magic) & seen);
@@ -251,7 +256,7 @@ impl Gaze<'_> {
             }
             Terms::Flock { avoids } => self.scan_flock::<false>(eyes, (grid, runs), avoids, close),
             Terms::Zones { repulsion, orientation } => {
-                let mut tally = [i32x4::ZERO; 7];
+                let mut tally = NOTHING;
                 for position in runs.iter().cloned().flatten() {
                     let (entry, slot) = (&grid.entries[position], grid.slots[position]);
                     self.add_zones(
@@ -319,12 +324,12 @@ impl Kernel {
     #[inline(always)]
     fn sum_within(&mut self, gaze: &Gaze, source: Source, terms: Terms) -> [f32x4; 7] {
         let Gaze { lanes, plan, .. } = *gaze;
-        let mut tally = [i32x4::ZERO; 7];
+        let mut tally = NOTHING;
         // An agent is not its own neighbour. With `except`, the two sets cancel it already.
         if let (Terms::Flock { .. }, None) = (terms, source.except)
             && gaze.state.cast.sets.holds(source.set, plan.kind)
         {
-            tally[COUNT] = i32x4::splat(-1);
+            tally[COUNT] = splat_int(-1);
             add_unit(&mut tally[HEADING..], lanes.dir * -1.0, !f32x4::ZERO);
         }
         self.close.resize(CHUNK, 0);
@@ -341,9 +346,9 @@ impl Kernel {
             });
             if candidates <= CHUNK {
                 let part = gaze.scan(grid, &self.runs, terms, close);
-                for index in 0..7 {
-                    tally[index] += if sign > 0 { part[index] } else { -part[index] };
-                }
+                let sign = splat_int(sign as i32);
+                let sum = |index: usize| tally[index] + part[index] * sign;
+                tally = [sum(0), sum(1), sum(2), sum(3), sum(4), sum(5), sum(6)];
             } else {
                 sum_crowd(
                     gaze,
@@ -366,10 +371,10 @@ impl Kernel {
     #[inline(never)]
     fn sum_nearest(&mut self, gaze: &Gaze, source: Source, terms: Terms, count: u32) -> [f32x4; 7] {
         let (columns, plan) = (&gaze.state.agents.columns, gaze.plan);
-        let (mut wide, mut tally) = (WideTally::default(), [i32x4::ZERO; 7]);
+        let (mut wide, mut tally) = (WideTally::default(), NOTHING);
         for lane in 0..gaze.lanes.count {
             gaze.find_nearest(source, lane, count, &mut self.found);
-            let seen = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(f32x4::splat(lane as f32));
+            let seen = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(splat(lane as f32));
             for &Found { slot, offset, .. } in &self.found {
                 let entry = Entry {
                     at: columns.at(slot),
@@ -377,8 +382,9 @@ impl Kernel {
                 };
                 let sight = Sight {
                     offset: Vec2x4::splat(offset),
-                    squared: f32x4::splat(offset.length_squared()),
+                    squared: splat(offset.length_squared()),
                     seen,
+                    felt: seen,
                 };
                 if let Terms::Zones { repulsion, orientation } = terms {
                     gaze.add_zones(

@@ -2,6 +2,7 @@
 
 use crate::agents::Columns;
 use crate::math::TINY;
+use crate::math::splat;
 use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 use wide::f32x4;
@@ -18,7 +19,7 @@ impl Vec2x4 {
 
     #[inline(always)]
     pub fn splat(vector: Vec2) -> Self {
-        Self { x: f32x4::splat(vector.x), y: f32x4::splat(vector.y) }
+        Self { x: splat(vector.x), y: splat(vector.y) }
     }
 
     #[inline(always)]
@@ -64,7 +65,7 @@ impl Vec2x4 {
     #[inline(always)]
     pub fn unit_or_zero(self) -> Self {
         let length = self.length();
-        self.divided(length).where_else(length.simd_gt(f32x4::splat(TINY)), Self::ZERO)
+        self.divided(length).where_else(length.simd_gt(splat(TINY)), Self::ZERO)
     }
 }
 
@@ -100,7 +101,7 @@ impl Mul<f32> for Vec2x4 {
 
     #[inline(always)]
     fn mul(self, by: f32) -> Self {
-        self * f32x4::splat(by)
+        self * splat(by)
     }
 }
 
@@ -139,7 +140,7 @@ impl Batch {
     #[inline(always)]
     pub fn push(&mut self, slot: u32, at: Vec2) {
         if self.count == 0 {
-            (self.slots, self.low, self.high) = ([slot; 4], at, at);
+            (self.slots, self.low, self.high) = ([slot, slot, slot, slot], at, at);
         }
         self.slots[self.count & 3] = slot;
         (self.count, self.low, self.high) = (self.count + 1, self.low.min(at), self.high.max(at));

@@ -41,6 +41,7 @@ pub struct Explanation {
 
 impl Steerer {
     /// Writes the wanted velocity of every agent that steers on this tick.
+    #[inline(never)]
     pub fn think(&mut self, state: &State, index: &Index, intents: &mut [Vec2]) {
         let (plans, columns) = (&state.cast.plans, &state.agents.columns);
         let mut waiting = std::mem::take(&mut self.waiting);
@@ -70,7 +71,10 @@ impl Steerer {
                 if plan.driver != set {
                     continue;
                 }
-                if !batch.has_room_for(entry.at, plan.radius.max(grid.radius)) {
+                if !batch.has_room_for(
+                    entry.at,
+                    if plan.radius > grid.radius { plan.radius } else { grid.radius },
+                ) {
                     steer(plan, batch);
                 }
                 batch.push(slot, entry.at);

@@ -45,8 +45,8 @@ impl Steering {
     }
 
     pub fn targets_player(&self) -> bool {
- self.rules.iter().any(|rule| rule.targets().contains(&Some(&Target::Player)))
-}
+        self.rules.iter().any(|rule| rule.targets().contains(&Some(&Target::Player)))
+    }
 
     pub fn avoidance_radius(&self) -> Amount {
         self.avoidance_radius.unwrap_or(Amount(self.neighbor_radius.0 / 2.0))

@@ -90,7 +90,7 @@ impl Member<'_> {
 }
 
 impl Facts<Words> for Member<'_> {
-    #[inline]
+    #[inline(always)]
     fn has(&self, component: Component) -> bool {
         let prefab = &self.role.settings;
         match component {

@@ -36,6 +36,7 @@ pub struct Trees {
 
 impl Trees {
     /// Ticks every tree. A member on which no moving leaf runs wants to stand still.
+    #[inline(never)]
     pub fn think(
         &mut self,
         state: &mut State,

@@ -3,7 +3,7 @@
 use super::Rally;
 use super::member::Member;
 use crate::life::Progress;
-use crate::math::polar;
+use crate::math::{least, polar};
 use crate::obstacles::Planner;
 use flockwork_behavior::Status;
 use glam::Vec2;
@@ -17,7 +17,7 @@ impl Member<'_> {
         let (body, dt, life) = (&self.role.body, self.field.dt, &mut *self.life);
         let multiplier =
             life.board.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
-        let speed = (body.base_speed() * multiplier * self.role.factor).min(distance / dt);
+        let speed = least(body.base_speed() * multiplier * self.role.factor, distance / dt);
         let progress = &mut life.board.progress;
         if is_fresh {
             *progress = Progress::default();

@@ -300,7 +300,12 @@ impl Actor<Words> for Troupe<'_, '_> {
 
     #[inline(always)]
     fn holds(&mut self, condition: &Condition<Words>) -> bool {
-        self.members.iter().any(|&slot| condition.holds(&self.stage.member(slot).0))
+        for &slot in self.members {
+            if condition.holds(&self.stage.member(slot).0) {
+                return true;
+            }
+        }
+        false
     }
 
     fn advance(&mut self) -> bool {

@@ -85,7 +85,7 @@ filtered_rule! {
 filtered_rule! {
     /// Couzin's zones: the nearest repel, the next orient, and the rest of the neighbours attract.
     pub struct Zones {
-        /// Anyone closer than this repels, and overrides the other zones.
+        /// Anyone closer than this repels, from behind too, and overrides the other zones.
         pub repulsion_radius: Positive = 1.0,
         /// The outer radius of the zone of orientation. Attraction reaches on to `neighborRadius`.
         pub orientation_radius: Amount = 2.0,

@@ -3,13 +3,13 @@
 use super::targets::arrival;
 use super::{Senses, Steer, Vec2x4};
 use crate::error::Within;
+use crate::math::splat;
 use crate::math::{turned, unit_or_zero};
 use crate::obstacles::closest_on_edge;
 use crate::random::{Purpose, Stream};
 use crate::scene::{Amount, Frame, Point, Positive};
 use crate::{Error, Result, limits};
 use glam::{DVec2, Vec2};
-use wide::f32x4;
 
 rule! {
     /// Turns back near the rim of a circle.
@@ -26,10 +26,10 @@ impl Steer for StayInRadius {
     fn steer(&self, senses: &mut Senses) -> Vec2x4 {
         let offset = Vec2x4::splat(self.center.get()) - senses.lanes.at;
         let distance = offset.length();
-        let t = distance / f32x4::splat(self.radius.get());
+        let t = distance / splat(self.radius.get());
         // The cap keeps the squared length finite, however far out a bird is.
-        let scale = (t * t).fast_min(f32x4::splat(1e17) / distance);
-        (offset * scale).where_else(t.simd_ge(f32x4::splat(0.9)), Vec2x4::ZERO)
+        let scale = (t * t).fast_min(splat(1e17) / distance);
+        (offset * scale).where_else(t.simd_ge(splat(0.9)), Vec2x4::ZERO)
     }
 }
 

@@ -1,0 +1,47 @@
+//! One set of golden hashes and saved files, which Node checks too.
+
+use crate::*;
+use flockwork_wasm::RawReplay;
+
+fn golden() -> Value {
+    serde_json::from_str(include_str!("../../../../tests/fixtures/golden.json")).unwrap()
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn every_golden_run_reaches_its_hash() {
+    for run in golden()["runs"].as_array().unwrap() {
+        let mut test = Test::new(run["scene"].as_str().unwrap(), 7);
+        run["commands"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .for_each(|line| drop(test.run(line.as_str().unwrap())));
+        test.step(run["ticks"].as_u64().unwrap() as u32);
+        assert_eq!(test.0.hash(), run["hash"], "{}", run["scene"]);
+    }
+}
+
+#[wasm_bindgen_test(unsupported = test)]
+fn the_files_of_version_1_open_and_carry_on() {
+    let snapshot = include_bytes!("../../../../tests/fixtures/v1/snapshot.flock");
+    let mut replay = RawReplay::new(
+        include_str!("../../../../tests/fixtures/v1/recording.json"),
+        Functions::default(),
+        None,
+        None,
+        0,
+    )
+    .unwrap();
+    while !replay.advance(1000) {}
+    let mut replayed = Test(replay.finish());
+    assert_eq!(replayed.ask("matchesRecording", 0), true);
+    // So a snapshot made on any platform is the one that every other platform opens here.
+    assert!(replayed.0.snapshot() == snapshot);
+    for mut test in [replayed, Test(RawWorld::restore(snapshot, Functions::default()).unwrap())] {
+        test.step(300);
+        assert_eq!(test.0.hash(), golden()["v1"]["after300"]);
+    }
+    let mut scene = Test::new(include_str!("../../../../tests/fixtures/v1/scene.json"), 7);
+    scene.step(300);
+    assert_eq!(scene.0.hash(), golden()["v1"]["scene300"]);
+}

@@ -1,0 +1,61 @@
+//! What a tick allocates.
+
+use crate::*;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local!(static BYTES: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: every request goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        BYTES.set(BYTES.get() + layout.size());
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocated_by(world: &mut World, ticks: u64) -> usize {
+    let before = BYTES.get();
+    world.step(ticks);
+    BYTES.get() - before
+}
+
+#[test]
+fn a_warm_tick_of_built_in_minds_allocates_nothing() {
+    let tests =
+        ["loadTestData", "groupTestTwo", "groupTestThree", "groupTestFive", "spawnPrefab deer 20"];
+    for (scene, lines) in [
+        ("three-flocks", &[][..]),
+        ("deer", &tests),
+        ("swarm", &["swarm 100"]),
+        ("menagerie", &[]),
+        ("predator", &[]),
+    ] {
+        let mut world = World::new(scene, Some(1)).unwrap();
+        lines.iter().for_each(|line| drop(world.command(line).unwrap()));
+        assert!(allocated_by(&mut world, 2000) > 0);
+        assert_eq!(allocated_by(&mut world, 600), 0, "{scene}");
+    }
+    let mut crowd = world(json!({ "spawn": [{ "prefab": "bird", "count": 6000 }] }));
+    crowd.step(70);
+    assert_eq!(allocated_by(&mut crowd, 70), 0);
+}
+
+#[test]
+fn a_bird_a_million_units_away_costs_no_extra_memory() {
+    let [near, far] = [0.0, 1e6].map(|away| {
+        let mut world = World::new("three-flocks", Some(1)).unwrap();
+        put(&mut world, "blueBird", [away, -away], 0.0);
+        allocated_by(&mut world, 1)
+    });
+    assert!(far <= near + 256, "{far} bytes against {near}");
+}

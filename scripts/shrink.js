@@ -1,0 +1,48 @@
+// Makes the simulation's wasm module smaller.
+import binaryen from "binaryen";
+
+/** The functions by which Rust begins a panic, and the formatting that only its messages use. */
+const PANICS = new RegExp(
+  [
+    String.raw`^core\S*::(panicking::|option::\w+_failed|result::unwrap_failed|slice::\S*_fail\b|str::slice_error_fail|cell::panic_)`,
+    String.raw`^alloc\S*::(handle_error|capacity_overflow|handle_alloc_error)\b|::do_panic|::assert_failed|::panic_handler::`,
+    // Numbers are shown through `Value`, which has a printer of its own.
+    String.raw`^core\S*::(fmt::float|num::flt2dec|unicode::printable)::|fmt::Debug(>| for )`,
+  ].join("|"),
+);
+
+/**
+ * In this module a panic only ever ends in a trap: nothing prints its message. Trapping at once
+ * drops all the code that would build one.
+ * @param {Uint8Array} bytes A module that still has its names.
+ */
+export function shrink(bytes) {
+  const { Features } = binaryen;
+  // The package's types lag its code, in which this takes the features.
+  const module = /** @type {(bytes: Uint8Array, features: number) => binaryen.Module} */ (binaryen.readBinary)(
+    bytes,
+    Features.MutableGlobals |
+      Features.SignExt |
+      Features.NontrappingFPToInt |
+      Features.BulkMemory |
+      Features.BulkMemoryOpt |
+      Features.SIMD128 |
+      Features.ReferenceTypes |
+      Features.Multivalue |
+      Features.CallIndirectOverlong,
+  );
+  for (let index = 0; index < module.getNumFunctions(); index++) {
+    const fn = module.getFunctionByIndex(index);
+    if (PANICS.test(binaryen.getFunctionInfo(fn).name))
+      Reflect.get(binaryen, "Function").setBody(fn, module.unreachable());
+  }
+  binaryen.setOptimizeLevel(2);
+  binaryen.setShrinkLevel(2);
+  // Merging every function into its one caller would only hurt the engine's register allocation.
+  binaryen.setOneCallerInlineMaxSize(200);
+  module.optimize();
+  // Copies of one generic function compress best side by side.
+  module.runPasses(["reorder-functions-by-name"]);
+  if (!module.validate()) throw new Error("The shrunk module is not valid.");
+  return module.emitBinary();
+}

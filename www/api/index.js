@@ -1,0 +1,17 @@
+// The package's main export. It touches no DOM.
+import { sceneNames } from "../wasm/core.js";
+
+export { createWorld, parseScene, replay, restoreWorld } from "./create.js";
+export { FlockworkError } from "./error.js";
+export { fromLink, toLink } from "./link.js";
+export { sweep } from "./sweep.js";
+export * from "./types.js";
+
+/** @typedef {import("./world.js").World} World */
+/** @typedef {import("./sweep.js").SweepRow} SweepRow */
+
+/**
+ * The names of the built-in scenes.
+ * @type {readonly string[]}
+ */
+export const scenes = Object.freeze(sceneNames);

@@ -1,0 +1,180 @@
+// The types of the public API. This module holds no code.
+
+/** @typedef {[x: number, y: number] | number[]} Point */
+/** @typedef {ArrayLike<number>} Ids */
+/** @typedef {Record<string, any>} Scene A scene as `docs/scenes.md` and the JSON Schema describe it. */
+/** @typedef {Record<string, any>} Recording A JSON-safe record of a run. */
+
+/**
+ * @typedef {object} Placement
+ * @property {number} [count] 1 unless given.
+ * @property {Point} [at] The exact point, or the centre of the disc.
+ * @property {number} [radius] The radius of the disc.
+ * @property {Point} [min] The lower left corner of the box.
+ * @property {Point} [max] The upper right corner of the box.
+ * @property {number} [heading] In radians; random unless given.
+ * @property {number} [speed] 0 unless given.
+ */
+
+/**
+ * @typedef {({ shape: "circle", at: Point, radius: number }
+ *   | { shape: "box", at: Point, size: Point, angle?: number }
+ *   | { shape: "segment", from: Point, to: Point, thickness?: number }
+ *   | { shape: "polygon", points: Point[] }) & { layer?: string, solid?: boolean }} Obstacle
+ */
+
+/**
+ * Copies, in id order.
+ * @typedef {object} Agents
+ * @property {number} count
+ * @property {Uint32Array} id
+ * @property {Float32Array} x
+ * @property {Float32Array} y
+ * @property {Float32Array} heading
+ * @property {Float32Array} speed
+ */
+
+/**
+ * Views of wasm memory, in any order, valid until the next call into the library.
+ * @typedef {object} View
+ * @property {number} count
+ * @property {Uint32Array} id
+ * @property {Float32Array} x
+ * @property {Float32Array} y
+ * @property {Float32Array} dirX
+ * @property {Float32Array} dirY
+ * @property {Float32Array} speed
+ * @property {Uint32Array} look An index into `looks()`.
+ * @property {Uint8Array} pose Flags: 1 walking, 2 just collided, 4 just struck, 8 just hurt, 16 fleeing.
+ */
+
+/**
+ * @typedef {object} Look
+ * @property {string} prefab
+ * @property {"bird" | "walker" | "bug"} body
+ * @property {string} skin
+ * @property {number} radius
+ * @property {string[]} groups
+ * @property {string | null} hive
+ * @property {boolean} unison
+ * @property {boolean} sensesPlayer
+ * @property {boolean} avoidsObstacles
+ * @property {string | null} silhouette
+ */
+
+/**
+ * @typedef {object} Group
+ * @property {string} label
+ * @property {number[]} members
+ * @property {{ id: number, behavior: string | null, unison: boolean, members: number[] } | null} hive
+ */
+
+/**
+ * @typedef {object} Metrics
+ * @property {number} count
+ * @property {number} polarization
+ * @property {number} rotation
+ * @property {number} meanSpeed
+ * @property {number} nearestDistance
+ * @property {Point | null} centroid
+ * @property {number} clusters
+ */
+
+/**
+ * @typedef {object} SteeringMind
+ * @property {"steering"} type
+ * @property {number[]} neighbors Those whom it perceives, before any filter.
+ * @property {{ type: string, weight: number, move: Point, weighted: Point }[]} rules
+ * @property {Point} wanted The sum of the weighted moves, times `drive`.
+ * @property {number} neighborRadius
+ * @property {number} avoidanceRadius
+ * @property {number | null} fieldOfView
+ */
+
+/**
+ * @typedef {object} TreeMind
+ * @property {"tree"} type
+ * @property {string} name
+ * @property {string[]} running The node names from the root to the running leaf.
+ * @property {Record<string, any>} state Its keys are not promised.
+ * @property {{ name: string, depth: number, running: boolean, begun: boolean, tree?: string, left?: number }[]} nodes
+ * @property {SteeringMind} [steering] The composite of the `steer` leaf that ran on the last tick.
+ */
+
+/**
+ * @typedef {object} BrainMind
+ * @property {"brain"} type
+ * @property {string} name
+ * @property {number} accel
+ * @property {number} turn
+ * @property {string | null} error
+ * @property {boolean} collided
+ * @property {number} sensorRadius
+ * @property {number[]} agents The ids that it senses, nearest first.
+ * @property {Point[]} things The nearest point of each thing that it senses.
+ * @property {unknown} memory
+ */
+
+/** @typedef {SteeringMind | TreeMind | BrainMind} Mind */
+
+/**
+ * @typedef {object} Inspection
+ * @property {number} id
+ * @property {string} prefab
+ * @property {"bird" | "walker" | "bug"} body
+ * @property {number} radius
+ * @property {number} x
+ * @property {number} y
+ * @property {number} heading
+ * @property {number} speed
+ * @property {number} speedFactor
+ * @property {number} health
+ * @property {string} skin
+ * @property {string[]} groups
+ * @property {string | null} hive
+ * @property {Mind | null} mind
+ * @property {boolean} assigned Whether `restore` would take its mind away.
+ * @property {Mind | null} remembered The mind that `restore` would resume.
+ */
+
+/** @typedef {{ id: number, prefab: string, x: number, y: number, heading: number, speed: number, radius: number }} Neighbor */
+/** @typedef {{ id: number, shape: string, layer: string, solid: boolean, x: number, y: number }} Thing */
+
+/**
+ * @typedef {Neighbor & { accel: number, turn: number, minAccel: number, maxAccel: number, minTurn: number,
+ *   maxTurn: number, collided: boolean, memory: Record<string, any> }} Me
+ */
+
+/**
+ * @typedef {object} Tools
+ * @property {(target: number, current: number) => number} angleDiff The signed short way round.
+ * @property {() => number} random From the agent's seeded stream, in [0, 1).
+ * @property {number} dt
+ * @property {number} time
+ * @property {{ type: "open" | "walls" | "wrap", min: Point, max: Point }} bounds
+ */
+
+/** @typedef {(me: Me, agents: Neighbor[], things: Thing[], tools: Tools) => { accel?: number, turn?: number } | void} Brain */
+/** @typedef {(me: Me, params: any, tools: Tools & { setTarget(at: Point): void }) => "success" | "failure" | "running"} Action */
+
+/**
+ * @typedef {object} OwnFunctions
+ * @property {Record<string, Brain>} [brains]
+ * @property {Record<string, Action>} [actions]
+ */
+
+/**
+ * A point in a run that `replay` can start from.
+ * @typedef {object} Keyframe
+ * @property {number} tick
+ * @property {number} edits How many of the run's edits came before it.
+ * @property {Uint8Array} snapshot
+ */
+
+/**
+ * @typedef {object} Progress
+ * @property {(fraction: number) => void} [onProgress] Called now and then, and with 1 at the end.
+ * @property {AbortSignal} [signal] Cancels the work; the call then rejects with the code `aborted`.
+ */
+
+export {};
