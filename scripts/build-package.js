@@ -40,8 +40,17 @@ export const noWasmUrl = {
       : undefined,
 };
 
-/** @param {{ types?: boolean }} [options] */
-export async function buildPackage({ types = true } = {}) {
+/**
+ * The LZMA package's one class holds its encoder too, which is most of it.
+ * @type {import("vite").Plugin}
+ */
+const noEncoder = {
+  name: "no-encoder",
+  enforce: "pre",
+  load: (id) => (id.endsWith("/lzma1/lib/encoder.js") ? "export class Encoder {}" : undefined),
+};
+
+export async function buildPackage() {
   rmSync(dist, { recursive: true, force: true });
   const entry = {
     index: "www/api/index.js",
@@ -50,6 +59,7 @@ export async function buildPackage({ types = true } = {}) {
   };
   await bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` });
   const byTag = {
+plugins: [noEncoder],
     resolve: {
       alias: {
         "#sandbox-loader": join(root, "www/api/sandbox-by-tag.js"),
@@ -71,5 +81,5 @@ export async function buildPackage({ types = true } = {}) {
   }
   copyFileSync(join(root, "scenes/scene.schema.json"), join(dist, "scene.schema.json"));
   copyFileSync(join(root, "www/element/custom-elements.json"), join(dist, "custom-elements.json"));
-  if (types) run("tsc", ["-p", "tsconfig.types.json"]);
+  run("tsc", ["-p", "tsconfig.types.json"]);
 }

@@ -140,7 +140,13 @@ export function options(value, known) {
   if (value === undefined || value === null) return {};
   if (tag(value) !== "Object") throw wrong("an object of options", value, "");
   const stray = Object.keys(value).find((key) => (known ? !known.includes(key) : key === "op"));
-  if (stray === undefined) return value;
+  if (stray === undefined) {
+try {
+return { ...value };
+} catch (cause) {
+throw new FlockworkError("invalid-value", "An option cannot be read.", { cause });
+}
+}
   const choices = known ? ` The choices are: ${known.join(", ")}.` : "";
   throw new FlockworkError("unknown-key", `Unknown option ${describe(stray)}.${choices}`, { pointer: `/${stray}` });
 }

@@ -15,7 +15,7 @@ const STEP = 1.06;
  * @param {CanvasRenderingContext2D} context
  */
 function atlas({ figure, coat, look }, pixels, context) {
-  const side = Math.ceil(2 * pixels * (look.body === "walker" ? REACH : 1.8)) + 1;
+  const side = Math.ceil(2 * pixels * (look.body === "walker" ? REACH : 1.5)) + 1;
   [context.canvas.width, context.canvas.height] = [side * HEADINGS, side * OFFSETS];
   for (let column = 0; column < HEADINGS; column++) {
     const along = (column > HEADINGS / 2 ? HEADINGS - column : column) / (HEADINGS / 4);

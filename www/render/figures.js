@@ -16,6 +16,8 @@
 const TAU = 2 * Math.PI;
 const [WALKING, COLLIDED, STRUCK, HURT, FLEEING] = [1, 2, 4, 8, 16];
 const WING_FRAMES = 12;
+/** Birds fly closer than two radii apart, so the wings only just reach the body's rim. */
+export const BIRD_SIZE = 0.64;
 
 /** No figure reaches further from its centre than this many radii. */
 export const REACH = 2.4;
@@ -53,7 +55,7 @@ function birdPath(half, spread) {
   const point = (index, side) => {
     const [x, y] = [half[2 * index], half[2 * index + 1]];
     const wing = Math.max(0, y - 0.5);
-    return [x - 0.35 * wing * (1 - spread), side * (y - wing * (1 - spread))];
+    return [BIRD_SIZE * (x - 0.35 * wing * (1 - spread)), BIRD_SIZE * side * (y - wing * (1 - spread))];
   };
   const last = half.length / 2 - 1;
   path.moveTo(...point(0, 1));
@@ -71,8 +73,10 @@ function bird(half) {
     birdPath(half, 0.68 + 0.32 * Math.cos((TAU * frame) / WING_FRAMES)),
   );
   return (context, coat, beat, pose, pixels) => {
-    context.fillStyle = coat.isLost ? coat.line : coat.fill;
-    context.fill(frames[beat < 0 ? 1 : Math.floor(beat * WING_FRAMES) % WING_FRAMES]);
+    const frame = beat < 0 ? 1 : Math.floor(beat * WING_FRAMES) % WING_FRAMES;
+    // Raised wings catch the light, which also tells one bird from the next.
+    context.fillStyle = coat.isLost ? coat.line : Math.abs(frame - WING_FRAMES / 2) < 2 ? coat.glint : coat.fill;
+    context.fill(frames[frame]);
     if (pose & HURT) ring(context, "#ff4d4d", 1.8, pixels);
   };
 }

@@ -51,7 +51,7 @@ export function drawObstacles(context, obstacles, colour, scale) {
     context.setLineDash(solid ? [] : [4 / scale, 3 / scale]);
     context.globalAlpha = 1;
     context.stroke(path);
-    context.globalAlpha = solid ? 0.78 : 0.14;
+    context.globalAlpha = solid ? 0.9 : 0.14;
     context.fill(path, "evenodd");
   }
   context.globalAlpha = 1;

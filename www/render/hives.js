@@ -55,6 +55,7 @@ export function drawHives(context, view, looks, { scale, left, top, lag, ratio }
     if (unison) context.fill();
     context.stroke();
     context.font = `600 ${11 * ratio}px system-ui, sans-serif`;
-    context.fillText(`${label} hive${unison ? ", in unison" : ""}`, x + 10 * ratio, y - 7 * ratio);
+    context.textAlign = "center";
+    context.fillText(`${label} hive${unison ? ", in unison" : ""}`, x, y - 11 * ratio);
   }
 }

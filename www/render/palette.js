@@ -31,7 +31,7 @@ export function channels(colour) {
 /** @param {number[]} rgb */
 export const brightness = ([red, green, blue]) => (0.3 * red + 0.59 * green + 0.11 * blue) / 255;
 
-/** @typedef {{ fill: string, line: string, isLost: boolean }} Coat `isLost` if the fill alone would vanish. */
+/** @typedef {{ fill: string, line: string, glint: string, isLost: boolean }} Coat `isLost` if the fill alone would vanish. */
 
 /**
  * @param {string} skin
@@ -44,11 +44,11 @@ export function coat(skin, isDark) {
   /** @param {number} factor */
   const shade = (factor) => `rgb(${red * factor} ${green * factor} ${blue * factor} / ${alpha / 255})`;
   const isWhite = Math.min(red, green, blue) > 210;
-  const dimming = isDark
-    ? 1
+  const dimming = isDark || COATS.has(skin.toLowerCase()) ? 1
     : isWhite
       ? 0.28
       : Math.min(1, Math.max(0.68, 1.62 - 1.6 * light) + (red > 200 ? 0.22 : 0));
   const isLost = isDark && light < 0.2;
-  return { fill: shade(dimming), line: isLost ? "#a9b2c3" : shade(dimming * (isDark ? 0.55 : 0.6)), isLost };
+  const fill = shade(dimming);
+return { fill, glint: isDark ? `rgb(${[red, green, blue].map((it) => 0.7 * it + 76).join(" ")} / ${alpha / 255})` : shade(0.8 * dimming), line: isLost ? "#a9b2c3" : shade(dimming * (isDark ? 0.55 : 0.6)), isLost };
 }

@@ -1,6 +1,6 @@
 // Draws one world on one canvas. A frame creates no object for an agent.
 import { Crowd } from "./crowd.js";
-import { figureOf, REACH } from "./figures.js";
+import { BIRD_SIZE, figureOf, REACH } from "./figures.js";
 import { drawField, drawObstacles, outline } from "./ground.js";
 import { drawHives } from "./hives.js";
 import { coat } from "./palette.js";
@@ -36,7 +36,7 @@ const MOST_PATHS = 2000;
 const LARGEST_STAMP = 20;
 const MOST_ATLASES = 64;
 /** No agent is drawn with a smaller radius, in device pixels. */
-const SMALLEST = 0.7;
+const SMALLEST = 1;
 
 export class Renderer {
   #context;
@@ -245,7 +245,7 @@ export class Renderer {
  */
 export function drawIcon(canvas, look, isDark) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const [middle, pixels] = [canvas.width / 2, canvas.width / 3.6];
+  const [middle, pixels] = [canvas.width / 2, canvas.width / (look.body === "bird" ? 3.6 * BIRD_SIZE : 3.6)];
   context.resetTransform();
   context.clearRect(0, 0, canvas.width, canvas.height);
   context.setTransform(pixels, 0, 0, -pixels, middle, middle);

@@ -208,8 +208,10 @@ fn a_hit_deer_flees_to_safety_and_the_fifth_hit_removes_it() {
     let mut test = Test::new("{ spawn: [{ prefab: deer, at: [0, 0] }] }", 1);
     test.edit(json!({ "op": "setPlayer", "at": [-1, 0] }));
     test.edit(json!({ "op": "hit", "id": 1 }));
-    test.step(90);
-    assert!(test.at(1)[0] > 3.0 && test.inspect(1)["mind"]["running"][1] == "lookup");
+    test.step(45);
+    assert!(test.at(1)[0] > 1.5 && test.inspect(1)["mind"]["running"][1] == "guard");
+    assert!((0..600).any(|_| (test.step(1), test.inspect(1)["mind"]["running"][1] == "lookup").1));
+    assert!(distance(test.at(1), [-1.0, 0.0]) >= 5.0);
     (0..4).for_each(|_| drop(test.edit(json!({ "op": "hit", "id": 1 }))));
     assert_eq!(test.0.clock(2), 0.0);
 }

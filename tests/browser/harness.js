@@ -1,0 +1,96 @@
+// A static server on this machine, and pages of Chromium that fail their test on any console error.
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join, normalize } from "node:path";
+import { after } from "node:test";
+import { chromium as playwright } from "playwright-core";
+import { CHROMIUM_FLAGS, chromium } from "../../scripts/browsers.js";
+import { root } from "../../scripts/process.js";
+
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json", ".svg": "image/svg+xml" };
+
+export const browser = await playwright.launch({ executablePath: chromium().browser, args: CHROMIUM_FLAGS });
+after(() => browser.close());
+
+/** Serves a folder under a sub-path. `extras` has further files by name, each a body or `{ body, headers }`. */
+export async function serve(folder = join(root, "site"), extras = {}, base = "/sub/path/") {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const name = decodeURIComponent(pathname.slice(base.length)).replace(/(^|\/)$/, "$1index.html");
+    const extra = typeof extras[name] === "string" ? { body: extras[name] } : extras[name];
+    const body = pathname.startsWith(base) && (extra?.body ?? (await readFile(join(folder, normalize(`/${name}`))).catch(() => undefined)));
+    response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream", ...extra?.headers });
+    response.end(body || undefined);
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}${base}`;
+}
+
+export async function visit(test, url, { allow, init, ...options } = {}) {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const page = await context.newPage();
+  const errors = [];
+  page.on("console", (message) => message.type() === "error" && !allow?.test(message.text()) && errors.push(message.text()));
+  page.on("pageerror", (error) => errors.push(error.stack));
+  test.after(async () => {
+    await context.close();
+    assert.deepEqual(errors, []);
+  });
+  if (init) await page.addInitScript(init);
+  await page.goto(url);
+  return page;
+}
+
+/** Calls `run(world, element, argument)` in the page, once the first element is ready. */
+export async function inWorld(page, run, argument = null) {
+  await page.waitForFunction(() => document.querySelector("flock-work")?.world);
+  return page.evaluate(`(async (element) => (${run})(await element.ready, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`);
+}
+
+/** Waits until `holds(world, element, argument)`. */
+export const until = (page, holds, argument = null) =>
+  page.waitForFunction(`((element) => element?.world && (${holds})(element.world, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`);
+
+export const frames = (page, count = 3) =>
+  page.evaluate(async (left) => {
+    for (let frame = 0; frame < left; frame++) await new Promise(requestAnimationFrame);
+  }, count);
+
+/** The viewport position of a world point. */
+export const screenOf = (page, at) =>
+  inWorld(
+    page,
+    (_, element, [x, y]) => {
+      const box = element.shadowRoot.querySelector("[part=canvas]").getBoundingClientRect();
+      const [left, top] = element.camera.toScreen(x, y);
+      return [box.left + (left * box.width) / element.camera.width, box.top + (top * box.height) / element.camera.height];
+    },
+    at,
+  );
+
+/** How many of the canvas's pixels are about this colour. */
+export const pixelsOf = (page, rgb) =>
+  inWorld(
+    page,
+    (_, element, wanted) => {
+      const canvas = element.shadowRoot.querySelector("[part=canvas]");
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      let count = 0;
+      for (let at = 0; at < data.length; at += 4) if (wanted.every((it, i) => Math.abs(data[at + i] - it) < 24)) count += data[at + 3] / 255;
+      return count;
+    },
+    rgb,
+  );
+
+/** Checks that the first element shows birds, and that its picture changes. */
+export async function assertBirdsMove(page) {
+  await page.locator("flock-work").first().scrollIntoViewIfNeeded();
+  const picture = () => inWorld(page, (world, element) => [world.tick, element.shadowRoot.querySelector("[part=canvas]").toDataURL()]);
+  await until(page, (world) => world.tick > 2);
+  const [tick, before] = await picture();
+  await until(page, (world, _, start) => world.tick > start + 10, tick);
+  assert.notEqual((await picture())[1], before);
+  assert.ok((await pixelsOf(page, [240, 126, 0])) > 20, "orange birds are drawn");
+}
