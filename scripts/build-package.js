@@ -59,7 +59,7 @@ export async function buildPackage() {
   };
   await bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` });
   const byTag = {
-plugins: [noEncoder],
+    plugins: [noEncoder],
     resolve: {
       alias: {
         "#sandbox-loader": join(root, "www/api/sandbox-by-tag.js"),

@@ -7,7 +7,7 @@ const PANICS = new RegExp(
     String.raw`^core\S*::(panicking::|option::\w+_failed|result::unwrap_failed|slice::\S*_fail\b|str::slice_error_fail|cell::panic_)`,
     String.raw`^alloc\S*::(handle_error|capacity_overflow|handle_alloc_error)\b|::do_panic|::assert_failed|::panic_handler::`,
     // js-sys keeps the glue for Rust closures and futures alive. The module hands out neither.
-    String.raw`wasm_bindgen::convert::closures::|js_sys::futures::`,
+    "wasm_bindgen::convert::closures::|js_sys::futures::",
     // Numbers are shown through `Value`, which has a printer of its own.
     String.raw`^core\S*::(fmt::float|num::flt2dec|unicode::printable)::|fmt::Debug(>| for )`,
   ].join("|"),
@@ -23,10 +23,13 @@ function blankLocations(bytes) {
   const module = new WebAssembly.Module(new Uint8Array(bytes));
   /** @type {any} */
   const stubs = new Proxy({}, { get: () => new Proxy({}, { get: () => () => {} }) });
-  const memory = Buffer.from(/** @type {WebAssembly.Memory} */ (new WebAssembly.Instance(module, stubs).exports.memory).buffer);
+  const memory = Buffer.from(
+    /** @type {WebAssembly.Memory} */ (new WebAssembly.Instance(module, stubs).exports.memory).buffer,
+  );
   for (let at = FIRST_ADDRESS; at + 16 <= memory.length; at += 4) {
     const [address, length] = [memory.readUInt32LE(at), memory.readUInt32LE(at + 4)];
-    const path = address >= FIRST_ADDRESS && length < 300 ? memory.toString("latin1", address, address + length + 1) : "";
+    const path =
+      address >= FIRST_ADDRESS && length < 300 ? memory.toString("latin1", address, address + length + 1) : "";
     if (!/^[\w./\\:+-]+\.rs\0$/.test(path)) continue;
     for (const part of [memory.subarray(at, at + 16), Buffer.from(path, "latin1")]) {
       const found = bytes.indexOf(part);
@@ -66,6 +69,12 @@ export function shrink(bytes) {
   // Merging every function into its one caller would only hurt the engine's register allocation.
   binaryen.setOneCallerInlineMaxSize(200);
   module.optimize();
+  module.runPasses([
+    "dae-optimizing",
+    "duplicate-function-elimination",
+    "merge-similar-functions",
+    "remove-unused-module-elements",
+  ]);
   // Copies of one generic function compress best side by side.
   module.runPasses(["reorder-functions-by-name"]);
   if (!module.validate()) throw new Error("The shrunk module is not valid.");

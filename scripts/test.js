@@ -37,6 +37,7 @@ function nodeTests(folder) {
 const STAGES = {
   lint() {
     run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
     run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]);
     run("biome", ["check", "--error-on-warnings"]);
     run("tsc", ["-p", "tsconfig.json"]);

@@ -10,7 +10,8 @@ import { assertBirdsMove, frames, inWorld, pixelsOf, screenOf, serve, until, vis
 const files = {};
 const site = await serve(undefined, files);
 const SCRIPT = '<script src="flockwork.js"></script>';
-const inline = (scene, attributes = "") => `<flock-work ${attributes}><script type="application/json">${JSON.stringify(scene).replaceAll("<", "\\u003c")}</script></flock-work>`;
+const inline = (scene, attributes = "") =>
+  `<flock-work ${attributes}><script type="application/json">${JSON.stringify(scene).replaceAll("<", "\\u003c")}</script></flock-work>`;
 const LONE = { view: { min: [-8, -5], max: [8, 5] }, spawn: [{ prefab: "orangeBird", at: [5, 3] }] };
 
 function open(t, body, { headers, script = SCRIPT, ...options } = {}) {
@@ -71,17 +72,26 @@ test("the built script reaches the golden hashes, and fetches the sandbox only w
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url().replace(site, "")));
   const hashOf = ({ scene, commands = [], ticks = 200 }) =>
-    page.evaluate(async (run) => {
-      const world = await Flockwork.createWorld(run.scene, { seed: 7 });
-      for (const line of run.commands) world.command(line);
-      world.step(run.ticks);
-      return world.hash();
-    }, { scene, commands, ticks });
+    page.evaluate(
+      async (run) => {
+        const world = await Flockwork.createWorld(run.scene, { seed: 7 });
+        for (const line of run.commands) world.command(line);
+        world.step(run.ticks);
+        return world.hash();
+      },
+      { scene, commands, ticks },
+    );
   for (const run of golden.runs) assert.equal(await hashOf(run), run.hash);
   assert.deepEqual(fetched, []);
   assert.deepEqual([await hashOf(golden.sandbox), fetched], [golden.sandbox.hash, ["flockwork-sandbox.js"]]);
   const recursing = { ...golden.sandbox.scene, brains: { scout: "function again() { return again() + 1; }" } };
-  assert.match(await page.evaluate(async (scene) => ((world) => [world.step(), world.messages()[0]][1])(await Flockwork.createWorld(scene)), recursing), /stack overflow|stopped/);
+  assert.match(
+    await page.evaluate(
+      async (scene) => ((world) => [world.step(), world.messages()[0]][1])(await Flockwork.createWorld(scene)),
+      recursing,
+    ),
+    /stack overflow|stopped/,
+  );
 });
 
 test("it runs from file://, sandbox and all, and a missing sandbox is named", async (t) => {
@@ -100,22 +110,35 @@ test("wrong MIME types and charsets do no harm", async (t) => {
   const headers = { "content-type": "text/plain; charset=shift_jis" };
   files["plain.js"] = { body: read("dist/flockwork.js"), headers };
   files["scene.bin"] = { body: Buffer.from(`\ufeff${read("scenes/three-flocks.json")}`, "utf16le"), headers };
-  await assertBirdsMove(await open(t, '<flock-work src="scene.bin"></flock-work>', { script: '<script src="plain.js"></script>' }));
+  await assertBirdsMove(
+    await open(t, '<flock-work src="scene.bin"></flock-work>', { script: '<script src="plain.js"></script>' }),
+  );
   assert.match(read("dist/flockwork.js") + read("dist/flockwork-sandbox.js"), /^\p{ASCII}*$/u);
 });
 
 test("a strict CSP needs only wasm-unsafe-eval, and its lack is explained", async (t) => {
   const policy = (more) => ({ "content-security-policy": `default-src 'none'; script-src 'self' ${more}` });
-  const page = await open(t, `<flock-work controls></flock-work>${inline(golden.sandbox.scene)}`, { headers: policy("'wasm-unsafe-eval'") });
-  const state = () => page.evaluate(async () => (await Promise.all([...document.querySelectorAll("flock-work")].map((it) => it.ready))).map((world) => world.tick > 0));
+  const page = await open(t, `<flock-work controls></flock-work>${inline(golden.sandbox.scene)}`, {
+    headers: policy("'wasm-unsafe-eval'"),
+  });
+  const state = () =>
+    page.evaluate(async () =>
+      (await Promise.all([...document.querySelectorAll("flock-work")].map((it) => it.ready))).map(
+        (world) => world.tick > 0,
+      ),
+    );
   while (!(await state())[0]) await frames(page);
   assert.ok((await page.locator("flock-work").first().boundingBox()).height > 500, "its styles apply");
-  const blocked = await open(t, "<flock-work></flock-work>", { headers: policy(""), allow: /Content.Security|WebAssembly/ });
+  const blocked = await open(t, "<flock-work></flock-work>", {
+    headers: policy(""),
+    allow: /Content.Security|WebAssembly/,
+  });
   assert.match(await blocked.getByRole("alert").textContent(), /wasm-unsafe-eval/);
 });
 
 test("a failure is explained inside the element and fires error, and a new attribute mends it", async (t) => {
-  const listen = () => document.addEventListener("error", ({ detail }) => Object.assign(globalThis, { heard: detail.code }), true);
+  const listen = () =>
+    document.addEventListener("error", ({ detail }) => Object.assign(globalThis, { heard: detail.code }), true);
   for (const [tag, code, words, init] of [
     ['<flock-work src="gone.json"></flock-work>', "load-failed", /gone\.json.*404/],
     [inline({ spwan: [] }), "unknown-key", /"spawn".*line 1/],
@@ -125,7 +148,14 @@ test("a failure is explained inside the element and fires error, and a new attri
     const page = await open(t, tag, { allow: /404/, init: `(${listen})(); ${init ?? ""}` });
     assert.match(await page.getByRole("alert").textContent(), words);
     assert.equal(await page.evaluate(() => heard), code);
-    if (!init) assert.equal(await page.evaluate(async () => (await Object.assign(document.querySelector("flock-work"), { scene: "swarm", seed: 1 }).ready).count), 10);
+    if (!init)
+      assert.equal(
+        await page.evaluate(
+          async () =>
+            (await Object.assign(document.querySelector("flock-work"), { scene: "swarm", seed: 1 }).ready).count,
+        ),
+        10,
+      );
   }
 });
 
@@ -169,7 +199,9 @@ test("moving it keeps its run, at once or later, and a world that it was given i
 });
 
 test("it does no work in a hidden tab panel, off screen or paused, and starts when shown", async (t) => {
-  const page = await open(t, '<div hidden><flock-work></flock-work></div><div style="height: 400vh"></div>', { init: instrument });
+  const page = await open(t, '<div hidden><flock-work></flock-work></div><div style="height: 400vh"></div>', {
+    init: instrument,
+  });
   await inWorld(page, () => {});
   await assertIdle(page);
   assert.equal(await inWorld(page, (world) => world.tick), 0);
@@ -189,7 +221,10 @@ test("it starts paused under prefers-reduced-motion, with a way to play", async 
 });
 
 test("it is sharp and clicks land right at a pixel ratio of 2, under CSS zoom, and by touch", async (t) => {
-  const page = await open(t, `<div style="zoom: 1.5; width: 400px; padding: 30px">${inline(LONE, "paused")}</div>`, { deviceScaleFactor: 2, hasTouch: true });
+  const page = await open(t, `<div style="zoom: 1.5; width: 400px; padding: 30px">${inline(LONE, "paused")}</div>`, {
+    deviceScaleFactor: 2,
+    hasTouch: true,
+  });
   await until(page, (_, element) => element.shadowRoot.querySelector("canvas").width === 1200);
   // The stage is 600 by 375 pixels from (53, 53), at 37.5 to a unit.
   const [x, y] = [53 + 300 + 5 * 37.5, 53 + 187.5 - 3 * 37.5];
@@ -202,8 +237,13 @@ test("it is sharp and clicks land right at a pixel ratio of 2, under CSS zoom, a
 });
 
 test("the page keeps its wheel and keys until the element has focus, and gets none after", async (t) => {
-  const page = await open(t, '<flock-work controls style="width: 700px"></flock-work><div style="height: 400vh"></div>', { init: "keys = []; addEventListener('keydown', ({ key }) => keys.push(key))" });
-  const view = () => inWorld(page, (_, { camera, paused }) => [scrollY > 0, camera.zoom > 1, camera.x > 0, paused, keys.join()]);
+  const page = await open(
+    t,
+    '<flock-work controls style="width: 700px"></flock-work><div style="height: 400vh"></div>',
+    { init: "keys = []; addEventListener('keydown', ({ key }) => keys.push(key))" },
+  );
+  const view = () =>
+    inWorld(page, (_, { camera, paused }) => [scrollY > 0, camera.zoom > 1, camera.x > 0, paused, keys.join()]);
   await inWorld(page, () => {});
   await page.keyboard.press("r");
   await page.mouse.move(300, 300);
@@ -221,19 +261,29 @@ test("the page keeps its wheel and keys until the element has focus, and gets no
 });
 
 test("it follows the page's theme, and takes CSS variables and parts", async (t) => {
-  const page = await open(t, "<style>body { background: white } .night { background: #111; color: #eee } flock-work::part(caption) { color: rgb(1, 2, 3) }</style><flock-work></flock-work>");
+  const page = await open(
+    t,
+    "<style>body { background: white } .night { background: #111; color: #eee } flock-work::part(caption) { color: rgb(1, 2, 3) }</style><flock-work></flock-work>",
+  );
   const style = (part, name) => page.locator(`[part=${part}]`).evaluate((it, key) => getComputedStyle(it)[key], name);
   await inWorld(page, () => {});
   assert.deepEqual([await style("frame", "colorScheme"), await style("caption", "color")], ["light", "rgb(1, 2, 3)"]);
   await page.evaluate(() => document.body.classList.add("night"));
   assert.equal(await style("frame", "colorScheme"), "dark");
-  await inWorld(page, (_, element) => [element.setAttribute("theme", "light"), element.style.setProperty("--flockwork-obstacle", "rgb(0, 0, 255)")]);
+  await inWorld(page, (_, element) => [
+    element.setAttribute("theme", "light"),
+    element.style.setProperty("--flockwork-obstacle", "rgb(0, 0, 255)"),
+  ]);
   await frames(page);
   assert.deepEqual([await style("frame", "colorScheme"), (await pixelsOf(page, [0, 0, 255])) > 1000], ["light", true]);
 });
 
 test("a crowd is stamped with about the ink of paths, where the paths would be", async (t) => {
-  const scene = { seed: 1, view: { min: [-110, -60], max: [110, 60] }, spawn: [{ prefab: "orangeBird", count: 1999, min: [-100, -50], max: [100, 50] }] };
+  const scene = {
+    seed: 1,
+    view: { min: [-110, -60], max: [110, 60] },
+    spawn: [{ prefab: "orangeBird", count: 1999, min: [-100, -50], max: [100, 50] }],
+  };
   const page = await open(t, inline(scene, 'paused theme="dark"'));
   await inWorld(page, (world) => world.spawn("blueBird", { at: [0, 55], heading: 1 }));
   await frames(page);
@@ -243,7 +293,16 @@ test("a crowd is stamped with about the ink of paths, where the paths would be",
   const asStamps = await pixelsOf(page, [255, 126, 0]);
   assert.ok(asStamps !== asPaths && Math.abs(asStamps / asPaths - 1) < 0.25, `${asStamps} against ${asPaths}`);
   const [x, y] = await screenOf(page, [0, 55]);
-  const pixel = await inWorld(page, (_, element, [left, top]) => [...element.shadowRoot.querySelector("canvas").getContext("2d").getImageData(left - 8, top - 8, 1, 1).data], [x, y]);
+  const pixel = await inWorld(
+    page,
+    (_, element, [left, top]) => [
+      ...element.shadowRoot
+        .querySelector("canvas")
+        .getContext("2d")
+        .getImageData(left - 8, top - 8, 1, 1).data,
+    ],
+    [x, y],
+  );
   assert.ok(pixel[0] < 40 && pixel[1] > 200 && pixel[3] > 80, String(pixel));
 });
 

@@ -8,7 +8,13 @@ import { chromium as playwright } from "playwright-core";
 import { CHROMIUM_FLAGS, chromium } from "../../scripts/browsers.js";
 import { root } from "../../scripts/process.js";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".json": "application/json", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".json": "application/json",
+  ".svg": "image/svg+xml",
+};
 
 export const browser = await playwright.launch({ executablePath: chromium().browser, args: CHROMIUM_FLAGS });
 after(() => browser.close());
@@ -19,8 +25,13 @@ export async function serve(folder = join(root, "site"), extras = {}, base = "/s
     const { pathname } = new URL(request.url, "http://localhost");
     const name = decodeURIComponent(pathname.slice(base.length)).replace(/(^|\/)$/, "$1index.html");
     const extra = typeof extras[name] === "string" ? { body: extras[name] } : extras[name];
-    const body = pathname.startsWith(base) && (extra?.body ?? (await readFile(join(folder, normalize(`/${name}`))).catch(() => undefined)));
-    response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream", ...extra?.headers });
+    const body =
+      pathname.startsWith(base) &&
+      (extra?.body ?? (await readFile(join(folder, normalize(`/${name}`))).catch(() => undefined)));
+    response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, {
+      "content-type": TYPES[extname(name)] ?? "application/octet-stream",
+      ...extra?.headers,
+    });
     response.end(body || undefined);
   });
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
@@ -32,7 +43,10 @@ export async function visit(test, url, { allow, init, ...options } = {}) {
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const errors = [];
-  page.on("console", (message) => message.type() === "error" && !allow?.test(message.text()) && errors.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && !allow?.test(message.text()) && errors.push(message.text()),
+  );
   page.on("pageerror", (error) => errors.push(error.stack));
   test.after(async () => {
     await context.close();
@@ -46,12 +60,16 @@ export async function visit(test, url, { allow, init, ...options } = {}) {
 /** Calls `run(world, element, argument)` in the page, once the first element is ready. */
 export async function inWorld(page, run, argument = null) {
   await page.waitForFunction(() => document.querySelector("flock-work")?.world);
-  return page.evaluate(`(async (element) => (${run})(await element.ready, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`);
+  return page.evaluate(
+    `(async (element) => (${run})(await element.ready, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`,
+  );
 }
 
 /** Waits until `holds(world, element, argument)`. */
 export const until = (page, holds, argument = null) =>
-  page.waitForFunction(`((element) => element?.world && (${holds})(element.world, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`);
+  page.waitForFunction(
+    `((element) => element?.world && (${holds})(element.world, element, ${JSON.stringify(argument)}))(document.querySelector("flock-work"))`,
+  );
 
 export const frames = (page, count = 3) =>
   page.evaluate(async (left) => {
@@ -65,7 +83,10 @@ export const screenOf = (page, at) =>
     (_, element, [x, y]) => {
       const box = element.shadowRoot.querySelector("[part=canvas]").getBoundingClientRect();
       const [left, top] = element.camera.toScreen(x, y);
-      return [box.left + (left * box.width) / element.camera.width, box.top + (top * box.height) / element.camera.height];
+      return [
+        box.left + (left * box.width) / element.camera.width,
+        box.top + (top * box.height) / element.camera.height,
+      ];
     },
     at,
   );
@@ -78,7 +99,8 @@ export const pixelsOf = (page, rgb) =>
       const canvas = element.shadowRoot.querySelector("[part=canvas]");
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       let count = 0;
-      for (let at = 0; at < data.length; at += 4) if (wanted.every((it, i) => Math.abs(data[at + i] - it) < 24)) count += data[at + 3] / 255;
+      for (let at = 0; at < data.length; at += 4)
+        if (wanted.every((it, i) => Math.abs(data[at + i] - it) < 24)) count += data[at + 3] / 255;
       return count;
     },
     rgb,
@@ -87,7 +109,8 @@ export const pixelsOf = (page, rgb) =>
 /** Checks that the first element shows birds, and that its picture changes. */
 export async function assertBirdsMove(page) {
   await page.locator("flock-work").first().scrollIntoViewIfNeeded();
-  const picture = () => inWorld(page, (world, element) => [world.tick, element.shadowRoot.querySelector("[part=canvas]").toDataURL()]);
+  const picture = () =>
+    inWorld(page, (world, element) => [world.tick, element.shadowRoot.querySelector("[part=canvas]").toDataURL()]);
   await until(page, (world) => world.tick > 2);
   const [tick, before] = await picture();
   await until(page, (world, _, start) => world.tick > start + 10, tick);

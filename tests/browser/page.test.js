@@ -31,25 +31,42 @@ async function saved(page, name) {
 const drop = (page, named) =>
   page.evaluate((entries) => {
     const dataTransfer = new DataTransfer();
-    for (const [name, contents] of entries) dataTransfer.items.add(new File([typeof contents === "string" ? contents : new Uint8Array(contents)], name));
+    for (const [name, contents] of entries)
+      dataTransfer.items.add(new File([typeof contents === "string" ? contents : new Uint8Array(contents)], name));
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   }, Object.entries(named));
 
 test("the page opens on three flocks, with transport, a legend, spawn buttons, pan, zoom and the seed", async (t) => {
   const page = await visit(t, site, { colorScheme: "dark" });
   await assertBirdsMove(page);
-  for (const colour of [[0, 255, 238], [4, 255, 66], [245, 207, 58]]) assert.ok((await pixelsOf(page, colour)) > 500, String(colour));
+  for (const colour of [
+    [0, 255, 238],
+    [4, 255, 66],
+    [245, 207, 58],
+  ])
+    assert.ok((await pixelsOf(page, colour)) > 500, String(colour));
   await press(page, "Pause");
   const [tick, seed] = await inWorld(page, (world) => [world.tick, world.seed]);
   await press(page, "Step");
   await press(page, "+20 blue");
-  assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /orange\s+100\s+avoids obstacles\s+blue\s+120\s+green\s+100\s*$/);
-  assert.deepEqual([await inWorld(page, (world) => world.tick), await page.locator("[part=seed]").innerText()], [tick + 1, `seed ${seed}`]);
+  assert.match(
+    await page.getByRole("list", { name: "Legend" }).innerText(),
+    /orange\s+100\s+avoids obstacles\s+blue\s+120\s+green\s+100\s*$/,
+  );
+  assert.deepEqual(
+    [await inWorld(page, (world) => world.tick), await page.locator("[part=seed]").innerText()],
+    [tick + 1, `seed ${seed}`],
+  );
   await drag(page, [0, 0], [5, 0]);
   await page.mouse.wheel(0, -200);
   await until(page, (_, { camera }) => camera.zoom > 1.2 && camera.x < -2);
   await press(page, "Reset");
-  assert.deepEqual(await inWorld(page, (world, { camera }) => [world.tick, world.count, world.seed, camera.zoom]), [0, 300, seed, 1]);
+  assert.deepEqual(await inWorld(page, (world, { camera }) => [world.tick, world.count, world.seed, camera.zoom]), [
+    0,
+    300,
+    seed,
+    1,
+  ]);
 });
 
 test("the gallery opens every scene, the address names it, and Back works", async (t) => {
@@ -69,28 +86,46 @@ test("flock-steps goes forward and back through its stages", async (t) => {
   await press(page, "6 An obstacle");
   await until(page, (world) => world.count === 300 && world.obstacles().length === 1);
   await press(page, "2 Steered cohesion");
-  await until(page, (world) => world.count === 100 && world.obstacles().length === 0 && /smooth/.test(world.get("/caption")));
+  await until(
+    page,
+    (world) => world.count === 100 && world.obstacles().length === 0 && /smooth/.test(world.get("/caption")),
+  );
 });
 
 test("the deer's buttons, the console and a click all work", async (t) => {
   const page = await visit(t, `${site}#scene=deer&seed=1`);
   await press(page, "1 Group");
   assert.match(await page.locator("[part=caption]").innerText(), /loadTestData/);
-  const deer = (id) => inWorld(page, (world, _, it) => (({ skin, hive, mind }) => [skin, hive, mind?.name ?? null])(world.inspect(it)), id);
+  const deer = (id) =>
+    inWorld(
+      page,
+      (world, _, it) => (({ skin, hive, mind }) => [skin, hive, mind?.name ?? null])(world.inspect(it)),
+      id,
+    );
   await press(page, "Load test data");
-  for (const [button, id, expected] of [["1 Group", 11, ["magenta", null, "critter"]], ["2 Hive", 11, ["yellow", "cyan", "critter"]], ["3 Unison", 11, ["yellow", "magenta", "critter"]], ["4 Memory", 11, ["yellow", null, null]], ["5 Flock", 16, ["cyan", null, "flock"]]]) {
+  for (const [button, id, expected] of [
+    ["1 Group", 11, ["magenta", null, "critter"]],
+    ["2 Hive", 11, ["yellow", "cyan", "critter"]],
+    ["3 Unison", 11, ["yellow", "magenta", "critter"]],
+    ["4 Memory", 11, ["yellow", null, null]],
+    ["5 Flock", 16, ["cyan", null, "flock"]],
+  ]) {
     await press(page, button);
     assert.deepEqual(await deer(id), expected);
   }
   assert.match(await page.getByRole("row", { name: /^magenta/ }).innerText(), /10\s+10 · critter in unison/);
   await press(page, "Pause");
-  await page.mouse.click(...(await screenOf(page, await inWorld(page, (world) => [world.inspect(1).x, world.inspect(1).y]))));
+  await page.mouse.click(
+    ...(await screenOf(page, await inWorld(page, (world) => [world.inspect(1).x, world.inspect(1).y]))),
+  );
   assert.deepEqual(await inWorld(page, (world) => [world.inspect(1).health, world.player !== null]), [40, true]);
   const line = page.getByRole("textbox", { name: "Command" });
   await line.click();
-  for (const key of [..."spa", "Tab", ..."ste", "Tab", "2", "Enter", "ArrowUp", "Enter", ..."help", "Enter"]) await page.keyboard.press(key);
+  for (const key of [..."spa", "Tab", ..."ste", "Tab", "2", "Enter", "ArrowUp", "Enter", ..."help", "Enter"])
+    await page.keyboard.press(key);
   assert.match(await page.getByRole("log").innerText(), /(Spawned 2 steelDeer[\s\S]*){2}groupTestFive/);
-  for (const name of ["+yellow", "+cyan", "+magenta", "+black", "+steel", "+green", "+wild", "Nuke"]) await press(page, name);
+  for (const name of ["+yellow", "+cyan", "+magenta", "+black", "+steel", "+green", "+wild", "Nuke"])
+    await press(page, name);
   assert.equal(await inWorld(page, (world) => world.count), 2);
 });
 
@@ -107,9 +142,15 @@ test("job 1: make the blue flock avoid obstacles, draw a wall, and see it turn",
   await drag(page, [-12, -15], [-12, 15]);
   const seen = await inWorld(page, (world) => {
     world.remove(world.agents().id);
-    const [blue, green] = ["blueBird", "greenBird"].map((prefab) => world.spawn(prefab, { at: [-16, 0], heading: 0 })[0]);
+    const [blue, green] = ["blueBird", "greenBird"].map(
+      (prefab) => world.spawn(prefab, { at: [-16, 0], heading: 0 })[0],
+    );
     world.step(120);
-    return [world.get("/prefabs/blueBird/steering/rules/3/type"), world.inspect(blue).x < -12, world.inspect(green).x > -12];
+    return [
+      world.get("/prefabs/blueBird/steering/rules/3/type"),
+      world.inspect(blue).x < -12,
+      world.inspect(green).x > -12,
+    ];
   });
   assert.deepEqual(seen, ["avoidObstacles", true, true]);
 });
@@ -141,7 +182,13 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
     await frames(page, 5);
     await page.getByRole("region", { name: "Metric over time" }).locator(".u-over").hover();
     await page.mouse.move(0, 0);
-    return Number(await page.getByRole("region", { name: "Metric over time" }).getByRole("row", { name: /^blue/ }).getByRole("cell").innerText());
+    return Number(
+      await page
+        .getByRole("region", { name: "Metric over time" })
+        .getByRole("row", { name: /^blue/ })
+        .getByRole("cell")
+        .innerText(),
+    );
   };
   const before = await plotted();
   await page.getByRole("slider", { name: "Cohesion" }).fill("0");
@@ -158,8 +205,11 @@ test("job 3: pause a deer in its sleep, give it another tree, restore it, and se
   await until(page, (world) => world.tick > 20);
   await press(page, "Pause");
   await openPanel(page, "Inspect");
-  await page.mouse.click(...(await screenOf(page, await inWorld(page, (world) => [world.inspect(16).x, world.inspect(16).y]))));
-  const lit = (name = "Mind") => page.getByRole("region", { name, exact: true }).locator('li[aria-current="true"]').last().innerText();
+  await page.mouse.click(
+    ...(await screenOf(page, await inWorld(page, (world) => [world.inspect(16).x, world.inspect(16).y]))),
+  );
+  const lit = (name = "Mind") =>
+    page.getByRole("region", { name, exact: true }).locator('li[aria-current="true"]').last().innerText();
   const asleep = await lit();
   assert.match(asleep, /sleep \d\.\d\d s/);
   const type = async (line) => {
@@ -198,12 +248,18 @@ test("the scene editor applies a change of weight without a restart, and keeps t
   await openPanel(page, "Code");
   const [scene, hash] = await inWorld(page, (world) => [world.scene(), world.hash()]);
   scene.prefabs.blueBird.steering.drive = 3;
-  for (const [text, role, words] of [[JSON.stringify({ ...scene, dt: -1 }), "alert", /\/dt, line 1/], [JSON.stringify(scene), "status", /without a restart/]]) {
+  for (const [text, role, words] of [
+    [JSON.stringify({ ...scene, dt: -1 }), "alert", /\/dt, line 1/],
+    [JSON.stringify(scene), "status", /without a restart/],
+  ]) {
     await page.getByRole("textbox", { name: "Scene source" }).fill(text);
     await press(page, "Apply");
     await page.locator("aside").getByRole(role).filter({ hasText: words }).waitFor();
   }
-  assert.deepEqual(await inWorld(page, (world) => [world.hash(), world.get("/prefabs/blueBird/steering/drive")]), [hash, 3]);
+  assert.deepEqual(await inWorld(page, (world) => [world.hash(), world.get("/prefabs/blueBird/steering/drive")]), [
+    hash,
+    3,
+  ]);
 });
 
 test("job 5: the embed snippet gives the same scene in a blank page", async (t) => {
@@ -212,7 +268,10 @@ test("job 5: the embed snippet gives the same scene in a blank page", async (t) 
   await inWorld(page, (world) => world.set("/caption", "</script><!-- é"));
   await openPanel(page, "Share");
   await press(page, "Embed this");
-  files["blank.html"] = { body: `<!doctype html>${await page.getByRole("textbox", { name: "Snippet" }).inputValue()}`, headers: { "content-type": "text/html; charset=utf-8" } };
+  files["blank.html"] = {
+    body: `<!doctype html>${await page.getByRole("textbox", { name: "Snippet" }).inputValue()}`,
+    headers: { "content-type": "text/html; charset=utf-8" },
+  };
   const blank = await visit(t, `${site}blank.html`);
   assert.deepEqual(await inWorld(blank, (world) => world.scene()), await inWorld(page, (world) => world.scene()));
   await assertBirdsMove(blank);
@@ -266,7 +325,12 @@ test("saved files open again by dropping, and exports are real files", async (t)
   }
   assert.equal(JSON.parse(await saved(page, "Scene")).dt, 0.01);
   assert.equal((await saved(page, "PNG")).subarray(1, 4).toString(), "PNG");
-  assert.equal(String(await saved(page, "Trajectories as CSV")).trim().split("\n").length, 1 + 61 * 10);
+  assert.equal(
+    String(await saved(page, "Trajectories as CSV"))
+      .trim()
+      .split("\n").length,
+    1 + 61 * 10,
+  );
   assert.equal((await saved(page, "WebM clip")).readUInt32BE(), 0x1a45dfa3);
   await drop(page, { "long.json": JSON.stringify({ ...JSON.parse(run), tick: 9e6 }) });
   await page.getByRole("progressbar").waitFor();
@@ -277,7 +341,15 @@ test("saved files open again by dropping, and exports are real files", async (t)
 test("text from a scene is shown as text in every panel", async (t) => {
   const page = await visit(t, site);
   const evil = "<img src=x onerror=alert(1)>";
-  const scene = { title: evil, caption: evil, legend: [{ group: evil, note: evil }], buttons: [{ label: evil, command: evil }], assets: { "t.behavior": JSON.stringify({ log: { message: evil } }) }, prefabs: { [evil]: { parent: "bird", groups: [evil] }, talker: { behavior: "t" } }, spawn: [{ prefab: evil }, { prefab: "talker" }] };
+  const scene = {
+    title: evil,
+    caption: evil,
+    legend: [{ group: evil, note: evil }],
+    buttons: [{ label: evil, command: evil }],
+    assets: { "t.behavior": JSON.stringify({ log: { message: evil } }) },
+    prefabs: { [evil]: { parent: "bird", groups: [evil] }, talker: { behavior: "t" } },
+    spawn: [{ prefab: evil }, { prefab: "talker" }],
+  };
   await inWorld(page, () => {});
   await drop(page, { [`${evil}.json`]: JSON.stringify(scene) });
   await press(page, evil);
@@ -296,13 +368,23 @@ test("one click draws the Vicsek curve in a worker, and a sweep can be cancelled
   await press(page, "Cancel");
   await press(page, "Draw the Vicsek curve");
   await page.getByRole("progressbar", { name: "Sweep" }).waitFor({ state: "detached", timeout: 120_000 });
-  const rows = String(await saved(page, "Sweep as CSV")).trim().split("\n").map((line) => line.split(",").map(Number));
+  const rows = String(await saved(page, "Sweep as CSV"))
+    .trim()
+    .split("\n")
+    .map((line) => line.split(",").map(Number));
   assert.ok(rows.length === 14 && rows[4][0] === 1.5 && Math.abs(rows[4][1] - 0.86) < 0.04, String(rows[4]));
 });
 
-for (const [width, colorScheme] of [[390, "light"], [1600, "dark"]]) {
+for (const [width, colorScheme] of [
+  [390, "light"],
+  [1600, "dark"],
+]) {
   test(`axe finds no serious fault, and nothing overflows, at ${width} px in ${colorScheme}`, async (t) => {
-    const page = await visit(t, `${site}#scene=menagerie`, { viewport: { width, height: 844 }, colorScheme, reducedMotion: "reduce" });
+    const page = await visit(t, `${site}#scene=menagerie`, {
+      viewport: { width, height: 844 },
+      colorScheme,
+      reducedMotion: "reduce",
+    });
     await inWorld(page, (world, element) => [world.step(30), Object.assign(element, { selected: 211 })].length);
     await page.evaluate(read("node_modules/axe-core/axe.min.js"));
     for (const name of await page.getByRole("navigation").getByRole("button").allInnerTexts()) {
@@ -311,8 +393,16 @@ for (const [width, colorScheme] of [[390, "light"], [1600, "dark"]]) {
       await page.locator("aside h2", { hasText: name }).waitFor();
       const { violations } = await page.evaluate(() => axe.run());
       const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      assert.deepEqual(serious.map(({ id, nodes }) => `${name}: ${id} ${nodes[0].html}`), []);
-      assert.ok(await page.evaluate(() => [document.documentElement, document.querySelector("aside")].every((it) => it.scrollWidth <= it.clientWidth)), name);
+      assert.deepEqual(
+        serious.map(({ id, nodes }) => `${name}: ${id} ${nodes[0].html}`),
+        [],
+      );
+      assert.ok(
+        await page.evaluate(() =>
+          [document.documentElement, document.querySelector("aside")].every((it) => it.scrollWidth <= it.clientWidth),
+        ),
+        name,
+      );
     }
   });
 }
@@ -320,7 +410,9 @@ for (const [width, colorScheme] of [[390, "light"], [1600, "dark"]]) {
 test("every figure of the published docs loads", async (t) => {
   for (const name of ["steering", "groups", "own-ai", "validation"]) {
     const page = await visit(t, `${site}docs/${name}.html`);
-    const counts = await page.evaluate(() => Promise.all([...document.querySelectorAll("flock-work")].map(async (it) => (await it.ready).count)));
+    const counts = await page.evaluate(() =>
+      Promise.all([...document.querySelectorAll("flock-work")].map(async (it) => (await it.ready).count)),
+    );
     assert.ok(counts.length > 0 && counts.every((count) => count > 0), name);
   }
 });

@@ -14,21 +14,29 @@ import { blocksOf, golden } from "../support.js";
 const scratch = mkdtempSync(join(tmpdir(), "flockwork-sites-"));
 after(() => rmSync(scratch, { recursive: true, force: true }));
 
-const shell = (cwd, line, env = {}) => execSync(line, { cwd, env: { ...process.env, ...env }, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 26 });
-const tarball = join(scratch, shell(root, `npm pack --silent --ignore-scripts --pack-destination "${scratch}"`).trim().split("\n").at(-1));
+const shell = (cwd, line, env = {}) =>
+  execSync(line, { cwd, env: { ...process.env, ...env }, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 26 });
+const tarball = join(
+  scratch,
+  shell(root, `npm pack --silent --ignore-scripts --pack-destination "${scratch}"`).trim().split("\n").at(-1),
+);
 const gitUrl = pathToFileURL(root).href;
 const blocks = blocksOf("docs/embedding.md");
 const PAGE = `# Birds\n\n${blocks.find(({ title }) => title === "page").code}`;
 
 function project(name, files, packages = [], source = tarball) {
   const folder = join(scratch, name);
-  const snippets = blocks.filter(({ title }) => title.startsWith(`${name}/`)).map(({ title, code }) => [title.slice(name.length + 1), code]);
+  const snippets = blocks
+    .filter(({ title }) => title.startsWith(`${name}/`))
+    .map(({ title, code }) => [title.slice(name.length + 1), code]);
   for (const [path, text] of [["package.json", '{ "private": true }'], ...Object.entries(files), ...snippets]) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     appendFileSync(join(folder, path), text);
   }
   // A clone builds the package itself, and may share what has been compiled.
-  shell(folder, `npm install --no-audit --no-fund "${source}" ${packages.join(" ")}`, { CARGO_TARGET_DIR: join(root, "target", "clone") });
+  shell(folder, `npm install --no-audit --no-fund "${source}" ${packages.join(" ")}`, {
+    CARGO_TARGET_DIR: join(root, "target", "clone"),
+  });
   for (const { code } of blocks.filter(({ title }) => title === name)) shell(folder, code);
   return folder;
 }
@@ -49,7 +57,10 @@ async function checkSite(t, url, { isClientSide, allow }) {
 const OTHER = "# Other\n\nNo birds.\n";
 const linked = `${PAGE}\n[Elsewhere](../other.md)\n`;
 
-for (const [name, source] of [["tarball", tarball], ["git", `git+${gitUrl}`]]) {
+for (const [name, source] of [
+  ["tarball", tarball],
+  ["git", `git+${gitUrl}`],
+]) {
   test(`installed from a ${name}, it runs in Node, in server-side rendering and in a Vite app, with types`, async (t) => {
     const folder = project(
       name,
@@ -79,14 +90,24 @@ for (const [name, source] of [["tarball", tarball], ["git", `git+${gitUrl}`]]) {
 test("the crate works as a git dependency", () => {
   const folder = join(scratch, "crate");
   mkdirSync(join(folder, "src"), { recursive: true });
-  writeFileSync(join(folder, "Cargo.toml"), `[package]\nname = "user"\nedition = "2024"\n[dependencies]\nflockwork = { git = "${gitUrl}" }\n`);
-  writeFileSync(join(folder, "src/main.rs"), 'fn main() { let mut world = flockwork::World::new("three-flocks", Some(7)).unwrap(); world.step(600); print!("{}", world.hash()); }');
+  writeFileSync(
+    join(folder, "Cargo.toml"),
+    `[package]\nname = "user"\nedition = "2024"\n[dependencies]\nflockwork = { git = "${gitUrl}" }\n`,
+  );
+  writeFileSync(
+    join(folder, "src/main.rs"),
+    'fn main() { let mut world = flockwork::World::new("three-flocks", Some(7)).unwrap(); world.step(600); print!("{}", world.hash()); }',
+  );
   assert.equal(shell(folder, "cargo run -q", { CARGO_TARGET_DIR: join(root, "target", "user") }), golden.runs[0].hash);
 });
 
 test("mdBook shows it, and an arrow key on a slider does not turn the page", async (t) => {
   installCrate({ crate: "mdbook", version: "0.5.2", fits: (found) => found.startsWith("0.5.") });
-  const folder = project("mdbook", { "src/SUMMARY.md": "- [Birds](guide/birds.md)\n- [Other](other.md)\n", "src/guide/birds.md": linked, "src/other.md": OTHER });
+  const folder = project("mdbook", {
+    "src/SUMMARY.md": "- [Birds](guide/birds.md)\n- [Other](other.md)\n",
+    "src/guide/birds.md": linked,
+    "src/other.md": OTHER,
+  });
   shell(folder, "mdbook build");
   const page = await checkSite(t, `${await serve(join(folder, "book"))}guide/birds.html`, {});
   const slider = page.getByRole("slider", { name: "Cohesion" });
@@ -107,20 +128,46 @@ test("MkDocs Material shows it, with instant navigation", async (t) => {
   preferFolder(join(venv, "bin"));
   const url = await serve(join(scratch, "mkdocs/site"));
   const settings = `site_name: Test\nsite_url: ${url}\ntheme:\n  name: material\n  font: false\n  features: [navigation.instant]\n`;
-  shell(project("mkdocs", { "mkdocs.yml": settings, "docs/index.md": OTHER, "docs/guide/birds.md": linked, "docs/other.md": OTHER }), "mkdocs build");
+  shell(
+    project("mkdocs", {
+      "mkdocs.yml": settings,
+      "docs/index.md": OTHER,
+      "docs/guide/birds.md": linked,
+      "docs/other.md": OTHER,
+    }),
+    "mkdocs build",
+  );
   await checkSite(t, `${url}guide/birds/`, { isClientSide: true });
 });
 
 test("VitePress shows it", async (t) => {
-  const folder = project("vitepress", { "index.md": OTHER, "guide/birds.md": linked, "other.md": OTHER }, ["vitepress@1"]);
+  const folder = project("vitepress", { "index.md": OTHER, "guide/birds.md": linked, "other.md": OTHER }, [
+    "vitepress@1",
+  ]);
   shell(folder, "npx vitepress build --base /sub/path/");
   await checkSite(t, `${await serve(join(folder, ".vitepress/dist"))}guide/birds.html`, { isClientSide: true });
 });
 
 test("Docusaurus shows it", async (t) => {
-  const settings = { title: "Test", url: "https://example.org", baseUrl: "/sub/path/", trailingSlash: true, presets: [["classic", { docs: { routeBasePath: "/" }, blog: false }]] };
-  const files = { "docusaurus.config.js": `export default ${JSON.stringify(settings)};`, "docs/index.md": OTHER, "docs/guide/birds.md": linked, "docs/other.md": OTHER };
-  const folder = project("docusaurus", files, ["@docusaurus/core@3", "@docusaurus/preset-classic@3", "react@19", "react-dom@19"]);
+  const settings = {
+    title: "Test",
+    url: "https://example.org",
+    baseUrl: "/sub/path/",
+    trailingSlash: true,
+    presets: [["classic", { docs: { routeBasePath: "/" }, blog: false }]],
+  };
+  const files = {
+    "docusaurus.config.js": `export default ${JSON.stringify(settings)};`,
+    "docs/index.md": OTHER,
+    "docs/guide/birds.md": linked,
+    "docs/other.md": OTHER,
+  };
+  const folder = project("docusaurus", files, [
+    "@docusaurus/core@3",
+    "@docusaurus/preset-classic@3",
+    "react@19",
+    "react-dom@19",
+  ]);
   shell(folder, "npx docusaurus build", { NO_UPDATE_NOTIFIER: "1" });
   await checkSite(t, `${await serve(join(folder, "build"))}guide/birds/`, { isClientSide: true });
 });

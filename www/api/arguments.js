@@ -141,12 +141,12 @@ export function options(value, known) {
   if (tag(value) !== "Object") throw wrong("an object of options", value, "");
   const stray = Object.keys(value).find((key) => (known ? !known.includes(key) : key === "op"));
   if (stray === undefined) {
-try {
-return { ...value };
-} catch (cause) {
-throw new FlockworkError("invalid-value", "An option cannot be read.", { cause });
-}
-}
+    try {
+      return { ...value };
+    } catch (cause) {
+      throw new FlockworkError("invalid-value", "An option cannot be read.", { cause });
+    }
+  }
   const choices = known ? ` The choices are: ${known.join(", ")}.` : "";
   throw new FlockworkError("unknown-key", `Unknown option ${describe(stray)}.${choices}`, { pointer: `/${stray}` });
 }

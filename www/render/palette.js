@@ -44,11 +44,20 @@ export function coat(skin, isDark) {
   /** @param {number} factor */
   const shade = (factor) => `rgb(${red * factor} ${green * factor} ${blue * factor} / ${alpha / 255})`;
   const isWhite = Math.min(red, green, blue) > 210;
-  const dimming = isDark || COATS.has(skin.toLowerCase()) ? 1
-    : isWhite
-      ? 0.28
-      : Math.min(1, Math.max(0.68, 1.62 - 1.6 * light) + (red > 200 ? 0.22 : 0));
+  const dimming =
+    isDark || COATS.has(skin.toLowerCase())
+      ? 1
+      : isWhite
+        ? 0.28
+        : Math.min(1, Math.max(0.68, 1.62 - 1.6 * light) + (red > 200 ? 0.22 : 0));
   const isLost = isDark && light < 0.2;
   const fill = shade(dimming);
-return { fill, glint: isDark ? `rgb(${[red, green, blue].map((it) => 0.7 * it + 76).join(" ")} / ${alpha / 255})` : shade(0.8 * dimming), line: isLost ? "#a9b2c3" : shade(dimming * (isDark ? 0.55 : 0.6)), isLost };
+  return {
+    fill,
+    glint: isDark
+      ? `rgb(${[red, green, blue].map((it) => 0.7 * it + 76).join(" ")} / ${alpha / 255})`
+      : shade(0.8 * dimming),
+    line: isLost ? "#a9b2c3" : shade(dimming * (isDark ? 0.55 : 0.6)),
+    isLost,
+  };
 }

@@ -4,7 +4,6 @@ use crate::compile::Fragment;
 use crate::names::{bare, quoted, same};
 use crate::tree::{Node, Op, Shortcut};
 use crate::{Fault, MAX_DEPTH, MAX_NODES, Problem, Spot, Tree, Value, Vocabulary};
-use std::collections::BTreeMap;
 
 /// A compiled file, whose steps start at `first` in the tree's list.
 struct File {
@@ -18,8 +17,8 @@ struct Linker<'a, V: Vocabulary> {
     find: &'a mut dyn FnMut(&str) -> Option<Value>,
     tree: Tree<V>,
     files: Vec<File>,
-    /// The index in `files` of each name asked for; `MISSING` if there is no such file.
-    indexes: BTreeMap<String, u32>,
+    /// The index in `files` of each name asked for, sorted by name; `MISSING` if there is no such file.
+    indexes: Vec<(String, u32)>,
     /// The files being expanded, outermost first.
     open: Vec<u32>,
     missing: Vec<String>,
@@ -39,7 +38,7 @@ impl<V: Vocabulary> Tree<V> {
             find,
             tree: Tree { steps: Vec::new(), nodes: Vec::new(), fingerprint: 0x811C_9DC5 },
             files: Vec::new(),
-            indexes: BTreeMap::new(),
+            indexes: Vec::new(),
             open: Vec::new(),
             missing: Vec::new(),
         };
@@ -65,9 +64,10 @@ impl<V: Vocabulary> Tree<V> {
 impl<V: Vocabulary> Linker<'_, V> {
     fn file(&mut self, name: &str) -> Result<u32, Problem> {
         let key = bare(name).to_ascii_lowercase();
-        if let Some(&index) = self.indexes.get(&key) {
-            return Ok(index);
-        }
+        let position = match self.indexes.binary_search_by(|known| known.0.cmp(&key)) {
+            Ok(position) => return Ok(self.indexes[position].1),
+            Err(position) => position,
+        };
         let mut index = MISSING;
         if let Some(document) = (self.find)(name) {
             let Fragment { steps, ends, .. } = Fragment::compile(&document, self.vocabulary)?;
@@ -83,7 +83,7 @@ impl<V: Vocabulary> Linker<'_, V> {
         } else {
             self.missing.push(bare(name).to_owned());
         }
-        self.indexes.insert(key, index);
+        self.indexes.insert(position, (key, index));
         Ok(index)
     }
 

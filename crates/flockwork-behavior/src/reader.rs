@@ -3,7 +3,6 @@
 use crate::decimal::parse_number;
 use crate::names::quoted;
 use crate::{Data, Fault, MAX_DEPTH, Problem, Spot, Value};
-use std::collections::BTreeMap;
 
 type Outcome<T> = Result<T, Problem>;
 
@@ -142,7 +141,6 @@ impl<'a> Reader<'a> {
         let opened = self.at;
         self.next();
         let mut members: Vec<(String, Value)> = Vec::new();
-        let mut positions = BTreeMap::new();
         while self.has_entry('}', members.is_empty(), opened)? {
             let at = self.at;
             let key = match self.peek().and_then(closing_quotes) {
@@ -154,9 +152,9 @@ impl<'a> Reader<'a> {
                 return Err(self.expected(&format!("\":\" after the key {}", quoted(&key))));
             }
             let value = Value { at, ..self.value(depth)? };
-            // Of a repeated key the last value counts, as in JavaScript.
-            let position = *positions.entry(key.clone()).or_insert(members.len() as u32);
-            match members.get_mut(position as usize) {
+            // Of a repeated key the last value counts, as in JavaScript. Only tables are longer than
+            // this search, and they are applied in order, which comes to the same.
+            match members.iter_mut().rev().take(64).find(|member| member.0 == key) {
                 Some(member) => member.1 = value,
                 None => members.push((key, value)),
             }

@@ -28,7 +28,7 @@ pub enum Data {
     Text(String),
     /// An array.
     List(Vec<Value>),
-    /// An object. No key stands twice.
+    /// An object.
     Map(Vec<(String, Value)>),
 }
 

@@ -1,4 +1,4 @@
-//! What `flockwork-wasm` needs beyond the public interface. None of it is promised.
+//! What `flockwork-wasm` and the fuzzer need beyond the public interface. None of it is promised.
 
 use crate::library::Sort;
 use crate::scene::decode::{self, to_json};
@@ -109,6 +109,11 @@ pub fn read_scene(scene: &str) -> Result<String> {
 /// Fills in each slot's pose; see `view().pose`.
 pub fn poses(world: &World, poses: &mut Vec<u8>) {
     world.state.poses(poses);
+}
+
+/// A snapshot with a right header round any payload, for the fuzzer.
+pub fn seal_snapshot(payload: &[u8]) -> Vec<u8> {
+    crate::save::seal([&[0; crate::save::HEADER], payload].concat())
 }
 
 /// An error as the JSON that a `FlockworkError` is made from.

@@ -200,7 +200,7 @@ impl Cast {
                     let life = lives.begin(slot, || {
                         Life::new(columns.at(slot), columns.dir(slot) * columns.speed[slot])
                     });
-                    life.signs.plan = None;
+                    life.last_plan = None;
                 }
             }
         }
@@ -257,7 +257,7 @@ impl Cast {
     }
 
     fn plan(&mut self, steering: &Stored<Steering>, kind: usize) -> u32 {
-        self.plans.push(Plan::new(steering, kind as u32, self.kinds[kind].flock(), &mut self.sets));
+        self.plans.push(Plan::new(steering, (kind as u32, &self.kinds[kind]), &mut self.sets));
         self.plans.len() as u32 - 1
     }
 

@@ -282,8 +282,13 @@ impl Grid {
             }
             radius *= 2.0;
         }
-        if found.len() > count {
-            found.select_nth_unstable_by_key(count - 1, Found::rank);
+        if count == 1 {
+            // In a dense crowd, sorting for the one nearest would cost far more than finding it.
+            let nearest = found.iter().copied().min_by_key(|it| it.rank);
+            found.clear();
+            found.extend(nearest);
+        } else if found.len() > count {
+            Found::sort(found);
             found.truncate(count);
         }
     }
@@ -307,7 +312,8 @@ impl Found {
     }
 
     /// Orders by distance, and then by id.
-    pub fn rank(&self) -> u64 {
-        self.rank
+    #[inline(never)]
+    pub fn sort(found: &mut [Self]) {
+        found.sort_unstable_by_key(|it| it.rank);
     }
 }

@@ -9,12 +9,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+/// A herd's speed is bound by memory. So what every move needs fills the first cache line, and
+/// what a running leaf needs the second.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub struct Life {
-    /// The damage taken so far.
-    pub damage: f32,
-    /// Where it spawned. For a bird, where it first had a tree or a brain, or was hit.
-    pub home: Vec2,
     /// A walker's own velocity, before anything gets in its way.
     pub velocity: Vec2,
     /// How far it really went on the last tick.
@@ -22,16 +21,23 @@ pub struct Life {
     /// The controls of the last tick.
     pub accel: f32,
     pub turn: f32,
+    #[serde(skip)]
+    pub asks: Asks,
+    /// The plan that its tree steered by on the last tick. It is only shown.
+    #[serde(skip)]
+    pub last_plan: Option<u32>,
+    /// The damage taken so far.
+    pub damage: f32,
     pub collided: bool,
     pub is_fleeing: bool,
     pub is_attacking: bool,
-    pub instigator: Option<Instigator>,
     /// The state of the mind in charge.
     pub board: Board,
     /// The state of its own mind, while it has been given another.
     pub remembered: Option<Box<Board>>,
-    #[serde(skip)]
-    pub asks: Asks,
+    /// Where it spawned. For a bird, where it first had a tree or a brain, or was hit.
+    pub home: Vec2,
+    pub instigator: Option<Instigator>,
     #[serde(skip)]
     pub signs: Signs,
 }
@@ -105,15 +111,16 @@ pub enum Instigator {
 
 /// Everything that a mind keeps from tick to tick.
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Board {
     pub place: Place,
+    pub target: Option<Vec2>,
+    pub progress: Progress,
     /// `None` is the body's starting multiplier.
     pub multiplier: Option<f32>,
     pub is_walking: bool,
     pub follows_player: bool,
     pub watches_player: bool,
-    pub target: Option<Vec2>,
-    pub progress: Progress,
     pub route: Route,
     /// The flock's centre that it has come to rest by.
     pub settled_by: Option<Vec2>,
@@ -151,8 +158,6 @@ pub struct Signs {
     pub bumped: u32,
     pub struck: u32,
     pub hurt: u32,
-    /// The plan that its tree steered by on the last tick.
-    pub plan: Option<u32>,
     /// Why its brain failed on the last tick.
     pub error: Option<Box<str>>,
 }

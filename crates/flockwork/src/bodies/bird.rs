@@ -2,12 +2,12 @@
 
 use super::{Intent, Motion, noise};
 use crate::agents::Columns;
-use crate::bounds::{Bounds, Edge};
+use crate::bounds::{Bounds, Edge, FARTHEST};
 use crate::cast::Role;
-use crate::math::{angle_between, polar, turned};
+use crate::math::{TINY, angle_between, polar, splat, turned};
 use crate::obstacles::Terrain;
 use crate::state::Field;
-use crate::steering::Plan;
+use crate::steering::{Plan, Vec2x4};
 use glam::Vec2;
 use std::ops::Range;
 
@@ -57,7 +57,18 @@ impl Bird {
         intents: &[Vec2],
         (role, plan, field): (&Role, &Plan, &Field),
     ) {
-        for slot in slots {
+        let is_plain =
+            self.max_turn_rate.is_none() && plan.steering.noise.0 == 0.0 && plan.layers.is_empty();
+        let mut next = slots.start;
+        while next < slots.end {
+            if is_plain {
+                next += self.fly_in_fours(columns, next..slots.end, intents, role.factor, field);
+                if next == slots.end {
+                    break;
+                }
+            }
+            let slot = next;
+            next += 1;
             let before = Motion { dir: columns.dir(slot), speed: 0.0 };
             let mut after =
                 self.steer(before, Intent::Velocity(intents[slot]), role.factor, field.dt);
@@ -70,6 +81,50 @@ impl Bird {
             columns.face(slot, after.dir);
             columns.speed[slot] = after.speed;
         }
+    }
+
+    /// Does to four birds at a time just what [`Bird::steer`] and [`travel`] do, until some bird
+    /// meets an edge. Returns how many it moved.
+    #[inline(never)]
+    fn fly_in_fours(
+        &self,
+        columns: &mut Columns,
+        slots: Range<usize>,
+        intents: &[Vec2],
+        factor: f32,
+        field: &Field,
+    ) -> usize {
+        let Columns { x, y, dir_x, dir_y, speed, .. } = columns;
+        let [x, y, dir_x, dir_y, speeds] =
+            [x, y, dir_x, dir_y, speed].map(|column| column[slots.clone()].as_chunks_mut::<4>().0);
+        let (slowest, fastest) = (splat(self.min_speed * factor), splat(self.max_speed * factor));
+        let (low, high) = match field.bounds.edge {
+            Edge::Open => {
+                (Vec2x4::splat(Vec2::splat(-FARTHEST)), Vec2x4::splat(Vec2::splat(FARTHEST)))
+            }
+            _ => (Vec2x4::splat(field.bounds.min), Vec2x4::splat(field.bounds.max)),
+        };
+        let (tiny, factor, dt) = (splat(TINY), splat(factor), splat(field.dt));
+        for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
+            let wanted = Vec2x4::from_lanes(wanted);
+            let length = wanted.length();
+            let has_direction = length.simd_gt(tiny);
+            let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
+            let dir = wanted.divided(length).where_else(has_direction, before);
+            let speed = ((length & has_direction) * factor).fast_max(slowest).fast_min(fastest);
+            let to = Vec2x4 { x: x[four].into(), y: y[four].into() } + dir * (speed * dt);
+            if (to.x.simd_le(low.x)
+                | to.y.simd_le(low.y)
+                | to.x.simd_ge(high.x)
+                | to.y.simd_ge(high.y))
+            .any()
+            {
+                return 4 * four;
+            }
+            (x[four], y[four], speeds[four]) = (to.x.into(), to.y.into(), speed.into());
+            (dir_x[four], dir_y[four]) = (dir.x.into(), dir.y.into());
+        }
+        4 * x.len()
     }
 }
 

@@ -115,7 +115,7 @@ fn noise(plan: Option<&Plan>, field: &Field, id: u32) -> f32 {
 #[inline(always)]
 fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) {
     let asks = std::mem::take(&mut life.asks);
-    life.signs.plan = asks.plan;
+    life.last_plan = asks.plan;
     (life.accel, life.turn) = (0.0, 0.0);
     match *mind {
         Mind::Steering(plan) => (Intent::Velocity(written), Some(plan)),

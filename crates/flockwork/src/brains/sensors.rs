@@ -48,9 +48,8 @@ impl Sensors {
                 self.things.push(Found::new(obstacle.id, index, offset));
             }
         });
-        for found in [&mut self.agents, &mut self.things] {
-            found.sort_unstable_by_key(Found::rank);
-        }
+        Found::sort(&mut self.agents);
+        Found::sort(&mut self.things);
     }
 
     /// What was last sensed from `at`, as a Rust brain sees it.

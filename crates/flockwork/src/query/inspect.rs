@@ -174,7 +174,7 @@ impl State {
             Mind::Steering(plan) => Some(self.steering_view(slot, *plan)),
             Mind::Tree(mind) => {
                 let hive = mind.unison.and_then(|group| self.groups.list[group].hive.as_ref());
-                let plan = life.and_then(|life| life.signs.plan);
+                let plan = life.and_then(|life| life.last_plan);
                 Some(self.tree_view(
                     slot,
                     &mind.program,

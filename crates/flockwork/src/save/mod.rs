@@ -7,6 +7,7 @@ mod snapshot;
 
 pub use journal::{Journal, Start};
 pub use replay::Replay;
+pub use snapshot::{HEADER, seal};
 
 use crate::scene::decode;
 use serde::de::{DeserializeOwned, Error as _};

@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 const MAGIC: &[u8; 8] = b"FLOCKWRK";
 const VERSION: u32 = 1;
 /// The magic number, the version, the payload's length and its checksum.
-const HEADER: usize = 8 + 4 + 8 + 8;
+pub const HEADER: usize = 8 + 4 + 8 + 8;
 
 #[derive(Serialize, Deserialize)]
 struct Saved {
@@ -46,6 +46,15 @@ fn checksum(payload: &[u8]) -> u64 {
     let mut digest = Digest::default();
     digest.bytes(payload);
     digest.0
+}
+
+/// Fills in the header, for which `bytes` starts with room.
+pub fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+    let (header, payload) = bytes.split_at_mut(HEADER);
+    let (length, checksum) =
+        ((payload.len() as u64).to_le_bytes(), checksum(payload).to_le_bytes());
+    header.copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length, &checksum].concat());
+    bytes
 }
 
 /// The payload of a snapshot whose header is in order.
@@ -148,11 +157,7 @@ impl State {
             );
             bytes = postcard::to_extend(&agent, bytes).expect("a vector grows");
         }
-        let (header, payload) = bytes.split_at_mut(HEADER);
-        let (length, checksum) =
-            ((payload.len() as u64).to_le_bytes(), checksum(payload).to_le_bytes());
-        header.copy_from_slice(&[&MAGIC[..], &VERSION.to_le_bytes(), &length, &checksum].concat());
-        bytes
+        seal(bytes)
     }
 
     pub fn from_snapshot(bytes: &[u8]) -> Result<Self> {

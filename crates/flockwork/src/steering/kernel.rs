@@ -325,14 +325,14 @@ impl Kernel {
     fn sum_within(&mut self, gaze: &Gaze, source: Source, terms: Terms) -> [f32x4; 7] {
         let Gaze { lanes, plan, .. } = *gaze;
         let mut tally = NOTHING;
-        // An agent is not its own neighbour. With `except`, the two sets cancel it already.
-        if let (Terms::Flock { .. }, None) = (terms, source.except)
-            && gaze.state.cast.sets.holds(source.set, plan.kind)
-        {
+        // An agent is not its own neighbour.
+        if source.has_self && matches!(terms, Terms::Flock { .. }) {
             tally[COUNT] = splat_int(-1);
             add_unit(&mut tally[HEADING..], lanes.dir * -1.0, !f32x4::ZERO);
         }
-        self.close.resize(CHUNK, 0);
+        if self.close.is_empty() {
+            self.close.resize(CHUNK, 0);
+        }
         let close = self.close.first_chunk_mut().expect("it was just resized");
         let mut wide: Option<WideTally> = None;
         let mut next = Some((source.set, 1));

@@ -1,6 +1,7 @@
 //! Four agents side by side.
 
 use crate::agents::Columns;
+use crate::grid::Entry;
 use crate::math::TINY;
 use crate::math::splat;
 use glam::Vec2;
@@ -105,13 +106,13 @@ impl Mul<f32> for Vec2x4 {
     }
 }
 
-/// Up to four agents that lie close together, and the box round them.
+/// Up to four agents that lie close together.
 #[derive(Clone, Copy, Default)]
 pub struct Batch {
     slots: [u32; 4],
     count: usize,
-    low: Vec2,
-    high: Vec2,
+    /// The box round them, as the least x, y, −x and −y. One instruction grows it, with no branch.
+    corners: f32x4,
 }
 
 /// A batch, loaded. Spare lanes repeat the first agent.
@@ -124,31 +125,56 @@ pub struct Lanes {
     pub high: Vec2,
 }
 
+#[inline(always)]
+fn corners_of(at: Vec2) -> f32x4 {
+    f32x4::from_array([at.x, at.y, -at.x, -at.y])
+}
+
+/// Whether a box lies along one row of a grid, and is not much wider than a search.
+#[inline(always)]
+fn is_compact(corners: f32x4, radius: f32) -> bool {
+    let [left, bottom, right, top] = corners.to_array();
+    -right - left <= 4.0 * radius && -top - bottom <= 1.01 * radius
+}
+
 impl Batch {
     #[inline(always)]
     pub fn slots(&self) -> &[u32] {
         &self.slots[..self.count]
     }
 
-    /// Whether an agent at `at` would share enough candidates with the others to be worth a lane.
+    /// Adds an agent, unless the batch is full or the agent would share too few candidates with it.
     #[inline(always)]
-    pub fn has_room_for(&self, at: Vec2, radius: f32) -> bool {
-        let size = self.high.max(at) - self.low.min(at);
-        self.count == 0 || (self.count < 4 && size.x <= 4.0 * radius && size.y <= 1.01 * radius)
+    pub fn offer(&mut self, slot: u32, at: Vec2, radius: f32) -> bool {
+        let point = corners_of(at);
+        if self.count == 0 {
+            *self = Self { slots: [slot, slot, slot, slot], count: 1, corners: point };
+            return true;
+        }
+        let corners = self.corners.fast_min(point);
+        let fits = self.count < 4 && is_compact(corners, radius);
+        if fits {
+            self.slots[self.count & 3] = slot;
+            (self.count, self.corners) = (self.count + 1, corners);
+        }
+        fits
     }
 
+    /// The first four of a grid's entries as a batch, if they make a good one.
     #[inline(always)]
-    pub fn push(&mut self, slot: u32, at: Vec2) {
-        if self.count == 0 {
-            (self.slots, self.low, self.high) = ([slot, slot, slot, slot], at, at);
-        }
-        self.slots[self.count & 3] = slot;
-        (self.count, self.low, self.high) = (self.count + 1, self.low.min(at), self.high.max(at));
+    pub fn of_four(entries: &[Entry], slots: &[u32], radius: f32) -> Option<Self> {
+        let ([a, b, c, d], &slots) = (entries.first_chunk()?, slots.first_chunk()?);
+        let corners = corners_of(a.at)
+            .fast_min(corners_of(b.at))
+            .fast_min(corners_of(c.at).fast_min(corners_of(d.at)));
+        is_compact(corners, radius).then_some(Self { slots, count: 4, corners })
     }
 
     #[inline(always)]
     pub fn lanes(&self, columns: &Columns) -> Lanes {
-        let Self { slots, count, low, high } = *self;
+        let Self { slots, count, corners } = *self;
+        let [left, bottom, right, top] = corners.to_array();
+        let (low, high) = (Vec2::new(left, bottom), Vec2::new(-right, -top));
         let [a, b, c, d] =
             [slots[0] as usize, slots[1] as usize, slots[2] as usize, slots[3] as usize];
         let at = Vec2x4::from_lanes([columns.at(a), columns.at(b), columns.at(c), columns.at(d)]);

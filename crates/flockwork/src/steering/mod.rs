@@ -11,6 +11,7 @@ mod senses;
 mod sets;
 mod settings;
 
+pub use lanes::Vec2x4;
 pub use plan::Plan;
 pub use sets::{Index, Sets};
 pub use settings::Steering;
@@ -18,7 +19,7 @@ pub use settings::Steering;
 use crate::cast::Mind;
 use crate::state::State;
 use glam::Vec2;
-use lanes::{Batch, Vec2x4};
+use lanes::Batch;
 use senses::Senses;
 
 /// Working memory for steering.
@@ -58,7 +59,24 @@ impl Steerer {
         for (set, grid) in
             index.grids.iter().enumerate().filter(|(set, _)| state.cast.sets.drives(*set))
         {
-            for (entry, &slot) in grid.entries.iter().zip(&grid.slots) {
+            let sole =
+                state.cast.sets.sole_kind(set).and_then(|kind| match state.cast.roles[kind].mind {
+                    Mind::Steering(plan) => {
+                        Some(&plans[plan as usize]).filter(|plan| plan.driver == set)
+                    }
+                    _ => None,
+                });
+            let (mut entries, mut slots) = (&grid.entries[..], &grid.slots[..]);
+            while let (Some(entry), Some(&slot)) = (entries.first(), slots.first()) {
+                // A set of one kind, as most flocks are, needs no sorting into plans.
+                if let Some(plan) = sole
+                    && let Some(mut batch) = Batch::of_four(entries, slots, grid.radius)
+                {
+                    steer(plan, &mut batch);
+                    (entries, slots) = (&entries[4..], &slots[4..]);
+                    continue;
+                }
+                (entries, slots) = (&entries[1..], &slots[1..]);
                 let which = match state.cast.roles[columns.kind[slot as usize] as usize].mind {
                     Mind::Steering(plan) => plan,
                     Mind::Tree(_) => match state.agents.lives[slot as usize].asks.plan {
@@ -71,13 +89,13 @@ impl Steerer {
                 if plan.driver != set {
                     continue;
                 }
-                if !batch.has_room_for(
+                while !batch.offer(
+                    slot,
                     entry.at,
                     if plan.radius > grid.radius { plan.radius } else { grid.radius },
                 ) {
                     steer(plan, batch);
                 }
-                batch.push(slot, entry.at);
             }
         }
         for (plan, batch) in
@@ -93,7 +111,7 @@ impl Steerer {
         let (mut steerer, mut index, mut batch) =
             (Self::default(), Index::default(), Batch::default());
         index.build(state);
-        batch.push(slot as u32, state.agents.columns.at(slot));
+        batch.offer(slot as u32, state.agents.columns.at(slot), plan.radius);
         let mut senses = steerer.senses(state, &index, plan, &batch);
         let mut rules = Vec::new();
         let wanted =

@@ -4,6 +4,7 @@ use super::Steering;
 use super::rules::Rule;
 use super::sets::{SetKey, Sets};
 use super::settings::{Filter, Target};
+use crate::cast::Kind;
 use crate::save::Stored;
 use crate::scene::Name;
 
@@ -13,6 +14,8 @@ pub struct Source {
     pub set: usize,
     /// Its own flock, for `otherFlocks`. Sums are exact, so that flock is simply subtracted.
     pub except: Option<usize>,
+    /// Whether the agent itself is among them. With `except`, it cancels out.
+    pub has_self: bool,
 }
 
 /// One pass over the candidates. It serves every rule with the same filter.
@@ -44,10 +47,10 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(steering: &Stored<Steering>, kind: u32, flock: &Name, sets: &mut Sets) -> Self {
+    pub fn new(steering: &Stored<Steering>, (kind, traits): (u32, &Kind), sets: &mut Sets) -> Self {
         let radius = steering.neighbor_radius.get();
         let asker = steering.nearest.is_none().then_some((kind, radius));
-        let own = || SetKey::Flock(flock.clone());
+        let own = || SetKey::Flock(traits.flock().clone());
         let (mut passes, mut rule_passes, mut layers) =
             (Vec::<Pass>::new(), Vec::new(), Vec::new());
         for rule in &steering.rules {
@@ -68,10 +71,13 @@ impl Plan {
                 Filter::SameFlock => sets.of(own(), asker),
                 Filter::Group(label) => sets.of_group(label, asker),
             };
-            let source = Source {
-                set,
-                except: (*filter == Filter::OtherFlocks).then(|| sets.of(own(), asker)),
+            let except = (*filter == Filter::OtherFlocks).then(|| sets.of(own(), asker));
+            let has_self = if let Filter::Group(label) = filter {
+                traits.carries(label)
+            } else {
+                except.is_none()
             };
+            let source = Source { set, except, has_self };
             let index =
                 passes.iter().position(|pass| pass.source == source).unwrap_or(passes.len());
             if index == passes.len() {

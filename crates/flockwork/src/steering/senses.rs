@@ -54,12 +54,17 @@ impl<'a> Senses<'a> {
         sum * plan.steering.drive.get()
     }
 
+    #[inline(always)]
     fn sum_passes(&mut self) {
-        self.sums.resize(self.plan.passes.len(), Sums::default());
-        for (index, pass) in self.plan.passes.iter().enumerate().filter(|(_, pass)| pass.is_summed)
-        {
-            self.pass = index;
-            self.sums[index] = self.sum(Terms::Flock { avoids: pass.avoids });
+        let passes = &self.plan.passes;
+        if self.sums.len() < passes.len() {
+            self.sums.resize(passes.len(), Sums::default());
+        }
+        for (index, pass) in passes.iter().enumerate() {
+            if pass.is_summed {
+                self.pass = index;
+                self.sums[index] = self.sum(Terms::Flock { avoids: pass.avoids });
+            }
         }
     }
 

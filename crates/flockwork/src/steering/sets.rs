@@ -50,6 +50,11 @@ impl Sets {
         self.0[set].drives
     }
 
+    /// The set's one kind, if it has no other.
+    pub fn sole_kind(&self, set: usize) -> Option<usize> {
+        if let [kind] = self.0[set].kinds[..] { Some(kind as usize) } else { None }
+    }
+
     /// Whether agents of this kind are in the set.
     #[inline]
     pub fn holds(&self, set: usize, kind: u32) -> bool {

@@ -11,7 +11,7 @@ use glam::Vec2;
 impl Member<'_> {
     /// Wants to go to `goal`. False when it has covered under a tenth of the wanted distance
     /// in a second. Only distance toward the goal counts, so circling a blocker does not.
-    #[inline]
+    #[inline(always)]
     fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
         let (dir, distance) = polar(goal - self.at).unwrap_or((self.dir, 0.0));
         let (body, dt, life) = (&self.role.body, self.field.dt, &mut *self.life);
@@ -36,7 +36,7 @@ impl Member<'_> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, distance: f32, is_fresh: bool) -> Status {
         let Some(target) = self.life.board.target else { return Status::Failure };
         if self.at.distance(target) <= distance {

@@ -115,6 +115,10 @@ impl<'s, 'a> Troupe<'s, 'a> {
     ) -> Status {
         let is_fresh = *memo == 0;
         *memo |= 1;
+        if let Purpose::Mind = self.owner.1 {
+            // An agent on its own has nobody to wait for.
+            return act(self.stage, self.members[0], is_fresh);
+        }
         if is_fresh {
             self.forget(leaf);
         }
@@ -293,9 +297,12 @@ impl Actor<Words> for Troupe<'_, '_> {
         let Action::MoveTo { distance } = *action else {
             return self.act_seldom(leaf, action, memo);
         };
-        self.together(leaf, memo, |stage, slot, is_fresh| {
-            stage.member(slot).0.move_to(distance, is_fresh)
-        })
+        self.together(
+            leaf,
+            memo,
+            #[inline(always)]
+            |stage, slot, is_fresh| stage.member(slot).0.move_to(distance, is_fresh),
+        )
     }
 
     #[inline(always)]

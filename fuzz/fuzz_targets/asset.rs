@@ -1,0 +1,15 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut world =
+        flockwork::World::new("{ spawn: [{ prefab: yellowDeer, count: 2 }] }", Some(1)).unwrap();
+    if ["t.behavior", "t.group", "t.prefab"]
+        .iter()
+        .all(|file| world.load_asset(file, bytes).is_ok())
+    {
+        // Either may rightly be refused, for a missing parent or lookup.
+        _ = (world.command("spawnPrefab t"), world.command("assign yellow t"));
+        world.set_player(Some([1.0, 1.0])).unwrap();
+        flockwork_fuzz::exercise(world);
+    }
+});
