@@ -74,10 +74,10 @@ export async function runSuite({ createWorld }, report) {
   }
 
   // This comes first, since wasm memory never shrinks.
-  const bytes = await using(
-    [birds(1e6)],
-    (world) => [world.step(2), world.view().id.buffer.byteLength / world.count][1],
-  );
+  const bytes = await using([birds(1e6)], (world) => {
+    world.step(2);
+    return world.view().id.buffer.byteLength / world.count;
+  });
   const gap = await using([birds(3000)], drift);
   if (!(gap < 0.01)) throw new Error(`The baseline has strayed ${gap} from Flockwork's motion.`);
   await report("Memory, and the baseline's agreement", [

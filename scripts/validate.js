@@ -21,7 +21,12 @@ for (const [name, scene, values] of /** @type {const} */ ([
   }
 }
 
-for (const { label, set } of (await parseScene("couzin")).presets) {
+const { presets } = await parseScene("couzin");
+const unaligned = {
+  label: "Parallel, from random headings",
+  set: { ...presets[2].set, "/spawn": presets[0].set["/spawn"] },
+};
+for (const { label, set } of [...presets, unaligned]) {
   const world = await createWorld("couzin");
   world.set(set);
   const runs = [];

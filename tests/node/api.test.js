@@ -90,6 +90,8 @@ test("bad input names its cause and its place", async () => {
   await assert.rejects(createWorld('{\n "spawn": ['), { code: "syntax", line: 2, column: 12 });
   await assert.rejects(createWorld("swarm", { seed: -1 }), refusal("invalid-value", "/seed", /whole/));
   await assert.rejects(createWorld(`{ caption: "${"x".repeat(9 << 20)}" }`), refusal("limit", undefined, /8 MB/));
+  const brains = Object.fromEntries(Array.from({ length: 33 }, (_, index) => [`b${index}`, "() => ({})"]));
+  await assert.rejects(createWorld({ brains }), refusal("limit", "/brains/b32", /32/));
   const world = await createWorld("three-flocks");
   assert.throws(() => world.spawn("bird", { count: 2e6 }), refusal("limit", "/count", /2000000/));
   assert.throws(() => world.spawn("bird", { radus: 1 }), refusal("unknown-key", "/radus", /"radius"/));

@@ -49,7 +49,7 @@ function describe(mind) {
     return html`<li aria-current=${running}>${"\u2003".repeat(depth)}${name.replaceAll("_", "_\u200b")} <i>${tree}${rest}</i></li>`;
   });
   const { target, route, speedMultiplier, animation } = mind.state;
-  return html`${facts({ Tree: mind.name, Target: point(target), "Waypoints after it": route.length, "Speed multiplier": speedMultiplier, Animation: animation })}
+  return html`${facts({ Tree: mind.name, Target: point(target), Waypoints: route.length, "Speed multiplier": speedMultiplier, Animation: animation })}
     <ol class="tree">${lines}</ol>${mind.steering ? describe(mind.steering) : nothing}`;
 }
 

@@ -21,7 +21,7 @@ const MOST_GROUPS = 8;
 const trails = new Trails();
 /**
  * Samples are taken only while the panel is open, and kept while it is not.
- * @type {WeakMap<World, { tick: number, time: number, stepMs: number, drawMs: number, groups: Map<string, Metrics> }[]>}
+ * @type {WeakMap<World, { tick: number, time: number, stepMs: number, drawMs: number, groups: Map<string, Metrics>, isResumed: boolean }[]>}
  */
 const histories = new WeakMap();
 /** @type {(typeof METRICS)[number]} */
@@ -60,6 +60,7 @@ export default class Plots extends Panel {
       time: world.time,
       stepMs: cost.stepMs / (cost.ticks || 1),
       drawMs: cost.drawMs / (cost.frames || 1),
+      isResumed: this.#nextSample === 0,
       groups,
     });
     histories.set(world, history.slice(-MOST_SAMPLES));
@@ -74,17 +75,16 @@ export default class Plots extends Panel {
   }
 
   #plot() {
-    const history = this.#history;
-    const [labels, times] = [[...(history.at(-1)?.groups.keys() ?? [])], history.map((sample) => sample.time)];
-    this.#charts[0].show("seconds", labels, [
-      times,
-      ...labels.map((label) => history.map((sample) => sample.groups.get(label)?.[metric] ?? null)),
-    ]);
-    this.#charts[1].show(
-      "seconds",
-      ["tick", "drawing"],
-      [times, history.map((sample) => sample.stepMs), history.map((sample) => sample.drawMs)],
+    const labels = [...(this.#history.at(-1)?.groups.keys() ?? [])];
+    // A hole before a resumed sample keeps a line from spanning the time that was not measured.
+    const samples = this.#history.flatMap((sample) => (sample.isResumed ? [undefined, sample] : [sample]));
+    const times = samples.map((sample, index) => sample?.time ?? Number(samples[index + 1]?.time) - 1e-6);
+    const metrics = labels.map((label) => samples.map((sample) => sample?.groups.get(label)?.[metric] ?? null));
+    const costs = /** @type {const} */ (["stepMs", "drawMs"]).map((key) =>
+      samples.map((sample) => sample?.[key] ?? null),
     );
+    this.#charts[0].show("seconds", labels, [times, ...metrics]);
+    this.#charts[1].show("seconds", ["tick", "drawing"], [times, ...costs]);
   }
 
   update() {

@@ -22,11 +22,12 @@ export function drawHives(context, view, looks, { scale, left, top, lag, ratio }
     if (label === null) continue;
     const isMember = looks.map((look) => look.hive === label);
     const { unison } = looks[isMember.indexOf(true)];
-    let [x, y, count] = [0, 0, 0];
+    let [x, y, count, highest] = [0, 0, 0, Number.POSITIVE_INFINITY];
     for (let i = 0; i < view.count; i++) {
       if (!isMember[view.look[i]]) continue;
       x += screenX(i);
       y += screenY(i);
+      highest = Math.min(highest, screenY(i));
       count++;
     }
     [x, y] = [x / count, y / count];
@@ -56,6 +57,6 @@ export function drawHives(context, view, looks, { scale, left, top, lag, ratio }
     context.stroke();
     context.font = `600 ${11 * ratio}px system-ui, sans-serif`;
     context.textAlign = "center";
-    context.fillText(`${label} hive${unison ? ", in unison" : ""}`, x, y - 11 * ratio);
+    context.fillText(`${label} hive${unison ? ", in unison" : ""}`, x, Math.max(highest - 20 * ratio, 14 * ratio));
   }
 }

@@ -162,6 +162,9 @@ impl Library {
 
     pub fn put_brain(&mut self, name: Name, source: Option<&str>) -> Result<()> {
         limits::TEXT.check_len(source.map_or(0, str::len))?;
+        // Each has a sandbox of its own.
+        let others = self.brains.iter().filter(|old| old.source.is_some() && old.name != name);
+        limits::SOURCES.check_len(others.count() + usize::from(source.is_some()))?;
         let entry = BrainEntry { name, source: source.map(Rc::from), stopped: None };
         match self.brains.iter().position(|old| old.name == entry.name) {
             Some(index) => self.brains[index] = entry,

@@ -14,6 +14,7 @@ pub const RULES: Limit = Limit(64, "rules in a composite");
 pub const LABELS: Limit = Limit(64, "group labels on an agent");
 pub const NAME: Limit = Limit(200, "bytes in a name");
 pub const NAMED: Limit = Limit(1000, "prefabs, trees, brains, actions or registered groups");
+pub const SOURCES: Limit = Limit(32, "brains from source text");
 pub const KINDS: Limit = Limit(10_000, "different combinations of prefab, labels, skin and mind");
 pub const ENTRIES: Limit = Limit(10_000, "entries in a scene's list");
 pub const IDS: Limit = Limit(u32::MAX as u64 - 1, "ids in the life of a world");

@@ -190,6 +190,8 @@ impl State {
         ] {
             limits::NAMED.check_len(count)?;
         }
+        limits::SOURCES
+            .check_len(library.brains.iter().filter(|it| it.source.is_some()).count())?;
         let mut state = Self::empty(Scene::read(&decode::to_value(&*saved.scene))?, saved.seed);
         let field = &mut state.field;
         (field.tick, field.epoch, field.player) = (saved.tick, saved.epoch, saved.player);

@@ -10,6 +10,7 @@ mod rules;
 mod senses;
 mod sets;
 mod settings;
+mod sums;
 
 pub use lanes::Vec2x4;
 pub use plan::Plan;
@@ -27,8 +28,8 @@ use senses::Senses;
 pub struct Steerer {
     /// For each plan, the agents that wait for a full set of lanes.
     waiting: Vec<Batch>,
-    kernel: kernel::Kernel,
-    sums: Vec<kernel::Sums>,
+    kernel: sums::Kernel,
+    sums: Vec<sums::Sums>,
 }
 
 /// Why an agent is about to move as it does.

@@ -1,10 +1,11 @@
 //! What rules know, and the composite that runs them.
 
-use super::kernel::{Gaze, Kernel, Sums, Terms};
+use super::kernel::{Gaze, Terms};
 use super::lanes::{Lanes, Vec2x4};
 use super::plan::Plan;
 use super::sets::Index;
 use super::settings::Target;
+use super::sums::{Kernel, Sums};
 use crate::cast::Role;
 use crate::state::{Field, State};
 use glam::Vec2;

@@ -63,3 +63,13 @@ fn couzins_presets_give_a_swarm_a_mill_and_a_parallel_group() {
         assert!(runs.iter().filter(|&&run| holds(run)).count() >= 3, "preset {preset}: {runs:?}");
     }
 }
+
+#[test]
+fn the_parallel_group_owes_its_order_to_the_zones_and_not_to_its_start() {
+    for seed in 1..=3 {
+        let mut world = World::new("couzin", Some(seed)).unwrap();
+        world.set("/spawn", &world.get("/presets/2/set/~1spawn").unwrap()).unwrap();
+        world.set("/prefabs/fish/steering/rules/0/orientationRadius", "1").unwrap();
+        assert!(world.metrics(None).polarization > 0.99 && order(&mut world, 1500, 2500)[0] < 0.35);
+    }
+}

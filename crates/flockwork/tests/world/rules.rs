@@ -149,7 +149,7 @@ fn a_bird_reflects_off_a_wall() {
     put(&mut world, "bird", [0.95, 0.5], 0.0);
     world.step(1);
     assert_near(at(&world, 1), [1.05 - 5.0 / 60.0, 0.5]);
-    assert!(world.agents(None).heading[0].abs() > 3.14);
+    assert!((f64::from(world.agents(None).heading[0].abs()) - PI).abs() < 1e-6);
 }
 
 #[test]

@@ -8,11 +8,8 @@ use std::io::Write;
 fn loaded() -> Option<(World, Vec<Asset>)> {
     let Some(root) = std::env::var_os("TERASOLOGY_ASSETS") else {
         // The test harness would swallow `eprintln!`.
-        writeln!(
-            std::io::stderr(),
-            "skipped: TERASOLOGY_ASSETS names no folder of Terasology's files"
-        )
-        .unwrap();
+        let note = b"skipped: TERASOLOGY_ASSETS names no folder of Terasology's files\n";
+        std::io::stderr().write_all(note).unwrap();
         return None;
     };
     let (mut world, mut assets) = (world(json!({})), Vec::new());

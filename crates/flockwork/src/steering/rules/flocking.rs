@@ -2,7 +2,8 @@
 
 use super::{Filter, Senses, Steer, Vec2x4};
 use crate::scene::{Amount, Positive};
-use crate::steering::kernel::{Sums, Terms};
+use crate::steering::kernel::Terms;
+use crate::steering::sums::Sums;
 use wide::f32x4;
 
 macro_rules! filtered_rule {
