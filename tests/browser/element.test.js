@@ -198,6 +198,16 @@ test("moving it keeps its run, at once or later, and a world that it was given i
   assert.deepEqual(seen, [true, true, true, false]);
 });
 
+test("ready gives the new scene when the element is moved as its scene changes", async (t) => {
+  const page = await open(t, "<flock-work></flock-work><div></div>");
+  const count = await inWorld(page, async (_, element) => {
+    element.scene = "swarm";
+    document.querySelector("div").append(element);
+    return (await element.ready).count;
+  });
+  assert.equal(count, 10);
+});
+
 test("it does no work in a hidden tab panel, off screen or paused, and starts when shown", async (t) => {
   const page = await open(t, '<div hidden><flock-work></flock-work></div><div style="height: 400vh"></div>', {
     init: instrument,

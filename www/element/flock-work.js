@@ -358,7 +358,8 @@ export class FlockWork extends HTMLElement {
     if (isOwned && !continues) this.selected = null;
     this.#checkSelection();
     this.#render();
-    if (this.#ready.isSettled) return;
+    // After a move, `ready` may be waiting for another world than this one.
+    if (this.#ready.isSettled || old === world) return;
     this.#ready.isSettled = true;
     this.#ready.resolve(world);
     this.dispatchEvent(new Event("load"));

@@ -116,13 +116,14 @@ impl Region {
             size = size.min(bounds.size);
         }
         let share = if let Self::Disc(..) = self { JAM * PI / 4.0 } else { JAM };
-        let estimate = (share * size.x * size.y / (PI * radius * radius)) as usize;
+        // The cap is above any count, and keeps sums within the 32 bits that wasm has.
+let estimate = (share * size.x * size.y / (PI * radius * radius)).min(1e8) as usize;
         if estimate > 5000 && count > estimate + estimate / 8 && !spirals {
             return no_room(estimate);
         }
         let terrain = state.field.terrain(radius);
         let mut crowd =
-            Crowd::new(state, radius, count.min(estimate.saturating_mul(3).saturating_add(16)));
+            Crowd::new(state, radius, count.min(3 * estimate + 16));
         let mut turn = 0.0f32;
         for mut stream in streams {
             let mut candidate = || match *self {
