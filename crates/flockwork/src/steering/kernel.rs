@@ -179,7 +179,7 @@ impl Gaze<'_> {
     }
 
     /// The hot loop. Each agent counts as its own neighbour here, if it is in the grid.
-    #[inline(never)]
+    #[inline(always)]
     fn scan_flock<const PLAIN: bool>(
         &self,
         eyes: Eyes,
@@ -216,20 +216,23 @@ impl Gaze<'_> {
         tally
     }
 
-    /// Sums over runs of at most [`CHUNK`] entries in all.
+    /// Sums over runs of at most [`CHUNK`] entries in all. Only the commonest case is inlined.
     #[inline(always)]
-    pub fn scan(
-        &self,
-        grid: &Grid,
-        runs: &[Range<usize>],
-        terms: Terms,
-        close: &mut [u32; CHUNK],
-    ) -> Tally {
+    pub fn scan(&self, grid: &Grid, runs: &[Range<usize>], terms: Terms, close: &mut [u32; CHUNK]) -> Tally {
         let eyes = self.eyes();
         match terms {
             Terms::Flock { avoids } if eyes.wrap.is_none() && eyes.view.is_none() => {
                 self.scan_flock::<true>(eyes, (grid, runs), avoids, close)
             }
+            _ => self.scan_any(grid, runs, terms, close),
+        }
+    }
+
+    /// [`Gaze::scan`] for any terms, bounds and field of view.
+    #[inline(never)]
+    pub fn scan_any(&self, grid: &Grid, runs: &[Range<usize>], terms: Terms, close: &mut [u32; CHUNK]) -> Tally {
+        let eyes = self.eyes();
+        match terms {
             Terms::Flock { avoids } => self.scan_flock::<false>(eyes, (grid, runs), avoids, close),
             Terms::Zones { repulsion, orientation } => {
                 let mut tally = NOTHING;

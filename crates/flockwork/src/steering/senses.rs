@@ -63,18 +63,18 @@ impl<'a> Senses<'a> {
         }
         for (index, pass) in passes.iter().enumerate() {
             if pass.is_summed {
-                self.pass = index;
-                self.sums[index] = self.sum(Terms::Flock { avoids: pass.avoids });
+                let gaze = Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.lanes };
+                self.sums[index] = self.kernel.sums(&gaze, pass.source, Terms::Flock { avoids: pass.avoids });
             }
         }
     }
 
-    /// A pass of its own over the running rule's neighbours.
+    /// Couzin's zones, in a pass of their own over the running rule's neighbours.
     #[inline(never)]
-    pub fn sum(&mut self, terms: Terms) -> Sums {
+    pub fn zones(&mut self, repulsion: f32, orientation: f32) -> Sums {
         let gaze =
             Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.lanes };
-        self.kernel.sums(&gaze, self.plan.passes[self.pass].source, terms)
+        self.kernel.sums(&gaze, self.plan.passes[self.pass].source, Terms::Zones { repulsion, orientation })
     }
 
     /// The sums over the running rule's neighbours.

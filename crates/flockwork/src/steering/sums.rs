@@ -174,7 +174,7 @@ fn sum_crowd(
     for run in runs {
         for start in run.clone().step_by(CHUNK) {
             let chunk = start..run.end.min(start + CHUNK);
-            spill(wide, &gaze.scan(grid, std::slice::from_ref(&chunk), terms, close), sign);
+            spill(wide, &gaze.scan_any(grid, std::slice::from_ref(&chunk), terms, close), sign);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use super::{Filter, Senses, Steer, Vec2x4};
 use crate::scene::{Amount, Positive};
-use crate::steering::kernel::Terms;
 use crate::steering::sums::Sums;
 use wide::f32x4;
 
@@ -93,8 +92,7 @@ filtered_rule! {
     }
 
     fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let (repulsion, orientation) = (self.repulsion_radius.get(), self.orientation_radius.get());
-        let sums = senses.sum(Terms::Zones { repulsion, orientation });
+        let sums = senses.zones(self.repulsion_radius.get(), self.orientation_radius.get());
         let social = sums.heading.unit_or_zero() + sums.toward.unit_or_zero();
         let wish = sums.away.where_else(has_any(&sums), social).unit_or_zero();
         wish.where_else(wish.dot(wish).simd_gt(f32x4::ZERO), senses.lanes.dir)
