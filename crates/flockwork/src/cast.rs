@@ -135,6 +135,7 @@ pub struct Role {
 }
 
 impl Role {
+    #[inline(always)]
     pub fn is_solid(&self) -> bool {
         !matches!(self.body, Body::Bird(_))
     }

@@ -30,6 +30,8 @@ struct Mover {
     is_moving: bool,
     is_blocked: bool,
     is_bumped: bool,
+    /// Whether its goal is no longer the one that it asked for.
+    is_diverted: bool,
 }
 
 /// Working memory for collisions.
@@ -93,7 +95,7 @@ impl Collider {
             };
             for slot in slots.clone() {
                 let (at, goal) = (state.agents.columns.at(slot), &mut goals[slot]);
-                let (mut stride, mut is_bumped) = (0.0, false);
+                let (mut stride, mut is_bumped, asked) = (0.0, false, *goal);
                 if *goal != at {
                     stride = at.distance(*goal);
                     if stride > longest {
@@ -118,6 +120,7 @@ impl Collider {
                     first_pair: NO_PAIR,
                     is_moving,
                     is_blocked: false,
+                    is_diverted: *goal != asked,
                     is_bumped,
                 };
             }
@@ -160,19 +163,21 @@ impl Collider {
     }
 
     #[inline(never)]
-    fn slide_walkers(&self, state: &State, goals: &mut [Vec2]) {
+    fn slide_walkers(&mut self, state: &State, goals: &mut [Vec2]) {
         for slots in self
             .solids
             .iter()
             .filter(|slots| matches!(state.role(slots.start).body, Body::Walker(_)))
         {
-            for slot in slots.clone().filter(|&slot| {
-                self.movers[slot].is_moving && self.movers[slot].first_pair != NO_PAIR
-            }) {
+            for slot in slots.clone() {
+                let Mover { is_moving, first_pair, radius, .. } = self.movers[slot];
+                if !is_moving || first_pair == NO_PAIR {
+                    continue;
+                }
                 let at = state.agents.columns.at(slot);
                 if let Some(step) = self.sidestep(state, slot, goals[slot] - at) {
-                    goals[slot] =
-                        state.field.terrain(self.movers[slot].radius).slide(at, at + step);
+                    goals[slot] = state.field.terrain(radius).slide(at, at + step);
+                    self.movers[slot].is_diverted = true;
                 }
             }
         }
@@ -238,11 +243,16 @@ impl Collider {
             let is_bug =
                 matches!(cast.roles[columns.kind[slots.start] as usize].body, Body::Bug(_));
             for slot in slots.clone() {
-                let (mover, life, at) = (self.movers[slot], &mut lives[slot], columns.at(slot));
-                life.moved = if mover.is_blocked { Vec2::ZERO } else { goals[slot] - at };
-                if life.moved != Vec2::ZERO {
+                let (mover, at) = (&self.movers[slot], columns.at(slot));
+                if mover.is_moving && !mover.is_blocked {
                     columns.place(slot, field.bounds.confine(goals[slot], 0.0));
                 }
+                // The move has noted an undisturbed step already, which spares a trip to memory.
+                if !mover.is_diverted && !mover.is_bumped {
+                    continue;
+                }
+                let life = &mut lives[slot];
+                life.moved = if mover.is_blocked { Vec2::ZERO } else { goals[slot] - at };
                 if is_bug {
                     life.collided = mover.is_bumped;
                     if mover.is_bumped {

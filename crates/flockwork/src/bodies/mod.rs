@@ -186,6 +186,9 @@ pub fn advance(state: &mut State, intents: &mut [Vec2]) {
                 // A bug moves by the heading and the speed that it began the tick with.
                 Body::Bug(_) => intents[slot] = at + columns.dir(slot) * (before.speed * field.dt),
             }
+            if role.is_solid() {
+                (life.moved, life.collided) = (intents[slot] - at, false);
+            }
             columns.face(slot, after.dir);
             columns.speed[slot] = after.speed;
         }

@@ -117,13 +117,12 @@ impl Region {
         }
         let share = if let Self::Disc(..) = self { JAM * PI / 4.0 } else { JAM };
         // The cap is above any count, and keeps sums within the 32 bits that wasm has.
-let estimate = (share * size.x * size.y / (PI * radius * radius)).min(1e8) as usize;
+        let estimate = (share * size.x * size.y / (PI * radius * radius)).min(1e8) as usize;
         if estimate > 5000 && count > estimate + estimate / 8 && !spirals {
             return no_room(estimate);
         }
         let terrain = state.field.terrain(radius);
-        let mut crowd =
-            Crowd::new(state, radius, count.min(3 * estimate + 16));
+        let mut crowd = Crowd::new(state, radius, count.min(3 * estimate + 16));
         let mut turn = 0.0f32;
         for mut stream in streams {
             let mut candidate = || match *self {

@@ -3,7 +3,6 @@
 use crate::edits::op;
 use crate::scene::{Name, decode};
 use crate::state::State;
-use base64::Engine as _;
 use flockwork_behavior::Value;
 
 pub const FORMAT: &str = "flockwork-recording";
@@ -117,10 +116,7 @@ impl Journal {
                 )
             }
             Start::Snapshot(bytes, tick) => {
-                format!(
-                    r#""firstTick":{tick},"snapshot":"{}""#,
-                    base64::prelude::BASE64_STANDARD.encode(bytes)
-                )
+                format!(r#""firstTick":{tick},"snapshot":"{}""#, super::base64::encode(bytes))
             }
         };
         let pinned = state.library.pinned.borrow();

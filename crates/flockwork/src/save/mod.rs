@@ -1,6 +1,7 @@
 //! Snapshots and recordings. `docs/formats.md` describes both; `tests/fixtures` holds samples
 //! of each version that every later release must open.
 
+mod base64;
 mod journal;
 mod replay;
 mod snapshot;

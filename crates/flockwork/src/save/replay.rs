@@ -8,7 +8,6 @@ use crate::library::{Entry, Sort};
 use crate::scene::{Name, decode};
 use crate::state::State;
 use crate::{Error, ErrorCode, Result, World, edits, limits};
-use base64::Engine as _;
 use flockwork_behavior::Value;
 use serde::Deserialize;
 
@@ -102,10 +101,10 @@ impl Replay {
         let pinned: Vec<Entry> = recording.builtins.drain(..).map(pin).collect();
         let world = match (recording.snapshot.take(), recording.scene.take(), recording.seed) {
             (Some(snapshot), None, _) => {
-                let bytes = base64::prelude::BASE64_STANDARD.decode(snapshot);
+                let bytes = super::base64::decode(&snapshot);
                 let restore = |bytes: Vec<u8>| World::restore(&bytes, functions);
                 bytes
-                    .map_err(|_| Error::corrupt("This is not base64."))
+                    .ok_or_else(|| Error::corrupt("This is not base64."))
                     .and_then(restore)
                     .within("snapshot")?
             }

@@ -218,7 +218,13 @@ impl Gaze<'_> {
 
     /// Sums over runs of at most [`CHUNK`] entries in all. Only the commonest case is inlined.
     #[inline(always)]
-    pub fn scan(&self, grid: &Grid, runs: &[Range<usize>], terms: Terms, close: &mut [u32; CHUNK]) -> Tally {
+    pub fn scan(
+        &self,
+        grid: &Grid,
+        runs: &[Range<usize>],
+        terms: Terms,
+        close: &mut [u32; CHUNK],
+    ) -> Tally {
         let eyes = self.eyes();
         match terms {
             Terms::Flock { avoids } if eyes.wrap.is_none() && eyes.view.is_none() => {
@@ -230,7 +236,13 @@ impl Gaze<'_> {
 
     /// [`Gaze::scan`] for any terms, bounds and field of view.
     #[inline(never)]
-    pub fn scan_any(&self, grid: &Grid, runs: &[Range<usize>], terms: Terms, close: &mut [u32; CHUNK]) -> Tally {
+    pub fn scan_any(
+        &self,
+        grid: &Grid,
+        runs: &[Range<usize>],
+        terms: Terms,
+        close: &mut [u32; CHUNK],
+    ) -> Tally {
         let eyes = self.eyes();
         match terms {
             Terms::Flock { avoids } => self.scan_flock::<false>(eyes, (grid, runs), avoids, close),

@@ -63,8 +63,14 @@ impl<'a> Senses<'a> {
         }
         for (index, pass) in passes.iter().enumerate() {
             if pass.is_summed {
-                let gaze = Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.lanes };
-                self.sums[index] = self.kernel.sums(&gaze, pass.source, Terms::Flock { avoids: pass.avoids });
+                let gaze = Gaze {
+                    state: self.state,
+                    index: self.index,
+                    plan: self.plan,
+                    lanes: &self.lanes,
+                };
+                self.sums[index] =
+                    self.kernel.sums(&gaze, pass.source, Terms::Flock { avoids: pass.avoids });
             }
         }
     }
@@ -74,7 +80,11 @@ impl<'a> Senses<'a> {
     pub fn zones(&mut self, repulsion: f32, orientation: f32) -> Sums {
         let gaze =
             Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.lanes };
-        self.kernel.sums(&gaze, self.plan.passes[self.pass].source, Terms::Zones { repulsion, orientation })
+        self.kernel.sums(
+            &gaze,
+            self.plan.passes[self.pass].source,
+            Terms::Zones { repulsion, orientation },
+        )
     }
 
     /// The sums over the running rule's neighbours.
