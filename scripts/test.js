@@ -39,6 +39,17 @@ const STAGES = {
     run("cargo", ["fmt", "--all", "--check"]);
     run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
     run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]);
+    run("cargo", [
+      "clippy",
+      "--manifest-path",
+      "fuzz/Cargo.toml",
+      "--no-default-features",
+      "--target-dir",
+      "target",
+      "--",
+      "-D",
+      "warnings",
+    ]);
     run("biome", ["check", "--error-on-warnings"]);
     run("tsc", ["-p", "tsconfig.json"]);
   },

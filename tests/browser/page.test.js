@@ -201,9 +201,9 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
 });
 
 test("job 3: pause a deer in its sleep, give it another tree, restore it, and see the same node and timer", async (t) => {
-  const page = await visit(t, `${site}#scene=deer&seed=1`);
-  await until(page, (world) => world.tick > 20);
-  await press(page, "Pause");
+  const page = await visit(t, `${site}#scene=deer&seed=1`, { reducedMotion: "reduce" });
+  await inWorld(page, (world) => world.step(107));
+  await press(page, "Step");
   await openPanel(page, "Inspect");
   await page.mouse.click(
     ...(await screenOf(page, await inWorld(page, (world) => [world.inspect(16).x, world.inspect(16).y]))),
@@ -211,7 +211,7 @@ test("job 3: pause a deer in its sleep, give it another tree, restore it, and se
   const lit = (name = "Mind") =>
     page.getByRole("region", { name, exact: true }).locator('li[aria-current="true"]').last().innerText();
   const asleep = await lit();
-  assert.match(asleep, /sleep \d\.\d\d s/);
+  assert.match(asleep, /sleep 1\.20 s/);
   const type = async (line) => {
     await openPanel(page, "Console");
     await page.getByRole("textbox", { name: "Command" }).fill(line);

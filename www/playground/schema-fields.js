@@ -24,7 +24,9 @@ function resolve(property) {
  * @param {string} tag
  */
 export const variant = (definition, key, tag) =>
-  definitions[definition].oneOf.find((/** @type {any} */ it) => it.properties[key].const === tag);
+  (definitions[definition].oneOf ?? definitions[definition].anyOf).find(
+    (/** @type {any} */ it) => it.properties[key].const === tag,
+  );
 
 /** @param {string} key */
 const spaced = (key) =>

@@ -125,6 +125,15 @@ pub fn describe(error: &Error) -> String {
 #[cfg(feature = "schema")]
 pub fn schema() -> String {
     let settings = schemars::generate::SchemaSettings::draft07();
-    let schema = settings.into_generator().into_root_schema_for::<crate::scene::Scene>();
+    let mut schema = settings.into_generator().into_root_schema_for::<crate::scene::Scene>();
+    // A body may leave its type to a parent, or to the default.
+    let body = schema.pointer_mut("/definitions/BodySettings").expect("a prefab has a body");
+    let mut types = body.as_object_mut().and_then(|it| it.remove("oneOf")).unwrap_or_default();
+    types
+        .as_array_mut()
+        .into_iter()
+        .flatten()
+        .for_each(|it| it["required"] = serde_json::json!([]));
+    body["anyOf"] = types;
     serde_json::to_string_pretty(&schema).expect("a schema is JSON")
 }
