@@ -9,11 +9,10 @@ use super::sets::Index;
 use crate::bounds::Edge;
 use crate::grid::{Entry, Found, Grid, UNIT_MAGIC};
 use crate::math::{least, splat, splat_int};
-use crate::random::mix;
 use crate::state::State;
 use glam::Vec2;
 use std::ops::Range;
-use wide::{f32x4, i32x4};
+use wide::{f32x4, i32x4, u32x4};
 
 /// No term is over 1.5 × 2¹⁶ steps, so this many cannot overflow an `i32` lane.
 pub const CHUNK: usize = 1 << 14;
@@ -87,13 +86,21 @@ pub fn add_heading(sums: &mut [i32x4], entry: &Entry, mask: f32x4) {
     sums[1] += splat_int(entry.heading[1]) & ints(mask);
 }
 
-/// The way that `id` leaves `other` when they are on one point. It is opposite for the two.
-fn parting(id: u32, other: u32) -> Vec2 {
-    let bits = mix(u64::from(id.min(other)) << 32 | u64::from(id.max(other)));
-    // A rational point of the circle: a whole crowd on one point needs no trigonometry.
-    let t = (bits >> 40) as f32 / (1 << 23) as f32 - 1.0;
-    let way = Vec2::new(1.0 - t * t, 2.0 * t) / (1.0 + t * t);
-    if (bits & 1 == 1) == (id < other) { way } else { -way }
+/// The way that each of `ids` leaves `other` when they are on one point. It is opposite for the
+/// two. A whole crowd may spawn on one point, so this too is in lanes, with no trigonometry.
+#[inline(always)]
+fn parting(ids: u32x4, other: u32) -> Vec2x4 {
+    let all = |word: u32| splat_int(word as i32).cast_unsigned();
+    let (low, high) = (ids.min(all(other)), ids.max(all(other)));
+    // The finaliser of MurmurHash3.
+    let bits = (low * all(0x9E37_79B1)) ^ high;
+    let bits = (bits ^ (bits >> 16u32)) * all(0x85EB_CA6B);
+    let bits = (bits ^ (bits >> 13u32)) * all(0xC2B2_AE35);
+    let bits = bits ^ (bits >> 16u32);
+    // A rational point of half the circle. One more bit, and who is who, pick the half.
+    let t = (bits.cast_signed() >> 8u32).round_float() * splat(1.0 / (1 << 23) as f32);
+    let sign = f32x4::from_bits((bits ^ ids.simd_eq(low)) << 31u32);
+    Vec2x4 { x: f32x4::ONE - t * t, y: t + t }.divided((f32x4::ONE + t * t) ^ sign)
 }
 
 impl Eyes {
@@ -134,8 +141,8 @@ impl Gaze<'_> {
     #[inline(always)]
     fn is_other(&self, slot: u32) -> f32x4 {
         f32x4::from_bits(
-            wide::u32x4::from_array(self.lanes.slots)
-                .simd_ne(wide::u32x4::from_array([slot, slot, slot, slot])),
+            u32x4::from_array(self.lanes.slots)
+                .simd_ne(u32x4::from_array([slot, slot, slot, slot])),
         )
     }
 
@@ -153,10 +160,9 @@ impl Gaze<'_> {
 
     #[cold]
     fn partings(&self, other: u32) -> Vec2x4 {
-        let ids = &self.state.agents.columns.id;
-        Vec2x4::from_lanes(
-            self.lanes.slots.map(|slot| parting(ids[slot as usize], ids[other as usize])),
-        )
+        let (ids, slots) = (&self.state.agents.columns.id, self.lanes.slots);
+        let id = |lane: usize| ids[slots[lane] as usize];
+        parting(u32x4::from_array([id(0), id(1), id(2), id(3)]), ids[other as usize])
     }
 
     #[inline(always)]

@@ -77,6 +77,21 @@ fn two_birds_on_one_point_part_in_opposite_ways() {
 }
 
 #[test]
+fn a_crowd_on_one_point_parts_in_every_direction() {
+    let mut world = steering(json!([{ "type": "avoidance" }]));
+    world.spawn("me", Placement::at([0.0, 0.0]).count(1000)).unwrap();
+    world.step(1);
+    let headings = world.agents(None).heading;
+    let in_octant = |octant: i32| {
+        headings
+            .iter()
+            .filter(|&&it| (it / std::f32::consts::FRAC_PI_4).floor() as i32 == octant)
+            .count()
+    };
+    assert!((-4..4).all(|octant| in_octant(octant) > 60));
+}
+
+#[test]
 fn a_lone_bird_flies_straight_on() {
     let mut world = world(json!({}));
     put(&mut world, "blueBird", [0.0, 0.0], 2.0);
