@@ -9,7 +9,14 @@ const SCENE: &str = r#"{
   "spawn": [{ "prefab": "forager", "count": 3 }]
 }"#;
 
-fn forage(me: &mut Me, _: &[Neighbor], things: &[Thing], _: &mut Tools) -> Controls {
+fn forage(me: &mut Me, _: &[Neighbor], things: &[Thing], tools: &mut Tools) -> Controls {
+    // After a collision it backs off for a while, or two foragers would block each other for ever.
+    if me.collided {
+        me.memory = vec![tools.time + f64::from(tools.random())];
+    }
+    if me.memory.first().is_some_and(|&until| tools.time < until) {
+        return Controls::new(-0.5, 2.0);
+    }
     match things.iter().find(|thing| thing.layer() == "food") {
         Some(food) => Controls::new(1.0, 8.0 * me.angle_to(food.x, food.y)),
         None => Controls::new(0.0, 0.0),
