@@ -176,7 +176,7 @@ test("tools paint, erase, move, resize and delete", async (t) => {
 test("job 2: set cohesion to 0 and see the plot change", async (t) => {
   const page = await visit(t, `${site}#seed=1`, { reducedMotion: "reduce" });
   await openPanel(page, "Plots");
-  await page.getByRole("combobox", { name: "Metric" }).selectOption("clusters");
+  await page.getByRole("combobox", { name: "Metric" }).selectOption("nearestDistance");
   const plotted = async () => {
     await inWorld(page, (world) => world.step(900));
     await frames(page, 5);
@@ -193,7 +193,8 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
   const before = await plotted();
   await page.getByRole("slider", { name: "Cohesion" }).fill("0");
   const after = await plotted();
-  assert.ok(after > 1.2 * before, `${before} then ${after}`);
+  // With nothing to press them together, blue birds part to their avoidance radius of 0.375.
+  assert.ok(before < 0.34 && Math.abs(after - 0.375) < 0.015, `${before} then ${after}`);
   await page.getByLabel("Trails").check();
   await inWorld(page, (world) => [world.tag([1], "=cmd|x"), world.step(10)]);
   await frames(page);
