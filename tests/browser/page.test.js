@@ -198,7 +198,7 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
   await page.getByLabel("Trails").check();
   await inWorld(page, (world) => [world.tag([1], "=cmd|x"), world.step(10)]);
   await frames(page);
-  assert.match(String(await saved(page, "Metrics as CSV")), /,'=cmd\|x,1,/);
+  assert.match(String(await saved(page, "Metrics as CSV")), /^1810,[\d.]+,'=cmd\|x,.*,1\r$/m);
 });
 
 test("job 3: pause a deer in its sleep, give it another tree, restore it, and see the same node and timer", async (t) => {
