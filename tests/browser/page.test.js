@@ -113,7 +113,7 @@ test("the deer's buttons, the console and a click all work", async (t) => {
     await press(page, button);
     assert.deepEqual(await deer(id), expected);
   }
-  assert.match(await page.getByRole("row", { name: /^magenta/ }).innerText(), /10\s+10 · critter in unison/);
+  await page.getByRole("row", { name: /^magenta 10 10 · critter in unison$/ }).waitFor();
   await press(page, "Pause");
   await page.mouse.click(
     ...(await screenOf(page, await inWorld(page, (world) => [world.inspect(1).x, world.inspect(1).y]))),
