@@ -41,7 +41,10 @@ export async function buildWasm() {
   const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}/registry/src=`;
   const config = `target.wasm32-unknown-unknown.rustflags=[${JSON.stringify(remap)}]`;
   run("cargo", [
-    "build",
+    // Cargo links with LTO only when a crate has no `rlib`, which this one keeps for its tests.
+    "rustc",
+    "--lib",
+    "--crate-type=cdylib",
     "--locked",
     "-p",
     "flockwork-wasm",
