@@ -1,4 +1,4 @@
-//! The neighbour kernel. Each candidate is tested against four agents at once.
+//! The neighbour kernel, for any settings. Each candidate is tested against four agents at once.
 //!
 //! Every term is rounded to a whole number of steps and added as an integer, so a sum does not
 //! depend on the order of its terms, on the grid, or on who shares a batch.
@@ -8,7 +8,7 @@ use super::plan::{Plan, Source};
 use super::sets::Index;
 use crate::bounds::Edge;
 use crate::grid::{Entry, Found, Grid, UNIT_MAGIC};
-use crate::math::{least, splat, splat_int};
+use crate::math::{splat, splat_int};
 use crate::state::State;
 use glam::Vec2;
 use std::ops::Range;
@@ -39,6 +39,7 @@ pub const HEADING: usize = 3;
 pub const AWAY: usize = 5;
 
 /// Four agents looking round.
+#[derive(Clone, Copy)]
 pub struct Gaze<'a> {
     pub state: &'a State,
     pub index: &'a Index,
@@ -82,8 +83,42 @@ pub fn add_unit(sums: &mut [i32x4], vector: Vec2x4, mask: f32x4) {
 
 #[inline(always)]
 pub fn add_heading(sums: &mut [i32x4], entry: &Entry, mask: f32x4) {
-    sums[0] += splat_int(entry.heading[0]) & ints(mask);
-    sums[1] += splat_int(entry.heading[1]) & ints(mask);
+    sums[0] += masked(entry.heading[0], mask);
+    sums[1] += masked(entry.heading[1], mask);
+}
+
+/// A number in the lanes of `mask`, and zero in the others.
+#[inline(always)]
+fn masked(value: i32, mask: f32x4) -> i32x4 {
+    if cfg!(target_family = "wasm") {
+        // With `&`, the compiler fetches the number by way of a scalar register, which is slower.
+        splat_int(value).cast_unsigned().min(mask.to_bits()).cast_signed()
+    } else {
+        splat_int(value) & ints(mask)
+    }
+}
+
+/// Adds a neighbour's count, offset and heading. Each offset brings the bits of `magic` with it,
+/// until [`drop_magic`].
+#[inline(always)]
+pub fn add_flock(tally: &mut Tally, entry: &Entry, offset: Vec2x4, seen: f32x4, magic: f32x4) {
+    tally[COUNT] -= ints(seen);
+    tally[TOWARD] += ints((offset.x + magic) & seen);
+    tally[TOWARD + 1] += ints((offset.y + magic) & seen);
+    add_heading(&mut tally[HEADING..], entry, seen);
+}
+
+#[inline(always)]
+pub fn drop_magic(tally: &mut Tally, magic: f32x4) {
+    let magics = tally[COUNT] * ints(magic);
+    tally[TOWARD] -= magics;
+    tally[TOWARD + 1] -= magics;
+}
+
+/// The push away from a neighbour who is not on the same point. It fades by `fade` a unit.
+#[inline(always)]
+pub fn push(offset: Vec2x4, squared: f32x4, fade: f32) -> Vec2x4 {
+    offset * (splat(fade) - f32x4::ONE / squared.sqrt())
 }
 
 /// The way that each of `ids` leaves `other` when they are on one point. It is opposite for the
@@ -104,11 +139,10 @@ fn parting(ids: u32x4, other: u32) -> Vec2x4 {
 }
 
 impl Eyes {
-    /// `PLAIN` promises that there is no wrapping and no field of view.
     #[inline(always)]
-    fn see<const PLAIN: bool>(&self, entry: &Entry) -> Sight {
+    fn see(&self, entry: &Entry) -> Sight {
         let mut offset = Vec2x4::splat(entry.at) - self.at;
-        if let (false, Some(size)) = (PLAIN, self.wrap) {
+        if let Some(size) = self.wrap {
             let short = |d: f32x4, size: f32| {
                 d.abs().simd_gt(splat(size * 0.5)).select(d - splat(size).copysign(d), d)
             };
@@ -117,7 +151,7 @@ impl Eyes {
         let squared = offset.dot(offset);
         let felt = squared.simd_lt(self.squared_radius);
         let mut seen = felt;
-        if let (false, Some(view)) = (PLAIN, self.view) {
+        if let Some(view) = self.view {
             let ahead = self.dir.dot(offset);
             seen &= (ahead * ahead.abs()).simd_ge(squared * splat(view));
         }
@@ -131,7 +165,8 @@ impl Gaze<'_> {
         let (bounds, lanes, radius) = (&self.state.field.bounds, self.lanes, self.plan.radius);
         let reaches_edge = || {
             let reach = radius * 1.001 + 2e-6 * bounds.extent();
-            ((lanes.low - reach).cmple(bounds.min) | (lanes.high + reach).cmpge(bounds.max)).any()
+            let (low, high) = lanes.extent();
+            ((low - reach).cmple(bounds.min) | (high + reach).cmpge(bounds.max)).any()
         };
         let wrap = (bounds.edge == Edge::Wrap && reaches_edge()).then_some(bounds.size);
         let squared_radius = splat(radius * radius);
@@ -150,8 +185,7 @@ impl Gaze<'_> {
     #[inline(always)]
     pub fn add_away(&self, away: &mut [i32x4], sight: &Sight, slot: u32, mask: f32x4, fade: f32) {
         let is_apart = sight.squared.simd_gt(f32x4::ZERO);
-        let scale = splat(fade) - f32x4::ONE / sight.squared.sqrt();
-        add_unit(away, sight.offset * scale, mask & is_apart);
+        add_unit(away, push(sight.offset, sight.squared, fade), mask & is_apart);
         let coincides = mask & !is_apart & self.is_other(slot);
         if coincides.any() {
             add_unit(away, self.partings(slot), coincides);
@@ -184,46 +218,38 @@ impl Gaze<'_> {
         add_unit(&mut tally[TOWARD..], toward, seen & !repels & !orients);
     }
 
-    /// The hot loop. Each agent counts as its own neighbour here, if it is in the grid.
+    /// Each agent counts as its own neighbour here, if it is in the grid.
     #[inline(always)]
-    fn scan_flock<const PLAIN: bool>(
+    fn scan_flock(
         &self,
         eyes: Eyes,
         (grid, runs): (&Grid, &[Range<usize>]),
         avoids: bool,
         close: &mut [u32; CHUNK],
     ) -> Tally {
-        let Plan { step, radius, avoidance_radius, .. } = *self.plan;
-        let magic = splat(step * (3 << 22) as f32);
-        let near = if avoids { least(avoidance_radius, radius) } else { 0.0 };
-        let squared_near = splat(near * near);
+        let (magic, squared_near) = (self.plan.magic(), self.plan.squared_near(avoids));
         let (mut tally, mut closes) = (NOTHING, 0);
         for run in runs {
             for (position, entry) in (run.start as u32..).zip(&grid.entries[run.clone()]) {
-                let Sight { offset, squared, seen, .. } = eyes.see::<PLAIN>(entry);
-                tally[COUNT] -= ints(seen);
-                tally[TOWARD] += ints((offset.x + magic) & seen);
-                tally[TOWARD + 1] += ints((offset.y + magic) & seen);
-                add_heading(&mut tally[HEADING..], entry, seen);
+                let Sight { offset, squared, seen, .. } = eyes.see(entry);
+                add_flock(&mut tally, entry, offset, seen, magic);
                 // Square roots wait for a second loop, and this way there is no branch to mispredict.
                 close[closes % CHUNK] = position;
                 closes += usize::from(squared.simd_lt(squared_near).any());
             }
         }
-        let magics = tally[COUNT] * ints(magic);
-        tally[TOWARD] -= magics;
-        tally[TOWARD + 1] -= magics;
-        let fade = 1.0 / avoidance_radius;
+        drop_magic(&mut tally, magic);
+        let fade = 1.0 / self.plan.avoidance_radius;
         for &position in &close[..closes] {
-            let sight = eyes.see::<PLAIN>(&grid.entries[position as usize]);
+            let sight = eyes.see(&grid.entries[position as usize]);
             let mask = sight.seen & sight.squared.simd_lt(squared_near);
             self.add_away(&mut tally[AWAY..], &sight, grid.slots[position as usize], mask, fade);
         }
         tally
     }
 
-    /// Sums over runs of at most [`CHUNK`] entries in all. Only the commonest case is inlined.
-    #[inline(always)]
+    /// Sums over runs of at most [`CHUNK`] entries in all.
+    #[inline(never)]
     pub fn scan(
         &self,
         grid: &Grid,
@@ -233,32 +259,14 @@ impl Gaze<'_> {
     ) -> Tally {
         let eyes = self.eyes();
         match terms {
-            Terms::Flock { avoids } if eyes.wrap.is_none() && eyes.view.is_none() => {
-                self.scan_flock::<true>(eyes, (grid, runs), avoids, close)
-            }
-            _ => self.scan_any(grid, runs, terms, close),
-        }
-    }
-
-    /// [`Gaze::scan`] for any terms, bounds and field of view.
-    #[inline(never)]
-    pub fn scan_any(
-        &self,
-        grid: &Grid,
-        runs: &[Range<usize>],
-        terms: Terms,
-        close: &mut [u32; CHUNK],
-    ) -> Tally {
-        let eyes = self.eyes();
-        match terms {
-            Terms::Flock { avoids } => self.scan_flock::<false>(eyes, (grid, runs), avoids, close),
+            Terms::Flock { avoids } => self.scan_flock(eyes, (grid, runs), avoids, close),
             Terms::Zones { repulsion, orientation } => {
                 let mut tally = NOTHING;
                 for position in runs.iter().cloned().flatten() {
                     let (entry, slot) = (&grid.entries[position], grid.slots[position]);
                     self.add_zones(
                         &mut tally,
-                        &eyes.see::<false>(entry),
+                        &eyes.see(entry),
                         (entry, slot),
                         (repulsion, orientation),
                     );

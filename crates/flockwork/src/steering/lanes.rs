@@ -1,9 +1,8 @@
 //! Four agents side by side.
 
 use crate::agents::Columns;
-use crate::grid::Entry;
-use crate::math::TINY;
-use crate::math::splat;
+use crate::grid::Grid;
+use crate::math::{TINY, splat};
 use glam::Vec2;
 use std::ops::{Add, Mul, Sub};
 use wide::f32x4;
@@ -106,6 +105,9 @@ impl Mul<f32> for Vec2x4 {
     }
 }
 
+/// The most batches that think together. Each stage of steering takes them all in one tight loop.
+pub const BLOCK: usize = 32;
+
 /// Up to four agents that lie close together.
 #[derive(Clone, Copy, Default)]
 pub struct Batch {
@@ -116,13 +118,17 @@ pub struct Batch {
 }
 
 /// A batch, loaded. Spare lanes repeat the first agent.
+#[derive(Clone, Copy)]
 pub struct Lanes {
-    pub slots: [u32; 4],
-    pub count: usize,
     pub at: Vec2x4,
     pub dir: Vec2x4,
-    pub low: Vec2,
-    pub high: Vec2,
+    /// See [`Batch`].
+    pub corners: f32x4,
+    pub slots: [u32; 4],
+    pub count: usize,
+    pub plan: u32,
+    /// If the four are consecutive entries of the plan's driver, from a multiple of four: the first.
+    pub home: Option<u32>,
 }
 
 #[inline(always)]
@@ -134,13 +140,13 @@ fn corners_of(at: Vec2) -> f32x4 {
 #[inline(always)]
 fn is_compact(corners: f32x4, radius: f32) -> bool {
     let [left, bottom, right, top] = corners.to_array();
-    -right - left <= 4.0 * radius && -top - bottom <= 1.01 * radius
+    let less_size = corners + f32x4::from_array([right, top, left, bottom]);
+    less_size.simd_ge(f32x4::from_array([-4.0, -1.01, -4.0, -1.01]) * splat(radius)).all()
 }
 
 impl Batch {
-    #[inline(always)]
-    pub fn slots(&self) -> &[u32] {
-        &self.slots[..self.count]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
     /// Adds an agent, unless the batch is full or the agent would share too few candidates with it.
@@ -160,26 +166,47 @@ impl Batch {
         fits
     }
 
-    /// The first four of a grid's entries as a batch, if they make a good one.
     #[inline(always)]
-    pub fn of_four(entries: &[Entry], slots: &[u32], radius: f32) -> Option<Self> {
-        let ([a, b, c, d], &slots) = (entries.first_chunk()?, slots.first_chunk()?);
-        let corners = corners_of(a.at)
-            .fast_min(corners_of(b.at))
-            .fast_min(corners_of(c.at).fast_min(corners_of(d.at)));
-        is_compact(corners, radius).then_some(Self { slots, count: 4, corners })
+    pub fn lanes(&self, columns: &Columns, plan: u32) -> Lanes {
+        let Self { slots, count, corners } = *self;
+        let at = gather(&columns.x, &columns.y, slots);
+        let dir = gather(&columns.dir_x, &columns.dir_y, slots);
+        Lanes { at, dir, corners, slots, count, plan, home: None }
+    }
+}
+
+#[inline(always)]
+fn gather(x: &[f32], y: &[f32], [a, b, c, d]: [u32; 4]) -> Vec2x4 {
+    let y = &y[..x.len()];
+    let (a, b, c, d) = (a as usize, b as usize, c as usize, d as usize);
+    Vec2x4 {
+        x: f32x4::from_array([x[a], x[b], x[c], x[d]]),
+        y: f32x4::from_array([y[a], y[b], y[c], y[d]]),
+    }
+}
+
+impl Lanes {
+    /// A grid's four entries from `home` on, if they make a good batch.
+    #[inline(always)]
+    pub fn of_four(grid: &Grid, home: usize, columns: &Columns, plan: u32) -> Option<Self> {
+        let [a, b, c, d] = grid.entries[home..].first_chunk()?;
+        let slots = *grid.slots[home..].first_chunk()?;
+        let at = Vec2x4::from_lanes([a.at, b.at, c.at, d.at]);
+        let (first, second) = (at.x.interleave_low(at.y), at.x.interleave_high(at.y));
+        let (low, high) = (first.fast_min(second).to_array(), (-first.fast_max(second)).to_array());
+        let corners = f32x4::from_array([low[0], low[1], high[0], high[1]])
+            .fast_min(f32x4::from_array([low[2], low[3], high[2], high[3]]));
+        if !is_compact(corners, grid.radius) {
+            return None;
+        }
+        let dir = gather(&columns.dir_x, &columns.dir_y, slots);
+        Some(Self { at, dir, corners, slots, count: 4, plan, home: Some(home as u32) })
     }
 
+    /// The lower left and the upper right corner of the box round them.
     #[inline(always)]
-    pub fn lanes(&self, columns: &Columns) -> Lanes {
-        let Self { slots, count, corners } = *self;
-        let [left, bottom, right, top] = corners.to_array();
-        let (low, high) = (Vec2::new(left, bottom), Vec2::new(-right, -top));
-        let [a, b, c, d] =
-            [slots[0] as usize, slots[1] as usize, slots[2] as usize, slots[3] as usize];
-        let at = Vec2x4::from_lanes([columns.at(a), columns.at(b), columns.at(c), columns.at(d)]);
-        let dir =
-            Vec2x4::from_lanes([columns.dir(a), columns.dir(b), columns.dir(c), columns.dir(d)]);
-        Lanes { slots, count, at, dir, low, high }
+    pub fn extent(&self) -> (Vec2, Vec2) {
+        let [left, bottom, right, top] = self.corners.to_array();
+        (Vec2::new(left, bottom), Vec2::new(-right, -top))
     }
 }

@@ -1,10 +1,11 @@
 //! Steering minds: a weighted list of filtered rules.
 //!
 //! Four neighbouring agents think at once, one in each SIMD lane. `kernel` adds up their
-//! neighbours, and `rules` turn those sums into moves.
+//! neighbours, and `rules` turn those sums into moves, for a block of such batches at a time.
 
 mod kernel;
 mod lanes;
+mod plain;
 mod plan;
 mod rules;
 mod senses;
@@ -17,19 +18,22 @@ pub use plan::Plan;
 pub use sets::{Index, Sets};
 pub use settings::Steering;
 
+use crate::agents::Columns;
 use crate::cast::Mind;
+use crate::grid::Grid;
 use crate::state::State;
 use glam::Vec2;
-use lanes::Batch;
-use senses::Senses;
+use lanes::{BLOCK, Batch, Lanes};
+use senses::{Senses, Workspace};
 
 /// Working memory for steering.
 #[derive(Default)]
 pub struct Steerer {
     /// For each plan, the agents that wait for a full set of lanes.
     waiting: Vec<Batch>,
-    kernel: sums::Kernel,
-    sums: Vec<sums::Sums>,
+    /// The batches, of any plans, that wait for a full block.
+    queue: Vec<Lanes>,
+    work: Workspace,
 }
 
 /// Why an agent is about to move as it does.
@@ -45,98 +49,108 @@ impl Steerer {
     /// Writes the wanted velocity of every agent that steers on this tick.
     #[inline(never)]
     pub fn think(&mut self, state: &State, index: &Index, intents: &mut [Vec2]) {
-        let (plans, columns) = (&state.cast.plans, &state.agents.columns);
-        let mut waiting = std::mem::take(&mut self.waiting);
-        waiting.resize(plans.len(), Batch::default());
-        let mut steer = |plan: &Plan, batch: &mut Batch| {
-            let wanted = self.senses(state, index, plan, batch).compose(|_, _| {});
-            let (x, y) = (wanted.x.to_array(), wanted.y.to_array());
-            for (lane, &slot) in batch.slots().iter().enumerate() {
-                intents[slot as usize] = Vec2::new(x[lane], y[lane]);
-            }
-            *batch = Batch::default();
-        };
+        let (cast, columns) = (&state.cast, &state.agents.columns);
+        self.waiting.resize(cast.plans.len(), Batch::default());
+        self.queue.reserve(BLOCK + 4);
         // Walking a grid brings agents in an order in which consecutive ones share candidates.
-        for (set, grid) in
-            index.grids.iter().enumerate().filter(|(set, _)| state.cast.sets.drives(*set))
+        for (set, grid) in index.grids.iter().enumerate().filter(|(set, _)| cast.sets.drives(*set))
         {
-            let sole =
-                state.cast.sets.sole_kind(set).and_then(|kind| match state.cast.roles[kind].mind {
-                    Mind::Steering(plan) => {
-                        Some(&plans[plan as usize]).filter(|plan| plan.driver == set)
-                    }
-                    _ => None,
-                });
-            let (mut entries, mut slots) = (&grid.entries[..], &grid.slots[..]);
-            while let (Some(entry), Some(&slot)) = (entries.first(), slots.first()) {
+            let sole = cast.sets.sole_kind(set).and_then(|kind| match cast.roles[kind].mind {
+                Mind::Steering(plan) if cast.plans[plan as usize].driver == set => Some(plan),
+                _ => None,
+            });
+            let mut home = 0;
+            while home < grid.slots.len() {
                 // A set of one kind, as most flocks are, needs no sorting into plans.
-                if let Some(plan) = sole
-                    && let Some(mut batch) = Batch::of_four(entries, slots, grid.radius)
-                {
-                    steer(plan, &mut batch);
-                    (entries, slots) = (&entries[4..], &slots[4..]);
-                    continue;
+                match sole.and_then(|plan| Lanes::of_four(grid, home, columns, plan)) {
+                    Some(lanes) => self.queue.push(lanes),
+                    None => self.sort_four(state, (set, grid), home),
                 }
-                (entries, slots) = (&entries[1..], &slots[1..]);
-                let which = match state.cast.roles[columns.kind[slot as usize] as usize].mind {
-                    Mind::Steering(plan) => plan,
-                    Mind::Tree(_) => match state.agents.lives[slot as usize].asks.plan {
-                        Some(plan) => plan,
-                        None => continue,
-                    },
-                    _ => continue,
-                };
-                let (plan, batch) = (&plans[which as usize], &mut waiting[which as usize]);
-                if plan.driver != set {
-                    continue;
-                }
-                while !batch.offer(
-                    slot,
-                    entry.at,
-                    if plan.radius > grid.radius { plan.radius } else { grid.radius },
-                ) {
-                    steer(plan, batch);
+                home += 4;
+                if self.queue.len() >= BLOCK {
+                    self.steer(state, index, intents);
                 }
             }
         }
-        for (plan, batch) in
-            plans.iter().zip(&mut waiting).filter(|(_, batch)| !batch.slots().is_empty())
-        {
-            steer(plan, batch);
+        for plan in 0..self.waiting.len() {
+            if !self.waiting[plan].is_empty() {
+                self.enqueue(columns, plan as u32);
+            }
+            if self.queue.len() >= BLOCK || plan + 1 == self.waiting.len() {
+                self.steer(state, index, intents);
+            }
         }
-        self.waiting = waiting;
+    }
+
+    /// Puts each of a grid's four entries from `home` on into the batch of its plan, if any.
+    #[inline(never)]
+    fn sort_four(&mut self, state: &State, (set, grid): (usize, &Grid), home: usize) {
+        let columns = &state.agents.columns;
+        for position in home..grid.slots.len().min(home + 4) {
+            let slot = grid.slots[position];
+            let which = match state.cast.roles[columns.kind[slot as usize] as usize].mind {
+                Mind::Steering(plan) => plan,
+                Mind::Tree(_) => match state.agents.lives[slot as usize].asks.plan {
+                    Some(plan) => plan,
+                    None => continue,
+                },
+                _ => continue,
+            };
+            let plan = &state.cast.plans[which as usize];
+            if plan.driver != set {
+                continue;
+            }
+            let radius = if plan.radius > grid.radius { plan.radius } else { grid.radius };
+            while !self.waiting[which as usize].offer(slot, grid.entries[position].at, radius) {
+                self.enqueue(columns, which);
+            }
+        }
+    }
+
+    fn enqueue(&mut self, columns: &Columns, plan: u32) {
+        self.queue.push(std::mem::take(&mut self.waiting[plan as usize]).lanes(columns, plan));
+    }
+
+    /// Empties the queue, a plan at a time.
+    #[inline(never)]
+    fn steer(&mut self, state: &State, index: &Index, intents: &mut [Vec2]) {
+        let mut queue = &mut self.queue[..];
+        while let Some(which) = queue.first().map(|lanes| lanes.plan) {
+            let mut count = 0;
+            for batch in 0..queue.len() {
+                if queue[batch].plan == which && count < BLOCK {
+                    if batch != count {
+                        queue.swap(batch, count);
+                    }
+                    count += 1;
+                }
+            }
+            let block;
+            (block, queue) = queue.split_at_mut(count);
+            let plan = &state.cast.plans[which as usize];
+            let mut senses = Senses { state, index, plan, block, work: &mut self.work, pass: 0 };
+            for (batch, wanted) in senses.compose(&mut |_, _| {}).iter().enumerate() {
+                // The first lane goes last, since spare lanes bear its slot.
+                let [a, b, c, d] = block[batch].slots;
+                intents[d as usize] = wanted.lane(3);
+                intents[c as usize] = wanted.lane(2);
+                intents[b as usize] = wanted.lane(1);
+                intents[a as usize] = wanted.lane(0);
+            }
+        }
+        self.queue.clear();
     }
 
     /// Runs the rules of one agent, exactly as the next tick will.
     pub fn explain(state: &State, plan: &Plan, slot: usize) -> Explanation {
-        let (mut steerer, mut index, mut batch) =
-            (Self::default(), Index::default(), Batch::default());
+        let (work, index, mut batch) =
+            (&mut Workspace::default(), &mut Index::default(), Batch::default());
         index.build(state);
         batch.offer(slot as u32, state.agents.columns.at(slot), plan.radius);
-        let mut senses = steerer.senses(state, &index, plan, &batch);
+        let block = &[batch.lanes(&state.agents.columns, 0)];
+        let mut senses = Senses { state, index, plan, block, work, pass: 0 };
         let mut rules = Vec::new();
-        let wanted =
-            senses.compose(|step: Vec2x4, part: Vec2x4| rules.push((step.lane(0), part.lane(0))));
+        let wanted = senses.compose(&mut |step, part| rules.push((step.lane(0), part.lane(0))))[0];
         Explanation { neighbors: senses.neighbors(), rules, wanted: wanted.lane(0) }
-    }
-
-    #[inline(always)]
-    fn senses<'a>(
-        &'a mut self,
-        state: &'a State,
-        index: &'a Index,
-        plan: &'a Plan,
-        batch: &Batch,
-    ) -> Senses<'a> {
-        let lanes = batch.lanes(&state.agents.columns);
-        Senses {
-            state,
-            index,
-            plan,
-            lanes,
-            kernel: &mut self.kernel,
-            sums: &mut self.sums,
-            pass: 0,
-        }
     }
 }

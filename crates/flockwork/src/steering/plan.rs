@@ -5,8 +5,10 @@ use super::rules::Rule;
 use super::sets::{SetKey, Sets};
 use super::settings::{Filter, Target};
 use crate::cast::Kind;
+use crate::math::{least, splat};
 use crate::save::Stored;
 use crate::scene::Name;
+use wide::f32x4;
 
 /// The neighbours that one filter lets through.
 #[derive(Clone, Copy, PartialEq)]
@@ -108,6 +110,19 @@ impl Plan {
             driver,
             layers,
         }
+    }
+
+    /// Adding this to a component of an offset leaves a whole number of steps in its low bits.
+    #[inline(always)]
+    pub fn magic(&self) -> f32x4 {
+        splat(self.step * (3 << 22) as f32)
+    }
+
+    /// The square of the distance within which a neighbour adds to the avoidance sum.
+    #[inline(always)]
+    pub fn squared_near(&self, avoids: bool) -> f32x4 {
+        let near = if avoids { least(self.avoidance_radius, self.radius) } else { 0.0 };
+        splat(near * near)
     }
 
     /// Whether an agent that faces `dir` sees something at `offset`.

@@ -1,8 +1,8 @@
 //! What rules know, and the composite that runs them.
 
 use super::kernel::{Gaze, Terms};
-use super::lanes::{Lanes, Vec2x4};
-use super::plan::Plan;
+use super::lanes::{BLOCK, Lanes, Vec2x4};
+use super::plan::{Plan, Source};
 use super::sets::Index;
 use super::settings::Target;
 use super::sums::{Kernel, Sums};
@@ -14,11 +14,22 @@ pub struct Senses<'a> {
     pub state: &'a State,
     pub index: &'a Index,
     pub plan: &'a Plan,
-    pub lanes: Lanes,
-    pub kernel: &'a mut Kernel,
-    pub sums: &'a mut Vec<Sums>,
+    /// From one to [`BLOCK`] batches of the plan.
+    pub block: &'a [Lanes],
+    pub work: &'a mut Workspace,
     /// The pass of the rule that is running.
     pub pass: usize,
+}
+
+/// Working memory for the composite. Each array has an item for each batch of the block.
+#[derive(Default)]
+pub struct Workspace {
+    kernel: Kernel,
+    /// For each pass, and then for zones.
+    sums: Vec<[Sums; BLOCK]>,
+    /// The moves of the rule that is running.
+    moves: [Vec2x4; BLOCK],
+    totals: [Vec2x4; BLOCK],
 }
 
 /// One agent, for rules that take their lanes one at a time.
@@ -39,58 +50,55 @@ pub struct Quarry {
 }
 
 impl<'a> Senses<'a> {
-    /// The wanted velocity. `report` is given each rule's move, and its part of the sum.
-    #[inline(always)]
-    pub fn compose(&mut self, mut report: impl FnMut(Vec2x4, Vec2x4)) -> Vec2x4 {
-        let plan = self.plan;
-        self.sum_passes();
-        let mut sum = Vec2x4::ZERO;
+    /// The wanted velocities. For the first batch, `report` is given each rule's move, and its
+    /// part of the sum.
+    #[inline(never)]
+    pub fn compose(&mut self, report: &mut dyn FnMut(Vec2x4, Vec2x4)) -> &[Vec2x4] {
+        let (plan, count) = (self.plan, self.block.len().min(BLOCK));
+        if self.work.sums.len() <= plan.passes.len() {
+            self.work.sums.resize(plan.passes.len() + 1, Default::default());
+        }
+        for (index, pass) in plan.passes.iter().enumerate().filter(|(_, pass)| pass.is_summed) {
+            self.sum(pass.source, Terms::Flock { avoids: pass.avoids }, index);
+        }
+        self.work.totals[..count].fill(Vec2x4::ZERO);
         for (rule, &pass) in plan.steering.rules.iter().zip(&plan.rule_passes) {
             self.pass = pass;
-            let step = rule.steer(self);
-            let part = step.shortened() * rule.weight().get();
-            report(step, part);
-            sum = sum + part;
-        }
-        sum * plan.steering.drive.get()
-    }
-
-    #[inline(always)]
-    fn sum_passes(&mut self) {
-        let passes = &self.plan.passes;
-        if self.sums.len() < passes.len() {
-            self.sums.resize(passes.len(), Sums::default());
-        }
-        for (index, pass) in passes.iter().enumerate() {
-            if pass.is_summed {
-                let gaze = Gaze {
-                    state: self.state,
-                    index: self.index,
-                    plan: self.plan,
-                    lanes: &self.lanes,
-                };
-                self.sums[index] =
-                    self.kernel.sums(&gaze, pass.source, Terms::Flock { avoids: pass.avoids });
+            rule.steer(self);
+            let (Workspace { moves, totals, .. }, weight) = (&mut *self.work, rule.weight().get());
+            report(moves[0], moves[0].shortened() * weight);
+            for batch in 0..count {
+                totals[batch] = totals[batch] + moves[batch].shortened() * weight;
             }
         }
+        let (totals, drive) = (&mut self.work.totals[..count], plan.steering.drive.get());
+        totals.iter_mut().for_each(|total| *total = *total * drive);
+        totals
     }
 
-    /// Couzin's zones, in a pass of their own over the running rule's neighbours.
-    #[inline(never)]
-    pub fn zones(&mut self, repulsion: f32, orientation: f32) -> Sums {
-        let gaze =
-            Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.lanes };
-        self.kernel.sums(
-            &gaze,
-            self.plan.passes[self.pass].source,
-            Terms::Zones { repulsion, orientation },
-        )
+    fn gaze(&self) -> Gaze<'a> {
+        Gaze { state: self.state, index: self.index, plan: self.plan, lanes: &self.block[0] }
     }
 
-    /// The sums over the running rule's neighbours.
+    fn sum(&mut self, source: Source, terms: Terms, into: usize) {
+        let gaze = self.gaze();
+        self.work.kernel.sum((gaze, self.block), source, terms, &mut self.work.sums[into]);
+    }
+
+    /// Makes the running rule's sums those of Couzin's zones, in a pass of their own.
+    pub fn sum_zones(&mut self, repulsion: f32, orientation: f32) {
+        let source = self.plan.passes[self.pass].source;
+        self.pass = self.plan.passes.len();
+        self.sum(source, Terms::Zones { repulsion, orientation }, self.pass);
+    }
+
+    /// Works a move out for four agents at a time, given the sums over the rule's neighbours.
     #[inline(always)]
-    pub fn sums(&self) -> &Sums {
-        &self.sums[self.pass]
+    pub fn by_fours(&mut self, rule: impl Fn(&Lanes, &Sums) -> Vec2x4) {
+        let (sums, moves) = (&self.work.sums[self.pass], &mut self.work.moves);
+        for batch in 0..self.block.len().min(BLOCK) {
+            moves[batch] = rule(&self.block[batch], &sums[batch]);
+        }
     }
 
     #[inline(always)]
@@ -104,16 +112,15 @@ impl<'a> Senses<'a> {
 
     /// Works a move out for one agent at a time.
     #[inline(never)]
-    pub fn each(&mut self, rule: &dyn Fn(&mut Self, Me) -> Vec2) -> Vec2x4 {
-        let mut moves = [Vec2::ZERO; 4];
-        for (lane, step) in moves.iter_mut().enumerate().take(self.lanes.count) {
-            let Lanes { slots, at, dir, .. } = self.lanes;
-            *step = rule(
-                self,
-                Me { slot: slots[lane] as usize, at: at.lane(lane), dir: dir.lane(lane) },
-            );
+    pub fn each(&mut self, rule: &dyn Fn(&mut Self, Me) -> Vec2) {
+        for (batch, Lanes { slots, at, dir, count, .. }) in self.block.iter().enumerate() {
+            let mut moves = [Vec2::ZERO; 4];
+            for lane in 0..*count {
+                let me = Me { slot: slots[lane] as usize, at: at.lane(lane), dir: dir.lane(lane) };
+                moves[lane] = rule(self, me);
+            }
+            self.work.moves[batch] = Vec2x4::from_lanes(moves);
         }
-        Vec2x4::from_lanes(moves)
     }
 
     pub fn find(&mut self, target: &Target, me: Me) -> Option<Quarry> {
@@ -132,9 +139,9 @@ impl<'a> Senses<'a> {
                     (me.at, 1),
                     (columns, &field.bounds),
                     &|slot, _| slot != me.slot,
-                    &mut self.kernel.found,
+                    &mut self.work.kernel.found,
                 );
-                self.kernel.found.first()?.slot
+                self.work.kernel.found.first()?.slot
             }
         };
         let dir = columns.dir(slot);
@@ -149,13 +156,13 @@ impl<'a> Senses<'a> {
     /// With `nearest`, each filter has its own, and these are all of them.
     pub fn neighbors(&mut self) -> Vec<usize> {
         let (columns, plan, me) =
-            (&self.state.agents.columns, self.plan, self.lanes.slots[0] as usize);
+            (&self.state.agents.columns, self.plan, self.block[0].slots[0] as usize);
         let mut nearest = Vec::new();
         if let Some(count) = plan.steering.nearest {
-            let gaze = Gaze { state: self.state, index: self.index, plan, lanes: &self.lanes };
+            let gaze = self.gaze();
             for pass in &plan.passes {
-                gaze.find_nearest(pass.source, 0, count, &mut self.kernel.found);
-                nearest.extend(self.kernel.found.iter().map(|found| found.slot as u64));
+                gaze.find_nearest(pass.source, 0, count, &mut self.work.kernel.found);
+                nearest.extend(self.work.kernel.found.iter().map(|found| found.slot as u64));
             }
             nearest.sort_unstable();
         }

@@ -4,9 +4,10 @@ use super::kernel::{
     AWAY, CHUNK, COUNT, Gaze, HEADING, NOTHING, Sight, TOWARD, Tally, Terms, add_heading, add_unit,
     ints,
 };
-use super::lanes::Vec2x4;
+use super::lanes::{BLOCK, Lanes, Vec2x4};
+use super::plain::Plain;
 use super::plan::Source;
-use crate::grid::{Entry, Found, Grid, unit_steps};
+use crate::grid::{Entry, Found, Grid};
 use crate::math::{splat, splat_int};
 use std::ops::Range;
 use wide::f32x4;
@@ -30,6 +31,8 @@ pub struct Sums {
 /// Working memory for the kernel.
 #[derive(Default)]
 pub struct Kernel {
+    /// With the tallies of a block over a set, and over the flock to leave out.
+    plain: Option<Box<(Plain, [[Tally; BLOCK]; 2])>>,
     runs: Vec<Range<usize>>,
     /// The entries that are within some lane's avoidance radius.
     close: Vec<u32>,
@@ -49,43 +52,88 @@ fn narrow(wide: WideTally) -> [f32x4; 7] {
     wide.map(|lanes| f32x4::from_array(lanes.map(|sum| sum as f32)))
 }
 
-impl Kernel {
-    /// Adds up the neighbours that `source` lets through.
+impl Sums {
     #[inline(always)]
-    pub fn sums(&mut self, gaze: &Gaze, source: Source, terms: Terms) -> Sums {
-        let [count, x, y, heading_x, heading_y, away_x, away_y] = match gaze.plan.steering.nearest {
-            Some(count) => self.sum_nearest(gaze, source, terms, count),
-            None => self.sum_within(gaze, source, terms),
-        };
-        let step = if let Terms::Flock { .. } = terms { gaze.plan.step } else { UNIT_STEP };
-        Sums {
+    fn new([count, x, y, heading_x, heading_y, away_x, away_y]: [f32x4; 7], step: f32) -> Self {
+        Self {
             count,
             toward: Vec2x4 { x, y } * step,
             heading: Vec2x4 { x: heading_x, y: heading_y } * UNIT_STEP,
             away: Vec2x4 { x: away_x, y: away_y } * UNIT_STEP,
         }
     }
+}
+
+#[inline(always)]
+fn floats(tally: &Tally) -> [f32x4; 7] {
+    let float = |index: usize| tally[index].round_float();
+    [float(0), float(1), float(2), float(3), float(4), float(5), float(6)]
+}
+
+/// A scan counts an agent as its own neighbour, if it is in the set.
+#[inline(always)]
+fn drop_self(tally: &mut Tally, lanes: &Lanes) {
+    tally[COUNT] -= splat_int(1);
+    add_unit(&mut tally[HEADING..], lanes.dir * -1.0, !f32x4::ZERO);
+}
+
+impl Kernel {
+    /// For each batch of a block, adds up the neighbours that `source` lets through.
+    #[inline(never)]
+    pub fn sum(
+        &mut self,
+        (gaze, block): (Gaze, &[Lanes]),
+        source: Source,
+        terms: Terms,
+        sums: &mut [Sums],
+    ) {
+        let plan = gaze.plan;
+        self.close.resize(CHUNK, 0);
+        let mut left_out = u32::MAX;
+        if let (Terms::Flock { avoids }, None, None) = (terms, plan.view, plan.steering.nearest) {
+            let (plain, [tallies, own]) = &mut **self.plain.get_or_insert_default();
+            let is_member = source.has_self || source.except.is_some();
+            left_out = plain.scan((gaze, block), (source.set, is_member), avoids, tallies);
+            if let Some(set) = source.except {
+                left_out |= plain.scan((gaze, block), (set, true), avoids, own);
+                let own = own[..block.len()].as_flattened();
+                tallies.as_flattened_mut().iter_mut().zip(own).for_each(|(all, &own)| *all -= own);
+            }
+            for (batch, lanes) in block.iter().enumerate() {
+                let mut tally = tallies[batch];
+                if source.has_self {
+                    drop_self(&mut tally, lanes);
+                }
+                sums[batch] = Sums::new(floats(&tally), plan.step);
+            }
+        }
+        let step = if let Terms::Flock { .. } = terms { plan.step } else { UNIT_STEP };
+        while let Some(lanes) = block.get(left_out.trailing_zeros() as usize) {
+            let gaze = Gaze { lanes, ..gaze };
+            let floats = match plan.steering.nearest {
+                Some(count) => self.sum_nearest(&gaze, source, terms, count),
+                None => self.sum_within(&gaze, source, terms),
+            };
+            sums[left_out.trailing_zeros() as usize] = Sums::new(floats, step);
+            left_out &= left_out - 1;
+        }
+    }
 
     #[inline(always)]
     fn sum_within(&mut self, gaze: &Gaze, source: Source, terms: Terms) -> [f32x4; 7] {
-        let Gaze { lanes, plan, .. } = *gaze;
+        let (low, high) = gaze.lanes.extent();
         let mut tally = NOTHING;
-        // An agent is not its own neighbour.
         if source.has_self && matches!(terms, Terms::Flock { .. }) {
-            tally[COUNT] = splat_int(-1);
-            add_unit(&mut tally[HEADING..], lanes.dir * -1.0, !f32x4::ZERO);
+            drop_self(&mut tally, gaze.lanes);
         }
-        if self.close.is_empty() {
-            self.close.resize(CHUNK, 0);
-        }
-        let close = self.close.first_chunk_mut().expect("it was just resized");
+        let close = self.close.first_chunk_mut().expect("`sum` has sized it");
         let mut wide: Option<WideTally> = None;
         let mut next = Some((source.set, 1));
         while let Some((set, sign)) = next {
             next = source.except.filter(|_| sign > 0).map(|own| (own, -1));
             let (grid, mut candidates) = (&gaze.index.grids[set], 0);
             self.runs.clear();
-            grid.runs(lanes.low, lanes.high, plan.radius, |run| {
+            grid.runs(low, high, gaze.plan.radius, |run| {
                 candidates += run.len();
                 self.runs.push(run);
             });
@@ -108,8 +156,7 @@ impl Kernel {
             spill(&mut wide, &tally, 1);
             return narrow(wide);
         }
-        let float = |index: usize| tally[index].round_float();
-        [float(0), float(1), float(2), float(3), float(4), float(5), float(6)]
+        floats(&tally)
     }
 
     /// Offsets have no bound here, so they are rounded and added in 64 bits.
@@ -121,10 +168,8 @@ impl Kernel {
             gaze.find_nearest(source, lane, count, &mut self.found);
             let seen = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(splat(lane as f32));
             for &Found { slot, offset, .. } in &self.found {
-                let entry = Entry {
-                    at: columns.at(slot),
-                    heading: columns.dir(slot).to_array().map(unit_steps),
-                };
+                let (at, dir) = (columns.at(slot), columns.dir(slot));
+                let entry = Entry::new(at.x, at.y, dir.x, dir.y);
                 let sight = Sight {
                     offset: Vec2x4::splat(offset),
                     squared: splat(offset.length_squared()),
@@ -174,7 +219,7 @@ fn sum_crowd(
     for run in runs {
         for start in run.clone().step_by(CHUNK) {
             let chunk = start..run.end.min(start + CHUNK);
-            spill(wide, &gaze.scan_any(grid, std::slice::from_ref(&chunk), terms, close), sign);
+            spill(wide, &gaze.scan(grid, std::slice::from_ref(&chunk), terms, close), sign);
         }
     }
 }

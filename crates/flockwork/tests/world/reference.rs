@@ -7,6 +7,8 @@ use proptest::sample::select;
 #[derive(Clone, Debug)]
 struct Flock {
     count: u32,
+    /// Whether its birds with even ids bear a label, which makes two kinds of it.
+    is_split: bool,
     radius: f32,
     avoidance: f32,
     view: Option<f32>,
@@ -19,6 +21,7 @@ struct Flock {
 struct Bird {
     id: u32,
     flock: usize,
+    is_even: bool,
     at: [f32; 2],
     dir: [f32; 2],
 }
@@ -32,14 +35,15 @@ fn flock() -> impl Strategy<Value = Flock> {
     let perception =
         (proptest::option::weighted(0.3, 0.5f32..6.0), proptest::option::weighted(0.2, 1usize..9));
     (
-        0u32..70,
+        (0u32..70, any::<bool>()),
         prop_oneof![0.05f32..4.0, Just(1.0), Just(40.0)],
         0.1f32..1.3,
         perception,
         proptest::collection::vec(rule, 1..5),
     )
-        .prop_map(|(count, radius, share, (view, nearest), rules)| Flock {
+        .prop_map(|((count, is_split), radius, share, (view, nearest), rules)| Flock {
             count,
+            is_split,
             radius,
             avoidance: radius * share,
             view,
@@ -48,11 +52,12 @@ fn flock() -> impl Strategy<Value = Flock> {
         })
 }
 
-fn birds(world: &World) -> Vec<Bird> {
+fn birds(world: &World, evens: &[u32]) -> Vec<Bird> {
     let (view, looks) = (world.view(), world.looks());
     let bird = |i: usize| Bird {
         id: view.id[i],
         flock: looks[view.look[i] as usize].prefab.parse().unwrap(),
+        is_even: evens.contains(&view.id[i]),
         at: [view.x[i], view.y[i]],
         dir: [view.dir_x[i], view.dir_y[i]],
     };
@@ -91,7 +96,7 @@ fn wanted(me: Bird, all: &[Bird], flock: &Flock, wrap: Option<[f32; 2]>) -> [f32
         let passes = |other: &&Bird| match filter {
             "sameFlock" => other.flock == me.flock,
             "otherFlocks" => other.flock != me.flock,
-            "even" => other.id.is_multiple_of(2),
+            "even" => other.is_even,
             _ => true,
         };
         let mut near: Vec<_> = all
@@ -148,6 +153,7 @@ fn check(
 ) -> Result<(), TestCaseError> {
     let (min, max) = ([corner; 2], size.map(|side| corner + side));
     let mut world = world(json!({ "bounds": { "type": edge, "min": min, "max": max } }));
+    let mut evens = Vec::new();
     for (index, flock) in flocks.iter().enumerate() {
         let filter = |name| if name == "even" { json!({ "group": name }) } else { json!(name) };
         let rules: Vec<_> = flock.rules.iter().map(|(rule, name, weight)| json!({ "type": rule, "filter": filter(*name), "weight": weight })).collect();
@@ -164,18 +170,17 @@ fn check(
                 Placement::between(min.map(f64::from), max.map(f64::from)).count(flock.count),
             )
             .unwrap();
-        world
-            .tag(&ids.into_iter().filter(|id| id.is_multiple_of(2)).collect::<Vec<_>>(), "even")
-            .unwrap();
+        evens.extend(ids.into_iter().filter(|id| flock.is_split && id.is_multiple_of(2)));
     }
+    world.tag(&evens, "even").unwrap();
     if has_stray && edge == "open" && world.count().is_multiple_of(2) {
         put(&mut world, "0", [9e5, -7e5], 0.0);
     }
     let wrap = (edge == "wrap").then_some([0, 1].map(|axis| max[axis] - min[axis]));
     for _ in 0..3 {
-        let before = birds(&world);
+        let before = birds(&world, &evens);
         world.step(1);
-        for (me, after) in before.iter().zip(birds(&world)) {
+        for (me, after) in before.iter().zip(birds(&world, &evens)) {
             // Two on one point part by a hashed angle, which has a test of its own.
             if before.iter().any(|other| other.id != me.id && other.at == me.at) {
                 continue;
@@ -209,12 +214,55 @@ proptest! {
     }
 }
 
+fn plain(count: u32, avoids: &'static str) -> Flock {
+    let rules = vec![
+        ("steeredCohesion", "sameFlock", 4.0),
+        ("alignment", "sameFlock", 1.0),
+        ("avoidance", avoids, 2.0),
+    ];
+    Flock { count, is_split: false, radius: 1.5, avoidance: 0.5, view: None, nearest: None, rules }
+}
+
 #[test]
 fn a_world_large_enough_to_be_stored_by_place_has_them_too() {
-    let rules = vec![("steeredCohesion", "sameFlock", 4.0), ("avoidance", "all", 2.0)];
-    let flock =
-        Flock { count: 2100, radius: 1.5, avoidance: 0.5, view: None, nearest: None, rules };
+    let flock = Flock { is_split: true, ..plain(2100, "all") };
     check("wrap", [40.0, 30.0], 0.0, &[flock.clone(), flock], false).unwrap();
+}
+
+#[test]
+fn a_flock_so_narrow_that_its_batches_span_rows_has_them_too() {
+    check("open", [2.0, 150.0], 0.0, &[plain(1500, "sameFlock")], false).unwrap();
+}
+
+#[test]
+fn flocks_with_a_thousand_candidates_a_bird_have_them_too() {
+    check("open", [3.0, 3.0], 0.0, &[plain(1200, "sameFlock"), plain(50, "otherFlocks")], false)
+        .unwrap();
+}
+
+#[test]
+fn a_flock_that_a_stray_makes_fold_its_grid_has_them_too() {
+    check("open", [60.0, 40.0], -7.3, &[plain(1000, "sameFlock")], true).unwrap();
+}
+
+#[test]
+fn birds_on_one_point_part_alike_whoever_shares_their_batch() {
+    let after_a_tick = |is_split: bool| {
+        let mut world = steering(json!([{ "type": "avoidance" }]));
+        world.spawn("me", Placement::between([0.0, 0.0], [9.0, 9.0]).count(300)).unwrap();
+        for id in (1..300).step_by(7) {
+            let place = at(&world, id);
+            put(&mut world, "me", place, 0.0);
+        }
+        if is_split {
+            world.tag(&(1..300).step_by(2).collect::<Vec<_>>(), "odd").unwrap();
+        }
+        world.step(1);
+        (1..=world.count()).map(|id| at(&world, id as u32)).collect::<Vec<_>>()
+    };
+    let places = after_a_tick(false);
+    assert_eq!(places, after_a_tick(true));
+    assert!((0..places.len()).all(|index| !places[..index].contains(&places[index])));
 }
 
 #[test]

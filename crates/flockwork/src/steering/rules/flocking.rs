@@ -2,6 +2,7 @@
 
 use super::{Filter, Senses, Steer, Vec2x4};
 use crate::scene::{Amount, Positive};
+use crate::steering::lanes::Lanes;
 use crate::steering::sums::Sums;
 use wide::f32x4;
 
@@ -17,7 +18,6 @@ macro_rules! filtered_rule {
         }
 
         impl Steer for $name {
-            #[inline(always)]
             $steer
 
             fn filter(&self) -> Option<&Filter> {
@@ -36,9 +36,8 @@ filtered_rule! {
     /// Moves to the neighbours' centre.
     pub struct Cohesion {}
 
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let sums = senses.sums();
-        sums.toward.divided(sums.count).where_else(has_any(sums), Vec2x4::ZERO)
+    fn steer(&self, senses: &mut Senses) {
+        senses.by_fours(|_, sums| sums.toward.divided(sums.count).where_else(has_any(sums), Vec2x4::ZERO));
     }
 }
 
@@ -49,11 +48,12 @@ filtered_rule! {
         pub smooth_time: Amount = 0.5,
     }
 
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let (sums, dir) = (senses.sums(), senses.lanes.dir);
+    fn steer(&self, senses: &mut Senses) {
         let blend = senses.field().dt / self.smooth_time.get().abs();
         let blend = if blend < 1.0 { blend } else { 1.0 };
-        (dir + (sums.toward.divided(sums.count) - dir) * blend).where_else(has_any(sums), dir)
+        senses.by_fours(|&Lanes { dir, .. }, sums| {
+            (dir + (sums.toward.divided(sums.count) - dir) * blend).where_else(has_any(sums), dir)
+        });
     }
 }
 
@@ -64,12 +64,13 @@ filtered_rule! {
         pub include_self: bool = false,
     }
 
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let (sums, dir) = (senses.sums(), senses.lanes.dir);
-        if self.include_self {
-            return (sums.heading + dir).divided(sums.count + f32x4::ONE);
-        }
-        sums.heading.divided(sums.count).where_else(has_any(sums), dir)
+    fn steer(&self, senses: &mut Senses) {
+        senses.by_fours(|&Lanes { dir, .. }, sums| {
+            if self.include_self {
+                return (sums.heading + dir).divided(sums.count + f32x4::ONE);
+            }
+            sums.heading.divided(sums.count).where_else(has_any(sums), dir)
+        });
     }
 }
 
@@ -77,8 +78,8 @@ filtered_rule! {
     /// Keeps clear of neighbours within `avoidanceRadius`, harder as they close in.
     pub struct Avoidance {}
 
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        senses.sums().away
+    fn steer(&self, senses: &mut Senses) {
+        senses.by_fours(|_, sums| sums.away);
     }
 }
 
@@ -91,10 +92,12 @@ filtered_rule! {
         pub orientation_radius: Amount = 2.0,
     }
 
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let sums = senses.zones(self.repulsion_radius.get(), self.orientation_radius.get());
-        let social = sums.heading.unit_or_zero() + sums.toward.unit_or_zero();
-        let wish = sums.away.where_else(has_any(&sums), social).unit_or_zero();
-        wish.where_else(wish.dot(wish).simd_gt(f32x4::ZERO), senses.lanes.dir)
+    fn steer(&self, senses: &mut Senses) {
+        senses.sum_zones(self.repulsion_radius.get(), self.orientation_radius.get());
+        senses.by_fours(|lanes, sums| {
+            let social = sums.heading.unit_or_zero() + sums.toward.unit_or_zero();
+            let wish = sums.away.where_else(has_any(sums), social).unit_or_zero();
+            wish.where_else(wish.dot(wish).simd_gt(f32x4::ZERO), lanes.dir)
+        });
     }
 }

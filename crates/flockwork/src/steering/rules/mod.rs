@@ -29,8 +29,8 @@ use paths::{FlowField, FollowPath, StayInRadius, Wander};
 use targets::{Arrive, Evade, Flee, FollowLeader, Interpose, Pursue, Seek};
 
 trait Steer {
-    /// The rule's move for each of four agents.
-    fn steer(&self, senses: &mut Senses) -> Vec2x4;
+    /// Works out the rule's moves, through [`Senses::each`] or [`Senses::by_fours`].
+    fn steer(&self, senses: &mut Senses);
 
     /// Which neighbours it sees, if it looks at neighbours.
     fn filter(&self) -> Option<&Filter> {
@@ -59,13 +59,11 @@ macro_rules! rules {
                 match self { $(Self::$name(_) => $tag,)+ }
             }
 
-            #[inline(always)]
             pub fn weight(&self) -> Weight {
                 match self { $(Self::$name(rule) => rule.weight,)+ }
             }
 
-            #[inline(always)]
-            pub fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+            pub fn steer(&self, senses: &mut Senses) {
                 match self { $(Self::$name(rule) => rule.steer(senses),)+ }
             }
 

@@ -58,7 +58,7 @@ impl AvoidObstacles {
 }
 
 impl Steer for AvoidObstacles {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         senses.each(&|senses, me| self.turn(senses, me))
     }
 }
@@ -72,10 +72,10 @@ rule! {
 }
 
 impl Steer for AvoidWalls {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         let bounds = senses.field().bounds;
         if bounds.edge != Edge::Walls {
-            return Vec2x4::ZERO;
+            return senses.by_fours(|_, _| Vec2x4::ZERO);
         }
         let push = |gap: Vec2| (1.0 - gap / self.distance.get()).max(Vec2::ZERO);
         senses.each(&|_, me| push(me.at - bounds.min) - push(bounds.max - me.at))
@@ -99,7 +99,7 @@ rule! {
 }
 
 impl Steer for Hide {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         senses.each(&|senses, me| {
             let Some(hunter) =
                 senses.find(&self.target, me).filter(|&it| is_within(it, self.radius))

@@ -22,14 +22,16 @@ rule! {
 }
 
 impl Steer for StayInRadius {
-    #[inline(always)]
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
-        let offset = Vec2x4::splat(self.center.get()) - senses.lanes.at;
-        let distance = offset.length();
-        let t = distance / splat(self.radius.get());
-        // The cap keeps the squared length finite, however far out a bird is.
-        let scale = (t * t).fast_min(splat(1e17) / distance);
-        (offset * scale).where_else(t.simd_ge(splat(0.9)), Vec2x4::ZERO)
+    fn steer(&self, senses: &mut Senses) {
+        let (center, radius) = (Vec2x4::splat(self.center.get()), splat(self.radius.get()));
+        senses.by_fours(|lanes, _| {
+            let offset = center - lanes.at;
+            let distance = offset.length();
+            let t = distance / radius;
+            // The cap keeps the squared length finite, however far out a bird is.
+            let scale = (t * t).fast_min(splat(1e17) / distance);
+            (offset * scale).where_else(t.simd_ge(splat(0.9)), Vec2x4::ZERO)
+        });
     }
 }
 
@@ -44,7 +46,7 @@ rule! {
 }
 
 impl Steer for Wander {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         senses.each(&|senses, me| {
             let (field, id) = (senses.field(), senses.state.agents.columns.id[me.slot]);
             let roll =
@@ -103,7 +105,7 @@ impl FollowPath {
 }
 
 impl Steer for FollowPath {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         senses.each(&|_, me| match self.aim(me.at.as_dvec2(), me.dir.as_dvec2()) {
             (end, true) => arrival(end.as_vec2() - me.at, self.look_ahead),
             (point, false) => unit_or_zero(point.as_vec2() - me.at),
@@ -133,7 +135,7 @@ rule! {
 }
 
 impl Steer for FlowField {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         let (columns, min) = (self.columns as usize, self.min.get());
         let last = [columns - 1, self.vectors.len() / columns - 1];
         senses.each(&|_, me| {

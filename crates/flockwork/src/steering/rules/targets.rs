@@ -1,6 +1,6 @@
 //! Rules that steer by a target. Each gives no move while its target is missing.
 
-use super::{Senses, Steer, Target, Vec2x4};
+use super::{Senses, Steer, Target};
 use crate::math::{polar, unit_or_zero};
 use crate::scene::{Amount, Point, Positive};
 use crate::steering::senses::Quarry;
@@ -22,7 +22,7 @@ macro_rules! targeted_rule {
         }
 
         impl Steer for $name {
-            fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+            fn steer(&self, senses: &mut Senses) {
                 senses.each(&|senses, me| {
                     senses.find(&self.target, me).map_or(Vec2::ZERO, |quarry| self.chase(quarry, senses))
                 })
@@ -143,7 +143,7 @@ rule! {
 }
 
 impl Steer for Interpose {
-    fn steer(&self, senses: &mut Senses) -> Vec2x4 {
+    fn steer(&self, senses: &mut Senses) {
         senses.each(&|senses, me| {
             let (Some(a), Some(b)) = (senses.find(&self.target, me), senses.find(&self.other, me))
             else {
