@@ -316,6 +316,51 @@ test("a crowd is stamped with about the ink of paths, where the paths would be",
   assert.ok(pixel[0] < 40 && pixel[1] > 200 && pixel[3] > 80, String(pixel));
 });
 
+test("as the camera moves, every bird in view has a stamp, and no stamp is left behind", async (t) => {
+  // The blue ones come last, so their stamps are the only ones that widen the inked area.
+  const spawn = [
+    { prefab: "orangeBird", count: 3003, min: [-200, -100], max: [200, 100] },
+    { prefab: "blueBird", count: 3, min: [250, 120], max: [300, 150] },
+  ];
+  const page = await open(
+    t,
+    inline({ seed: 1, view: { min: [-180, -90], max: [180, 90] }, spawn }, 'paused theme="dark"'),
+  );
+  for (const shot of [
+    { x: 0, y: 0, zoom: 1 },
+    { x: 0, y: 0, zoom: 0.5 },
+    { x: 150, y: -60, zoom: 0.5 },
+    { x: -150, y: 90, zoom: 0.5 },
+  ]) {
+    await inWorld(page, (_, element, camera) => void Object.assign(element.camera, camera), shot);
+    await frames(page);
+    const { seen, missing, stray } = await inWorld(page, (world, element) => {
+      const canvas = element.shadowRoot.querySelector("[part=canvas]");
+      const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      // The ground is grey, and birds are not.
+      const isInk = (at) => data[4 * at + 3] > 30 && Math.abs(data[4 * at] - data[4 * at + 2]) > 100;
+      const square = ([left, top], reach) => {
+        const span = (middle, size) =>
+          Array.from({ length: 2 * reach + 1 }, (_, i) => Math.floor(middle) + i - reach).filter(
+            (it) => it >= 0 && it < size,
+          );
+        return span(top, height).flatMap((row) => span(left, width).map((column) => row * width + column));
+      };
+      const { x, y } = world.agents();
+      const spots = [...x].map((_, i) => element.camera.toScreen(x[i], y[i]));
+      const inView = spots.filter(([left, top]) => left > 1 && top > 1 && left < width - 1 && top < height - 1);
+      const near = new Set(spots.flatMap((spot) => square(spot, 3)));
+      return {
+        seen: inView.length,
+        missing: inView.filter((spot) => !square(spot, 1).some(isInk)).length,
+        stray: Array.from({ length: width * height }, (_, at) => at).filter((at) => isInk(at) && !near.has(at)).length,
+      };
+    });
+    assert.ok(seen > 2000, `${seen} birds are no crowd`);
+    assert.deepEqual({ ...shot, missing, stray }, { ...shot, missing: 0, stray: 0 });
+  }
+});
+
 test("a world too heavy for real time leaves the page responsive", async (t) => {
   const page = await open(t, inline({ spawn: [{ prefab: "bird", count: 300_000 }] }, "controls"));
   await inWorld(page, (_, element) => {

@@ -3,7 +3,7 @@ import { REACH } from "./figures.js";
 
 /** @import { Dress, Shot } from "./renderer.js" */
 
-/** The layout of an atlas; see `stamp.rs`. */
+/** The layout of an atlas; see `atlas.rs`. */
 const HEADINGS = 32;
 const OFFSETS = 4;
 /** Sprites are made anew when the zoom has changed by this factor. */

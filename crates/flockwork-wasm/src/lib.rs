@@ -9,7 +9,9 @@ compile_error!(
      .cargo/config.toml: unset it, or add the flag to it."
 );
 
+mod atlas;
 mod host;
+mod projection;
 mod replay;
 mod stamp;
 mod world;

@@ -2,43 +2,30 @@
 //! The renderer makes the sprites from its own paths, so both ways look alike.
 
 use crate::RawWorld;
+use crate::atlas::Atlas;
+use crate::projection::{Projection, Shot, Spots};
+use flockwork::View;
+use std::ops::Range;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, ImageData};
 
-/// An atlas has a column for each heading, and a row for each half-pixel offset.
-const HEADINGS: usize = 32;
-const OFFSETS: usize = 4;
-
-/// The sprites of one look.
-#[derive(Default)]
-struct Atlas {
-    /// The side of a sprite in pixels; 0 for a look that is not stamped.
-    side: usize,
-    /// The pixels that are not clear, each as its place in the buffer and its colour.
-    pixels: Vec<(u32, u32)>,
-    /// Sprite `s` is `pixels[starts[s]..starts[s + 1]]`.
-    starts: Vec<u32>,
-}
+/// Agents are placed, and then stamped, this many fours at a time.
+const FOURS: usize = 64;
 
 /// A pixel buffer and its sprites.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Stamper {
-    width: usize,
-    height: usize,
+    /// The buffer's size in pixels.
+    stride: usize,
+    rows: usize,
     /// The buffer has a margin all round, so that no sprite needs clipping.
     margin: usize,
-    buffer: Vec<[u8; 4]>,
+    buffer: Vec<u8>,
     atlases: Vec<Atlas>,
-}
-
-/// The column of an atlas for a unit heading. Columns are evenly spaced round the diamond
-/// |x| + |y| = 1, which takes no trigonometry.
-#[inline(always)]
-fn column(x: f32, y: f32) -> usize {
-    let along = 1.0 - x / (x.abs() + y.abs());
-    (along.copysign(y) * (HEADINGS / 4) as f32 + (HEADINGS as f32 + 0.5)) as usize % HEADINGS
+    /// The columns and the rows outside which the buffer is clear.
+    inked: [Range<usize>; 2],
 }
 
 #[wasm_bindgen]
@@ -50,31 +37,24 @@ impl Stamper {
     }
 
     /// Sets the canvas's size and the side of the largest sprite, and drops all sprites.
-    pub fn reset(&mut self, width: usize, height: usize, margin: usize) {
-        (self.width, self.height, self.margin) = (width, height, margin);
-        self.buffer.resize((width + 2 * margin) * (height + 2 * margin), [0; 4]);
+    pub fn reset(&mut self, width: usize, height: usize, largest: usize) {
+        self.wipe();
+        // A strip may end three pixels to the right of its sprite.
+        self.margin = largest + 3;
+        (self.stride, self.rows) = (width + 2 * self.margin, height + 2 * self.margin);
+        self.buffer.resize(4 * self.stride * self.rows, 0);
         self.atlases.clear();
     }
 
-    /// Adds the next look's atlas, as RGBA bytes.
+    /// Adds the next look's atlas, as RGBA bytes. A look with a `side` of 0 is not stamped.
     #[wasm_bindgen(js_name = addAtlas)]
     pub fn add_atlas(&mut self, side: usize, rgba: &[u8]) {
-        let (colours, stride) = (rgba.as_chunks::<4>().0, self.width + 2 * self.margin);
-        let mut atlas = Atlas::default();
-        if side <= self.margin && colours.len() == side * side * HEADINGS * OFFSETS {
-            atlas = Atlas { side, pixels: Vec::new(), starts: vec![0] };
-            for sprite in 0..HEADINGS * OFFSETS {
-                let corner = (sprite / HEADINGS * side * HEADINGS + sprite % HEADINGS) * side;
-                for (x, y) in (0..side * side).map(|index| (index % side, index / side)) {
-                    let colour = colours[corner + y * side * HEADINGS + x];
-                    if colour[3] >= 16 {
-                        atlas.pixels.push(((y * stride + x) as u32, u32::from_le_bytes(colour)));
-                    }
-                }
-                atlas.starts.push(atlas.pixels.len() as u32);
-            }
-        }
-        self.atlases.push(atlas);
+        let fits = side + 3 <= self.margin;
+        self.atlases.push(if fits {
+            Atlas::new(side, rgba, self.stride)
+        } else {
+            Atlas::default()
+        });
     }
 
     /// Replaces the canvas's pixels. The world's origin is at pixel `left`, `top`, and agents
@@ -88,46 +68,62 @@ impl Stamper {
         top: f32,
         lag: f32,
     ) -> Result<(), JsValue> {
-        let (view, margin) = (world.world.view(), self.margin);
-        let (stride, rows) = (self.width + 2 * margin, self.height + 2 * margin);
-        self.buffer.fill([0; 4]);
+        self.wipe();
+        let view = world.world.view();
         let mut start = 0;
         for run in view.look.chunk_by(|a, b| a == b) {
             let slots = start..start + run.len();
             start = slots.end;
-            let Some(atlas) = self.atlases.get(run[0] as usize).filter(|atlas| atlas.side > 0)
-            else {
-                continue;
-            };
-            // In half pixels, of a sprite's upper left corner in the buffer.
-            let shift = (2 * margin - atlas.side) as f32 + 0.5;
-            let (left, top, scale) = (2.0 * left + shift, 2.0 * top + shift, 2.0 * scale);
-            let (right, bottom) =
-                ((2 * (stride - atlas.side)) as f32, (2 * (rows - atlas.side)) as f32);
-            for slot in slots {
-                let (dir_x, dir_y, back) =
-                    (view.dir_x[slot], view.dir_y[slot], view.speed[slot] * lag);
-                let x = left + (view.x[slot] - dir_x * back) * scale;
-                let y = top - (view.y[slot] - dir_y * back) * scale;
-                if !(x >= 0.0 && y >= 0.0 && x < right && y < bottom) {
-                    continue;
-                }
-                let (x, y) = (x as usize, y as usize);
-                let sprite = (y % 2 * 2 + x % 2) * HEADINGS + column(dir_x, dir_y);
-                let target = &mut self.buffer[y / 2 * stride + x / 2..];
-                for &(place, colour) in
-                    &atlas.pixels[atlas.starts[sprite] as usize..atlas.starts[sprite + 1] as usize]
-                {
-                    // Alpha is the top byte, so the more opaque pixel wins, whatever the order.
-                    let pixel = &mut target[place as usize];
-                    *pixel = u32::from_le_bytes(*pixel).max(colour).to_le_bytes();
-                }
-            }
+            self.stamp(&view, slots, run[0] as usize, Shot { scale, left, top, lag });
         }
-        let image = ImageData::new_with_u8_clamped_array(
-            Clamped(self.buffer.as_flattened()),
-            stride as u32,
-        )?;
-        context.put_image_data(&image, -(margin as f64), -(margin as f64))
+        let image =
+            ImageData::new_with_u8_clamped_array(Clamped(&self.buffer), self.stride as u32)?;
+        let ([across, down], margin) = (&self.inked, self.margin as f64);
+        context.clear_rect(0.0, 0.0, self.stride as f64, self.rows as f64);
+        context.put_image_data_with_dirty_x_and_dirty_y_and_dirty_width_and_dirty_height(
+            &image,
+            -margin,
+            -margin,
+            across.start as f64,
+            down.start as f64,
+            across.len() as f64,
+            down.len() as f64,
+        )
+    }
+}
+
+impl Stamper {
+    fn wipe(&mut self) {
+        let [across, down] = std::mem::take(&mut self.inked);
+        for row in down {
+            self.buffer[4 * (row * self.stride + across.start)..][..4 * across.len()].fill(0);
+        }
+    }
+
+    /// Stamps the agents in `slots`, who have one look.
+    fn stamp(&mut self, view: &View, slots: Range<usize>, look: usize, shot: Shot) {
+        let Some(atlas) = self.atlases.get(look).filter(|atlas| atlas.strips_each > 0) else {
+            return;
+        };
+        let mut projection =
+            Projection::new(shot, [self.stride, self.rows], self.margin, atlas.side);
+        let columns = [view.x, view.y, view.dir_x, view.dir_y, view.speed]
+            .map(|it| it[slots.clone()].as_chunks());
+        let mut spots = [Spots::default(); FOURS];
+        for from in (0..slots.len() / 4).step_by(FOURS) {
+            let count = projection.place(columns.map(|it| &it.0[from..]), &mut spots);
+            atlas.stamp(&spots[..count], &mut self.buffer);
+        }
+        // NaN is nowhere on screen.
+        let last =
+            columns.map(|it| [[0, 1, 2, 3].map(|lane| *it.1.get(lane).unwrap_or(&f32::NAN))]);
+        let count = projection.place(last.each_ref().map(|it| &it[..]), &mut spots);
+        atlas.stamp(&spots[..count], &mut self.buffer);
+
+        for (inked, more) in self.inked.iter_mut().zip(projection.inked().into_iter().flatten()) {
+            let is_first = inked.start == inked.end;
+            *inked =
+                if is_first { more } else { inked.start.min(more.start)..inked.end.max(more.end) };
+        }
     }
 }

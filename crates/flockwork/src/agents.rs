@@ -77,6 +77,10 @@ pub struct Lives {
 const NO_LIFE: u32 = u32::MAX;
 
 impl Lives {
+    pub fn is_empty(&self) -> bool {
+        self.lives.is_empty()
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: usize) -> Option<&Life> {
         self.lives.get(self.index[slot] as usize)

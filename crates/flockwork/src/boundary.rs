@@ -1,5 +1,7 @@
 //! What `flockwork-wasm` and the fuzzer need beyond the public interface. None of it is promised.
 
+pub use crate::math::{splat, splat_int};
+
 use crate::library::Sort;
 use crate::scene::decode::{self, to_json};
 use crate::{Error, Functions, Result, World, limits};

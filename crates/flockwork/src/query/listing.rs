@@ -128,9 +128,12 @@ impl State {
                 && self.field.stamp().wrapping_sub(stamp) as f32
                     <= (SIGN_TIME / self.field.dt).max(1.0)
         };
-        poses.clear();
-        poses.extend((0..self.agents.columns.len()).map(|slot| {
-            self.agents.lives.get(slot).map_or(0, |life| {
+        poses.resize(self.agents.columns.len(), 0);
+        if self.agents.lives.is_empty() {
+            return poses.fill(0);
+        }
+        for (slot, pose) in poses.iter_mut().enumerate() {
+            *pose = self.agents.lives.get(slot).map_or(0, |life| {
                 let Signs { bumped, struck, hurt, .. } = life.signs;
                 let flags = [
                     life.board.is_walking,
@@ -140,8 +143,8 @@ impl State {
                     life.is_fleeing,
                 ];
                 flags.iter().rfold(0, |pose, &flag| pose << 1 | u8::from(flag))
-            })
-        }));
+            });
+        }
     }
 
     /// Every label that is registered or carried, in alphabetical order.
