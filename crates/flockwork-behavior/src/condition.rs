@@ -80,6 +80,12 @@ impl<V: Vocabulary> Condition<V> {
         Self(tests)
     }
 
+    /// The component of its first test, and whether that wants it there.
+    pub(crate) fn first_component(&self) -> Option<(V::Component, bool)> {
+        let &Test::Has(component, is_wanted) = self.0.first()? else { return None };
+        Some((component, is_wanted))
+    }
+
     /// Whether every test holds.
     #[inline(always)]
     pub fn holds(&self, facts: &impl Facts<V>) -> bool {

@@ -62,6 +62,18 @@ impl Runner {
         }
     }
 
+    /// Finishes a tick in which the task that [`crate::Routines`] named has ended with `status`.
+    pub fn conclude<V: Vocabulary>(
+        &mut self,
+        tree: &Tree<V>,
+        place: &mut Place,
+        (dt, status): (f64, Status),
+        actor: &mut impl Actor<V>,
+    ) -> Status {
+        let finished = place.frames.last().map(|leaf| (leaf.node, status));
+        self.descend(tree, place, (dt, finished), actor)
+    }
+
     #[inline(never)]
     fn descend<V: Vocabulary>(
         &mut self,
@@ -85,7 +97,7 @@ impl Runner {
 
 /// Counts a tick off a timer, and tells whether its time is up.
 #[inline(always)]
-fn is_up(memo: &mut u32, time: f64, dt: f64) -> bool {
+pub(crate) fn is_up(memo: &mut u32, time: f64, dt: f64) -> bool {
     *memo = memo.saturating_add(1);
     // The allowance keeps 180 ticks of 1/60 s from falling short of 3 s.
     (f64::from(*memo) + 1e-3) * dt >= time

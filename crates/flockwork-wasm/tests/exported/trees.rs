@@ -191,3 +191,23 @@ fn move_to_fails_after_a_second_without_headway() {
     player(&mut test, false);
     assert_eq!(printed(&mut test, 3), "  F");
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn any_guard_on_a_component_cuts_a_sleep_or_a_walk_short_at_once() {
+    let guard =
+        |key: &str, component: &str| json!({ "guard": { key: component, "child": say("G") } });
+    let (fleeing, shut) =
+        (guard("componentPresent", "Fleeing"), guard("componentAbsent", "Health"));
+    let walk = json!({ "sequence": [{ "set_target_nearby_block": { "moveProbability": 100 } }, { "set_speed": { "speedMultiplier": 0.01 } }, "move_to"] });
+    for leaf in [json!({ "sleep": { "time": 60 } }), walk] {
+        let busy = json!({ "sequence": [say("L"), leaf] });
+        for tree in
+            [json!([fleeing, busy]), json!([fleeing, shut, busy]), json!([shut, fleeing, busy])]
+        {
+            let mut test = running(json!({ "dynamic": tree }));
+            assert_eq!(printed(&mut test, 3), "L  ", "{tree}");
+            test.edit(json!({ "op": "hit", "id": 1, "damage": 1 }));
+            assert_eq!(printed(&mut test, 1), "G", "{tree}");
+        }
+    }
+}

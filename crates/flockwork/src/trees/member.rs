@@ -92,14 +92,9 @@ impl Member<'_> {
 impl Facts<Words> for Member<'_> {
     #[inline(always)]
     fn has(&self, component: Component) -> bool {
-        let prefab = &self.role.settings;
         match component {
             Component::Fleeing => self.life.is_fleeing,
-            Component::FleeOnHit => prefab.flee_on_hit.is_some(),
-            Component::FindNearbyPlayers => prefab.find_nearby_players.is_some(),
-            Component::AttackOnHit => prefab.attack_on_hit.is_some(),
-            Component::TerritoryDistance => prefab.territory_distance == Some(true),
-            Component::Health => true,
+            _ => Component::of(self.role) & component.bit() != 0,
         }
     }
 

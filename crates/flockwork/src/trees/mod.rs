@@ -5,6 +5,7 @@ mod member;
 mod moving;
 mod program;
 mod rally;
+mod solo;
 mod troupe;
 mod vocabulary;
 
@@ -12,7 +13,6 @@ pub use program::{Program, Sources};
 pub use rally::{Rally, muster};
 pub use vocabulary::{Action, Words};
 
-use crate::agents::Agents;
 use crate::cast::Mind;
 use crate::functions::Functions;
 use crate::messages::Messages;
@@ -22,6 +22,7 @@ use crate::state::State;
 use crate::steering::Index;
 use flockwork_behavior::Runner;
 use glam::Vec2;
+use solo::Solo;
 use troupe::{Stage, Troupe};
 
 /// Working memory for trees.
@@ -29,6 +30,7 @@ use troupe::{Stage, Troupe};
 pub struct Trees {
     runner: Runner,
     planner: Planner,
+    solo: Solo,
     /// The members of one hive: each id in the high half, and its slot in the low.
     ranked: Vec<u64>,
     members: Vec<usize>,
@@ -67,20 +69,7 @@ impl Trees {
             messages,
         };
         for (kind, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
-            for slot in stage.agents.range(kind) {
-                let Agents { columns, lives, .. } = stage.agents;
-                let (owner, mut place) = (
-                    (columns.id[slot], Purpose::Mind),
-                    std::mem::take(&mut lives[slot].board.place),
-                );
-                self.runner.tick(
-                    &mind.program.tree,
-                    &mut place,
-                    dt,
-                    &mut Troupe::new(&mut stage, &[slot], owner),
-                );
-                stage.agents.lives[slot].board.place = place;
-            }
+            self.solo.think(&mut stage, kind, &mind.program, &mut self.runner);
         }
         for (group, hive) in
             groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))

@@ -1,13 +1,13 @@
 //! A compiled tree, with the documents that it came from.
 
-use super::Words;
+use super::vocabulary::{Action, Component, Words};
 use crate::error::refusal;
 use crate::library::{Library, Sort};
 use crate::save::Stored;
 use crate::scene::Name;
 use crate::{Error, Result};
 use flockwork_behavior::names::same;
-use flockwork_behavior::{Tree, Value};
+use flockwork_behavior::{Routines, Tree, Value};
 
 type Source = (Name, Stored<Value>);
 /// Documents by name, the tree's own first.
@@ -18,6 +18,8 @@ pub struct Program {
     /// A snapshot saves these. The library may since have been given a text that does not link.
     pub sources: Sources,
     pub tree: Tree<Words>,
+    /// Its tasks are its `move_to` leaves, each given by its distance.
+    pub routines: Routines<f32>,
 }
 
 impl Program {
@@ -46,6 +48,10 @@ impl Program {
             sources.last().map(|source| (*source.1).clone())
         });
         let tree = tree.map_err(refusal)?;
-        Ok(Self { name: sources[0].0.clone(), sources, tree })
+        let routines = Routines::new(&tree, Component::bit, |action| match *action {
+            Action::MoveTo { distance } => Some(distance),
+            _ => None,
+        });
+        Ok(Self { name: sources[0].0.clone(), sources, tree, routines })
     }
 }

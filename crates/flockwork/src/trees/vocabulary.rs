@@ -1,5 +1,6 @@
 //! The leaves, components and fields that Flockwork's trees can name.
 
+use crate::cast::Role;
 use crate::save::Stored;
 use crate::scene::Name;
 use crate::steering::Steering;
@@ -73,6 +74,25 @@ pub enum Component {
     AttackOnHit,
     TerritoryDistance,
     Health,
+}
+
+impl Component {
+    #[inline(always)]
+    pub fn bit(self) -> u32 {
+        1 << self as u32
+    }
+
+    /// The bits of those that an agent of a role always has.
+    #[inline(always)]
+    pub fn of(role: &Role) -> u32 {
+        let prefab = &role.settings;
+        let bit = |component: Self, has: bool| component.bit() * u32::from(has);
+        bit(Self::FleeOnHit, prefab.flee_on_hit.is_some())
+            | bit(Self::FindNearbyPlayers, prefab.find_nearby_players.is_some())
+            | bit(Self::AttackOnHit, prefab.attack_on_hit.is_some())
+            | bit(Self::TerritoryDistance, prefab.territory_distance == Some(true))
+            | Self::Health.bit()
+    }
 }
 
 #[derive(Clone, Copy)]
