@@ -86,6 +86,15 @@ impl Bounds {
         (self.min + margin, self.max - margin)
     }
 
+    /// The corners of a box, strictly inside which [`Bounds::confine`] leaves a point alone.
+    #[inline(always)]
+    pub fn interior(&self) -> (Vec2, Vec2) {
+        if self.edge == Edge::Open {
+            return (Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST));
+        }
+        (self.min, self.max)
+    }
+
     /// The largest coordinate of a corner, which sets the scale of rounding errors.
     #[inline(always)]
     pub fn extent(&self) -> f32 {

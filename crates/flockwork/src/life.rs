@@ -151,6 +151,13 @@ pub struct Asks {
     pub halt: bool,
 }
 
+impl Asks {
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.facing.is_some() | self.plan.is_some() | self.halt
+    }
+}
+
 /// What is only shown. No tick reads it.
 #[derive(Clone, Default)]
 pub struct Signs {

@@ -16,6 +16,8 @@ use glam::Vec2;
 const TIDY_FROM: usize = 4096;
 /// The ticks between two sorts of storage by place.
 const TIDY_EVERY: u64 = 32;
+/// The same for solid agents, who move slowly and are dear to shuffle.
+const TIDY_SOLIDS_EVERY: u64 = 128;
 
 /// Working memory. Nothing in it outlasts a tick but its capacity.
 #[derive(Default)]
@@ -29,7 +31,8 @@ pub struct Engine {
     intents: Vec<Vec2>,
     shuffle: Shuffle,
     tidying: Grid,
-    ticks_since_tidy: Option<u64>,
+    /// The ticks since storage was first sorted by place.
+    tidy_age: u64,
 }
 
 /// The parts of a tick, in order.
@@ -81,10 +84,12 @@ impl Engine {
             trees::muster(state);
         }
         let count = state.agents.columns.len();
-        if count >= TIDY_FROM && self.ticks_since_tidy.is_none_or(|ticks| ticks >= TIDY_EVERY) {
-            self.tidy(state);
+        if count >= TIDY_FROM {
+            if self.tidy_age.is_multiple_of(TIDY_EVERY) {
+                self.tidy(state);
+            }
+            self.tidy_age += 1;
         }
-        self.ticks_since_tidy = self.ticks_since_tidy.map(|ticks| ticks + 1);
         self.intents.resize(count, Vec2::ZERO);
         for (kind, _) in
             state.cast.roles.iter().enumerate().filter(|(_, role)| matches!(role.mind, Mind::None))
@@ -99,6 +104,10 @@ impl Engine {
         self.shuffle.order.clear();
         for (kind, role) in state.cast.roles.iter().enumerate() {
             let slots = [state.agents.range(kind)];
+            if role.is_solid() && !self.tidy_age.is_multiple_of(TIDY_SOLIDS_EVERY) {
+                self.shuffle.order.extend(slots[0].clone().map(|slot| slot as u32));
+                continue;
+            }
             let radius = match role.mind {
                 Mind::Steering(plan)
                     if state.cast.plans[plan as usize].steering.nearest.is_none() =>
@@ -111,6 +120,5 @@ impl Engine {
             self.shuffle.order.extend_from_slice(&self.tidying.slots);
         }
         state.agents.arrange(&mut self.shuffle);
-        self.ticks_since_tidy = Some(0);
     }
 }

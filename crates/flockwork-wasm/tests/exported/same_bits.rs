@@ -10,7 +10,8 @@ fn golden() -> Value {
 #[wasm_bindgen_test(unsupported = test)]
 fn every_golden_run_reaches_its_hash() {
     for run in golden()["runs"].as_array().unwrap() {
-        let mut test = Test::new(run["scene"].as_str().unwrap(), 7);
+        let scene = run["scene"].as_str().map_or_else(|| run["scene"].to_string(), str::to_owned);
+        let mut test = Test::new(&scene, 7);
         run["commands"]
             .as_array()
             .unwrap()

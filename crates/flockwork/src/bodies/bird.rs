@@ -2,7 +2,7 @@
 
 use super::{Intent, Motion, noise};
 use crate::agents::Columns;
-use crate::bounds::{Bounds, Edge, FARTHEST};
+use crate::bounds::{Bounds, Edge};
 use crate::cast::Role;
 use crate::math::{TINY, angle_between, polar, splat, turned};
 use crate::obstacles::Terrain;
@@ -98,12 +98,8 @@ impl Bird {
         let [x, y, dir_x, dir_y, speeds] =
             [x, y, dir_x, dir_y, speed].map(|column| column[slots.clone()].as_chunks_mut::<4>().0);
         let (slowest, fastest) = (splat(self.min_speed * factor), splat(self.max_speed * factor));
-        let (low, high) = match field.bounds.edge {
-            Edge::Open => {
-                (Vec2x4::splat(Vec2::splat(-FARTHEST)), Vec2x4::splat(Vec2::splat(FARTHEST)))
-            }
-            _ => (Vec2x4::splat(field.bounds.min), Vec2x4::splat(field.bounds.max)),
-        };
+        let (low, high) = field.bounds.interior();
+        let (low, high) = (Vec2x4::splat(low), Vec2x4::splat(high));
         let (tiny, factor, dt) = (splat(TINY), splat(factor), splat(field.dt));
         for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
             let wanted = Vec2x4::from_lanes(wanted);

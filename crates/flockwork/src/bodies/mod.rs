@@ -4,8 +4,10 @@ mod bird;
 mod bug;
 mod candidates;
 mod collide;
+mod encounters;
 mod placement;
 mod settings;
+mod sidestep;
 mod walker;
 
 pub use bird::Bird;
@@ -16,13 +18,14 @@ pub use settings::BodySettings;
 pub use walker::Walker;
 
 use crate::agents::Agents;
-use crate::cast::Mind;
+use crate::cast::{Mind, Role};
 use crate::life::Life;
 use crate::random::{Purpose, Stream};
 use crate::state::{Field, State};
 use crate::steering::Plan;
 use glam::Vec2;
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub enum Body {
@@ -132,65 +135,86 @@ fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) 
 pub fn advance(state: &mut State, intents: &mut [Vec2]) {
     let State { field, cast, agents, .. } = state;
     for (kind, role) in cast.roles.iter().enumerate() {
-        let slots = agents.range(kind);
-        let Agents { columns, lives, .. } = agents;
-        if let (Body::Bird(bird), Mind::Steering(plan)) = (&role.body, &role.mind) {
-            bird.fly_all(columns, slots, intents, (role, &cast.plans[*plan as usize], field));
-            continue;
+        let mut slots = agents.range(kind);
+        match (&role.body, &role.mind) {
+            (Body::Bird(bird), Mind::Steering(plan)) => {
+                let plan = &cast.plans[*plan as usize];
+                bird.fly_all(&mut agents.columns, slots, intents, (role, plan, field));
+            }
+            (Body::Walker(walker), Mind::Tree(_)) => {
+                while !slots.is_empty() {
+                    slots.start += walker.pace_in_fours(agents, slots.clone(), intents, field.dt);
+                    // Where one tree asks for more than a pace, the next are likely to.
+                    let few = slots.start..slots.end.min(slots.start + 16);
+                    slots.start = few.end;
+                    move_each(agents, few, intents, (role, &cast.plans, field));
+                }
+            }
+            _ => move_each(agents, slots, intents, (role, &cast.plans, field)),
         }
-        // A bird with no mind has no life either, and nothing reads what is written to this.
-        let mut spare = Life::default();
-        for slot in slots {
-            let life = match lives.get_mut(slot) {
-                Some(life) => life,
-                None => &mut spare,
-            };
-            let (at, facing) = (columns.at(slot), life.asks.facing);
-            let (mut intent, plan) = intent(&role.mind, life, intents[slot]);
-            if let Intent::Controls { accel, turn } = &mut intent {
-                let limits = role.body.limits();
-                *accel = accel.clamp(limits.min_accel, limits.max_accel);
-                *turn = turn.clamp(limits.min_turn, limits.max_turn);
-                (life.accel, life.turn) = (*accel, *turn);
-            }
-            let plan = plan.map(|plan| &cast.plans[plan as usize]);
-            let noise = noise(plan, field, columns.id[slot]);
-            let before =
-                Motion { dir: facing.unwrap_or(columns.dir(slot)), speed: columns.speed[slot] };
-            let mut after = match &role.body {
-                Body::Bird(bird) => bird.steer(before, intent, role.factor, field.dt),
-                Body::Walker(walker) => walker.steer(before, life, intent, role.factor, field.dt),
-                Body::Bug(bug) => {
-                    let has_mind = !matches!(role.mind, Mind::None | Mind::Brain(_));
-                    let intent = if has_mind {
-                        intent
-                    } else {
-                        Intent::Controls { accel: life.accel, turn: life.turn }
-                    };
-                    bug.steer(before, life, intent, role.factor, field.dt)
-                }
-            };
-            after.dir = crate::math::turned(after.dir, noise);
-            match role.body {
-                Body::Bird(_) => {
-                    let to = bird::travel(at, &mut after, (role, plan, field));
-                    life.moved = field.bounds.offset(at, to);
-                    columns.place(slot, to);
-                }
-                Body::Walker(_) => {
-                    if noise != 0.0 {
-                        life.velocity = after.dir * after.speed;
-                    }
-                    intents[slot] = at + life.velocity * field.dt;
-                }
-                // A bug moves by the heading and the speed that it began the tick with.
-                Body::Bug(_) => intents[slot] = at + columns.dir(slot) * (before.speed * field.dt),
-            }
-            if role.is_solid() {
-                (life.moved, life.collided) = (intents[slot] - at, false);
-            }
-            columns.face(slot, after.dir);
-            columns.speed[slot] = after.speed;
+    }
+}
+
+/// Moves agents of one role, whatever its body and its mind.
+#[inline(never)]
+fn move_each(
+    Agents { columns, lives, .. }: &mut Agents,
+    slots: Range<usize>,
+    intents: &mut [Vec2],
+    (role, plans, field): (&Role, &[Plan], &Field),
+) {
+    // A bird with no mind has no life either, and nothing reads what is written to this.
+    let mut spare = Life::default();
+    for slot in slots {
+        let life = match lives.get_mut(slot) {
+            Some(life) => life,
+            None => &mut spare,
+        };
+        let (at, facing) = (columns.at(slot), life.asks.facing);
+        let (mut intent, plan) = intent(&role.mind, life, intents[slot]);
+        if let Intent::Controls { accel, turn } = &mut intent {
+            let limits = role.body.limits();
+            *accel = accel.clamp(limits.min_accel, limits.max_accel);
+            *turn = turn.clamp(limits.min_turn, limits.max_turn);
+            (life.accel, life.turn) = (*accel, *turn);
         }
+        let plan = plan.map(|plan| &plans[plan as usize]);
+        let noise = noise(plan, field, columns.id[slot]);
+        let before =
+            Motion { dir: facing.unwrap_or(columns.dir(slot)), speed: columns.speed[slot] };
+        let mut after = match &role.body {
+            Body::Bird(bird) => bird.steer(before, intent, role.factor, field.dt),
+            Body::Walker(walker) => walker.steer(before, life, intent, role.factor, field.dt),
+            Body::Bug(bug) => {
+                let has_mind = !matches!(role.mind, Mind::None | Mind::Brain(_));
+                let intent = if has_mind {
+                    intent
+                } else {
+                    Intent::Controls { accel: life.accel, turn: life.turn }
+                };
+                bug.steer(before, life, intent, role.factor, field.dt)
+            }
+        };
+        after.dir = crate::math::turned(after.dir, noise);
+        match role.body {
+            Body::Bird(_) => {
+                let to = bird::travel(at, &mut after, (role, plan, field));
+                life.moved = field.bounds.offset(at, to);
+                columns.place(slot, to);
+            }
+            Body::Walker(_) => {
+                if noise != 0.0 {
+                    life.velocity = after.dir * after.speed;
+                }
+                intents[slot] = at + life.velocity * field.dt;
+            }
+            // A bug moves by the heading and the speed that it began the tick with.
+            Body::Bug(_) => intents[slot] = at + columns.dir(slot) * (before.speed * field.dt),
+        }
+        if role.is_solid() {
+            (life.moved, life.collided) = (intents[slot] - at, false);
+        }
+        columns.face(slot, after.dir);
+        columns.speed[slot] = after.speed;
     }
 }

@@ -133,8 +133,8 @@ impl Plain {
     #[inline(never)]
     fn frame(&mut self, scan: &Scan, block: &[Lanes]) {
         let framer = scan.grid.framer(scan.radius);
-        for batch in 0..block.len().min(BLOCK) {
-            match framer.window(block[batch].corners) {
+        for (batch, lanes) in block.iter().enumerate().take(BLOCK) {
+            match framer.window(lanes.corners) {
                 Some(window) if window.down as usize <= MOST_ROWS => self.windows[batch] = window,
                 _ => self.leave_out(batch),
             }

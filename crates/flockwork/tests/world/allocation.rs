@@ -45,9 +45,13 @@ fn a_warm_tick_of_built_in_minds_allocates_nothing() {
         assert!(allocated_by(&mut world, 2000) > 0);
         assert_eq!(allocated_by(&mut world, 600), 0, "{scene}");
     }
-    let mut crowd = world(json!({ "spawn": [{ "prefab": "bird", "count": 6000 }] }));
-    crowd.step(70);
-    assert_eq!(allocated_by(&mut crowd, 70), 0);
+    // These are so many that storage is sorted by place now and then.
+    for (prefab, radius, ticks) in [("bird", None, 70), ("deer", Some(150), 260)] {
+        let mut crowd =
+            world(json!({ "spawn": [{ "prefab": prefab, "count": 6000, "radius": radius }] }));
+        crowd.step(ticks);
+        assert_eq!(allocated_by(&mut crowd, ticks), 0, "{prefab}");
+    }
 }
 
 #[test]
