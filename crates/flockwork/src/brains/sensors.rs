@@ -2,10 +2,13 @@
 
 use super::{Neighbor, Thing};
 use crate::agents::Columns;
+use crate::bounds::Bounds;
 use crate::cast::Role;
 use crate::grid::{Found, Grid};
+use crate::math::splat;
 use crate::state::Field;
 use glam::Vec2;
+use wide::{f32x4, i32x4};
 
 #[derive(Default)]
 pub struct Sensors {
@@ -16,6 +19,8 @@ pub struct Sensors {
     pub agents: Vec<Found>,
     /// The obstacles in range, nearest first; `slot` is an index into their list.
     pub things: Vec<Found>,
+    /// Room for the agents in range as they are met: each one's slot and offset.
+    met: Vec<(u32, Vec2)>,
 }
 
 impl Sensors {
@@ -29,12 +34,7 @@ impl Sensors {
             );
         }
         let at = columns.at(slot);
-        self.agents.clear();
-        self.grid.within(at, range, &field.bounds, |other, offset| {
-            if other != slot {
-                self.agents.push(Found::new(columns.id[other], other, offset));
-            }
-        });
+        self.gather(columns, slot, range, &field.bounds);
         self.things.clear();
         let (centre, reach) = (at.as_dvec2(), f64::from(range));
         field.obstacles.near(centre - reach, centre + reach, |index, obstacle| {
@@ -48,8 +48,38 @@ impl Sensors {
                 self.things.push(Found::new(obstacle.id, index, offset));
             }
         });
-        Found::sort(&mut self.agents);
         Found::sort(&mut self.things);
+    }
+
+    /// Fills `agents`. Who is in range and who is nearer are toss-ups, so no branch asks either.
+    #[inline(never)]
+    fn gather(&mut self, columns: &Columns, slot: usize, range: f32, bounds: &Bounds) {
+        let (Self { grid, met, agents, .. }, at, mut count) = (self, columns.at(slot), 0);
+        if met.len() < columns.len() {
+            met.resize(columns.len(), (0, Vec2::ZERO));
+        }
+        grid.runs(at, at, range, |run| {
+            let (entries, slots) = (&grid.entries[run.clone()], &grid.slots[run]);
+            for index in 0..entries.len() {
+                let offset = bounds.offset(at, entries[index].at);
+                met[count] = (slots[index], offset);
+                let is_other = slots[index] as usize != slot;
+                count += usize::from((offset.length_squared() < range * range) & is_other);
+            }
+        });
+        let found = |&(slot, offset): &(u32, Vec2)| {
+            Found::new(columns.id[slot as usize], slot as usize, offset)
+        };
+        agents.clear();
+        match nearest_first(&met[..count]) {
+            Some(order) => {
+                agents.extend(order[..count].iter().map(|&index| found(&met[index as usize])))
+            }
+            None => {
+                agents.extend(met[..count].iter().map(found));
+                Found::sort(agents);
+            }
+        }
     }
 
     /// What was last sensed from `at`, as a Rust brain sees it.
@@ -86,6 +116,34 @@ impl Sensors {
             }
         }));
     }
+}
+
+/// The most agents that are put in order by counting those who are nearer than each.
+const FEW: usize = 32;
+
+/// The indexes of a few agents by distance. `None` if they are many, or two are as near.
+#[inline(always)]
+fn nearest_first(met: &[(u32, Vec2)]) -> Option<[u8; FEW]> {
+    if met.len() > FEW {
+        return None;
+    }
+    let mut squares = [[f32::INFINITY; 4]; FEW / 4];
+    for (index, (_, offset)) in met.iter().enumerate() {
+        squares.as_flattened_mut()[index] = offset.length_squared();
+    }
+    let (mut order, mut taken) = ([0; FEW], 0u32);
+    for (four, &own) in squares[..met.len().div_ceil(4)].iter().enumerate() {
+        let (own, mut nearer) = (f32x4::from_array(own), i32x4::ZERO);
+        for &other in &squares.as_flattened()[..met.len()] {
+            nearer -= splat(other).simd_lt(own).to_bits().cast_signed();
+        }
+        // A spare lane comes after everybody.
+        for (lane, &rank) in nearer.as_array().iter().enumerate() {
+            order[rank as usize % FEW] = (4 * four + lane) as u8;
+            taken |= 1 << (rank as usize % FEW);
+        }
+    }
+    (taken.trailing_ones() as usize >= met.len()).then_some(order)
 }
 
 /// Where the agent in `slot` appears from `at`: its very position, unless it is seen over an edge.
