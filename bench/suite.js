@@ -153,7 +153,7 @@ export async function runSuite({ createWorld }, report) {
         /** @type {Record<string, number>[]} */
         const phases = [];
         // Several ticks to a turn, so that work which is done only now and then counts too.
-        const ticks = name === "deer" ? 32 : 4;
+        const ticks = name === "deer" ? 128 : 4;
         const [small, large] = race([() => few.step(ticks), () => phases.push(many.profile(ticks))], 5).map(
           (time) => time / ticks,
         );

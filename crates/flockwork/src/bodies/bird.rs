@@ -4,12 +4,13 @@ use super::{Intent, Motion, noise};
 use crate::agents::Columns;
 use crate::bounds::{Bounds, Edge};
 use crate::cast::Role;
-use crate::math::{TINY, angle_between, polar, splat, turned};
+use crate::math::{TINY, angle_between, direction, polar, splat, turned};
 use crate::obstacles::Terrain;
 use crate::state::Field;
 use crate::steering::{Plan, Vec2x4};
 use glam::Vec2;
 use std::ops::Range;
+use wide::f32x4;
 
 #[derive(Clone, Copy)]
 pub struct Bird {
@@ -57,25 +58,53 @@ impl Bird {
         intents: &[Vec2],
         (role, plan, field): (&Role, &Plan, &Field),
     ) {
-        let is_plain =
-            self.max_turn_rate.is_none() && plan.steering.noise.0 == 0.0 && plan.layers.is_empty();
-        let mut next = slots.start;
-        while next < slots.end {
-            if is_plain {
-                next += self.fly_in_fours(columns, next..slots.end, intents, role.factor, field);
-                if next == slots.end {
-                    break;
+        let mut turns = [[Vec2::ZERO; 4]; 32];
+        for first in slots.clone().step_by(4 * turns.len()) {
+            let block = first..slots.end.min(first + 4 * turns.len());
+            // The noise has a loop of its own, in which one bird's sine need not wait for another's.
+            let is_noisy = plan.steering.noise.0 != 0.0 && self.max_turn_rate.is_none();
+            if is_noisy {
+                for (turn, &id) in
+                    turns.as_flattened_mut().iter_mut().zip(&columns.id[block.clone()])
+                {
+                    let angle = noise(Some(plan), field, id);
+                    *turn = if angle == 0.0 { Vec2::ZERO } else { direction(angle) };
                 }
             }
-            let slot = next;
-            next += 1;
+            let mut left_out = u32::MAX;
+            if self.max_turn_rate.is_none() {
+                let turns = is_noisy.then_some(&turns);
+                left_out = self.fly_in_fours(
+                    columns,
+                    block.clone(),
+                    (intents, turns),
+                    (role, plan, field),
+                );
+            }
+            while left_out != 0 {
+                let four = first + 4 * left_out.trailing_zeros() as usize;
+                if four >= block.end {
+                    break;
+                }
+                self.fly_each(columns, four..block.end.min(four + 4), intents, (role, plan, field));
+                left_out &= left_out - 1;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn fly_each(
+        &self,
+        columns: &mut Columns,
+        slots: Range<usize>,
+        intents: &[Vec2],
+        (role, plan, field): (&Role, &Plan, &Field),
+    ) {
+        for slot in slots {
             let before = Motion { dir: columns.dir(slot), speed: 0.0 };
             let mut after =
                 self.steer(before, Intent::Velocity(intents[slot]), role.factor, field.dt);
-            let noise = noise(Some(plan), field, columns.id[slot]);
-            if noise != 0.0 {
-                after.dir = turned(after.dir, noise);
-            }
+            after.dir = turned(after.dir, noise(Some(plan), field, columns.id[slot]));
             let to = travel(columns.at(slot), &mut after, (role, Some(plan), field));
             columns.place(slot, to);
             columns.face(slot, after.dir);
@@ -83,17 +112,18 @@ impl Bird {
         }
     }
 
-    /// Does to four birds at a time just what [`Bird::steer`] and [`travel`] do, until some bird
-    /// meets an edge. Returns how many it moved.
+    /// Does to up to 32 fours of birds just what [`Bird::fly_each`] does. A turn is the direction of
+    /// a bird's noise, or zero. Returns a bit for each four that it left out, since it is not full
+    /// or is near an edge or an obstacle.
     #[inline(never)]
     fn fly_in_fours(
         &self,
         columns: &mut Columns,
         slots: Range<usize>,
-        intents: &[Vec2],
-        factor: f32,
-        field: &Field,
-    ) -> usize {
+        (intents, turns): (&[Vec2], Option<&[[Vec2; 4]; 32]>),
+        (role, plan, field): (&Role, &Plan, &Field),
+    ) -> u32 {
+        let (factor, minds_obstacles) = (role.factor, !plan.layers.is_empty());
         let Columns { x, y, dir_x, dir_y, speed, .. } = columns;
         let [x, y, dir_x, dir_y, speeds] =
             [x, y, dir_x, dir_y, speed].map(|column| column[slots.clone()].as_chunks_mut::<4>().0);
@@ -101,27 +131,47 @@ impl Bird {
         let (low, high) = field.bounds.interior();
         let (low, high) = (Vec2x4::splat(low), Vec2x4::splat(high));
         let (tiny, factor, dt) = (splat(TINY), splat(factor), splat(field.dt));
+        let mut left_out = u32::MAX.unbounded_shl(x.len() as u32);
         for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
             let wanted = Vec2x4::from_lanes(wanted);
             let length = wanted.length();
             let has_direction = length.simd_gt(tiny);
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
-            let dir = wanted.divided(length).where_else(has_direction, before);
+            let mut dir = wanted.divided(length).where_else(has_direction, before);
+            if let Some(turns) = turns {
+                dir = dir.turned(Vec2x4::from_lanes(turns[four % 32]));
+            }
             let speed = ((length & has_direction) * factor).fast_max(slowest).fast_min(fastest);
-            let to = Vec2x4 { x: x[four].into(), y: y[four].into() } + dir * (speed * dt);
-            if (to.x.simd_le(low.x)
-                | to.y.simd_le(low.y)
-                | to.x.simd_ge(high.x)
-                | to.y.simd_ge(high.y))
-            .any()
+            let from = Vec2x4 { x: x[four].into(), y: y[four].into() };
+            let to = from + dir * (speed * dt);
+            let is_inside = to.x.simd_gt(low.x)
+                & to.y.simd_gt(low.y)
+                & to.x.simd_lt(high.x)
+                & to.y.simd_lt(high.y);
+            if !is_inside.all() || minds_obstacles && is_near_obstacle(from, to, role.radius, field)
             {
-                return 4 * four;
+                left_out |= 1 << four;
+                continue;
             }
             (x[four], y[four], speeds[four]) = (to.x.into(), to.y.into(), speed.into());
             (dir_x[four], dir_y[four]) = (dir.x.into(), dir.y.into());
         }
-        4 * x.len()
+        left_out
     }
+}
+
+/// Whether [`keep_out`] might find an obstacle in the way of any of four birds.
+#[inline(never)]
+fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, field: &Field) -> bool {
+    let least = |a: f32x4, b: f32x4| {
+        let [a, b, c, d] = a.fast_min(b).to_array();
+        let pairs = f32x4::from_array([a, b, a, b]).fast_min(f32x4::from_array([c, d, c, d]));
+        let [a, b, ..] = pairs.to_array();
+        splat(a).fast_min(splat(b)).to_array()[0]
+    };
+    let low = Vec2::new(least(from.x, to.x), least(from.y, to.y));
+    let high = -Vec2::new(least(-from.x, -to.x), least(-from.y, -to.y));
+    field.obstacles.any_near((low, high), radius.into())
 }
 
 /// Where a bird ends the tick. A wall turns it round.

@@ -12,7 +12,7 @@ pub use terrain::Terrain;
 
 use crate::scene::Point;
 use crate::{Error, ErrorCode, Result, limits};
-use glam::DVec2;
+use glam::{DVec2, Vec2};
 use std::cell::OnceCell;
 
 #[derive(Clone)]
@@ -105,6 +105,15 @@ impl Obstacles {
             }
             index += 1;
         }
+    }
+
+    /// False only if no search that stays within `reach` of a box would visit any obstacle.
+    #[inline(never)]
+    pub fn any_near(&self, (low, high): (Vec2, Vec2), reach: f64) -> bool {
+        // The margin is for rounding, in headings and in such a search's own box.
+        let (reach, mut is_found) = (1.01 * reach + 1e-6, false);
+        self.near(low.as_dvec2() - reach, high.as_dvec2() + reach, |_, _| is_found = true);
+        is_found
     }
 
     fn build(&self) -> Vec<Branch> {

@@ -56,6 +56,13 @@ impl Vec2x4 {
         Self { x: mask.select(self.x, other.x), y: mask.select(self.y, other.y) }
     }
 
+    /// [`crate::math::turned`], by the direction of each angle, or zero for an angle of 0.
+    #[inline(always)]
+    pub fn turned(self, by: Self) -> Self {
+        let turned = Self { x: by.x * self.x - by.y * self.y, y: by.y * self.x + by.x * self.y };
+        (turned * (f32x4::ONE / turned.length())).where_else(by.dot(by).simd_gt(f32x4::ZERO), self)
+    }
+
     /// Shortened to length 1 where it is longer.
     #[inline(always)]
     pub fn shortened(self) -> Self {
@@ -136,12 +143,13 @@ fn corners_of(at: Vec2) -> f32x4 {
     f32x4::from_array([at.x, at.y, -at.x, -at.y])
 }
 
-/// Whether a box lies along one row of a grid, and is not much wider than a search.
+/// Whether a box lies along one row of a grid, and is not very much wider than a search. Four
+/// consecutive entries lie far apart only where a row is sparse, so width costs few candidates.
 #[inline(always)]
 fn is_compact(corners: f32x4, radius: f32) -> bool {
     let [left, bottom, right, top] = corners.to_array();
     let less_size = corners + f32x4::from_array([right, top, left, bottom]);
-    less_size.simd_ge(f32x4::from_array([-4.0, -1.01, -4.0, -1.01]) * splat(radius)).all()
+    less_size.simd_ge(f32x4::from_array([-32.0, -1.01, -32.0, -1.01]) * splat(radius)).all()
 }
 
 impl Batch {
