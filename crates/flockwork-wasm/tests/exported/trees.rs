@@ -211,3 +211,13 @@ fn any_guard_on_a_component_cuts_a_sleep_or_a_walk_short_at_once() {
         }
     }
 }
+
+#[wasm_bindgen_test(unsupported = test)]
+fn a_guard_that_waits_for_a_component_to_go_cuts_a_sleep_short_at_once() {
+    let calm = json!({ "guard": { "componentAbsent": "Fleeing", "child": say("G") } });
+    let rest = json!({ "sequence": [reported("check_flee_continue".into()), { "sleep": { "time": 60 } }] });
+    let mut test = running(json!({ "dynamic": [calm, rest] }));
+    player(&mut test, false);
+    test.edit(json!({ "op": "hit", "id": 1, "damage": 1 }));
+    assert_eq!(printed(&mut test, 2), "F G");
+}

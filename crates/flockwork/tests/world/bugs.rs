@@ -240,6 +240,36 @@ fn sensors_show_the_nearest_first_and_nearest_images() {
 }
 
 #[test]
+fn sensors_order_a_crowd_of_any_size_by_distance_and_then_by_id() {
+    let speck = json!({ "body": { "type": "bug", "radius": 0.001 } });
+    let prefabs =
+        json!({ "speck": speck, "eye": { "parent": "speck", "brain": "look", "sensorRadius": 1 } });
+    for (count, sides) in (1..40).flat_map(|count| [(count, 1), (count, 2)]) {
+        let mut world = world(json!({ "prefabs": prefabs }));
+        let look = |me: &mut Me, agents: &[Neighbor], _: &[Thing], _: &mut Tools| {
+            me.memory.extend(agents.iter().map(|it| it.id as f64));
+            Controls::default()
+        };
+        world.define_brain("look", look).unwrap();
+        put(&mut world, "eye", [0.0, 0.0], 0.0);
+        // The farthest come first. With two sides, each has a twin that is as far.
+        let mut expected: Vec<(i32, u32)> = (0..count)
+            .map(|index| {
+                let (steps, side) = (40 - index / sides, 1 - 2 * (index % sides));
+                (steps, put(&mut world, "speck", [f64::from(steps * side) / 256.0, 0.0], 0.0))
+            })
+            .collect();
+        expected.sort_unstable();
+        world.step(1);
+        let Some(MindView::Brain { memory, .. }) = world.inspect(1).unwrap().mind else {
+            panic!("no brain")
+        };
+        let ids: Vec<u32> = expected.iter().map(|it| it.1).collect();
+        assert_eq!(memory.to_string(), json!(ids).to_string(), "{count} on {sides} sides");
+    }
+}
+
+#[test]
 fn a_rust_brain_that_panics_stops_only_its_own_agents() {
     let [mut world, mut control] = [0; 2].map(|_| driven(0.01, json!({}), 0.0, 0.0));
     world
