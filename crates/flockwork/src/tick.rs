@@ -1,7 +1,7 @@
 //! One tick: index, think, move, collide.
 
 use crate::agents::Shuffle;
-use crate::bodies::{self, Collider};
+use crate::bodies::{self, Collider, Paces};
 use crate::brains::Brains;
 use crate::cast::Mind;
 use crate::functions::Functions;
@@ -26,6 +26,7 @@ pub struct Engine {
     steerer: Steerer,
     trees: Trees,
     pub brains: Brains,
+    paces: Paces,
     collider: Collider,
     /// By slot: a wanted velocity, or `accel` and `turn`. After the move, a solid agent's goal.
     intents: Vec<Vec2>,
@@ -61,12 +62,17 @@ impl Engine {
         self.index.build(state);
         done(Phase::Index);
 
-        self.trees.think(state, &self.index, (functions, messages), &mut self.intents);
+        self.trees.think(
+            state,
+            &self.index,
+            (functions, messages),
+            (&mut self.intents, &mut self.paces),
+        );
         self.brains.think(state, functions, messages, &mut self.intents);
         self.steerer.think(state, &self.index, &mut self.intents);
         done(Phase::Think);
 
-        bodies::advance(state, &mut self.intents);
+        bodies::advance(state, &self.paces, &mut self.intents);
         done(Phase::Move);
 
         self.collider.resolve(state, &mut self.intents);
@@ -91,6 +97,7 @@ impl Engine {
             self.tidy_age += 1;
         }
         self.intents.resize(count, Vec2::ZERO);
+        self.paces.clear(count);
         for (kind, _) in
             state.cast.roles.iter().enumerate().filter(|(_, role)| matches!(role.mind, Mind::None))
         {

@@ -5,6 +5,7 @@ mod bug;
 mod candidates;
 mod collide;
 mod encounters;
+mod paces;
 mod placement;
 mod settings;
 mod sidestep;
@@ -13,6 +14,7 @@ mod walker;
 pub use bird::Bird;
 pub use bug::Bug;
 pub use collide::Collider;
+pub use paces::Paces;
 pub use placement::{Region, settle};
 pub use settings::BodySettings;
 pub use walker::Walker;
@@ -132,7 +134,7 @@ fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) 
 
 /// Moves the birds. For solid agents it leaves in `intents` where each would like to be.
 #[inline(never)]
-pub fn advance(state: &mut State, intents: &mut [Vec2]) {
+pub fn advance(state: &mut State, paces: &Paces, intents: &mut [Vec2]) {
     let State { field, cast, agents, .. } = state;
     for (kind, role) in cast.roles.iter().enumerate() {
         let mut slots = agents.range(kind);
@@ -141,11 +143,11 @@ pub fn advance(state: &mut State, intents: &mut [Vec2]) {
                 let plan = &cast.plans[*plan as usize];
                 bird.fly_all(&mut agents.columns, slots, intents, (role, plan, field));
             }
-            (Body::Walker(walker), Mind::Tree(_)) => {
+            (Body::Walker(_), Mind::Tree(_)) => {
                 while !slots.is_empty() {
-                    slots.start += walker.pace_in_fours(agents, slots.clone(), intents, field.dt);
-                    // Where one tree asks for more than a pace, the next are likely to.
-                    let few = slots.start..slots.end.min(slots.start + 16);
+                    slots.start +=
+                        paces.stride(&mut agents.columns, slots.clone(), intents, field.dt);
+                    let few = slots.start..paces.next_eased(slots.clone());
                     slots.start = few.end;
                     move_each(agents, few, intents, (role, &cast.plans, field));
                 }

@@ -13,6 +13,7 @@ pub use program::{Program, Sources};
 pub use rally::{Rally, muster};
 pub use vocabulary::{Action, Words};
 
+use crate::bodies::Paces;
 use crate::cast::Mind;
 use crate::functions::Functions;
 use crate::messages::Messages;
@@ -44,7 +45,7 @@ impl Trees {
         state: &mut State,
         index: &Index,
         (functions, messages): (&mut Functions, &mut Messages),
-        intents: &mut [Vec2],
+        (intents, paces): (&mut [Vec2], &mut Paces),
     ) {
         let State { field, scene, cast, agents, groups, rallies, .. } = state;
         let dt = field.precise_dt;
@@ -69,7 +70,7 @@ impl Trees {
             messages,
         };
         for (kind, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
-            self.solo.think(&mut stage, kind, &mind.program, &mut self.runner);
+            self.solo.think(&mut stage, kind, &mind.program, (&mut self.runner, paces));
         }
         for (group, hive) in
             groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))

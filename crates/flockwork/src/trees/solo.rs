@@ -8,11 +8,13 @@ use super::member::Member;
 use super::troupe::{Stage, Troupe};
 use super::vocabulary::Component;
 use crate::agents::Agents;
+use crate::bodies::{Body, Paces};
 use crate::random::Purpose;
 use flockwork_behavior::{Runner, Status};
 use std::ops::Range;
 
 /// With longer blocks, memory stands idle during each walk and is waited for during each sort.
+/// It is a multiple of four, for [`Paces::ease`].
 const BLOCK: usize = 8;
 
 /// Working memory for a block.
@@ -30,20 +32,20 @@ impl Default for Solo {
 }
 
 impl Solo {
-    /// Ticks the tree of every agent of a kind.
+    /// Ticks the tree of every agent of a kind, and begins the move of walkers.
     #[inline(never)]
     pub fn think(
         &mut self,
         stage: &mut Stage,
         kind: usize,
         program: &Program,
-        runner: &mut Runner,
+        (runner, paces): (&mut Runner, &mut Paces),
     ) {
         let (all, dt) = (stage.agents.range(kind), stage.field.precise_dt);
         for first in all.clone().step_by(BLOCK) {
             let slots = first..all.end.min(first + BLOCK);
             self.carry_on(stage, kind, program, slots.clone());
-            for slot in slots {
+            for slot in slots.clone() {
                 let outcome = self.outcomes[slot - first];
                 if let Some(Status::Running) = outcome {
                     continue;
@@ -59,6 +61,9 @@ impl Solo {
                     None => runner.tick(&program.tree, &mut place, dt, troupe),
                 };
                 stage.agents.lives[slot].board.place = place;
+            }
+            if let Body::Walker(walker) = &stage.cast.roles[kind].body {
+                paces.ease(walker, (stage.agents, slots), stage.intents, stage.field.dt);
             }
         }
     }

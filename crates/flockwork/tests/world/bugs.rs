@@ -341,22 +341,3 @@ fn any_mind_drives_any_body_and_gives_way_to_any_other() {
         }
     }
 }
-
-#[test]
-fn a_walker_between_two_like_neighbours_chooses_by_their_ids_and_not_by_storage() {
-    let body = json!({ "type": "walker", "radius": 0.5 });
-    let steering = json!({ "rules": [{ "type": "seek", "target": [9, 0] }] });
-    let prefabs = json!({ "me": { "body": body, "steering": steering }, "a": { "body": body }, "b": { "body": body } });
-    let end = |side: f64, stored_first: &str| {
-        let mut world = world(json!({ "prefabs": prefabs }));
-        let me = put(&mut world, "me", [0.0, 0.0], 0.0);
-        put(&mut world, stored_first, [50.0, 0.0], 0.0);
-        put(&mut world, "a", [1.0, 0.6 * side], 0.0);
-        put(&mut world, "b", [1.0, -0.6 * side], 0.0);
-        world.step(40);
-        at(&world, me)
-    };
-    let [x, y] = end(1.0, "a");
-    assert!(y < 0.0, "{y}");
-    assert_eq!([end(1.0, "b"), end(-1.0, "a"), end(-1.0, "b")], [[x, y], [x, -y], [x, -y]]);
-}

@@ -15,6 +15,7 @@ mod rules;
 mod saving;
 mod scenes;
 mod terasology;
+mod walkers;
 
 use flockwork::{MindView, Placement, RuleView, World};
 use proptest::test_runner::{Config, RngSeed};
