@@ -4,7 +4,7 @@ use super::{Intent, Motion, noise};
 use crate::agents::Columns;
 use crate::bounds::{Bounds, Edge};
 use crate::cast::Role;
-use crate::math::{TINY, angle_between, direction, polar, splat, turned};
+use crate::math::{angle_between, direction, polar, splat, turned};
 use crate::obstacles::Terrain;
 use crate::state::Field;
 use crate::steering::{Plan, Vec2x4};
@@ -58,11 +58,14 @@ impl Bird {
         intents: &[Vec2],
         (role, plan, field): (&Role, &Plan, &Field),
     ) {
+        if self.max_turn_rate.is_some() {
+            return self.fly_each(columns, slots, intents, (role, plan, field));
+        }
+        let is_noisy = plan.steering.noise.0 != 0.0;
         let mut turns = [[Vec2::ZERO; 4]; 32];
         for first in slots.clone().step_by(4 * turns.len()) {
             let block = first..slots.end.min(first + 4 * turns.len());
             // The noise has a loop of its own, in which one bird's sine need not wait for another's.
-            let is_noisy = plan.steering.noise.0 != 0.0 && self.max_turn_rate.is_none();
             if is_noisy {
                 for (turn, &id) in
                     turns.as_flattened_mut().iter_mut().zip(&columns.id[block.clone()])
@@ -71,16 +74,9 @@ impl Bird {
                     *turn = if angle == 0.0 { Vec2::ZERO } else { direction(angle) };
                 }
             }
-            let mut left_out = u32::MAX;
-            if self.max_turn_rate.is_none() {
-                let turns = is_noisy.then_some(&turns);
-                left_out = self.fly_in_fours(
-                    columns,
-                    block.clone(),
-                    (intents, turns),
-                    (role, plan, field),
-                );
-            }
+            let turns = is_noisy.then_some(&turns);
+            let mut left_out =
+                self.fly_in_fours(columns, block.clone(), (intents, turns), (role, plan, field));
             while left_out != 0 {
                 let four = first + 4 * left_out.trailing_zeros() as usize;
                 if four >= block.end {
@@ -130,18 +126,15 @@ impl Bird {
         let (slowest, fastest) = (splat(self.min_speed * factor), splat(self.max_speed * factor));
         let (low, high) = field.bounds.interior();
         let (low, high) = (Vec2x4::splat(low), Vec2x4::splat(high));
-        let (tiny, factor, dt) = (splat(TINY), splat(factor), splat(field.dt));
+        let (factor, dt) = (splat(factor), splat(field.dt));
         let mut left_out = u32::MAX.unbounded_shl(x.len() as u32);
         for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
-            let wanted = Vec2x4::from_lanes(wanted);
-            let length = wanted.length();
-            let has_direction = length.simd_gt(tiny);
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
-            let mut dir = wanted.divided(length).where_else(has_direction, before);
+            let (mut dir, length) = Vec2x4::from_lanes(wanted).polar_or(before);
             if let Some(turns) = turns {
                 dir = dir.turned(Vec2x4::from_lanes(turns[four % 32]));
             }
-            let speed = ((length & has_direction) * factor).fast_max(slowest).fast_min(fastest);
+            let speed = (length * factor).fast_max(slowest).fast_min(fastest);
             let from = Vec2x4 { x: x[four].into(), y: y[four].into() };
             let to = from + dir * (speed * dt);
             let is_inside = to.x.simd_gt(low.x)

@@ -7,7 +7,7 @@
 use super::walker::{EASING, Walker};
 use crate::agents::{Agents, Columns};
 use crate::life::Life;
-use crate::math::{TINY, least, splat};
+use crate::math::{least, splat};
 use crate::steering::Vec2x4;
 use glam::Vec2;
 use std::ops::Range;
@@ -81,12 +81,10 @@ impl Paces {
                 return 4 * four;
             }
             let velocity = Vec2x4::from_lanes(intents[four]);
-            let length = velocity.length();
-            let has_direction = length.simd_gt(splat(TINY));
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
-            let dir = velocity.divided(length).where_else(has_direction, before);
+            let (dir, speed) = velocity.polar_or(before);
             (dir_x[four], dir_y[four]) = (dir.x.into(), dir.y.into());
-            speeds[four] = (length & has_direction).into();
+            speeds[four] = speed.into();
             let goal = Vec2x4 { x: x[four].into(), y: y[four].into() } + velocity * dt;
             intents[four] = [goal.lane(0), goal.lane(1), goal.lane(2), goal.lane(3)];
         }

@@ -69,10 +69,17 @@ impl Vec2x4 {
         self.divided(self.length().fast_max(f32x4::ONE))
     }
 
+    /// [`crate::math::polar`], or `other` and a length of 0 where there is no direction.
+    #[inline(always)]
+    pub fn polar_or(self, other: Self) -> (Self, f32x4) {
+        let length = self.length();
+        let has_direction = length.simd_gt(splat(TINY));
+        (self.divided(length).where_else(has_direction, other), length & has_direction)
+    }
+
     #[inline(always)]
     pub fn unit_or_zero(self) -> Self {
-        let length = self.length();
-        self.divided(length).where_else(length.simd_gt(splat(TINY)), Self::ZERO)
+        self.polar_or(Self::ZERO).0
     }
 }
 
