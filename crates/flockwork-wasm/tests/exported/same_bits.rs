@@ -10,15 +10,12 @@ fn golden() -> Value {
 #[wasm_bindgen_test(unsupported = test)]
 fn every_golden_run_reaches_its_hash() {
     for run in golden()["runs"].as_array().unwrap() {
-        let scene = run["scene"].as_str().map_or_else(|| run["scene"].to_string(), str::to_owned);
-        let mut test = Test::new(&scene, 7);
-        run["commands"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .for_each(|line| drop(test.run(line.as_str().unwrap())));
+        let mut test = Test::new(&run["scene"].to_string(), 7);
+        for line in run["commands"].as_array().unwrap() {
+            test.run(line.as_str().unwrap());
+        }
         test.step(run["ticks"].as_u64().unwrap() as u32);
-        assert_eq!(test.0.hash(), run["hash"], "{}", run["scene"]);
+        assert_eq!(test.0.hash(), run["hash"], "{}", run["name"]);
     }
 }
 

@@ -11,6 +11,7 @@ mod flocks;
 mod obstacles;
 mod papers;
 mod reference;
+mod release;
 mod rules;
 mod saving;
 mod scenes;

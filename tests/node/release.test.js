@@ -1,0 +1,99 @@
+// This build against the files that the first release wrote. `tests/fixtures/README.md` describes them.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as flockwork from "flockwork";
+import { perform, refusalOf } from "../../scripts/pin/calls.js";
+import { actions, brains, standIns } from "../fixtures/v1/host.js";
+import { read } from "../support.js";
+
+const { createWorld, fromLink, replay, restoreWorld } = flockwork;
+const fixture = (path, encoding) => read(`tests/fixtures/v1/${path}`, encoding);
+const release = JSON.parse(fixture("release.json"));
+const refusals = JSON.parse(fixture("refusals.json"));
+
+/** Compares the order of keys too, which users see when they print or save an answer. */
+function assertSameData(actual, expected, what) {
+  assert.deepStrictEqual({ [what]: actual }, { [what]: expected });
+  assert.equal(JSON.stringify(actual), JSON.stringify(expected), `the order of the keys of ${what}`);
+}
+
+/** Makes the world that a recording starts from, without replaying anything. */
+function startOf(recording) {
+  if (recording.snapshot) return restoreWorld(Buffer.from(recording.snapshot, "base64"));
+  const pick = (functions, names) => Object.fromEntries(names.map((name) => [name, functions[name]]));
+  return createWorld(recording.scene, {
+    seed: recording.seed,
+    brains: pick(brains, recording.brains),
+    actions: pick(actions, recording.actions),
+  });
+}
+
+for (const { name, seed, ticks, hash } of release.scenes) {
+  test(`the frozen scene ${name} reaches its hash`, async () => {
+    const world = await createWorld(fixture(`scenes/${name}.json`), { seed });
+    world.step(ticks);
+    assert.equal(world.hash(), hash);
+    world.free();
+  });
+}
+
+for (const { name, hasLink, hash, laterTicks, laterHash } of release.runs) {
+  const snapshot = fixture(`runs/${name}.flock`, null);
+  const recordingText = fixture(`runs/${name}.recording.json`);
+  const recording = JSON.parse(recordingText);
+
+  const assertIsTheSavedWorld = (world) => {
+    assert.equal(world.hash(), hash);
+    assert.ok(snapshot.equals(world.snapshot()), "it writes the same snapshot");
+    world.step(laterTicks);
+    assert.equal(world.hash(), laterHash);
+    world.free();
+  };
+
+  test(`the snapshot of ${name} opens, is written again and carries on`, async () => {
+    const world = await restoreWorld(snapshot, { brains, actions });
+    assert.equal(world.recording().snapshot, snapshot.toString("base64"));
+    assertIsTheSavedWorld(world);
+  });
+
+  test(`the recording of ${name} replays, is written again and carries on`, async () => {
+    const world = await replay(recordingText, { brains, actions });
+    assert.equal(world.matchesRecording, true);
+    assertSameData(world.recording(), recording, "the recording");
+    assertIsTheSavedWorld(world);
+    if (hasLink) assertSameData(await fromLink(fixture(`runs/${name}.link.txt`)), recording, "the link");
+  });
+
+  test(`the calls of ${name} get the same answers, and make the same files`, async () => {
+    const world = await startOf(recording);
+    for (const { call, answer } of JSON.parse(fixture(`runs/${name}.calls.json`))) {
+      assertSameData(await perform(world, call, standIns), answer, JSON.stringify(call).slice(0, 80));
+    }
+    assertSameData(world.recording(), recording, "the recording");
+    assertIsTheSavedWorld(world);
+  });
+}
+
+/** Makes every call before it compares any, so that one failure lists all that differ. */
+async function assertRefuses(target, table) {
+  const actual = {};
+  const expected = {};
+  for (const { call, error } of table) {
+    const key = JSON.stringify(call);
+    actual[key] = await refusalOf(target, call, standIns).catch(String);
+    expected[key] = error;
+  }
+  assert.deepStrictEqual(actual, expected);
+}
+
+test("a world refuses the same calls with the same code and place, and is left as it was", async () => {
+  const world = await createWorld(fixture("scenes/deer.json"), { seed: 7 });
+  const saved = () => [world.hash(), world.groups(), world.obstacles(), world.recording().edits, world.revision];
+  const before = saved();
+  await assertRefuses(world, refusals.world);
+  assert.deepStrictEqual(saved(), before);
+});
+
+test("the package's functions refuse the same calls with the same code and place", async () => {
+  await assertRefuses(flockwork, refusals.package);
+});
