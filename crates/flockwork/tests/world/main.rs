@@ -10,6 +10,7 @@ mod bugs;
 mod flocks;
 mod obstacles;
 mod papers;
+mod public_names;
 mod reference;
 mod release;
 mod rules;
