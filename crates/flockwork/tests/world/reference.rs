@@ -1,20 +1,80 @@
-//! The SIMD grid against a plain O(n²) reference, bit for bit.
+//! The SIMD grid against a plain reference that looks at all pairs, bit for bit.
+//!
+//! The reference follows `docs/steering.md`. Like the engine, it rounds each term of a sum to a
+//! whole number of steps, so the order of the terms does not matter.
 
 use crate::*;
 use proptest::prelude::*;
 use proptest::sample::select;
 
+type Vector = [f32; 2];
+
+// The defaults of a scene, which these worlds leave alone.
+const DT: f32 = 1.0 / 60.0;
+const DRIVE: f32 = 10.0;
+const MAX_SPEED: f32 = 5.0;
+const SMOOTH_TIME: f32 = 0.5;
+
+/// The step in which vectors of at most unit length are summed.
+const UNIT_STEP: f32 = 1.0 / 65536.0;
+
+#[derive(Clone, Copy, Debug)]
+enum RuleType {
+    Cohesion,
+    SteeredCohesion,
+    Alignment,
+    Avoidance,
+    /// Its two radii are given as shares of the flock's neighbour radius.
+    Zones {
+        repulsion: f32,
+        orientation: f32,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Filter {
+    All,
+    SameFlock,
+    OtherFlocks,
+    /// The carriers of the label `even`.
+    Even,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Rule {
+    rule_type: RuleType,
+    filter: Filter,
+    weight: f32,
+}
+
 #[derive(Clone, Debug)]
 struct Flock {
     count: u32,
-    /// Whether its birds with even ids bear a label, which makes two kinds of it.
+    /// Whether its birds with even ids carry the label `even`, which splits it into two archetypes.
     is_split: bool,
-    radius: f32,
-    avoidance: f32,
-    view: Option<f32>,
+    neighbor_radius: f32,
+    avoidance_radius: f32,
+    field_of_view: Option<f32>,
     nearest: Option<usize>,
-    /// Each rule's type, filter and weight.
-    rules: Vec<(&'static str, &'static str, f32)>,
+    rules: Vec<Rule>,
+}
+
+/// The bounds of a world.
+#[derive(Clone, Copy, Debug)]
+struct Field {
+    edge: &'static str,
+    min: Vector,
+    max: Vector,
+}
+
+/// Where the birds start.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Layout {
+    Scattered,
+    /// In an open field, one more bird is a million units away from the others.
+    WithStray,
+    /// On the points of a square lattice, so that many neighbours are equally far.
+    Lattice,
 }
 
 #[derive(Clone, Copy)]
@@ -22,176 +82,298 @@ struct Bird {
     id: u32,
     flock: usize,
     is_even: bool,
-    at: [f32; 2],
-    dir: [f32; 2],
+    at: Vector,
+    dir: Vector,
 }
 
-fn flock() -> impl Strategy<Value = Flock> {
-    let rule = (
-        select(&["cohesion", "steeredCohesion", "alignment", "avoidance"][..]),
-        select(&["all", "sameFlock", "otherFlocks", "even"][..]),
-        -1f32..4.0,
-    );
-    let perception =
-        (proptest::option::weighted(0.3, 0.5f32..6.0), proptest::option::weighted(0.2, 1usize..9));
-    (
-        (0u32..70, any::<bool>()),
-        prop_oneof![0.05f32..4.0, Just(1.0), Just(40.0)],
-        0.1f32..1.3,
-        perception,
-        proptest::collection::vec(rule, 1..5),
-    )
-        .prop_map(|((count, is_split), radius, share, (view, nearest), rules)| Flock {
-            count,
-            is_split,
-            radius,
-            avoidance: radius * share,
-            view,
-            nearest,
-            rules,
+/// Another bird, as the one that steers perceives it.
+struct Neighbor {
+    id: u32,
+    offset: Vector,
+    squared_distance: f32,
+    dir: Vector,
+    is_in_view: bool,
+}
+
+fn dot(a: Vector, b: Vector) -> f32 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+fn length(vector: Vector) -> f32 {
+    dot(vector, vector).sqrt()
+}
+
+fn add(a: Vector, b: Vector) -> Vector {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+fn scale(vector: Vector, factor: f32) -> Vector {
+    vector.map(|part| part * factor)
+}
+
+fn divide(vector: Vector, divisor: f32) -> Vector {
+    vector.map(|part| part / divisor)
+}
+
+fn direction(vector: Vector) -> Option<Vector> {
+    (length(vector) > 0.0).then(|| divide(vector, length(vector)))
+}
+
+/// The sum of terms that are each rounded to a whole number of steps.
+fn rounded_sum(terms: impl Iterator<Item = Vector>, step: f32) -> Vector {
+    let mut steps = [0i64; 2];
+    for term in terms {
+        for axis in 0..2 {
+            steps[axis] += (term[axis] / step).round_ties_even() as i64;
+        }
+    }
+    steps.map(|count| count as f32 * step)
+}
+
+impl Field {
+    fn new(edge: &'static str, corner: f32, size: Vector) -> Self {
+        Self { edge, min: [corner; 2], max: size.map(|side| corner + side) }
+    }
+
+    /// The offset between two points, which is the short way round if the field wraps.
+    fn offset(&self, from: Vector, to: Vector) -> Vector {
+        [0, 1].map(|axis| {
+            let gap = to[axis] - from[axis];
+            let side = self.max[axis] - self.min[axis];
+            let goes_round = self.edge == "wrap" && gap.abs() > side / 2.0;
+            if goes_round { gap - side * gap.signum() } else { gap }
         })
+    }
+
+    /// Whether a bird that flies to this point meets no wall and no wrapped edge.
+    fn is_clear_at(&self, point: Vector) -> bool {
+        let is_inside = |axis: usize| self.min[axis] < point[axis] && point[axis] < self.max[axis];
+        self.edge == "open" || (0..2).all(is_inside)
+    }
 }
 
-fn birds(world: &World, evens: &[u32]) -> Vec<Bird> {
-    let (view, looks) = (world.view(), world.looks());
-    let bird = |i: usize| Bird {
-        id: view.id[i],
-        flock: looks[view.look[i] as usize].prefab.parse().unwrap(),
-        is_even: evens.contains(&view.id[i]),
-        at: [view.x[i], view.y[i]],
-        dir: [view.dir_x[i], view.dir_y[i]],
+impl Filter {
+    fn passes(self, me: &Bird, other: &Bird) -> bool {
+        match self {
+            Self::All => true,
+            Self::SameFlock => other.flock == me.flock,
+            Self::OtherFlocks => other.flock != me.flock,
+            Self::Even => other.is_even,
+        }
+    }
+}
+
+impl Flock {
+    fn sees(&self, me: &Bird, offset: Vector) -> bool {
+        self.field_of_view.is_none_or(|angle| {
+            // Both sides are squared, with their signs kept, so that no square root is needed.
+            let cosine = (f64::from(angle) / 2.0).cos();
+            let ahead = dot(me.dir, offset);
+            ahead * ahead.abs() >= (cosine * cosine.abs()) as f32 * dot(offset, offset)
+        })
+    }
+
+    /// Those within the radius, in view or not; or with `nearest`, the nearest of those in view.
+    fn neighbors(&self, me: &Bird, birds: &[Bird], filter: Filter, field: &Field) -> Vec<Neighbor> {
+        let others = birds.iter().filter(|other| other.id != me.id && filter.passes(me, other));
+        let perceived = others.map(|other| {
+            let offset = field.offset(me.at, other.at);
+            Neighbor {
+                id: other.id,
+                offset,
+                squared_distance: dot(offset, offset),
+                dir: other.dir,
+                is_in_view: self.sees(me, offset),
+            }
+        });
+        let Some(count) = self.nearest else {
+            return perceived.filter(|other| other.is_within(self.neighbor_radius)).collect();
+        };
+        let mut nearest: Vec<Neighbor> = perceived.filter(|other| other.is_in_view).collect();
+        nearest.sort_by(|a, b| {
+            a.squared_distance.total_cmp(&b.squared_distance).then(a.id.cmp(&b.id))
+        });
+        nearest.truncate(count);
+        nearest
+    }
+
+    /// One rule's move, before it is shortened and weighted.
+    fn move_of(&self, rule_type: RuleType, me: &Bird, neighbors: &[Neighbor]) -> Vector {
+        let seen = || neighbors.iter().filter(|other| other.is_in_view);
+        let mean = |sum: Vector| (seen().count() > 0).then(|| divide(sum, seen().count() as f32));
+        let offset_step = f64::from(self.neighbor_radius).log2().ceil().exp2() as f32 * UNIT_STEP;
+        let to_center = mean(rounded_sum(seen().map(|other| other.offset), offset_step));
+        match rule_type {
+            RuleType::Cohesion => to_center.unwrap_or_default(),
+            RuleType::SteeredCohesion => to_center.map_or(me.dir, |to_center| {
+                let change = add(to_center, scale(me.dir, -1.0));
+                add(me.dir, scale(change, DT / SMOOTH_TIME))
+            }),
+            RuleType::Alignment => {
+                mean(rounded_sum(seen().map(|other| other.dir), UNIT_STEP)).unwrap_or(me.dir)
+            }
+            RuleType::Avoidance => {
+                let too_close = seen().filter(|other| other.is_within(self.avoidance_radius));
+                let push = |other: &Neighbor| {
+                    scale(other.offset, 1.0 / self.avoidance_radius - 1.0 / length(other.offset))
+                };
+                rounded_sum(too_close.map(push), UNIT_STEP)
+            }
+            RuleType::Zones { repulsion, orientation } => {
+                let repulsion_radius = repulsion * self.neighbor_radius;
+                let orientation_radius = orientation * self.neighbor_radius;
+                zones(neighbors, repulsion_radius, orientation_radius).unwrap_or(me.dir)
+            }
+        }
+    }
+
+    fn wanted_velocity(&self, me: &Bird, birds: &[Bird], field: &Field) -> Vector {
+        let mut total = [0.0; 2];
+        for rule in &self.rules {
+            let neighbors = self.neighbors(me, birds, rule.filter, field);
+            let step = self.move_of(rule.rule_type, me, &neighbors);
+            let shortened = divide(step, length(step).max(1.0));
+            total = add(total, scale(shortened, rule.weight));
+        }
+        scale(total, DRIVE)
+    }
+
+    /// The flock's settings in the scene format.
+    fn steering(&self) -> Value {
+        let rule_settings = |rule: &Rule| {
+            let mut settings = match rule.rule_type {
+                RuleType::Cohesion => json!({ "type": "cohesion" }),
+                RuleType::SteeredCohesion => json!({ "type": "steeredCohesion" }),
+                RuleType::Alignment => json!({ "type": "alignment" }),
+                RuleType::Avoidance => json!({ "type": "avoidance" }),
+                RuleType::Zones { repulsion, orientation } => json!({
+                    "type": "zones",
+                    "repulsionRadius": repulsion * self.neighbor_radius,
+                    "orientationRadius": orientation * self.neighbor_radius,
+                }),
+            };
+            settings["weight"] = json!(rule.weight);
+            settings["filter"] = match rule.filter {
+                Filter::All => json!("all"),
+                Filter::SameFlock => json!("sameFlock"),
+                Filter::OtherFlocks => json!("otherFlocks"),
+                Filter::Even => json!({ "group": "even" }),
+            };
+            settings
+        };
+        json!({
+            "neighborRadius": self.neighbor_radius,
+            "avoidanceRadius": self.avoidance_radius,
+            "fieldOfView": self.field_of_view,
+            "nearest": self.nearest,
+            "rules": self.rules.iter().map(rule_settings).collect::<Value>(),
+        })
+    }
+}
+
+impl Neighbor {
+    fn is_within(&self, radius: f32) -> bool {
+        self.squared_distance < radius * radius
+    }
+
+    fn bearing(&self) -> Vector {
+        scale(self.offset, 1.0 / length(self.offset))
+    }
+}
+
+/// The direction that Couzin's zones give, if they give one.
+fn zones(neighbors: &[Neighbor], repulsion_radius: f32, orientation_radius: f32) -> Option<Vector> {
+    // Those in the blind spot repel too.
+    let repelling = || neighbors.iter().filter(|other| other.is_within(repulsion_radius));
+    if repelling().count() > 0 {
+        return direction(rounded_sum(
+            repelling().map(|other| scale(other.bearing(), -1.0)),
+            UNIT_STEP,
+        ));
+    }
+    let seen = || neighbors.iter().filter(|other| other.is_in_view);
+    let orienting = seen().filter(|other| other.is_within(orientation_radius));
+    let attracting = seen().filter(|other| !other.is_within(orientation_radius));
+    let along = direction(rounded_sum(orienting.map(|other| other.dir), UNIT_STEP));
+    let toward = direction(rounded_sum(attracting.map(Neighbor::bearing), UNIT_STEP));
+    direction(add(along.unwrap_or_default(), toward.unwrap_or_default()))
+}
+
+/// The birds of a world in id order. Each prefab is named for the index of its flock.
+fn birds_of(world: &World) -> Vec<Bird> {
+    let view = world.view();
+    let looks = world.looks();
+    let bird = |slot: usize| {
+        let look = &looks[view.look[slot] as usize];
+        Bird {
+            id: view.id[slot],
+            flock: look.prefab.parse().unwrap(),
+            is_even: look.groups.iter().any(|label| label == "even"),
+            at: [view.x[slot], view.y[slot]],
+            dir: [view.dir_x[slot], view.dir_y[slot]],
+        }
     };
     let mut birds: Vec<Bird> = (0..view.id.len()).map(bird).collect();
     birds.sort_by_key(|bird| bird.id);
     birds
 }
 
-fn dot(a: [f32; 2], b: [f32; 2]) -> f32 {
-    a[0] * b[0] + a[1] * b[1]
+/// The points along each side of the lattice. They are one unit apart.
+const LATTICE_SIDE: u32 = 16;
+
+/// A different point of the lattice for each of the first 256 indexes. The order is shuffled, so
+/// that neither the grid's cells nor storage happen to be in id order.
+fn lattice_point(index: u32) -> [f64; 2] {
+    const ODD_STRIDE: u32 = 37;
+    let point = index * ODD_STRIDE % LATTICE_SIDE.pow(2);
+    [point % LATTICE_SIDE, point / LATTICE_SIDE].map(|line| f64::from(line) + 0.5)
 }
 
-/// The sum of terms that are each rounded to a whole number of steps.
-fn sum(terms: impl Iterator<Item = [f32; 2]> + Clone, step: f32) -> [f32; 2] {
-    [0, 1].map(|axis| {
-        terms.clone().map(|term| (term[axis] / step).round_ties_even() as i64).sum::<i64>() as f32
-            * step
-    })
-}
-
-fn wanted(me: Bird, all: &[Bird], flock: &Flock, wrap: Option<[f32; 2]>) -> [f32; 2] {
-    let offset = |other: &Bird| {
-        [0, 1].map(|axis| match (other.at[axis] - me.at[axis], wrap) {
-            (d, Some(size)) if d.abs() > size[axis] / 2.0 => d - size[axis] * d.signum(),
-            (d, _) => d,
-        })
-    };
-    let sees = |d: [f32; 2]| {
-        flock.view.is_none_or(|view| {
-            let (cosine, ahead) = ((f64::from(view) / 2.0).cos(), dot(me.dir, d));
-            ahead * ahead.abs() >= (cosine * cosine.abs()) as f32 * dot(d, d)
-        })
-    };
-    let mut total = [0.0; 2];
-    for &(rule, filter, weight) in &flock.rules {
-        let passes = |other: &&Bird| match filter {
-            "sameFlock" => other.flock == me.flock,
-            "otherFlocks" => other.flock != me.flock,
-            "even" => other.is_even,
-            _ => true,
-        };
-        let mut near: Vec<_> = all
-            .iter()
-            .filter(passes)
-            .filter(|it| it.id != me.id && sees(offset(it)))
-            .map(|it| (offset(it), it.dir))
-            .collect();
-        match flock.nearest {
-            Some(count) => {
-                near.sort_by(|a, b| dot(a.0, a.0).total_cmp(&dot(b.0, b.0)));
-                near.truncate(count);
-            }
-            None => near.retain(|(d, _)| dot(*d, *d) < flock.radius * flock.radius),
-        }
-        let (count, unit) = (near.len() as f32, 1.0 / 65536.0);
-        let centre = sum(
-            near.iter().map(|it| it.0),
-            f64::from(flock.radius).log2().ceil().exp2() as f32 * unit,
-        )
-        .map(|it| it / count);
-        let step = match rule {
-            "avoidance" => {
-                let close = near
-                    .iter()
-                    .map(|it| it.0)
-                    .filter(|&d| dot(d, d) < flock.avoidance * flock.avoidance);
-                sum(
-                    close
-                        .map(|d| d.map(|it| it * (1.0 / flock.avoidance - 1.0 / dot(d, d).sqrt()))),
-                    unit,
-                )
-            }
-            "cohesion" if near.is_empty() => [0.0; 2],
-            _ if near.is_empty() => me.dir,
-            "cohesion" => centre,
-            "alignment" => sum(near.iter().map(|it| it.1), unit).map(|it| it / count),
-            _ => {
-                [0, 1].map(|axis| me.dir[axis] + (centre[axis] - me.dir[axis]) * (1.0 / 60.0 / 0.5))
-            }
-        };
-        total =
-            [0, 1].map(|axis| total[axis] + step[axis] / dot(step, step).sqrt().max(1.0) * weight);
-    }
-    total.map(|it| it * 10.0)
-}
-
-fn check(
-    edge: &str,
-    size: [f32; 2],
-    corner: f32,
-    flocks: &[Flock],
-    has_stray: bool,
-) -> Result<(), TestCaseError> {
-    let (min, max) = ([corner; 2], size.map(|side| corner + side));
-    let mut world = world(json!({ "bounds": { "type": edge, "min": min, "max": max } }));
+fn populate(field: &Field, flocks: &[Flock], layout: Layout) -> World {
+    let bounds = json!({ "type": field.edge, "min": field.min, "max": field.max });
+    let mut world = world(json!({ "bounds": bounds }));
     let mut evens = Vec::new();
     for (index, flock) in flocks.iter().enumerate() {
-        let filter = |name| if name == "even" { json!({ "group": name }) } else { json!(name) };
-        let rules: Vec<_> = flock.rules.iter().map(|(rule, name, weight)| json!({ "type": rule, "filter": filter(*name), "weight": weight })).collect();
-        let steering = json!({ "neighborRadius": flock.radius, "avoidanceRadius": flock.avoidance, "fieldOfView": flock.view, "nearest": flock.nearest, "rules": rules });
-        world
-            .set(
-                &format!("/prefabs/{index}"),
-                &json!({ "groups": [format!("flock{index}")], "steering": steering }).to_string(),
-            )
-            .unwrap();
-        let ids = world
-            .spawn(
-                &index.to_string(),
-                Placement::between(min.map(f64::from), max.map(f64::from)).count(flock.count),
-            )
-            .unwrap();
+        let name = index.to_string();
+        let prefab = json!({ "groups": [format!("flock{index}")], "steering": flock.steering() });
+        world.set(&format!("/prefabs/{name}"), &prefab.to_string()).unwrap();
+        let mut ids = Vec::new();
+        if layout == Layout::Lattice {
+            for _ in 0..flock.count {
+                let point = lattice_point(world.count() as u32);
+                ids.extend(world.spawn(&name, Placement::at(point)).unwrap());
+            }
+        } else {
+            let anywhere = Placement::between(field.min.map(f64::from), field.max.map(f64::from));
+            ids = world.spawn(&name, anywhere.count(flock.count)).unwrap();
+        }
         evens.extend(ids.into_iter().filter(|id| flock.is_split && id.is_multiple_of(2)));
     }
     world.tag(&evens, "even").unwrap();
-    if has_stray && edge == "open" && world.count().is_multiple_of(2) {
+    if layout == Layout::WithStray && field.edge == "open" {
         put(&mut world, "0", [9e5, -7e5], 0.0);
     }
-    let wrap = (edge == "wrap").then_some([0, 1].map(|axis| max[axis] - min[axis]));
+    world
+}
+
+/// Runs three ticks, and compares every bird's move with the reference.
+fn check(field: Field, flocks: &[Flock], layout: Layout) -> Result<(), TestCaseError> {
+    let mut world = populate(&field, flocks, layout);
     for _ in 0..3 {
-        let before = birds(&world, &evens);
+        let before = birds_of(&world);
         world.step(1);
-        for (me, after) in before.iter().zip(birds(&world, &evens)) {
-            // Two on one point part by a hashed angle, which has a test of its own.
+        for (me, after) in before.iter().zip(birds_of(&world)) {
+            // Two birds on one point part by a hashed angle, which has a test of its own.
             if before.iter().any(|other| other.id != me.id && other.at == me.at) {
                 continue;
             }
-            let wanted = wanted(*me, &before, &flocks[me.flock], wrap);
-            let speed = dot(wanted, wanted).sqrt();
-            let dir = if speed > 0.0 { wanted.map(|it| it / speed) } else { me.dir };
-            let to = [0, 1].map(|axis| me.at[axis] + dir[axis] * (speed.min(5.0) * (1.0 / 60.0)));
-            if edge == "open" || (0..2).all(|axis| min[axis] < to[axis] && to[axis] < max[axis]) {
-                prop_assert_eq!((after.at, after.dir), (to, dir));
+            let wanted = flocks[me.flock].wanted_velocity(me, &before, &field);
+            let dir = direction(wanted).unwrap_or(me.dir);
+            let destination = add(me.at, scale(dir, length(wanted).min(MAX_SPEED) * DT));
+            if field.is_clear_at(destination) {
+                prop_assert_eq!((after.at, after.dir), (destination, dir));
             } else {
+                // A wall mirrors the heading, and a wrapped edge leaves it alone.
                 prop_assert_eq!(after.dir.map(f32::abs), dir.map(f32::abs));
             }
         }
@@ -199,50 +381,143 @@ fn check(
     Ok(())
 }
 
+fn any_edge() -> impl Strategy<Value = &'static str> {
+    select(&["open", "walls", "wrap"][..])
+}
+
+prop_compose! {
+    fn any_field()(
+        edge in any_edge(),
+        corner in select(&[0.0f32, -7.3, 4000.0][..]),
+        width in prop_oneof![0.5f32..3.0, 3f32..40.0],
+        height in prop_oneof![0.5f32..3.0, 3f32..40.0, Just(3000.0)],
+    ) -> Field {
+        Field::new(edge, corner, [width, height])
+    }
+}
+
+fn any_layout() -> impl Strategy<Value = Layout> {
+    prop_oneof![3 => Just(Layout::Scattered), 1 => Just(Layout::WithStray)]
+}
+
+fn any_flocking_rule() -> BoxedStrategy<RuleType> {
+    use RuleType::{Alignment, Avoidance, Cohesion, SteeredCohesion};
+    select(&[Cohesion, SteeredCohesion, Alignment, Avoidance][..]).boxed()
+}
+
+/// Either zone may be the wider one, and either may reach past the neighbour radius. With a
+/// radius of 4 the round shares put lattice points exactly on a zone's edge.
+fn any_zones() -> BoxedStrategy<RuleType> {
+    let repulsion = prop_oneof![4 => 0.01f32..0.4, 1 => Just(0.25), 1 => 0.4f32..1.3];
+    let orientation = prop_oneof![4 => 0f32..1.3, 1 => Just(0.5)];
+    (repulsion, orientation)
+        .prop_map(|(repulsion, orientation)| RuleType::Zones { repulsion, orientation })
+        .boxed()
+}
+
+/// Mostly zones, among other rules whose sums they must leave alone.
+fn mostly_zones() -> BoxedStrategy<RuleType> {
+    prop_oneof![2 => any_zones(), 1 => any_flocking_rule()].boxed()
+}
+
+prop_compose! {
+    fn any_rule(rule_types: BoxedStrategy<RuleType>)(
+        rule_type in rule_types,
+        filter in select(&[Filter::All, Filter::SameFlock, Filter::OtherFlocks, Filter::Even][..]),
+        weight in -1f32..4.0,
+    ) -> Rule {
+        Rule { rule_type, filter, weight }
+    }
+}
+
+prop_compose! {
+    fn any_flock(rule_types: BoxedStrategy<RuleType>, chance_of_nearest: f64)(
+        count in 0u32..70,
+        is_split in any::<bool>(),
+        neighbor_radius in prop_oneof![2 => 0.05f32..4.0, 2 => Just(1.0), 1 => Just(4.0), 2 => Just(40.0)],
+        avoidance_share in 0.1f32..1.3,
+        field_of_view in proptest::option::weighted(0.3, 0.5f32..6.0),
+        nearest in proptest::option::weighted(chance_of_nearest, 1usize..9),
+        rules in proptest::collection::vec(any_rule(rule_types), 1..5),
+    ) -> Flock {
+        let avoidance_radius = neighbor_radius * avoidance_share;
+        Flock { count, is_split, neighbor_radius, avoidance_radius, field_of_view, nearest, rules }
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
     fn a_tick_has_the_bits_of_the_plain_reference(
-        edge in select(&["open", "walls", "wrap"][..]),
-        size in (prop_oneof![0.5f32..3.0, 3f32..40.0], prop_oneof![0.5f32..3.0, 3f32..40.0, Just(3000.0)]),
-        corner in select(&[0.0f32, -7.3, 4000.0][..]),
-        flocks in proptest::collection::vec(flock(), 1..4),
-        has_stray: bool,
+        field in any_field(),
+        flocks in proptest::collection::vec(any_flock(any_flocking_rule(), 0.2), 1..4),
+        layout in any_layout(),
     ) {
-        check(edge, size.into(), corner, &flocks, has_stray)?;
+        check(field, &flocks, layout)?;
+    }
+
+    #[test]
+    fn zones_have_the_bits_of_the_plain_reference(
+        field in any_field(),
+        flocks in proptest::collection::vec(any_flock(mostly_zones(), 0.3), 1..4),
+        layout in any_layout(),
+    ) {
+        check(field, &flocks, layout)?;
+    }
+
+    #[test]
+    fn on_a_lattice_ties_in_nearest_go_by_id_and_radii_leave_out_their_edges(
+        edge in any_edge(),
+        flocks in proptest::collection::vec(
+            prop_oneof![any_flock(any_flocking_rule(), 0.8), any_flock(mostly_zones(), 0.5)],
+            1..4,
+        ),
+    ) {
+        check(Field::new(edge, 0.0, [LATTICE_SIDE as f32; 2]), &flocks, Layout::Lattice)?;
     }
 }
 
-fn plain(count: u32, avoids: &'static str) -> Flock {
-    let rules = vec![
-        ("steeredCohesion", "sameFlock", 4.0),
-        ("alignment", "sameFlock", 1.0),
-        ("avoidance", avoids, 2.0),
-    ];
-    Flock { count, is_split: false, radius: 1.5, avoidance: 0.5, view: None, nearest: None, rules }
+/// A flock with the usual three rules, which takes the fast scan.
+fn usual_flock(count: u32, avoids: Filter) -> Flock {
+    Flock {
+        count,
+        is_split: false,
+        neighbor_radius: 1.5,
+        avoidance_radius: 0.5,
+        field_of_view: None,
+        nearest: None,
+        rules: vec![
+            Rule { rule_type: RuleType::SteeredCohesion, filter: Filter::SameFlock, weight: 4.0 },
+            Rule { rule_type: RuleType::Alignment, filter: Filter::SameFlock, weight: 1.0 },
+            Rule { rule_type: RuleType::Avoidance, filter: avoids, weight: 2.0 },
+        ],
+    }
 }
 
 #[test]
-fn a_world_large_enough_to_be_stored_by_place_has_them_too() {
-    let flock = Flock { is_split: true, ..plain(2100, "all") };
-    check("wrap", [40.0, 30.0], 0.0, &[flock.clone(), flock], false).unwrap();
+fn a_world_large_enough_to_be_stored_by_place_matches_the_reference() {
+    let flock = Flock { is_split: true, ..usual_flock(2100, Filter::All) };
+    let field = Field::new("wrap", 0.0, [40.0, 30.0]);
+    check(field, &[flock.clone(), flock], Layout::Scattered).unwrap();
 }
 
 #[test]
-fn a_flock_so_narrow_that_its_batches_span_rows_has_them_too() {
-    check("open", [2.0, 150.0], 0.0, &[plain(1500, "sameFlock")], false).unwrap();
+fn a_flock_so_narrow_that_its_batches_span_rows_matches_the_reference() {
+    let field = Field::new("open", 0.0, [2.0, 150.0]);
+    check(field, &[usual_flock(1500, Filter::SameFlock)], Layout::Scattered).unwrap();
 }
 
 #[test]
-fn flocks_with_a_thousand_candidates_a_bird_have_them_too() {
-    check("open", [3.0, 3.0], 0.0, &[plain(1200, "sameFlock"), plain(50, "otherFlocks")], false)
-        .unwrap();
+fn flocks_with_a_thousand_candidates_a_bird_match_the_reference() {
+    let flocks = [usual_flock(1200, Filter::SameFlock), usual_flock(50, Filter::OtherFlocks)];
+    check(Field::new("open", 0.0, [3.0, 3.0]), &flocks, Layout::Scattered).unwrap();
 }
 
 #[test]
-fn a_flock_that_a_stray_makes_fold_its_grid_has_them_too() {
-    check("open", [60.0, 40.0], -7.3, &[plain(1000, "sameFlock")], true).unwrap();
+fn a_flock_that_a_stray_makes_fold_its_grid_matches_the_reference() {
+    let field = Field::new("open", -7.3, [60.0, 40.0]);
+    check(field, &[usual_flock(1000, Filter::SameFlock)], Layout::WithStray).unwrap();
 }
 
 #[test]
@@ -254,6 +529,7 @@ fn birds_on_one_point_part_alike_whoever_shares_their_batch() {
             let place = at(&world, id);
             put(&mut world, "me", place, 0.0);
         }
+        // A label gives every second bird another archetype, and so other batches.
         if is_split {
             world.tag(&(1..300).step_by(2).collect::<Vec<_>>(), "odd").unwrap();
         }
@@ -272,9 +548,9 @@ fn a_bird_with_forty_thousand_neighbours_gets_the_right_mean() {
     world.set("/prefabs/me/steering/neighborRadius", "1").unwrap();
     put(&mut world, "me", [0.0, 0.0], 1.0);
     world.spawn("them", Placement::at([0.99, 0.0]).heading(0.0).count(40_000)).unwrap();
-    let moves = moves(&world, 1);
-    assert_near(moves[0], [0.99, 0.0]);
-    assert_eq!(moves[1], [1.0, 0.0]);
+    let [cohesion, alignment, _] = moves(&world, 1)[..] else { panic!("it has three rules") };
+    assert_near(cohesion, [0.99, 0.0]);
+    assert_eq!(alignment, [1.0, 0.0]);
     world.step(1);
     assert_near(at(&world, 1), [5.0 / 60.0, 0.0]);
 }
