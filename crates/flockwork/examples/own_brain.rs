@@ -7,12 +7,13 @@ struct Shy;
 
 impl Brain for Shy {
     fn think(&mut self, me: &mut Me, agents: &[Neighbor], _: &[Thing], _: &mut Tools) -> Controls {
-        match agents.first() {
-            Some(other) => {
-                Controls::new(1.0, 4.0 * me.angle_to(2.0 * me.x - other.x, 2.0 * me.y - other.y))
-            }
-            None => Controls::new(0.0, 0.0),
-        }
+        let Some(nearest) = agents.first() else {
+            return Controls::new(0.0, 0.0);
+        };
+        // It heads for the point that lies opposite the other bug.
+        let away_x = 2.0 * me.x - nearest.x;
+        let away_y = 2.0 * me.y - nearest.y;
+        Controls::new(1.0, 4.0 * me.angle_to(away_x, away_y))
     }
 }
 

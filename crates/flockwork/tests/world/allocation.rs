@@ -4,12 +4,13 @@ use crate::*;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+// Each thread counts its own bytes, since other tests run at the same time.
 thread_local!(static BYTES: Cell<usize> = const { Cell::new(0) });
 
-struct Counting;
+struct CountingAllocator;
 
 // SAFETY: every request goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         BYTES.set(BYTES.get() + layout.size());
         unsafe { System.alloc(layout) }
@@ -21,7 +22,7 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn allocated_by(world: &mut World, ticks: u64) -> usize {
     let before = BYTES.get();
@@ -31,21 +32,22 @@ fn allocated_by(world: &mut World, ticks: u64) -> usize {
 
 #[test]
 fn a_warm_tick_of_built_in_minds_allocates_nothing() {
-    let tests =
+    let group_tests =
         ["loadTestData", "groupTestTwo", "groupTestThree", "groupTestFive", "spawnPrefab deer 20"];
     for (scene, lines) in [
         ("three-flocks", &[][..]),
-        ("deer", &tests),
+        ("deer", &group_tests),
         ("swarm", &["swarm 100"]),
         ("menagerie", &[]),
         ("predator", &[]),
     ] {
         let mut world = World::new(scene, Some(1)).unwrap();
-        lines.iter().for_each(|line| drop(world.command(line).unwrap()));
+        run_commands(&mut world, lines);
+        // The warm-up grows the buffers, which also shows that allocations are being counted.
         assert!(allocated_by(&mut world, 2000) > 0);
         assert_eq!(allocated_by(&mut world, 600), 0, "{scene}");
     }
-    // These are so many that storage is sorted by place now and then.
+    // These crowds are large enough for their storage to be sorted by place now and then.
     for (prefab, radius, ticks) in [("bird", None, 70), ("deer", Some(150), 260)] {
         let mut crowd =
             world(json!({ "spawn": [{ "prefab": prefab, "count": 6000, "radius": radius }] }));
@@ -58,7 +60,7 @@ fn a_warm_tick_of_built_in_minds_allocates_nothing() {
 fn a_bird_a_million_units_away_costs_no_extra_memory() {
     let [near, far] = [0.0, 1e6].map(|away| {
         let mut world = World::new("three-flocks", Some(1)).unwrap();
-        put(&mut world, "blueBird", [away, -away], 0.0);
+        spawn_at(&mut world, "blueBird", [away, -away], 0.0);
         allocated_by(&mut world, 1)
     });
     assert!(far <= near + 256, "{far} bytes against {near}");

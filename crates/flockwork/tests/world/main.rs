@@ -19,36 +19,73 @@ mod scenes;
 mod terasology;
 mod walkers;
 
-use flockwork::{MindView, Placement, RuleView, World};
+use flockwork::{Functions, MindView, Placement, World};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
+/// A world of this scene, with a fixed seed.
 fn world(scene: Value) -> World {
     World::new(&scene.to_string(), Some(1)).unwrap()
 }
 
+/// Settings for a property test that tries the same cases on every run.
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// A world with the prefab `me`, which steers by these rules.
-fn steering(rules: Value) -> World {
-    world(
-        json!({ "prefabs": { "me": { "groups": ["us"], "steering": { "rules": rules } }, "them": { "groups": ["them"] } } }),
-    )
+/// A world with two prefabs: `me` steers by these rules, and `them` has no mind.
+fn steering_world(rules: Value) -> World {
+    world(json!({
+        "prefabs": {
+            "me": { "groups": ["us"], "steering": { "rules": rules } },
+            "them": { "groups": ["them"] },
+        },
+    }))
 }
 
-fn put(world: &mut World, prefab: &str, at: [f64; 2], heading: f64) -> u32 {
+/// A copy of a world, made by way of a snapshot.
+fn restored(world: &World) -> World {
+    World::restore(&world.snapshot(), Functions::new()).unwrap()
+}
+
+/// Spawns one agent, and returns its id.
+fn spawn_at(world: &mut World, prefab: &str, at: [f64; 2], heading: f64) -> u32 {
     world.spawn(prefab, Placement::at(at).heading(heading)).unwrap()[0]
 }
 
-fn at(world: &World, id: u32) -> [f64; 2] {
+fn run_commands(world: &mut World, lines: &[&str]) {
+    for line in lines {
+        world.command(line).unwrap();
+    }
+}
+
+/// Applies an object of values by JSON Pointer, such as a preset's `set`.
+fn set_all(world: &mut World, values: &Value) {
+    for (pointer, value) in values.as_object().unwrap() {
+        world.set(pointer, &value.to_string()).unwrap();
+    }
+}
+
+/// Steps a world by `ticks` before each measurement, for as long as measurements are taken.
+fn samples<T>(
+    world: &mut World,
+    ticks: u64,
+    measure: impl Fn(&World) -> T,
+) -> impl Iterator<Item = T> {
+    std::iter::repeat_with(move || {
+        world.step(ticks);
+        measure(world)
+    })
+}
+
+fn position(world: &World, id: u32) -> [f64; 2] {
     let view = world.view();
     let slot = view.id.iter().position(|&other| other == id).unwrap();
     [view.x[slot].into(), view.y[slot].into()]
 }
 
-fn places(world: &World, group: Option<&str>) -> Vec<[f64; 2]> {
+/// The positions of all agents, or of those that carry a label, in id order.
+fn positions(world: &World, group: Option<&str>) -> Vec<[f64; 2]> {
     let agents = world.agents(group);
     agents.x.iter().zip(&agents.y).map(|(&x, &y)| [x.into(), y.into()]).collect()
 }
@@ -57,11 +94,10 @@ fn distance(a: [f64; 2], b: [f64; 2]) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
-fn moves(world: &World, id: u32) -> Vec<[f64; 2]> {
+/// The move that each of an agent's steering rules asks for, before it is shortened and weighted.
+fn rule_moves(world: &World, id: u32) -> Vec<[f64; 2]> {
     match world.inspect(id).unwrap().mind {
-        Some(MindView::Steering { rules, .. }) => {
-            rules.iter().map(|rule: &RuleView| rule.step).collect()
-        }
+        Some(MindView::Steering { rules, .. }) => rules.iter().map(|rule| rule.step).collect(),
         other => panic!("not steering: {other:?}"),
     }
 }

@@ -3,26 +3,57 @@
 use crate::*;
 use std::f64::consts::TAU;
 
-/// The mean polarization and rotation after a warm-up.
-fn order(world: &mut World, warmup: u64, ticks: u64) -> [f64; 2] {
-    world.step(warmup);
-    let samples = (ticks - warmup) / 10;
-    (0..samples).fold([0.0; 2], |[polarization, rotation], _| {
-        world.step(10);
-        let metrics = world.metrics(None);
-        [
-            polarization + metrics.polarization / samples as f64,
-            rotation + metrics.rotation / samples as f64,
-        ]
-    })
+/// The length of a run, in ticks.
+#[derive(Clone, Copy)]
+struct Schedule {
+    warmup: u64,
+    measured: u64,
 }
 
-fn vicsek(noise: f64, radius: f64, (warmup, ticks): (u64, u64)) -> f64 {
+const COUZIN_SCHEDULE: Schedule = Schedule { warmup: 1500, measured: 1000 };
+
+/// The means of the two order parameters over a run.
+#[derive(Debug, Default)]
+struct Order {
+    polarization: f64,
+    rotation: f64,
+}
+
+impl Order {
+    fn measure(world: &mut World, schedule: Schedule) -> Self {
+        const TICKS_PER_SAMPLE: u64 = 10;
+        world.step(schedule.warmup);
+        let count = schedule.measured / TICKS_PER_SAMPLE;
+        let mut mean = Self::default();
+        for _ in 0..count {
+            world.step(TICKS_PER_SAMPLE);
+            let metrics = world.metrics(None);
+            mean.polarization += metrics.polarization / count as f64;
+            mean.rotation += metrics.rotation / count as f64;
+        }
+        mean
+    }
+
+    fn is_swarm(&self) -> bool {
+        self.polarization < 0.35 && self.rotation < 0.35
+    }
+
+    fn is_mill(&self) -> bool {
+        self.polarization < 0.35 && self.rotation > 0.7
+    }
+
+    fn is_parallel(&self) -> bool {
+        self.polarization > 0.75 && self.rotation < 0.35
+    }
+}
+
+/// The polarization of Vicsek's model, as the mean over four seeds.
+fn vicsek_polarization(noise: f64, radius: f64, schedule: Schedule) -> f64 {
     let run = |seed| {
         let mut world = World::new("vicsek", Some(seed)).unwrap();
         world.set("/prefabs/particle/steering/noise", &noise.to_string()).unwrap();
         world.set("/prefabs/particle/steering/neighborRadius", &radius.to_string()).unwrap();
-        order(&mut world, warmup, ticks)[0]
+        Order::measure(&mut world, schedule).polarization
     };
     (1..=4).map(run).sum::<f64>() / 4.0
 }
@@ -30,37 +61,34 @@ fn vicsek(noise: f64, radius: f64, (warmup, ticks): (u64, u64)) -> f64 {
 #[test]
 fn vicsek_matches_the_reference_curve() {
     for (noise, expected) in [(0.5, 0.98), (1.5, 0.86), (2.5, 0.62), (3.5, 0.30), (5.0, 0.11)] {
-        let measured = vicsek(noise, 1.0, (1000, 3000));
+        let measured = vicsek_polarization(noise, 1.0, Schedule { warmup: 1000, measured: 2000 });
         assert!((measured - expected).abs() <= 0.04, "noise {noise}: {measured}");
     }
 }
 
 #[test]
 fn vicsek_tends_to_its_two_limits() {
-    assert!((vicsek(2.0, 10.0, (50, 550)) - 1f64.sin()).abs() < 0.01);
-    assert!((vicsek(TAU, 1.0, (50, 2050)) - 0.0886).abs() < 0.008);
+    // When all see all, only the noise η spreads the headings, which gives sin(η / 2) / (η / 2).
+    let all_see_all = vicsek_polarization(2.0, 10.0, Schedule { warmup: 50, measured: 500 });
+    assert!((all_see_all - 1f64.sin()).abs() < 0.01);
+    // With full noise the N = 100 headings are independent, which gives √(π / 4N).
+    let full_noise = vicsek_polarization(TAU, 1.0, Schedule { warmup: 50, measured: 2000 });
+    assert!((full_noise - 0.0886).abs() < 0.008);
 }
 
 #[test]
 fn couzins_presets_give_a_swarm_a_mill_and_a_parallel_group() {
-    let is_swarm = |[polarization, rotation]: [f64; 2]| polarization < 0.35 && rotation < 0.35;
-    let is_mill = |[polarization, rotation]: [f64; 2]| polarization < 0.35 && rotation > 0.7;
-    let is_parallel = |[polarization, rotation]: [f64; 2]| polarization > 0.75 && rotation < 0.35;
-    for (preset, holds) in [is_swarm, is_mill, is_parallel].into_iter().enumerate() {
+    let regimes = [Order::is_swarm, Order::is_mill, Order::is_parallel];
+    for (preset, is_in_regime) in regimes.into_iter().enumerate() {
         let run = |seed| {
             let mut world = World::new("couzin", Some(seed)).unwrap();
-            let settings: Value =
-                serde_json::from_str(&world.get(&format!("/presets/{preset}/set")).unwrap())
-                    .unwrap();
-            settings
-                .as_object()
-                .unwrap()
-                .iter()
-                .for_each(|(pointer, value)| world.set(pointer, &value.to_string()).unwrap());
-            order(&mut world, 1500, 2500)
+            let settings = world.get(&format!("/presets/{preset}/set")).unwrap();
+            set_all(&mut world, &serde_json::from_str(&settings).unwrap());
+            Order::measure(&mut world, COUZIN_SCHEDULE)
         };
-        let runs: Vec<[f64; 2]> = (1..=5).map(run).collect();
-        assert!(runs.iter().filter(|&&run| holds(run)).count() >= 3, "preset {preset}: {runs:?}");
+        let runs: Vec<Order> = (1..=5).map(run).collect();
+        let successes = runs.iter().filter(|order| is_in_regime(order)).count();
+        assert!(successes >= 3, "preset {preset}: {runs:?}");
     }
 }
 
@@ -70,6 +98,7 @@ fn the_parallel_group_owes_its_order_to_the_zones_and_not_to_its_start() {
         let mut world = World::new("couzin", Some(seed)).unwrap();
         world.set("/spawn", &world.get("/presets/2/set/~1spawn").unwrap()).unwrap();
         world.set("/prefabs/fish/steering/rules/0/orientationRadius", "1").unwrap();
-        assert!(world.metrics(None).polarization > 0.99 && order(&mut world, 1500, 2500)[0] < 0.35);
+        assert!(world.metrics(None).polarization > 0.99);
+        assert!(Order::measure(&mut world, COUZIN_SCHEDULE).polarization < 0.35);
     }
 }

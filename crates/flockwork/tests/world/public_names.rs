@@ -244,7 +244,10 @@ assert_variant_fields!(MindView::Brain {
 });
 
 // Traits.
-assert_traits!(Details, GroupInfo, HiveInfo, Inspection, MindView, RuleView => Clone + Debug + PartialEq + Serialize);
+assert_traits!(
+    Details, GroupInfo, HiveInfo, Inspection, MindView, RuleView
+    => Clone + Debug + PartialEq + Serialize
+);
 assert_traits!(AgentTable => Clone + Debug + Default + PartialEq);
 assert_traits!(Asset => Clone + Debug + PartialEq + Serialize + DeserializeOwned);
 assert_traits!(Assignment => Copy + Debug);

@@ -351,7 +351,7 @@ fn populate(field: &Field, flocks: &[Flock], layout: Layout) -> World {
     }
     world.tag(&evens, "even").unwrap();
     if layout == Layout::WithStray && field.edge == "open" {
-        put(&mut world, "0", [9e5, -7e5], 0.0);
+        spawn_at(&mut world, "0", [9e5, -7e5], 0.0);
     }
     world
 }
@@ -434,7 +434,7 @@ prop_compose! {
     fn any_flock(rule_types: BoxedStrategy<RuleType>, chance_of_nearest: f64)(
         count in 0u32..70,
         is_split in any::<bool>(),
-        neighbor_radius in prop_oneof![2 => 0.05f32..4.0, 2 => Just(1.0), 1 => Just(4.0), 2 => Just(40.0)],
+        neighbor_radius in prop_oneof![0.05f32..4.0, Just(1.0), Just(4.0), Just(40.0)],
         avoidance_share in 0.1f32..1.3,
         field_of_view in proptest::option::weighted(0.3, 0.5f32..6.0),
         nearest in proptest::option::weighted(chance_of_nearest, 1usize..9),
@@ -523,18 +523,18 @@ fn a_flock_that_a_stray_makes_fold_its_grid_matches_the_reference() {
 #[test]
 fn birds_on_one_point_part_alike_whoever_shares_their_batch() {
     let after_a_tick = |is_split: bool| {
-        let mut world = steering(json!([{ "type": "avoidance" }]));
+        let mut world = steering_world(json!([{ "type": "avoidance" }]));
         world.spawn("me", Placement::between([0.0, 0.0], [9.0, 9.0]).count(300)).unwrap();
         for id in (1..300).step_by(7) {
-            let place = at(&world, id);
-            put(&mut world, "me", place, 0.0);
+            let place = position(&world, id);
+            spawn_at(&mut world, "me", place, 0.0);
         }
         // A label gives every second bird another archetype, and so other batches.
         if is_split {
             world.tag(&(1..300).step_by(2).collect::<Vec<_>>(), "odd").unwrap();
         }
         world.step(1);
-        (1..=world.count()).map(|id| at(&world, id as u32)).collect::<Vec<_>>()
+        (1..=world.count()).map(|id| position(&world, id as u32)).collect::<Vec<_>>()
     };
     let places = after_a_tick(false);
     assert_eq!(places, after_a_tick(true));
@@ -543,14 +543,15 @@ fn birds_on_one_point_part_alike_whoever_shares_their_batch() {
 
 #[test]
 fn a_bird_with_forty_thousand_neighbours_gets_the_right_mean() {
-    let mut world =
-        steering(json!([{ "type": "cohesion" }, { "type": "alignment" }, { "type": "avoidance" }]));
+    let mut world = steering_world(
+        json!([{ "type": "cohesion" }, { "type": "alignment" }, { "type": "avoidance" }]),
+    );
     world.set("/prefabs/me/steering/neighborRadius", "1").unwrap();
-    put(&mut world, "me", [0.0, 0.0], 1.0);
+    spawn_at(&mut world, "me", [0.0, 0.0], 1.0);
     world.spawn("them", Placement::at([0.99, 0.0]).heading(0.0).count(40_000)).unwrap();
-    let [cohesion, alignment, _] = moves(&world, 1)[..] else { panic!("it has three rules") };
+    let [cohesion, alignment, _] = rule_moves(&world, 1)[..] else { panic!("it has three rules") };
     assert_near(cohesion, [0.99, 0.0]);
     assert_eq!(alignment, [1.0, 0.0]);
     world.step(1);
-    assert_near(at(&world, 1), [5.0 / 60.0, 0.0]);
+    assert_near(position(&world, 1), [5.0 / 60.0, 0.0]);
 }

@@ -5,20 +5,21 @@ use crate::*;
 use flockwork::{Asset, Assignment};
 use std::io::Write;
 
-fn loaded() -> Option<(World, Vec<Asset>)> {
+/// A world with every file loaded, and what each load gave. It is `None` if the files are not there.
+fn load_all_files() -> Option<(World, Vec<Asset>)> {
     let Some(root) = std::env::var_os("TERASOLOGY_ASSETS") else {
         // The test harness would swallow `eprintln!`.
         let note = b"skipped: TERASOLOGY_ASSETS names no folder of Terasology's files\n";
         std::io::stderr().write_all(note).unwrap();
         return None;
     };
-    let (mut world, mut assets) = (world(json!({})), Vec::new());
+    let mut world = world(json!({}));
+    let mut assets = Vec::new();
     for folder in ["WildAnimalsMadness", "WildAnimals", "Behaviors"] {
         for file in std::fs::read_dir(std::path::Path::new(&root).join(folder)).unwrap() {
             let path = file.unwrap().path();
-            assets.push(
-                world.load_asset(path.to_str().unwrap(), std::fs::read(&path).unwrap()).unwrap(),
-            );
+            let contents = std::fs::read(&path).unwrap();
+            assets.push(world.load_asset(path.to_str().unwrap(), contents).unwrap());
         }
     }
     Some((world, assets))
@@ -26,7 +27,7 @@ fn loaded() -> Option<(World, Vec<Asset>)> {
 
 #[test]
 fn every_file_loads_and_every_tree_but_worker_runs() {
-    let Some((mut world, assets)) = loaded() else { return };
+    let Some((mut world, assets)) = load_all_files() else { return };
     let count = |kind: &str| assets.iter().filter(|asset| asset.kind == kind).count();
     assert_eq!([count("behavior"), count("prefab"), count("group")], [31, 28, 1]);
     for asset in assets.iter().filter(|asset| asset.kind == "prefab") {
@@ -43,61 +44,58 @@ fn every_file_loads_and_every_tree_but_worker_runs() {
         }
         match world.assign("all", Assignment::Tree(&asset.name), None) {
             Ok(_) => assert_ne!(asset.name, "worker"),
-            Err(error) => assert!(
-                ["worker", "doWalkTo", "doBuildBlock", "doRemoveBlock"]
-                    .iter()
-                    .all(|name| error.to_string().contains(name)),
-                "{error}"
-            ),
+            Err(error) => {
+                for name in ["worker", "doWalkTo", "doBuildBlock", "doRemoveBlock"] {
+                    assert!(error.to_string().contains(name), "{error}");
+                }
+            }
         }
         world.step(120);
     }
-    // Its magenta.group asks for no hive.
-    ["loadTestData", "groupTestThree"].iter().for_each(|line| drop(world.command(line).unwrap()));
-    assert!(world.groups().iter().any(|group| {
-        group.hive.as_ref().is_some_and(|hive| hive.unison && hive.members.len() == 3)
-    }));
+    // Terasology's `magenta.group` asks for no hive, so the command has to create one.
+    run_commands(&mut world, &["loadTestData", "groupTestThree"]);
+    let mut hives = world.groups().into_iter().filter_map(|group| group.hive);
+    assert!(hives.any(|hive| hive.unison && hive.members.len() == 3));
 }
 
 #[test]
 fn the_deer_act_as_their_names_say_on_every_approach_and_never_freeze() {
-    for (prefab, start, seconds) in [
+    for (prefab, first_gap, seconds) in [
         ("friendlyDeer", 7.0, 8),
         ("scaredDeer", 3.0, 6),
         ("hostileDeer", 7.0, 8),
         ("aggressiveDeer", 7.0, 8),
         ("territorialDeer", 0.0, 20),
     ] {
-        let Some((mut world, _)) = loaded() else { return };
-        put(&mut world, prefab, [0.0, 0.0], 0.0);
+        let Some((mut world, _)) = load_all_files() else { return };
+        spawn_at(&mut world, prefab, [0.0, 0.0], 0.0);
         for approach in 0..3 {
-            let [x, y] = at(&world, 1);
-            let player = if start > 0.0 { [x + start, y] } else { [1.0, 1.0] };
+            let [x, y] = position(&world, 1);
+            // With no gap given, the player stands near the spawn point, in the deer's territory.
+            let player = if first_gap > 0.0 { [x + first_gap, y] } else { [1.0, 1.0] };
             world.set_player(Some(player)).unwrap();
             if prefab == "aggressiveDeer" {
                 world.step(60);
                 assert_eq!(world.messages(), [""; 0]);
                 world.hit(1, 10.0).unwrap();
             }
-            let gaps: Vec<f64> = (0..60 * seconds)
-                .map(|_| (world.step(1), distance(at(&world, 1), player)).1)
-                .collect();
-            let (last, has_struck) = (gaps[gaps.len() - 1], !world.messages().is_empty());
+            let gap = |world: &World| distance(position(world, 1), player);
+            let gaps: Vec<f64> = samples(&mut world, 1, gap).take(60 * seconds).collect();
+            let last_gap = gap(&world);
+            let has_struck = !world.messages().is_empty();
             let is_in_character = match prefab {
-                "friendlyDeer" => last < 4.0 && !has_struck,
+                "friendlyDeer" => last_gap < 4.0 && !has_struck,
                 "scaredDeer" => gaps.iter().any(|&gap| gap > 7.9) && !has_struck,
                 _ => has_struck,
             };
-            assert!(is_in_character, "{prefab}, approach {approach}: {last} away");
+            assert!(is_in_character, "{prefab}, approach {approach}: {last_gap} away");
             world.set_player(None).unwrap();
             world.step(600);
             world.messages();
         }
         world.step(5 * 3600);
-        let before = at(&world, 1);
-        assert!(
-            (0..60).any(|_| (world.step(60), distance(at(&world, 1), before) > 1.0).1),
-            "{prefab} is frozen"
-        );
+        let before = position(&world, 1);
+        let mut next_minute = samples(&mut world, 60, |world| position(world, 1)).take(60);
+        assert!(next_minute.any(|at| distance(at, before) > 1.0), "{prefab} is frozen");
     }
 }

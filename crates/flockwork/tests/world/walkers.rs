@@ -6,47 +6,60 @@ use crate::*;
 fn a_walker_between_two_like_neighbours_chooses_by_their_ids_and_not_by_storage() {
     let body = json!({ "type": "walker", "radius": 0.5 });
     let steering = json!({ "rules": [{ "type": "seek", "target": [9, 0] }] });
-    let prefabs = json!({ "me": { "body": body, "steering": steering }, "a": { "body": body }, "b": { "body": body } });
+    let prefabs = json!({
+        "me": { "body": body, "steering": steering },
+        "a": { "body": body },
+        "b": { "body": body },
+    });
+    // The neighbour with the lower id stands above the path if `side` is 1, and below it if −1.
+    // A walker far away decides which of the two prefabs is stored first.
     let end = |side: f64, stored_first: &str| {
         let mut world = world(json!({ "prefabs": prefabs }));
-        let me = put(&mut world, "me", [0.0, 0.0], 0.0);
-        put(&mut world, stored_first, [50.0, 0.0], 0.0);
-        put(&mut world, "a", [1.0, 0.6 * side], 0.0);
-        put(&mut world, "b", [1.0, -0.6 * side], 0.0);
+        let me = spawn_at(&mut world, "me", [0.0, 0.0], 0.0);
+        spawn_at(&mut world, stored_first, [50.0, 0.0], 0.0);
+        spawn_at(&mut world, "a", [1.0, 0.6 * side], 0.0);
+        spawn_at(&mut world, "b", [1.0, -0.6 * side], 0.0);
         world.step(40);
-        at(&world, me)
+        position(&world, me)
     };
     let [x, y] = end(1.0, "a");
     assert!(y < 0.0, "{y}");
-    assert_eq!([end(1.0, "b"), end(-1.0, "a"), end(-1.0, "b")], [[x, y], [x, -y], [x, -y]]);
+    assert_eq!(end(1.0, "b"), [x, y]);
+    assert_eq!(end(-1.0, "a"), [x, -y]);
+    assert_eq!(end(-1.0, "b"), [x, -y]);
 }
 
 #[test]
 fn a_herd_that_moves_in_fours_has_the_bits_of_walkers_moved_one_by_one() {
-    let steer =
-        json!({ "steer": { "time": 0.1, "rules": [{ "type": "seek", "target": [0, 0] }] } });
-    let stroll = json!({ "sequence": [{ "set_target_nearby_block": { "moveProbability": 100 } }, "move_to"] });
-    let rest = json!({ "sleep": { "time": 1.5 } });
-    let tree = json!({ "sequence": [stroll, steer, rest, "target_character", { "success": { "child": "look_at" } }, rest] });
-    let run = |kind_of: fn(u32) -> u32| {
-        let prefab = json!({ "parent": "deer", "behavior": "t", "findNearbyPlayers": { "searchRadius": 99 } });
-        let prefabs: Value = (0..23).map(|kind| (format!("p{kind}"), prefab.clone())).collect();
+    const WALKERS: u32 = 23;
+    let tree = json!({ "sequence": [
+        { "sequence": [{ "set_target_nearby_block": { "moveProbability": 100 } }, "move_to"] },
+        { "steer": { "time": 0.1, "rules": [{ "type": "seek", "target": [0, 0] }] } },
+        { "sleep": { "time": 1.5 } },
+        "target_character",
+        { "success": { "child": "look_at" } },
+        { "sleep": { "time": 1.5 } },
+    ] });
+    let prefab = json!({
+        "parent": "deer",
+        "behavior": "t",
+        "findNearbyPlayers": { "searchRadius": 99 },
+    });
+    let prefabs: Value = (0..WALKERS).map(|index| (format!("p{index}"), prefab.clone())).collect();
+    // The prefabs are all alike, but only walkers of the same one can share a batch.
+    let run = |prefab_of: fn(u32) -> u32| {
         let mut world =
             world(json!({ "assets": { "t.behavior": tree.to_string() }, "prefabs": prefabs }));
         world.set_player(Some([-3.0, 2.0])).unwrap();
-        for index in 0..23 {
+        for index in 0..WALKERS {
             let at = [f64::from(index % 5) * 2.0, f64::from(index / 5) * 2.0];
-            put(&mut world, &format!("p{}", kind_of(index)), at, 0.0);
+            spawn_at(&mut world, &format!("p{}", prefab_of(index)), at, 0.0);
         }
-        let look = |_| {
-            world.step(10);
-            let agents = world.agents(None);
-            [agents.x, agents.y, agents.heading, agents.speed]
-        };
-        (0..120).map(look).collect::<Vec<_>>()
+        samples(&mut world, 10, |world| world.agents(None)).take(120).collect::<Vec<_>>()
     };
-    // The second kind begins in the middle of a four.
-    let (in_fours, one_by_one) = (run(|index| u32::from(index > 8)), run(|index| index));
+    // The second prefab begins in the middle of a batch of four.
+    let in_fours = run(|index| u32::from(index > 8));
+    let one_by_one = run(|index| index);
     assert!(in_fours == one_by_one);
-    assert_ne!(in_fours[100], in_fours[119]);
+    assert_ne!(in_fours[100], in_fours[119], "they are still moving at the end");
 }
