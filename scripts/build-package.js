@@ -62,8 +62,8 @@ export async function buildPackage() {
     plugins: [noEncoder],
     resolve: {
       alias: {
-        "#sandbox-loader": join(root, "www/api/sandbox-by-tag.js"),
-        "#core-bytes": join(root, "www/api/bytes-lzma.js"),
+        "#sandbox-loader": join(root, "www/api/loading/sandbox-by-tag.js"),
+        "#core-bytes": join(root, "www/api/loading/bytes-lzma.js"),
       },
     },
   };

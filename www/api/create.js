@@ -1,9 +1,9 @@
 // The three ways to get a world.
 import { RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
 import { bytes, isBinary, options, plain, whole } from "./arguments.js";
-import { startCore } from "./core.js";
+import { startCore } from "./loading/core.js";
 import { guarded } from "./error.js";
-import { Host } from "./host.js";
+import { Host } from "./host/host.js";
 import { Pace } from "./pacing.js";
 import { World } from "./world.js";
 

@@ -1,12 +1,12 @@
 import { loadSandbox } from "#sandbox-loader";
 import { readText } from "../wasm/bindings.js";
 import { bytes, callable, isBinary, options, plain, text, whole } from "./arguments.js";
-import { memory } from "./core.js";
+import { memory } from "./loading/core.js";
 import { asError, FlockworkError, guarded } from "./error.js";
 import { PixelLayer } from "./pixel-layer.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
-/** @import { Host } from "./host.js" */
+/** @import { Host } from "./host/host.js" */
 /** @import * as T from "./types.js" */
 
 /** One simulation. Make it with `createWorld`, `restoreWorld` or `replay`. */

@@ -2,12 +2,12 @@
 // memory and metered work (`scripts/meter.js`), so one that goes wrong is simply thrown away.
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import { DefaultIntrinsics, newQuickJSWASMModuleFromVariant, newVariant } from "quickjs-emscripten-core";
-import runnerSource from "../api/brain-runner.js?raw";
+import runnerSource from "../api/host/brain-runner.js?raw";
 import { unpack } from "../api/packing.js";
 import { packed } from "../wasm/quickjs.js";
 
 /** @import { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core" */
-/** @import { runBatch } from "../api/brain-runner.js" */
+/** @import { runBatch } from "../api/host/brain-runner.js" */
 
 /**
  * @typedef {object} SandboxedBrain

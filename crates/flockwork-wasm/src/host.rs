@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 // None of these may throw: an exception that passed through Rust would leave the world locked.
 #[wasm_bindgen]
 extern "C" {
-    /// `www/api/host.js`.
+    /// `www/api/host/host.js`.
     pub type Host;
 
     #[wasm_bindgen(method)]

@@ -1,5 +1,5 @@
 //! Packs what many agents sense into one buffer, so that a brain outside Rust is called once a
-//! tick and not once an agent. `www/api/brain-runner.js` unpacks it.
+//! tick and not once an agent. `www/api/host/brain-runner.js` unpacks it.
 
 use super::Me;
 use super::sensors::{Sensors, image};

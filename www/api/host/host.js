@@ -1,12 +1,12 @@
 // Holds one world's JavaScript brains and actions, and answers the wasm module's calls to them.
 // Nothing may be thrown back at it: that would leave the world locked for good.
 import { loadSandbox } from "#sandbox-loader";
-import { Functions } from "../wasm/bindings.js";
-import { callable, options, plain, wrong } from "./arguments.js";
+import { Functions } from "../../wasm/bindings.js";
+import { callable, options, plain, wrong } from "../arguments.js";
 import { callAs, runBatch } from "./brain-runner.js";
 
-/** @import { Action, Brain } from "./types.js" */
-/** @import { SandboxedBrain } from "../sandbox/sandbox.js" */
+/** @import { Action, Brain } from "../types.js" */
+/** @import { SandboxedBrain } from "../../sandbox/sandbox.js" */
 
 const MOST_MEMORY = 65536;
 

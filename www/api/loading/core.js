@@ -1,7 +1,7 @@
 // Starts the wasm module, once for all the worlds of a page.
 import { coreBytes } from "#core-bytes";
-import start from "../wasm/bindings.js";
-import { FlockworkError } from "./error.js";
+import start from "../../wasm/bindings.js";
+import { FlockworkError } from "../error.js";
 
 /** A module whose one function type has a `v128` result, which only an engine with SIMD accepts. */
 const SIMD_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123);

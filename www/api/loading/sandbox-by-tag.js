@@ -1,5 +1,5 @@
 // How the one-file script gets the sandbox: by a script tag, which also works from file://.
-import { FlockworkError } from "./error.js";
+import { FlockworkError } from "../error.js";
 
 const own = typeof document === "undefined" ? null : /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
@@ -26,7 +26,7 @@ function addTag() {
   });
 }
 
-/** @returns {Promise<import("../sandbox/sandbox.js").Sandbox>} */
+/** @returns {Promise<import("../../sandbox/sandbox.js").Sandbox>} */
 export async function loadSandbox() {
   added ??= addTag();
   await added;
