@@ -2,7 +2,7 @@
 
 macro_rules! files {
     ($folder:literal, $suffix:literal: $($name:literal),+ $(,)?) => {
-        &[$(($name, include_str!(concat!("../../../scenes/", $folder, $name, $suffix)))),+]
+        &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes/", $folder, $name, $suffix)))),+]
     };
 }
 
