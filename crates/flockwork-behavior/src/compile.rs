@@ -1,9 +1,10 @@
 //! Turns one file's document into nodes. What makes no sense becomes a warning and a
 //! node that fails, so that only syntax and limits ever refuse a file.
 
-use crate::names::{quoted, suggest};
 use crate::tree::{Op, Step};
-use crate::{Condition, Data, Fault, MAX_NODES, Params, Problem, Status, Value, Warning};
+use crate::{Condition, MAX_NODES, Status};
+use flockwork_reader::names::{quoted, suggest};
+use flockwork_reader::{Data, Params, Problem, ProblemKind, Value, Warning};
 
 /// The leaves, components and fields that trees may name.
 pub trait Vocabulary: Sized + 'static {
@@ -55,7 +56,7 @@ impl<V: Vocabulary> Fragment<V> {
         let index = self.steps.len();
         if index == MAX_NODES {
             let message = format!("The tree has more than {MAX_NODES} nodes.");
-            return Err(Problem::new(Fault::Limit, message, node.at));
+            return Err(Problem::new(ProblemKind::Limit, message, node.at));
         }
         let bare = Value { data: Data::Null, at: node.at };
         let (name, body) = match (node.text(), node.members()) {

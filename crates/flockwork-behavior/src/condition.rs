@@ -1,13 +1,14 @@
 //! What a `condition` or a `guard` tests.
 
-use crate::decimal::parse_number;
-use crate::names::{quoted, same, suggest};
-use crate::{Params, Vocabulary};
+use crate::Vocabulary;
+use flockwork_reader::Params;
+use flockwork_reader::names::{quoted, same, suggest};
+use flockwork_reader::parse_number;
 use std::cmp::Ordering;
 
 /// The value of a component's field.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reading {
+pub enum FieldValue {
     /// The field is unset.
     Null,
     /// The field refers to something.
@@ -19,11 +20,11 @@ pub enum Reading {
 }
 
 /// The components of one agent.
-pub trait Facts<V: Vocabulary> {
+pub trait Components<V: Vocabulary> {
     /// Whether it has the component.
     fn has(&self, component: V::Component) -> bool;
     /// The value of a field.
-    fn read(&self, field: V::Field) -> Reading;
+    fn read(&self, field: V::Field) -> FieldValue;
 }
 
 /// A set of tests that must all hold.
@@ -34,7 +35,7 @@ enum Test<V: Vocabulary> {
     Has(V::Component, bool),
     Literal(V::Field, Operator, f32),
     Fields(V::Field, Operator, V::Field),
-    Is(V::Field, fn(Reading) -> bool),
+    Is(V::Field, fn(FieldValue) -> bool),
 }
 
 type Operator = fn(Ordering) -> bool;
@@ -88,18 +89,18 @@ impl<V: Vocabulary> Condition<V> {
 
     /// Whether every test holds.
     #[inline(always)]
-    pub fn holds(&self, facts: &impl Facts<V>) -> bool {
+    pub fn holds(&self, facts: &impl Components<V>) -> bool {
         // Most guards fail at their first test, on every tick.
         !matches!(self.0.first(), Some(&Test::Has(component, is_wanted)) if facts.has(component) != is_wanted)
             && self.all_hold(facts)
     }
 
     #[inline(never)]
-    fn all_hold(&self, facts: &impl Facts<V>) -> bool {
+    fn all_hold(&self, facts: &impl Components<V>) -> bool {
         let number = |field| match facts.read(field) {
-            Reading::Number(number) => number,
-            Reading::List(length) => length as f32,
-            Reading::Null | Reading::Reference => f32::NAN,
+            FieldValue::Number(number) => number,
+            FieldValue::List(length) => length as f32,
+            FieldValue::Null | FieldValue::Reference => f32::NAN,
         };
         self.0.iter().all(|test| match *test {
             Test::Never => false,
@@ -124,11 +125,11 @@ impl<V: Vocabulary> Test<V> {
         };
         if letter == "N" {
             let (name, state) = rest.split_once(char::is_whitespace).ok_or(None)?;
-            let accepts: fn(Reading) -> bool = match state.trim().to_ascii_lowercase().as_str() {
-                "exists" => |reading| reading != Reading::Null,
-                "null" => |reading| reading == Reading::Null,
-                "empty" => |reading| reading == Reading::List(0),
-                "nonempty" => |reading| matches!(reading, Reading::List(1..)),
+            let accepts: fn(FieldValue) -> bool = match state.trim().to_ascii_lowercase().as_str() {
+                "exists" => |reading| reading != FieldValue::Null,
+                "null" => |reading| reading == FieldValue::Null,
+                "empty" => |reading| reading == FieldValue::List(0),
+                "nonempty" => |reading| matches!(reading, FieldValue::List(1..)),
                 _ => return Err(None),
             };
             return Ok(Self::Is(field(name)?, accepts));

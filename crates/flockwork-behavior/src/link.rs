@@ -1,9 +1,10 @@
 //! Joins files into one tree by expanding their lookups.
 
 use crate::compile::Fragment;
-use crate::names::{bare, quoted, same};
 use crate::tree::{Node, Op, Shortcut};
-use crate::{Fault, MAX_DEPTH, MAX_NODES, Problem, Spot, Tree, Value, Vocabulary};
+use crate::{MAX_NODES, Tree, Vocabulary};
+use flockwork_reader::names::{bare, quoted, same};
+use flockwork_reader::{MAX_DEPTH, Position, Problem, ProblemKind, Value};
 
 /// A compiled file, whose steps start at `first` in the tree's list.
 struct File {
@@ -57,7 +58,7 @@ impl<V: Vocabulary> Tree<V> {
                 format!("The tree {} looks up missing trees: {}.", quoted(name), names.join(", "))
             }
         };
-        Err(Problem::new(Fault::Missing, message, Spot::default()))
+        Err(Problem::new(ProblemKind::Missing, message, Position::default()))
     }
 }
 
@@ -97,7 +98,7 @@ impl<V: Vocabulary> Linker<'_, V> {
             let ring: Vec<&str> =
                 names.skip_while(|open| !same(open, name)).chain([bare(name)]).collect();
             let message = format!("The lookups are circular: {}.", ring.join(" → "));
-            return Err(Problem::new(Fault::Circular, message, Spot::default()));
+            return Err(Problem::new(ProblemKind::Circular, message, Position::default()));
         }
         self.open.push(file);
         self.expand(file as usize, 0, above, depth)?;
@@ -119,7 +120,7 @@ impl<V: Vocabulary> Linker<'_, V> {
                 "With its lookups expanded, the tree {} has more than {MAX_NODES} nodes or {MAX_DEPTH} levels.",
                 quoted(&self.files[0].name)
             );
-            return Err(Problem::new(Fault::Limit, message, Spot::default()));
+            return Err(Problem::new(ProblemKind::Limit, message, Position::default()));
         }
         let step = self.files[file].first + local;
         self.tree.nodes.push(Node { step, ..above });

@@ -4,8 +4,8 @@
 //! front to back and writes the new ones, so a node that is not visited is forgotten unless
 //! something copies its frame. Only `dynamic` does that, for the children it pre-empts.
 
-use crate::tree::{Frame, Op};
-use crate::{Condition, Place, Tree, Vocabulary};
+use crate::tree::{ActiveNode, Op};
+use crate::{Condition, Cursor, Tree, Vocabulary};
 use Status::{Failure, Running, Success};
 
 /// A node's result for one tick.
@@ -43,7 +43,7 @@ pub trait Actor<V: Vocabulary> {
 /// Working memory for ticking trees. Reuse one, and ticks do not allocate.
 #[derive(Default)]
 pub struct Runner {
-    frames: Vec<Frame>,
+    frames: Vec<ActiveNode>,
 }
 
 impl Runner {
@@ -52,7 +52,7 @@ impl Runner {
     pub fn tick<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Place,
+        place: &mut Cursor,
         dt: f64,
         actor: &mut impl Actor<V>,
     ) -> Status {
@@ -62,12 +62,13 @@ impl Runner {
         }
     }
 
-    /// Finishes a tick in which the task that [`crate::Routines`] named has ended with `status`.
-    pub fn conclude<V: Vocabulary>(
+    /// Finishes a tick in which the task that [`crate::FastPaths`] named has ended with `status`.
+    pub fn finish_leaf<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Place,
-        (dt, status): (f64, Status),
+        place: &mut Cursor,
+        dt: f64,
+        status: Status,
         actor: &mut impl Actor<V>,
     ) -> Status {
         let finished = place.frames.last().map(|leaf| (leaf.node, status));
@@ -78,7 +79,7 @@ impl Runner {
     fn descend<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Place,
+        place: &mut Cursor,
         (dt, finished): (f64, Option<(u32, Status)>),
         actor: &mut impl Actor<V>,
     ) -> Status {
@@ -108,11 +109,11 @@ pub(crate) fn is_up(memo: &mut u32, time: f64, dt: f64) -> bool {
 #[inline(always)]
 fn resume<V: Vocabulary>(
     tree: &Tree<V>,
-    place: &mut Place,
+    place: &mut Cursor,
     dt: f64,
     actor: &mut impl Actor<V>,
 ) -> Option<(u32, Status)> {
-    let (Frame { node: leaf, memo }, above) = place.frames.split_last_mut()?;
+    let (ActiveNode { node: leaf, memo }, above) = place.frames.split_last_mut()?;
     let node = tree
         .nodes
         .get(*leaf as usize)
@@ -134,8 +135,8 @@ fn resume<V: Vocabulary>(
 
 struct Pass<'a, V: Vocabulary, A> {
     tree: &'a Tree<V>,
-    old: &'a [Frame],
-    new: &'a mut Vec<Frame>,
+    old: &'a [ActiveNode],
+    new: &'a mut Vec<ActiveNode>,
     dt: f64,
     /// A leaf that [`resume`] has run to its end on this tick, after its rivals failed.
     finished: Option<(u32, Status)>,
@@ -150,7 +151,7 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
 
     /// Whether a guard at or below `node` stands over `frame`, and so decides its fate.
     #[inline(always)]
-    fn is_guarded(&self, frame: Frame, node: u32) -> bool {
+    fn is_guarded(&self, frame: ActiveNode, node: u32) -> bool {
         self.tree.nodes[frame.node as usize].guard > node
     }
 
@@ -193,7 +194,7 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
             op => {
                 let kept = self.old.first().filter(|frame| frame.node == node);
                 let mut memo = kept.map_or(0, |frame| frame.memo);
-                self.new.push(Frame { node, memo });
+                self.new.push(ActiveNode { node, memo });
                 let status = self.remembering(op, step, (child < end).then_some(child), &mut memo);
                 self.new[mark].memo = memo;
                 status
@@ -259,7 +260,7 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
     fn parallel(&mut self, node: u32) -> Status {
         let (mut child, end) = (node + 1, self.end(node));
         if child == end {
-            self.new.push(Frame { node, memo: 0 });
+            self.new.push(ActiveNode { node, memo: 0 });
         }
         let mut result = Running;
         while child < end {

@@ -59,8 +59,10 @@ pub struct Tree<V: Vocabulary> {
 
 /// A node that is under way, and the one number it remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Frame {
+pub struct ActiveNode {
+    /// The index of the node in its tree.
     pub node: u32,
+    /// What it remembers, such as the ticks that a timer has counted.
     pub memo: u32,
 }
 
@@ -70,20 +72,35 @@ pub(crate) struct Frame {
 /// follows from them. A place in some other tree, or in an older text of this one, counts
 /// as the start.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct Cursor {
     pub(crate) fingerprint: u32,
     /// In node order.
-    pub(crate) frames: SmallVec<[Frame; 3]>,
+    pub(crate) frames: SmallVec<[ActiveNode; 3]>,
 }
 
-impl Place {
+impl Cursor {
+    /// Rebuilds a saved cursor. Check it with [`Cursor::is_valid`].
+    pub fn new(fingerprint: u32, active: impl IntoIterator<Item = ActiveNode>) -> Self {
+        Self { fingerprint, frames: active.into_iter().collect() }
+    }
+
+    /// Identifies the text of the tree that the cursor is in.
+    pub fn fingerprint(&self) -> u32 {
+        self.fingerprint
+    }
+
+    /// The nodes that are under way, in node order.
+    pub fn active_nodes(&self) -> &[ActiveNode] {
+        &self.frames
+    }
+
     /// Whether some run could have left it. Check one that was read from a file.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.frames.is_sorted_by(|a, b| a.node < b.node)
     }
 
     /// Its content, for a hash.
-    pub fn words(&self) -> impl Iterator<Item = u64> {
+    pub fn hash_words(&self) -> impl Iterator<Item = u64> {
         self.frames.iter().map(|frame| u64::from(frame.node) << 32 | u64::from(frame.memo))
     }
 }
@@ -109,7 +126,7 @@ pub struct NodeView<'a> {
 
 impl<V: Vocabulary> Tree<V> {
     #[inline(always)]
-    pub(crate) fn frames<'a>(&self, place: &'a Place) -> &'a [Frame] {
+    pub(crate) fn frames<'a>(&self, place: &'a Cursor) -> &'a [ActiveNode] {
         if place.fingerprint == self.fingerprint && self.fits(place) { &place.frames } else { &[] }
     }
 
@@ -125,12 +142,12 @@ impl<V: Vocabulary> Tree<V> {
         })
     }
 
-    fn fits(&self, place: &Place) -> bool {
+    fn fits(&self, place: &Cursor) -> bool {
         place.frames.last().is_none_or(|last| (last.node as usize) < self.nodes.len())
     }
 
     /// The indexes of the nodes from the root to the running leaf.
-    fn running_path(&self, place: &Place) -> Vec<u32> {
+    fn running_path(&self, place: &Cursor) -> Vec<u32> {
         let frames = self.frames(place);
         let Some(first) = frames.first() else { return Vec::new() };
         let mut leaf = first.node;
@@ -147,12 +164,12 @@ impl<V: Vocabulary> Tree<V> {
     }
 
     /// The names of the nodes from the root to the running leaf, through any guards.
-    pub fn running(&self, place: &Place) -> Vec<&str> {
+    pub fn running(&self, place: &Cursor) -> Vec<&str> {
         self.running_path(place).into_iter().map(|node| self.step(node).name.as_str()).collect()
     }
 
     /// Every node in depth-first order, as it stands at `place` with ticks of `dt` seconds.
-    pub fn outline(&self, place: &Place, dt: f64) -> Vec<NodeView<'_>> {
+    pub fn outline(&self, place: &Cursor, dt: f64) -> Vec<NodeView<'_>> {
         let path = self.running_path(place);
         let mut frames = self.frames(place).iter().peekable();
         let mut views: Vec<NodeView> = Vec::with_capacity(self.nodes.len());

@@ -74,11 +74,10 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
         "treeText" => {
             let name = text.unwrap_or_default();
             let own = library.entries.iter().find(|it| {
-                it.sort == Sort::Behavior && flockwork_behavior::names::same(&it.name, name)
+                it.sort == Sort::Behavior && flockwork_reader::names::same(&it.name, name)
             });
-            let built_in = crate::builtins::TREES
-                .iter()
-                .find(|it| flockwork_behavior::names::same(it.0, name));
+            let built_in =
+                crate::builtins::TREES.iter().find(|it| flockwork_reader::names::same(it.0, name));
             let text = own
                 .and_then(|it| it.file.as_ref())
                 .map(|file| &*file.1)

@@ -11,7 +11,7 @@ use crate::scene::{Name, Prefab, Skin};
 use crate::steering::{Plan, Sets, Steering};
 use crate::trees::{Action, Program};
 use crate::{Error, Result, limits};
-use flockwork_behavior::names::same;
+use flockwork_reader::names::same;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 

@@ -1,7 +1,7 @@
 //! The one error type: a cause in words, a stable code, and a place.
 
-use flockwork_behavior::names::{quoted, suggest};
-use flockwork_behavior::{Fault, Problem, Spot, Value};
+use flockwork_reader::names::{quoted, suggest};
+use flockwork_reader::{Position, Problem, ProblemKind, Value};
 use std::fmt;
 
 /// The kind of an [`Error`]. Codes are stable; the wording of messages is not.
@@ -47,12 +47,12 @@ struct Details {
     cause: String,
     pointer: Option<String>,
     file: Option<String>,
-    at: Spot,
+    at: Position,
 }
 
 impl Error {
     pub(crate) fn new(code: ErrorCode, cause: impl Into<String>) -> Self {
-        let at = Spot::default();
+        let at = Position::default();
         Self(Box::new(Details { code, cause: cause.into(), pointer: None, file: None, at }))
     }
 
@@ -111,12 +111,12 @@ impl Error {
         self.0.pointer.as_deref()
     }
 
-    /// The line of the text at fault, from 1.
+    /// The line of the text at kind, from 1.
     pub fn line(&self) -> Option<u32> {
         (self.0.at.line > 0).then_some(self.0.at.line)
     }
 
-    /// The column of the text at fault, from 1.
+    /// The column of the text at kind, from 1.
     pub fn column(&self) -> Option<u32> {
         self.line().map(|_| self.0.at.column)
     }
@@ -124,7 +124,7 @@ impl Error {
 
 impl fmt::Display for Details {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Spot { line, column } = self.at;
+        let Position { line, column } = self.at;
         let places = [
             self.pointer.clone(),
             self.file.clone(),
@@ -138,11 +138,11 @@ impl fmt::Display for Details {
 
 /// Not a `From`, which would put a dependency's type in the public interface.
 pub(crate) fn refusal(problem: Problem) -> Error {
-    let code = match problem.fault {
-        Fault::Syntax => ErrorCode::Syntax,
-        Fault::Limit => ErrorCode::Limit,
-        Fault::Missing => ErrorCode::UnknownName,
-        Fault::Circular => ErrorCode::Circular,
+    let code = match problem.kind {
+        ProblemKind::Syntax => ErrorCode::Syntax,
+        ProblemKind::Limit => ErrorCode::Limit,
+        ProblemKind::Missing => ErrorCode::UnknownName,
+        ProblemKind::Circular => ErrorCode::Circular,
     };
     let mut error = Error::new(code, problem.message);
     error.0.at = problem.at;

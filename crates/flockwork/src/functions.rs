@@ -2,7 +2,7 @@
 
 use crate::brains::{Brain, Me, Tools};
 use crate::{Error, ErrorCode, Result};
-use flockwork_behavior::names::quoted;
+use flockwork_reader::names::quoted;
 
 /// The result of a tree's leaf for one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use crate::scene::Name;
 use crate::{Error, Result, limits};
-use flockwork_behavior::Place;
+use flockwork_behavior::Cursor;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Hive {
     pub behavior: Option<Name>,
     pub unison: bool,
     /// In unison, the one place that all members are at.
-    pub place: Place,
+    pub place: Cursor,
 }
 
 impl Hive {
@@ -85,7 +85,7 @@ impl Groups {
                 id: self.last_hive_id,
                 behavior,
                 unison: false,
-                place: Place::default(),
+                place: Cursor::default(),
             });
         }
         Ok(())

@@ -4,7 +4,7 @@
 //! snapshot version. It must add nothing to the hash while it is unused.
 
 use crate::obstacles::Route;
-use flockwork_behavior::Place;
+use flockwork_behavior::Cursor;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -113,7 +113,7 @@ pub enum Instigator {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Board {
-    pub place: Place,
+    pub place: Cursor,
     pub target: Option<Vec2>,
     pub progress: Progress,
     /// `None` is the body's starting multiplier.

@@ -10,7 +10,7 @@ use crate::scene::{Name, Scene, decode};
 use crate::state::State;
 use crate::tick::{Engine, Phase};
 use crate::{Error, ErrorCode, Result, builtins, edits, limits};
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 
 /// One simulation. A run is a function of its scene, its seed and its edits alone.
 pub struct World {

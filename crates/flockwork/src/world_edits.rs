@@ -6,7 +6,7 @@ use crate::edits::Asset;
 use crate::functions::{Outcome, put};
 use crate::scene::decode;
 use crate::{Result, World, limits};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::{Data, Value};
 
 pub(crate) fn edit<const N: usize>(op: &str, arguments: [(&str, Value); N]) -> Value {
     let members = [("op", op.into())]
@@ -240,5 +240,5 @@ impl World {
 
 /// The text of a scene or asset file in UTF-8, UTF-16 or Windows-1252.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
-    limits::TEXT.check_len(bytes.len()).map(|()| flockwork_behavior::decode(bytes))
+    limits::TEXT.check_len(bytes.len()).map(|()| flockwork_reader::decode(bytes))
 }

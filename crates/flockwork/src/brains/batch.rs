@@ -10,7 +10,7 @@ use crate::library::BrainEntry;
 use crate::math::heading;
 use crate::scene::decode;
 use crate::state::State;
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 use glam::Vec2;
 use serde::Serialize;
 

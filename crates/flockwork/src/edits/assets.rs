@@ -7,8 +7,8 @@ use crate::scene::{Name, decode};
 use crate::state::State;
 use crate::trees::Words;
 use crate::{Error, Result, limits};
-use flockwork_behavior::names::quoted;
-use flockwork_behavior::{Params, Value, Warning};
+use flockwork_reader::names::quoted;
+use flockwork_reader::{Params, Value, Warning};
 
 /// What loading a file gave.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -110,7 +110,7 @@ impl State {
         let mut name = |key| params.text(key).and_then(|text| Name::new(text).ok());
         let (label, behavior) = (name("groupLabel"), name("behavior"));
         let behavior =
-            behavior.and_then(|name| Name::new(flockwork_behavior::names::bare(&name)).ok());
+            behavior.and_then(|name| Name::new(flockwork_reader::names::bare(&name)).ok());
         let needs_hive = params.flag("needsHive");
         params.finish();
         label.map_or(Ok(()), |label| self.groups.register(&label, needs_hive, behavior))

@@ -4,8 +4,8 @@ use crate::bounds::Edge;
 use crate::scene::{Amount, Name, Point, Spawn, decode};
 use crate::state::State;
 use crate::{Error, ErrorCode, Result, limits};
-use flockwork_behavior::names::{quoted, same, suggest};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::names::{quoted, same, suggest};
+use flockwork_reader::{Data, Value};
 use std::ops::RangeInclusive;
 
 pub struct Command {

@@ -9,7 +9,8 @@ use crate::state::State;
 use crate::steering::Steering;
 use crate::trees::Program;
 use crate::{Error, Result, limits};
-use flockwork_behavior::{Place, Value};
+use flockwork_behavior::Cursor;
+use flockwork_reader::Value;
 
 const FASTEST: f64 = 1000.0;
 
@@ -169,7 +170,7 @@ impl State {
         }
         let depart = self.departure();
         if let Some(hive) = self.groups.hive_mut(label) {
-            (hive.behavior, hive.unison, hive.place) = (tree, unison, Place::default());
+            (hive.behavior, hive.unison, hive.place) = (tree, unison, Cursor::default());
         }
         self.change(&self.audience(label), true, &|kind| {
             // A hive in unison has one mind, so a member that is given another is out of it.

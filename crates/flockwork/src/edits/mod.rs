@@ -17,7 +17,7 @@ use crate::obstacles::Obstacle;
 use crate::scene::{Amount, Name, Point, Skin, Spawn, decode};
 use crate::state::State;
 use crate::{Error, Result, limits};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::{Data, Value};
 use serde::de::DeserializeOwned;
 
 /// The arguments of an edit.
@@ -27,7 +27,7 @@ impl Args<'_> {
     /// An absent argument reads as `null`.
     fn value(&self, key: &str) -> &Value {
         static NULL: Value =
-            Value { data: Data::Null, at: flockwork_behavior::Spot { line: 0, column: 0 } };
+            Value { data: Data::Null, at: flockwork_reader::Position { line: 0, column: 0 } };
         self.0.get(key).unwrap_or(&NULL)
     }
 

@@ -1,8 +1,8 @@
 //! Translates one of Terasology's `.prefab` files into a prefab of the scene format.
 
 use crate::scene::{Name, Skin};
-use flockwork_behavior::names::{bare, quoted, same};
-use flockwork_behavior::{Data, Params, Value, Warning};
+use flockwork_reader::names::{bare, quoted, same};
+use flockwork_reader::{Data, Params, Value, Warning};
 
 /// Reads a component into the value of the prefab's field; `None` leaves the field alone.
 type Reader = fn(&mut Params) -> Option<Value>;

@@ -8,8 +8,8 @@ use crate::scene::{Name, Prefab, Scene, decode, pointer};
 use crate::state::State;
 use crate::trees::Program;
 use crate::{Error, ErrorCode, Result};
-use flockwork_behavior::names::{quoted, same};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::names::{quoted, same};
+use flockwork_reader::{Data, Value};
 use std::mem::{replace, take};
 use std::rc::Rc;
 

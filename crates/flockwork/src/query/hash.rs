@@ -21,7 +21,7 @@ impl Visitor for Digest {
     }
 
     fn rest(&mut self, board: &Board) {
-        board.place.words().for_each(|word| self.word(word));
+        board.place.hash_words().for_each(|word| self.word(word));
         self.text(&board.json);
         board.finished.iter().for_each(|&leaf| self.word(leaf.into()));
         board.numbers.iter().for_each(|number| self.word((number + 0.0).to_bits()));
@@ -74,7 +74,7 @@ impl State {
             if let Some(hive) = &group.hive {
                 digest.word(u64::from(hive.id) << 1 | u64::from(hive.unison));
                 digest.text(hive.behavior.as_deref().unwrap_or(""));
-                hive.place.words().for_each(|word| digest.word(word));
+                hive.place.hash_words().for_each(|word| digest.word(word));
             }
         }
         self.rallies.iter().for_each(|rally| digest.vector(rally.centre));

@@ -8,7 +8,8 @@ use crate::scene::decode;
 use crate::state::State;
 use crate::steering::Steerer;
 use crate::trees::Program;
-use flockwork_behavior::{Data, Place, Value};
+use flockwork_behavior::Cursor;
+use flockwork_reader::{Data, Value};
 use glam::Vec2;
 use serde::Serialize;
 
@@ -233,7 +234,7 @@ impl State {
         &self,
         slot: usize,
         program: &Program,
-        (place, board): (&Place, &Board),
+        (place, board): (&Cursor, &Board),
         plan: Option<u32>,
     ) -> MindView {
         let nodes = program.tree.outline(place, self.field.precise_dt);

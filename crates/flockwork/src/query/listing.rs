@@ -6,8 +6,8 @@ use crate::life::Signs;
 use crate::math::heading;
 use crate::scene::{Silhouette, decode, pointer};
 use crate::state::State;
-use flockwork_behavior::names::same;
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::names::same;
+use flockwork_reader::{Data, Value};
 use serde::Serialize;
 
 /// Copies of agents' columns, in id order.

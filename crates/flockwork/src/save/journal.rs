@@ -3,7 +3,7 @@
 use crate::edits::op;
 use crate::scene::{Name, decode};
 use crate::state::State;
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 
 pub const FORMAT: &str = "flockwork-recording";
 pub const VERSION: u32 = 1;
@@ -50,7 +50,7 @@ impl Drag {
                         pointer.starts_with("/prefabs/") || pointer.starts_with("/obstacles/");
                     is_live
                         && !pointer.contains("/groups")
-                        && matches!(value.data, flockwork_behavior::Data::Number(_))
+                        && matches!(value.data, flockwork_reader::Data::Number(_))
                 };
                 let values = edit.get("values")?.members();
                 values

@@ -8,7 +8,7 @@ use crate::library::{Entry, Sort};
 use crate::scene::{Name, decode};
 use crate::state::State;
 use crate::{Error, ErrorCode, Result, World, edits, limits};
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 use serde::Deserialize;
 
 #[derive(Deserialize)]

@@ -115,7 +115,7 @@ impl Visitor for Soundness {
     }
 
     fn rest(&mut self, board: &Board) {
-        self.0 &= board.place.is_sound() && board.numbers.iter().all(|number| number.is_finite());
+        self.0 &= board.place.is_valid() && board.numbers.iter().all(|number| number.is_finite());
         self.0 &= board.multiplier.is_none_or(|multiplier| (0.0..=1e6).contains(&multiplier));
         self.0 &=
             board.json.is_empty() || decode::parse(&board.json).is_ok_and(|memory| memory.is_map());
@@ -222,7 +222,7 @@ impl State {
         ensure(sound.0, "the player or a flock's centre is nowhere")?;
         for (index, group) in groups.list.iter().enumerate() {
             let is_sound = group.hive.as_ref().is_none_or(|hive| {
-                hive.place.is_sound() && hive.unison == hive.unison_tree().is_some()
+                hive.place.is_valid() && hive.unison == hive.unison_tree().is_some()
             });
             ensure(
                 is_sound && groups.index(&group.label) == Some(index),

@@ -5,8 +5,8 @@
 
 use crate::error::refusal;
 use crate::{Error, ErrorCode, Result};
-use flockwork_behavior::names::{quoted, suggest};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::names::{quoted, suggest};
+use flockwork_reader::{Data, Value};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 use std::fmt;
 
@@ -22,7 +22,7 @@ pub fn strict<T: DeserializeOwned>(value: &Value) -> Result<T> {
 
 /// Reads text into a document.
 pub fn parse(text: &str) -> Result<Value> {
-    flockwork_behavior::read(text).map_err(refusal)
+    flockwork_reader::read(text).map_err(refusal)
 }
 
 /// Writes compact JSON.

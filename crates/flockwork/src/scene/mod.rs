@@ -16,7 +16,7 @@ use crate::bounds::BoundsSettings;
 use crate::error::Within;
 use crate::obstacles::ObstacleSettings;
 use crate::{Error, ErrorCode, Result, limits};
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 use presentation::{Button, LegendEntry, Slider, Stage};
 
 /// The newest version of the scene format.

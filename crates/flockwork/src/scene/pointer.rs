@@ -1,8 +1,8 @@
 //! JSON Pointers (RFC 6901) into a scene.
 
 use crate::{Error, Result};
-use flockwork_behavior::names::quoted;
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::names::quoted;
+use flockwork_reader::{Data, Value};
 
 /// The keys that a pointer names, outermost first.
 pub fn split(pointer: &str) -> Result<Vec<String>> {

@@ -5,7 +5,7 @@ use crate::bodies::BodySettings;
 use crate::error::Within;
 use crate::steering::Steering;
 use crate::{Error, Result, limits};
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 
 settings! {
     /// A kind of agent. Its mind is at most one of `steering`, `behavior` and `brain`.

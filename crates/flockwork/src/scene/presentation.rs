@@ -3,7 +3,7 @@
 use super::{Name, Number, Point, Positive, Scene, pointer};
 use crate::error::Within;
 use crate::{Error, Result, limits};
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 
 settings! {
     /// A rectangle of the world.

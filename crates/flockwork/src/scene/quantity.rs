@@ -3,7 +3,7 @@
 //! Numbers keep the `f64` that the user wrote, so that `scene()` gives back 0.28 and not
 //! 0.2800000011920929. The ranges keep every product of them finite in `f32`.
 
-use flockwork_behavior::Value;
+use flockwork_reader::Value;
 use glam::{DVec2, Vec2};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};

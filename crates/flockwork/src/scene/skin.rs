@@ -1,7 +1,7 @@
 //! An agent's colour. Nothing but a colour gets in, so a page can use one as it is.
 
 use crate::{Error, Result};
-use flockwork_behavior::names::{quoted, suggest};
+use flockwork_reader::names::{quoted, suggest};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// `steel`, and the named colours of CSS.

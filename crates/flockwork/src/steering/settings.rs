@@ -4,7 +4,7 @@ use super::rules::Rule;
 use crate::error::Within;
 use crate::scene::{Amount, Arc, Name, Number, Point, Positive, decode};
 use crate::{Error, Result, limits};
-use flockwork_behavior::{Data, Value};
+use flockwork_reader::{Data, Value};
 use serde::{Deserialize, Deserializer, Serialize};
 
 settings! {

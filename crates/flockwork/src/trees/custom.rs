@@ -5,7 +5,8 @@ use crate::brains::{Me, Setting, Tools, pack_me};
 use crate::functions::Outcome;
 use crate::random::Stream;
 use crate::scene::{Point, decode};
-use flockwork_behavior::{Status, Value};
+use flockwork_behavior::Status;
+use flockwork_reader::Value;
 
 #[derive(serde::Serialize)]
 struct Request<'a> {

@@ -5,7 +5,7 @@ use crate::cast::Role;
 use crate::life::{Instigator, Life};
 use crate::math::{angle_between, polar};
 use crate::state;
-use flockwork_behavior::{Facts, Reading};
+use flockwork_behavior::{Components, FieldValue};
 use glam::Vec2;
 
 pub struct Member<'a> {
@@ -89,7 +89,7 @@ impl Member<'_> {
     }
 }
 
-impl Facts<Words> for Member<'_> {
+impl Components<Words> for Member<'_> {
     #[inline(always)]
     fn has(&self, component: Component) -> bool {
         match component {
@@ -98,22 +98,25 @@ impl Facts<Words> for Member<'_> {
         }
     }
 
-    fn read(&self, field: Field) -> Reading {
+    fn read(&self, field: Field) -> FieldValue {
         let prefab = &self.role.settings;
         let search = prefab.find_nearby_players.as_ref().map(|it| it.search_radius.get());
         let reading = match field {
-            Field::CharactersWithinRange => search
-                .map(|radius| Reading::List(self.is_within(self.field.player.at(), radius).into())),
-            Field::SearchRadius => search.map(Reading::Number),
+            Field::CharactersWithinRange => search.map(|radius| {
+                FieldValue::List(self.is_within(self.field.player.at(), radius).into())
+            }),
+            Field::SearchRadius => search.map(FieldValue::Number),
             Field::Instigator => (self.life.is_attacking
                 || self.life.is_fleeing && !self.has(Component::AttackOnHit))
-            .then_some(Reading::Reference),
+            .then_some(FieldValue::Reference),
             Field::DistanceSquared => {
-                Some(Reading::Number(self.at.distance_squared(self.life.home)))
+                Some(FieldValue::Number(self.at.distance_squared(self.life.home)))
             }
-            Field::CurrentHealth => Some(Reading::Number(prefab.health.get() - self.life.damage)),
-            Field::MaxHealth => Some(Reading::Number(prefab.health.get())),
+            Field::CurrentHealth => {
+                Some(FieldValue::Number(prefab.health.get() - self.life.damage))
+            }
+            Field::MaxHealth => Some(FieldValue::Number(prefab.health.get())),
         };
-        reading.unwrap_or(Reading::Null)
+        reading.unwrap_or(FieldValue::Null)
     }
 }

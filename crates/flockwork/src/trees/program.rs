@@ -6,8 +6,9 @@ use crate::library::{Library, Sort};
 use crate::save::Stored;
 use crate::scene::Name;
 use crate::{Error, Result};
-use flockwork_behavior::names::same;
-use flockwork_behavior::{Routines, Tree, Value};
+use flockwork_behavior::{FastPaths, Tree};
+use flockwork_reader::Value;
+use flockwork_reader::names::same;
 
 type Source = (Name, Stored<Value>);
 /// Documents by name, the tree's own first.
@@ -19,7 +20,7 @@ pub struct Program {
     pub sources: Sources,
     pub tree: Tree<Words>,
     /// Its tasks are its `move_to` leaves, each given by its distance.
-    pub routines: Routines<f32>,
+    pub routines: FastPaths<f32>,
 }
 
 impl Program {
@@ -48,7 +49,7 @@ impl Program {
             sources.last().map(|source| (*source.1).clone())
         });
         let tree = tree.map_err(refusal)?;
-        let routines = Routines::new(&tree, Component::bit, |action| match *action {
+        let routines = FastPaths::new(&tree, Component::bit, |action| match *action {
             Action::MoveTo { distance } => Some(distance),
             _ => None,
         });

@@ -56,7 +56,7 @@ impl Solo {
                 let troupe = &mut Troupe::new(stage, &members, (id, Purpose::Mind));
                 match outcome {
                     Some(status) => {
-                        runner.conclude(&program.tree, &mut place, (dt, status), troupe)
+                        runner.finish_leaf(&program.tree, &mut place, dt, status, troupe)
                     }
                     None => runner.tick(&program.tree, &mut place, dt, troupe),
                 };
@@ -78,7 +78,7 @@ impl Solo {
             let life = &mut lives[slots.start + index];
             let components = components | (Component::Fleeing.bit() * u32::from(life.is_fleeing));
             let carried =
-                program.routines.carry_on(&mut life.board.place, components, field.precise_dt);
+                program.routines.try_continue(&mut life.board.place, components, field.precise_dt);
             self.outcomes[index] = carried.has_slept.then_some(Status::Running);
             self.walkers[count % BLOCK] = (index as u32, carried.task.unwrap_or(0.0));
             count += usize::from(carried.has_task);

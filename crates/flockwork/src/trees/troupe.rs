@@ -14,7 +14,8 @@ use crate::random::{Purpose, Stream};
 use crate::scene::{Name, Scene};
 use crate::state::Field;
 use crate::steering::Index;
-use flockwork_behavior::{Actor, Condition, Status, Value};
+use flockwork_behavior::{Actor, Condition, Status};
+use flockwork_reader::Value;
 use glam::{DVec2, Vec2};
 
 /// All that leaves may touch.

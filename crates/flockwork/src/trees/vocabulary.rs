@@ -4,7 +4,8 @@ use crate::cast::Role;
 use crate::save::Stored;
 use crate::scene::Name;
 use crate::steering::Steering;
-use flockwork_behavior::{Params, Value, Vocabulary};
+use flockwork_behavior::Vocabulary;
+use flockwork_reader::{Params, Value};
 
 pub enum Action {
     SetSpeed(f32),

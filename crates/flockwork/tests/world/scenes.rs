@@ -1,4 +1,4 @@
-//! Reading, changing and refusing scenes.
+//! FieldValue, changing and refusing scenes.
 
 use crate::*;
 use flockwork::ErrorCode::{self, *};

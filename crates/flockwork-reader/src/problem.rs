@@ -1,10 +1,10 @@
 //! What can be wrong with a file.
 
-use crate::Spot;
+use crate::Position;
 
 /// Why a file or a tree was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum ProblemKind {
     /// The text cannot be read.
     Syntax,
     /// It is too deep or too large.
@@ -20,16 +20,17 @@ pub enum Fault {
 #[error("{message}")]
 pub struct Problem {
     /// The kind of cause.
-    pub fault: Fault,
+    pub kind: ProblemKind,
     /// The cause in words.
     pub message: String,
     /// Where in the text, if in one place.
-    pub at: Spot,
+    pub at: Position,
 }
 
 impl Problem {
-    pub(crate) fn new(fault: Fault, message: String, at: Spot) -> Self {
-        Self { fault, message, at }
+    /// A refusal at a position of the text.
+    pub fn new(kind: ProblemKind, message: String, at: Position) -> Self {
+        Self { kind, message, at }
     }
 }
 
@@ -39,5 +40,5 @@ pub struct Warning {
     /// What is odd.
     pub message: String,
     /// Where in the text.
-    pub at: Spot,
+    pub at: Position,
 }

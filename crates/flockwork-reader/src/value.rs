@@ -7,7 +7,7 @@ use std::fmt;
 
 /// A place in a text, counted from 1. Line 0 means that the value came from no text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Spot {
+pub struct Position {
     /// The line.
     pub line: u32,
     /// The character within the line.
@@ -38,7 +38,7 @@ pub struct Value {
     /// The content.
     pub data: Data,
     /// Where it starts. For a member of an object, that is where its key starts.
-    pub at: Spot,
+    pub at: Position,
 }
 
 impl PartialEq for Value {
@@ -49,7 +49,7 @@ impl PartialEq for Value {
 
 impl From<Data> for Value {
     fn from(data: Data) -> Self {
-        Self { data, at: Spot::default() }
+        Self { data, at: Position::default() }
     }
 }
 

@@ -2,8 +2,8 @@
 //! fail for want of a component. A table tells those ticks from the rest without a branch.
 
 use crate::run::is_up;
-use crate::tree::{Frame, Op};
-use crate::{Place, Tree, Vocabulary};
+use crate::tree::{ActiveNode, Op};
+use crate::{Cursor, Tree, Vocabulary};
 
 /// What it takes for a tick to do nothing but carry on with one node.
 #[derive(Clone, Copy)]
@@ -19,24 +19,24 @@ struct Routine<T> {
 }
 
 /// The routines of one tree. A `T` stands for an action that its owner can perform in bulk.
-pub struct Routines<T> {
+pub struct FastPaths<T> {
     fingerprint: u32,
     /// By node.
     table: Vec<Routine<T>>,
 }
 
-/// What [`Routines::carry_on`] found.
-pub struct Carried<T> {
+/// What [`FastPaths::try_continue`] found.
+pub struct Continued<T> {
     /// Whether it counted a tick off a sleep that goes on. If so, the tick is done.
     pub has_slept: bool,
     /// Whether the tick comes down to going on with `task`. If that ends, call
-    /// [`crate::Runner::conclude`].
+    /// [`crate::Runner::finish_leaf`].
     pub has_task: bool,
     /// The task of the running leaf, if it has one.
     pub task: Option<T>,
 }
 
-impl<T: Copy> Routines<T> {
+impl<T: Copy> FastPaths<T> {
     /// `bit` gives each component a bit of its own, and `task` picks the actions to do in bulk.
     pub fn new<V: Vocabulary>(
         tree: &Tree<V>,
@@ -73,14 +73,14 @@ impl<T: Copy> Routines<T> {
     /// Begins a tick of `dt` seconds for one who has the components whose bits are set. Unless it
     /// has slept or has a task, nothing has changed, and the tick is for [`crate::Runner::tick`].
     #[inline(always)]
-    pub fn carry_on(&self, place: &mut Place, components: u32, dt: f64) -> Carried<T> {
+    pub fn try_continue(&self, place: &mut Cursor, components: u32, dt: f64) -> Continued<T> {
         let frames = &mut place.frames[..];
         let count = frames.len() as u32;
         let Some((routine, memo)) = frames
             .last_mut()
-            .and_then(|Frame { node, memo }| Some((self.table.get(*node as usize)?, memo)))
+            .and_then(|ActiveNode { node, memo }| Some((self.table.get(*node as usize)?, memo)))
         else {
-            return Carried { has_slept: false, has_task: false, task: None };
+            return Continued { has_slept: false, has_task: false, task: None };
         };
         let holds = (place.fingerprint == self.fingerprint)
             & (count == routine.frames)
@@ -88,6 +88,6 @@ impl<T: Copy> Routines<T> {
         let has_slept = holds & !is_up(&mut memo.clone(), routine.time, dt);
         let has_task = holds & routine.task.is_some() & (*memo != 0);
         *memo = memo.saturating_add(has_slept.into());
-        Carried { has_slept, has_task, task: routine.task }
+        Continued { has_slept, has_task, task: routine.task }
     }
 }

@@ -1,7 +1,7 @@
 //! The parameters of a node or a component. A bad one is a warning, and its default is used.
 
 use crate::names::{quoted, suggest};
-use crate::{Spot, Value, Warning};
+use crate::{Position, Value, Warning};
 
 /// More would bury the first ones, and each costs a search for the nearest name.
 const MAX_WARNINGS: usize = 200;
@@ -26,7 +26,7 @@ impl<'a, 'w> Params<'a, 'w> {
     }
 
     /// Adds a warning. The message is only made while there is room for it.
-    pub fn warn(&mut self, at: Spot, message: &dyn Fn() -> String) {
+    pub fn warn(&mut self, at: Position, message: &dyn Fn() -> String) {
         if self.warnings.len() < MAX_WARNINGS {
             self.warnings.push(Warning { message: message(), at });
         }
@@ -77,7 +77,7 @@ impl<'a, 'w> Params<'a, 'w> {
     }
 
     /// A list of strings, or a lone one, each with its place.
-    pub fn texts(&mut self, name: &'static str) -> Vec<(&'a str, Spot)> {
+    pub fn texts(&mut self, name: &'static str) -> Vec<(&'a str, Position)> {
         let mut texts = Vec::new();
         for item in self.get(name).map_or(&[][..], Value::items) {
             match item.text() {
@@ -90,7 +90,8 @@ impl<'a, 'w> Params<'a, 'w> {
 
     /// Counts every parameter as known, for an owner that checks them itself.
     pub fn accept_all(&mut self) {
-        static NOTHING: Value = Value { data: crate::Data::Null, at: Spot { line: 0, column: 0 } };
+        static NOTHING: Value =
+            Value { data: crate::Data::Null, at: Position { line: 0, column: 0 } };
         self.value = &NOTHING;
     }
 

@@ -2,14 +2,14 @@
 
 use crate::decimal::parse_number;
 use crate::names::quoted;
-use crate::{Data, Fault, MAX_DEPTH, Problem, Spot, Value};
+use crate::{Data, MAX_DEPTH, Position, Problem, ProblemKind, Value};
 
 type Outcome<T> = Result<T, Problem>;
 
 /// Reads one document.
 pub fn read(text: &str) -> Outcome<Value> {
     let rest = text.trim_start_matches('\u{feff}');
-    let mut reader = Reader { rest, at: Spot { line: 1, column: 1 } };
+    let mut reader = Reader { rest, at: Position { line: 1, column: 1 } };
     let value = reader.value(0)?;
     reader.skip_blanks()?;
     match reader.peek() {
@@ -20,11 +20,11 @@ pub fn read(text: &str) -> Outcome<Value> {
 
 struct Reader<'a> {
     rest: &'a str,
-    at: Spot,
+    at: Position,
 }
 
-fn syntax(message: String, at: Spot) -> Problem {
-    Problem::new(Fault::Syntax, message, at)
+fn syntax(message: String, at: Position) -> Problem {
+    Problem::new(ProblemKind::Syntax, message, at)
 }
 
 fn is_blank(c: char) -> bool {
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
         let c = self.peek()?;
         self.rest = &self.rest[c.len_utf8()..];
         if c == '\n' || (c == '\r' && !self.rest.starts_with('\n')) {
-            self.at = Spot { line: self.at.line + 1, column: 1 };
+            self.at = Position { line: self.at.line + 1, column: 1 };
         } else {
             self.at.column += 1;
         }
@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         let data = match self.peek() {
             Some('{' | '[') if depth == MAX_DEPTH => {
                 let message = format!("The nesting is deeper than {MAX_DEPTH} levels.");
-                return Err(Problem::new(Fault::Limit, message, at));
+                return Err(Problem::new(ProblemKind::Limit, message, at));
             }
             Some('{') => self.map(depth + 1)?,
             Some('[') => self.list(depth + 1)?,
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Moves to the next entry of a list or an object. False at its end.
-    fn has_entry(&mut self, close: char, is_first: bool, opened: Spot) -> Outcome<bool> {
+    fn has_entry(&mut self, close: char, is_first: bool, opened: Position) -> Outcome<bool> {
         self.skip_blanks()?;
         let is_separated = is_first || self.eat(',');
         self.skip_blanks()?;
@@ -229,7 +229,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn bare_value(word: &str, at: Spot) -> Outcome<Data> {
+fn bare_value(word: &str, at: Position) -> Outcome<Data> {
     Ok(match (word, parse_number(word)) {
         ("null", _) => Data::Null,
         ("true", _) => Data::Bool(true),
@@ -237,7 +237,7 @@ fn bare_value(word: &str, at: Spot) -> Outcome<Data> {
         (_, Some(number)) if number.is_finite() => Data::Number(number),
         (_, Some(_)) => {
             let message = format!("The number {} is too large.", quoted(word));
-            return Err(Problem::new(Fault::Limit, message, at));
+            return Err(Problem::new(ProblemKind::Limit, message, at));
         }
         _ => Data::Text(word.to_owned()),
     })

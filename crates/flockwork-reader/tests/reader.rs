@@ -1,6 +1,6 @@
 //! The lenient reader.
 
-use flockwork_behavior::{Fault, decode, read};
+use flockwork_reader::{ProblemKind, decode, read};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -46,8 +46,8 @@ fn a_syntax_error_gives_line_and_column() {
     ] {
         let problem = read(text).unwrap_err();
         assert_eq!(
-            (problem.fault, (problem.at.line, problem.at.column)),
-            (Fault::Syntax, place),
+            (problem.kind, (problem.at.line, problem.at.column)),
+            (ProblemKind::Syntax, place),
             "{text}"
         );
     }
@@ -56,8 +56,8 @@ fn a_syntax_error_gives_line_and_column() {
 #[test]
 fn nesting_stops_at_128_levels() {
     assert!(read(&("[".repeat(128) + &"]".repeat(128))).is_ok());
-    assert_eq!(read(&"[".repeat(1_000_000)).unwrap_err().fault, Fault::Limit);
-    assert_eq!(read("1e999").unwrap_err().fault, Fault::Limit);
+    assert_eq!(read(&"[".repeat(1_000_000)).unwrap_err().kind, ProblemKind::Limit);
+    assert_eq!(read("1e999").unwrap_err().kind, ProblemKind::Limit);
 }
 
 proptest! {
