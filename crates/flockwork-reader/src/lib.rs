@@ -2,16 +2,16 @@
 //!
 //! This is an inner part of `flockwork`, and its interface may change in any release.
 
-mod decimal;
 mod encoding;
 pub mod names;
+mod number;
 mod params;
 mod problem;
 mod reader;
 mod value;
 
-pub use decimal::parse_number;
 pub use encoding::decode;
+pub use number::parse_number;
 pub use params::Params;
 pub use problem::{Problem, ProblemKind, Warning};
 pub use reader::read;

@@ -1,7 +1,7 @@
 //! Reads JSON as people write it: with comments, bare words, loose quotes and stray commas.
 
-use crate::decimal::parse_number;
 use crate::names::quoted;
+use crate::number::parse_number;
 use crate::{Data, MAX_DEPTH, Position, Problem, ProblemKind, Value};
 
 type Outcome<T> = Result<T, Problem>;

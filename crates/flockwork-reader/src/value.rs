@@ -1,6 +1,6 @@
 //! A JSON document that keeps the order of its keys and the place of every part.
 
-use crate::decimal::parse_number;
+use crate::number::parse_number;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
