@@ -1,15 +1,26 @@
-//! The parameters of a node or a component. A bad one is a warning, and its default is used.
+//! Reads the parameters of a tree's node or a prefab's component.
+//!
+//! A bad parameter never refuses a file. It gives a warning and reads as absent, so the caller's
+//! default applies. The caller asks for each parameter that it knows and then calls
+//! [`Params::finish`], which warns of the rest.
 
 use crate::names::{quoted, suggest};
-use crate::{Position, Value, Warning};
+use crate::problem::Warning;
+use crate::value::{Data, Position, Value};
 
-/// More would bury the first ones, and each costs a search for the nearest name.
+/// More warnings would bury the first ones, and each costs a search for the nearest name.
 const MAX_WARNINGS: usize = 200;
+
+/// The largest amount. It is far beyond any useful time, distance or count, and every whole number
+/// up to it is exact in an `f32`. The warning in [`Params::amount`] spells it out.
+const MAX_AMOUNT: f64 = 1e6;
 
 /// Reads parameters by name, ignoring letter case, and remembers which were asked for.
 pub struct Params<'a, 'w> {
+    /// The name of the node or component, for messages.
     owner: &'a str,
     value: &'a Value,
+    /// The names that have been asked for so far.
     known: Vec<&'static str>,
     warnings: &'w mut Vec<Warning>,
 }
@@ -32,57 +43,62 @@ impl<'a, 'w> Params<'a, 'w> {
         }
     }
 
-    /// The parameter called `name`, unless it is absent or `null`.
+    /// The parameter called `name`, unless it is absent or `null`. If several keys differ only in
+    /// letter case, the last one counts.
     pub fn get(&mut self, name: &'static str) -> Option<&'a Value> {
         self.known.push(name);
-        let found = self.value.members().iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name));
-        found.map(|(_, value)| value).filter(|value| !value.is_null())
+        let members = self.value.members();
+        let (_, value) = members.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        if value.is_null() { None } else { Some(value) }
     }
 
-    fn reject(&mut self, name: &str, value: &Value, kind: &str) {
+    /// Warns that the parameter `name` is not what it must be. `expected` says what that is.
+    fn warn_of_type(&mut self, name: &str, value: &Value, expected: &str) {
         let owner = self.owner;
         self.warn(value.at, &|| {
-            format!("\"{name}\" of {} must be {kind}, not {}.", quoted(owner), value.describe())
+            format!("\"{name}\" of {} must be {expected}, not {}.", quoted(owner), value.describe())
         });
     }
 
-    fn typed<T>(
+    /// The parameter called `name`, converted. If `convert` refuses it, that is a warning.
+    fn get_as<T>(
         &mut self,
         name: &'static str,
-        kind: &str,
+        expected: &str,
         convert: fn(&'a Value) -> Option<T>,
     ) -> Option<T> {
         let value = self.get(name)?;
         let converted = convert(value);
         if converted.is_none() {
-            self.reject(name, value, kind);
+            self.warn_of_type(name, value, expected);
         }
         converted
     }
 
     /// A number from 0 to a million.
     pub fn amount(&mut self, name: &'static str) -> Option<f64> {
-        let convert = |value: &Value| value.number().filter(|n| (0.0..=1e6).contains(n));
-        self.typed(name, "a number from 0 to 1000000", convert)
+        let convert = |value: &Value| value.number().filter(|n| (0.0..=MAX_AMOUNT).contains(n));
+        self.get_as(name, "a number from 0 to 1000000", convert)
     }
 
     /// A boolean, false if absent.
     pub fn flag(&mut self, name: &'static str) -> bool {
-        self.typed(name, "true or false", Value::boolean).unwrap_or(false)
+        self.get_as(name, "true or false", Value::boolean).unwrap_or(false)
     }
 
     /// A string.
     pub fn text(&mut self, name: &'static str) -> Option<&'a str> {
-        self.typed(name, "text", Value::text)
+        self.get_as(name, "text", Value::text)
     }
 
-    /// A list of strings, or a lone one, each with its place.
+    /// A list of strings, or a lone one, each with its position.
     pub fn texts(&mut self, name: &'static str) -> Vec<(&'a str, Position)> {
+        let Some(list) = self.get(name) else { return Vec::new() };
         let mut texts = Vec::new();
-        for item in self.get(name).map_or(&[][..], Value::items) {
+        for item in list.items() {
             match item.text() {
                 Some(text) => texts.push((text, item.at)),
-                None => self.reject(name, item, "a list of strings"),
+                None => self.warn_of_type(name, item, "a list of strings"),
             }
         }
         texts
@@ -90,16 +106,18 @@ impl<'a, 'w> Params<'a, 'w> {
 
     /// Counts every parameter as known, for an owner that checks them itself.
     pub fn accept_all(&mut self) {
-        static NOTHING: Value =
-            Value { data: crate::Data::Null, at: Position { line: 0, column: 0 } };
-        self.value = &NOTHING;
+        // With the parameters replaced by `null`, `finish` has nothing to warn of.
+        static NULL: Value = Value { data: Data::Null, at: Position { line: 0, column: 0 } };
+        self.value = &NULL;
     }
 
     /// Warns of each parameter that nobody asked for.
     pub fn finish(mut self) {
-        let (owner, value, known) = (self.owner, self.value, std::mem::take(&mut self.known));
+        let owner = self.owner;
+        let value = self.value;
+        let known = std::mem::take(&mut self.known);
         if !value.is_map() && !value.is_null() {
-            self.reject("parameters", value, "an object");
+            self.warn_of_type("parameters", value, "an object");
         }
         for (key, member) in value.members() {
             if !known.iter().any(|name| name.eq_ignore_ascii_case(key)) {

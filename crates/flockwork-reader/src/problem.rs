@@ -1,6 +1,9 @@
 //! What can be wrong with a file.
+//!
+//! A [`Problem`] refuses the file, and a [`Warning`] lets it load. Each has a message for the user
+//! and the position that the message is about.
 
-use crate::Position;
+use crate::value::Position;
 
 /// Why a file or a tree was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +26,7 @@ pub struct Problem {
     pub kind: ProblemKind,
     /// The cause in words.
     pub message: String,
-    /// Where in the text, if in one place.
+    /// Where in the text the cause is. Its line is 0 if the cause has no single position.
     pub at: Position,
 }
 
@@ -39,6 +42,6 @@ impl Problem {
 pub struct Warning {
     /// What is odd.
     pub message: String,
-    /// Where in the text.
+    /// Where in the text it is.
     pub at: Position,
 }

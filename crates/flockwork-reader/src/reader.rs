@@ -1,16 +1,48 @@
 //! Reads JSON as people write it: with comments, bare words, loose quotes and stray commas.
+//!
+//! This is a recursive-descent parser that looks one character ahead. Beyond strict JSON it takes:
+//!
+//! - `//` and `/* */` comments;
+//! - keys and strings without quotes, in single quotes or in curly ones;
+//! - `=` in place of `:`, and a comma after the last entry;
+//! - the numbers that [`parse_number`] takes, such as `+2` and `0.1f`.
+//!
+//! It stops at the first mistake, and reports the line and column.
 
 use crate::names::quoted;
 use crate::number::parse_number;
-use crate::{Data, MAX_DEPTH, Position, Problem, ProblemKind, Value};
+use crate::problem::{Problem, ProblemKind};
+use crate::value::{Data, Position, Value};
+use std::ops::Range;
 
-type Outcome<T> = Result<T, Problem>;
+/// The deepest nesting of a document, and of a tree with its lookups expanded. Both are walked by
+/// recursion, so this keeps a file from overflowing the stack.
+pub const MAX_DEPTH: usize = 128;
+
+/// A repeated key is looked for among only this many of the members before it, so that a huge
+/// object does not take quadratic time. Only tables are longer than this. They are applied in
+/// order, so the last value of a key counts there too.
+const REPEATED_KEY_WINDOW: usize = 64;
+
+/// Either of these may stand between a key and its value.
+const KEY_SEPARATORS: [char; 2] = [':', '='];
+/// The punctuation that ends a bare word. A colon does not, since a name may have a module prefix.
+const WORD_DELIMITERS: &str = "{}[],\"";
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+/// It comes unseen with pasted text.
+const ZERO_WIDTH_SPACE: char = '\u{200b}';
+/// Old DOS editors end a file with it.
+const DOS_END_OF_FILE: char = '\u{1a}';
+
+/// The UTF-16 code units that are the first half of a pair.
+const HIGH_SURROGATES: Range<u16> = 0xD800..0xDC00;
 
 /// Reads one document.
-pub fn read(text: &str) -> Outcome<Value> {
-    let rest = text.trim_start_matches('\u{feff}');
+pub fn read(text: &str) -> Result<Value, Problem> {
+    let rest = text.trim_start_matches(BYTE_ORDER_MARK);
     let mut reader = Reader { rest, at: Position { line: 1, column: 1 } };
-    let value = reader.value(0)?;
+    let value = reader.read_value(0)?;
     reader.skip_blanks()?;
     match reader.peek() {
         None => Ok(value),
@@ -19,28 +51,10 @@ pub fn read(text: &str) -> Outcome<Value> {
 }
 
 struct Reader<'a> {
+    /// The text that has not been read yet.
     rest: &'a str,
+    /// The position of the first character of `rest`.
     at: Position,
-}
-
-fn syntax(message: String, at: Position) -> Problem {
-    Problem::new(ProblemKind::Syntax, message, at)
-}
-
-fn is_blank(c: char) -> bool {
-    // Zero-width spaces come with pasted text, and old DOS editors end a file with 0x1A.
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
-}
-
-/// The characters that end a string opened by `c`. Word processors curl their quotes.
-fn closing_quotes(c: char) -> Option<&'static [char]> {
-    match c {
-        '"' => Some(&['"']),
-        '\'' => Some(&['\'']),
-        '“' | '”' | '„' => Some(&['”', '“']),
-        '‘' | '’' => Some(&['’', '‘']),
-        _ => None,
-    }
 }
 
 impl<'a> Reader<'a> {
@@ -48,9 +62,11 @@ impl<'a> Reader<'a> {
         self.rest.chars().next()
     }
 
-    fn next(&mut self) -> Option<char> {
+    /// Consumes one character and returns it.
+    fn advance(&mut self) -> Option<char> {
         let c = self.peek()?;
         self.rest = &self.rest[c.len_utf8()..];
+        // A line ends with LF, CR or CR LF. The pair counts once, at its LF.
         if c == '\n' || (c == '\r' && !self.rest.starts_with('\n')) {
             self.at = Position { line: self.at.line + 1, column: 1 };
         } else {
@@ -59,41 +75,64 @@ impl<'a> Reader<'a> {
         Some(c)
     }
 
-    fn eat(&mut self, c: char) -> bool {
-        self.peek() == Some(c) && self.next().is_some()
+    /// Consumes the next character if it is `wanted`, and returns whether it was.
+    fn accept(&mut self, wanted: char) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        if is_next {
+            self.advance();
+        }
+        is_next
     }
 
+    /// The problem of finding something other than `what` at the current position.
     fn expected(&self, what: &str) -> Problem {
         let message = match self.peek() {
             Some(c) => format!("Expected {what}, but found {}.", quoted(&c.to_string())),
             None => format!("Expected {what}, but the text ends here."),
         };
-        syntax(message, self.at)
+        syntax_error(message, self.at)
     }
 
-    fn at_comment(&self) -> bool {
+    fn is_at_comment(&self) -> bool {
         self.rest.starts_with("//") || self.rest.starts_with("/*")
     }
 
-    fn skip_blanks(&mut self) -> Outcome<()> {
+    /// Skips white space and comments.
+    fn skip_blanks(&mut self) -> Result<(), Problem> {
         loop {
             if self.rest.starts_with("//") {
-                while self.next().is_some_and(|c| c != '\n' && c != '\r') {}
-            } else if let Some(inside) = self.rest.strip_prefix("/*") {
-                let unclosed = || syntax("This comment is never closed.".into(), self.at);
-                let after = inside.len() - inside.find("*/").ok_or_else(unclosed)? - 2;
-                while self.rest.len() > after {
-                    self.next();
-                }
+                self.skip_line();
+            } else if self.rest.starts_with("/*") {
+                self.skip_block_comment()?;
             } else if self.peek().is_some_and(is_blank) {
-                self.next();
+                self.advance();
             } else {
                 return Ok(());
             }
         }
     }
 
-    fn value(&mut self, depth: usize) -> Outcome<Value> {
+    fn skip_line(&mut self) {
+        while let Some(c) = self.advance() {
+            if c == '\n' || c == '\r' {
+                break;
+            }
+        }
+    }
+
+    fn skip_block_comment(&mut self) -> Result<(), Problem> {
+        let Some((_, after_comment)) = self.rest["/*".len()..].split_once("*/") else {
+            return Err(syntax_error("This comment is never closed.".into(), self.at));
+        };
+        // Going one character at a time keeps the line and the column right.
+        while self.rest.len() > after_comment.len() {
+            self.advance();
+        }
+        Ok(())
+    }
+
+    /// Reads any value. `depth` is the number of lists and objects that enclose it.
+    fn read_value(&mut self, depth: usize) -> Result<Value, Problem> {
         self.skip_blanks()?;
         let at = self.at;
         let data = match self.peek() {
@@ -101,25 +140,34 @@ impl<'a> Reader<'a> {
                 let message = format!("The nesting is deeper than {MAX_DEPTH} levels.");
                 return Err(Problem::new(ProblemKind::Limit, message, at));
             }
-            Some('{') => self.map(depth + 1)?,
-            Some('[') => self.list(depth + 1)?,
+            Some('{') => self.read_map(depth + 1)?,
+            Some('[') => self.read_list(depth + 1)?,
             first => match first.and_then(closing_quotes) {
-                Some(quotes) => Data::Text(self.string(quotes)?),
-                None => bare_value(self.word("a value", "")?, at)?,
+                Some(quotes) => Data::Text(self.read_string(quotes)?),
+                None => {
+                    let word = self.read_word("a value", &[])?;
+                    interpret_word(word, at)?
+                }
             },
         };
         Ok(Value { data, at })
     }
 
-    /// Moves to the next entry of a list or an object. False at its end.
-    fn has_entry(&mut self, close: char, is_first: bool, opened: Position) -> Outcome<bool> {
+    /// Moves to the next entry of the list or object whose bracket is at `opened_at`. If there is
+    /// none, this consumes the closing bracket `close` and returns false.
+    fn next_entry(
+        &mut self,
+        close: char,
+        is_first: bool,
+        opened_at: Position,
+    ) -> Result<bool, Problem> {
         self.skip_blanks()?;
-        let is_separated = is_first || self.eat(',');
+        let is_separated = is_first || self.accept(',');
         self.skip_blanks()?;
-        if self.eat(close) {
+        if self.accept(close) {
             Ok(false)
         } else if self.rest.is_empty() {
-            Err(self.expected(&format!("\"{close}\" for the bracket on line {}", opened.line)))
+            Err(self.expected(&format!("\"{close}\" for the bracket on line {}", opened_at.line)))
         } else if is_separated {
             Ok(true)
         } else {
@@ -127,118 +175,171 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn list(&mut self, depth: usize) -> Outcome<Data> {
-        let opened = self.at;
-        self.next();
+    /// Reads a list, from its opening bracket on.
+    fn read_list(&mut self, depth: usize) -> Result<Data, Problem> {
+        let opened_at = self.at;
+        self.advance();
         let mut items = Vec::new();
-        while self.has_entry(']', items.is_empty(), opened)? {
-            items.push(self.value(depth)?);
+        while self.next_entry(']', items.is_empty(), opened_at)? {
+            items.push(self.read_value(depth)?);
         }
         Ok(Data::List(items))
     }
 
-    fn map(&mut self, depth: usize) -> Outcome<Data> {
-        let opened = self.at;
-        self.next();
+    /// Reads an object, from its opening brace on.
+    fn read_map(&mut self, depth: usize) -> Result<Data, Problem> {
+        let opened_at = self.at;
+        self.advance();
         let mut members: Vec<(String, Value)> = Vec::new();
-        while self.has_entry('}', members.is_empty(), opened)? {
-            let at = self.at;
-            let key = match self.peek().and_then(closing_quotes) {
-                Some(quotes) => self.string(quotes)?,
-                None => self.word("a key", ":=")?.to_owned(),
-            };
-            self.skip_blanks()?;
-            if !self.eat(':') && !self.eat('=') {
-                return Err(self.expected(&format!("\":\" after the key {}", quoted(&key))));
-            }
-            let value = Value { at, ..self.value(depth)? };
-            // Of a repeated key the last value counts, as in JavaScript. Only tables are longer than
-            // this search, and they are applied in order, which comes to the same.
-            match members.iter_mut().rev().take(64).find(|member| member.0 == key) {
-                Some(member) => member.1 = value,
+        while self.next_entry('}', members.is_empty(), opened_at)? {
+            let key_at = self.at;
+            let key = self.read_key()?;
+            let mut value = self.read_value(depth)?;
+            value.at = key_at;
+            // Of a repeated key the last value counts, as in JavaScript.
+            let mut recent = members.iter_mut().rev().take(REPEATED_KEY_WINDOW);
+            match recent.find(|(name, _)| *name == key) {
+                Some((_, earlier)) => *earlier = value,
                 None => members.push((key, value)),
             }
         }
         Ok(Data::Map(members))
     }
 
-    fn word(&mut self, what: &str, stops: &str) -> Outcome<&'a str> {
-        let start = self.rest;
-        if self.rest.starts_with([':', '=']) {
-            return Err(self.expected(what));
+    /// Reads a member's key and the separator after it.
+    fn read_key(&mut self) -> Result<String, Problem> {
+        let key = match self.peek().and_then(closing_quotes) {
+            Some(quotes) => self.read_string(quotes)?,
+            None => self.read_word("a key", &KEY_SEPARATORS)?.to_owned(),
+        };
+        self.skip_blanks()?;
+        if !self.rest.starts_with(KEY_SEPARATORS) {
+            return Err(self.expected(&format!("\":\" after the key {}", quoted(&key))));
         }
-        let ends = |c| is_blank(c) || char::is_control(c) || "{}[],\"".contains(c);
-        while self.peek().is_some_and(|c| !ends(c) && !stops.contains(c)) && !self.at_comment() {
-            self.next();
-        }
-        match &start[..start.len() - self.rest.len()] {
-            "" => Err(self.expected(what)),
-            word => Ok(word),
-        }
+        self.advance();
+        Ok(key)
     }
 
-    fn string(&mut self, quotes: &[char]) -> Outcome<String> {
-        let opened = self.at;
-        self.next();
+    /// Reads a word without quotes. It ends where any word does, or at one of `extra_delimiters`.
+    /// `what` names it in the message if there is no word here.
+    fn read_word(&mut self, what: &str, extra_delimiters: &[char]) -> Result<&'a str, Problem> {
+        if self.rest.starts_with(KEY_SEPARATORS) {
+            return Err(self.expected(what));
+        }
+        let start = self.rest;
+        while let Some(c) = self.peek() {
+            if ends_word(c) || extra_delimiters.contains(&c) || self.is_at_comment() {
+                break;
+            }
+            self.advance();
+        }
+        let word = &start[..start.len() - self.rest.len()];
+        if word.is_empty() {
+            return Err(self.expected(what));
+        }
+        Ok(word)
+    }
+
+    /// Reads a string, from its opening quote to one of `closing_quotes` on the same line.
+    fn read_string(&mut self, closing_quotes: &[char]) -> Result<String, Problem> {
+        let opened_at = self.at;
+        self.advance();
         let mut text = String::new();
         loop {
-            match self.next() {
-                Some(c) if quotes.contains(&c) => return Ok(text),
+            match self.advance() {
+                Some(c) if closing_quotes.contains(&c) => return Ok(text),
                 None | Some('\n' | '\r') => {
-                    return Err(syntax("This string is never closed.".into(), opened));
+                    return Err(syntax_error("This string is never closed.".into(), opened_at));
                 }
-                Some('\\') => text.push(self.escape()?),
+                Some('\\') => text.push(self.read_escape()?),
                 Some(c) => text.push(c),
             }
         }
     }
 
-    fn escape(&mut self) -> Outcome<char> {
-        let plain = match self.peek() {
+    /// Reads what follows a backslash, and returns the character that it stands for.
+    fn read_escape(&mut self) -> Result<char, Problem> {
+        let escaped = match self.peek() {
             Some('n') => '\n',
             Some('t') => '\t',
             Some('r') => '\r',
             Some('b') => '\u{8}',
             Some('f') => '\u{c}',
             Some(c @ ('"' | '\'' | '\\' | '/')) => c,
-            Some('u') => return self.code_point(),
+            Some('u') => return self.read_unicode_escape(),
             _ => return Err(self.expected("an escape such as \\n or \\\\")),
         };
-        self.next();
-        Ok(plain)
+        self.advance();
+        Ok(escaped)
     }
 
-    fn code_point(&mut self) -> Outcome<char> {
-        let mut units = [self.code_unit()?, 0];
-        if (0xD800..0xDC00).contains(&units[0]) && self.rest.starts_with("\\u") {
-            self.next();
-            units[1] = self.code_unit()?;
+    /// Reads `uXXXX`, and a second `\uXXXX` if the first begins a surrogate pair. A broken pair
+    /// gives the replacement character.
+    fn read_unicode_escape(&mut self) -> Result<char, Problem> {
+        let first = self.read_code_unit()?;
+        let mut second = 0;
+        if HIGH_SURROGATES.contains(&first) && self.rest.starts_with("\\u") {
+            self.advance();
+            second = self.read_code_unit()?;
         }
-        Ok(char::decode_utf16(units).next().and_then(Result::ok).unwrap_or('\u{fffd}'))
+        match char::decode_utf16([first, second]).next() {
+            Some(Ok(c)) => Ok(c),
+            _ => Ok(char::REPLACEMENT_CHARACTER),
+        }
     }
 
-    fn code_unit(&mut self) -> Outcome<u16> {
-        self.next();
+    /// Reads a `u` and four hexadecimal digits.
+    fn read_code_unit(&mut self) -> Result<u16, Problem> {
+        self.advance();
         let mut unit = 0;
         for _ in 0..4 {
-            let digit = self.peek().and_then(|c| c.to_digit(16));
-            unit = unit * 16 + digit.ok_or_else(|| self.expected("a hexadecimal digit"))? as u16;
-            self.next();
+            let Some(digit) = self.peek().and_then(|c| c.to_digit(16)) else {
+                return Err(self.expected("a hexadecimal digit"));
+            };
+            unit = unit * 16 + digit as u16;
+            self.advance();
         }
         Ok(unit)
     }
 }
 
-fn bare_value(word: &str, at: Position) -> Outcome<Data> {
-    Ok(match (word, parse_number(word)) {
-        ("null", _) => Data::Null,
-        ("true", _) => Data::Bool(true),
-        ("false", _) => Data::Bool(false),
-        (_, Some(number)) if number.is_finite() => Data::Number(number),
-        (_, Some(_)) => {
-            let message = format!("The number {} is too large.", quoted(word));
-            return Err(Problem::new(ProblemKind::Limit, message, at));
-        }
-        _ => Data::Text(word.to_owned()),
-    })
+fn syntax_error(message: String, at: Position) -> Problem {
+    Problem::new(ProblemKind::Syntax, message, at)
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, BYTE_ORDER_MARK | ZERO_WIDTH_SPACE | DOS_END_OF_FILE)
+}
+
+fn ends_word(c: char) -> bool {
+    is_blank(c) || c.is_control() || WORD_DELIMITERS.contains(c)
+}
+
+/// The characters that end a string which starts with `opening`, or `None` if that is no quote.
+/// Word processors curl their quotes, and not always the right way round.
+fn closing_quotes(opening: char) -> Option<&'static [char]> {
+    match opening {
+        '"' => Some(&['"']),
+        '\'' => Some(&['\'']),
+        '“' | '”' | '„' => Some(&['”', '“']),
+        '‘' | '’' => Some(&['’', '‘']),
+        _ => None,
+    }
+}
+
+/// What a word without quotes stands for: a keyword, a number, or else itself as text.
+fn interpret_word(word: &str, at: Position) -> Result<Data, Problem> {
+    match word {
+        "null" => Ok(Data::Null),
+        "true" => Ok(Data::Bool(true)),
+        "false" => Ok(Data::Bool(false)),
+        _ => match parse_number(word) {
+            Some(number) if number.is_finite() => Ok(Data::Number(number)),
+            Some(_) => {
+                let message = format!("The number {} is too large.", quoted(word));
+                Err(Problem::new(ProblemKind::Limit, message, at))
+            }
+            None => Ok(Data::Text(word.to_owned())),
+        },
+    }
 }

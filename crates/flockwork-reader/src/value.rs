@@ -1,11 +1,27 @@
-//! A JSON document that keeps the order of its keys and the place of every part.
+//! A JSON document that keeps the order of its keys and the position of every part.
+//!
+//! The positions let a message point at the line and column of a mistake. The accessors are as
+//! lenient as the reader: a number may be in quotes, and a lone value counts as a list of one.
+//!
+//! # The printed text is a saved format
+//!
+//! A behaviour tree's fingerprint is a hash of the text that [`Value`] prints, and snapshots hold
+//! fingerprints (see `fingerprint.rs` in `flockwork-behavior`). If one byte of that text changed,
+//! the agents of a released snapshot would silently start their trees again. This covers the order
+//! of keys, the escapes in strings and the digits of numbers. The last two are `serde_json`'s
+//! choice, so `tests/printing.rs` pins them against an upgrade too.
 
+use crate::names::quoted;
 use crate::number::parse_number;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::fmt;
 
-/// A place in a text, counted from 1. Line 0 means that the value came from no text.
+/// A whole number below this size is printed without a fraction. It is a round figure just under
+/// 2⁵³, up to which an `f64` holds every integer. Fingerprints depend on its exact value.
+const PRINTED_INTEGER_LIMIT: f64 = 9e15;
+
+/// A position in a text, counted from 1. Line 0 means that the value came from no text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Position {
     /// The line.
@@ -28,7 +44,7 @@ pub enum Data {
     Text(String),
     /// An array.
     List(Vec<Value>),
-    /// An object.
+    /// An object, as its keys and values in the order in which they were written.
     Map(Vec<(String, Value)>),
 }
 
@@ -99,7 +115,11 @@ impl Value {
     pub fn get(&self, key: &str) -> Option<&Value> {
         match &self.data {
             Data::List(items) => items.get(key.parse::<usize>().ok()?),
-            _ => self.members().iter().find(|(name, _)| name == key).map(|(_, value)| value),
+            Data::Map(members) => {
+                let (_, value) = members.iter().find(|(name, _)| name == key)?;
+                Some(value)
+            }
+            _ => None,
         }
     }
 
@@ -107,7 +127,10 @@ impl Value {
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Value> {
         match &mut self.data {
             Data::List(items) => items.get_mut(key.parse::<usize>().ok()?),
-            Data::Map(members) => members.iter_mut().find(|m| m.0 == key).map(|m| &mut m.1),
+            Data::Map(members) => {
+                let (_, value) = members.iter_mut().find(|(name, _)| name == key)?;
+                Some(value)
+            }
             _ => None,
         }
     }
@@ -116,7 +139,7 @@ impl Value {
     pub fn put(&mut self, key: &str, value: Value) {
         match &mut self.data {
             Data::Map(members) => match members.iter_mut().find(|(name, _)| name == key) {
-                Some(member) => member.1 = value,
+                Some((_, existing)) => *existing = value,
                 None => members.push((key.to_owned(), value)),
             },
             other => *other = Data::Map(vec![(key.to_owned(), value)]),
@@ -127,7 +150,8 @@ impl Value {
     pub fn take(&mut self, key: &str) -> Option<Value> {
         let Data::Map(members) = &mut self.data else { return None };
         let index = members.iter().position(|(name, _)| name == key)?;
-        Some(members.remove(index).1)
+        let (_, value) = members.remove(index);
+        Some(value)
     }
 
     /// The string, if this is one.
@@ -156,7 +180,7 @@ impl Value {
     /// A few words on what this is, for a message.
     pub fn describe(&self) -> String {
         match &self.data {
-            Data::Text(text) => crate::names::quoted(text),
+            Data::Text(text) => quoted(text),
             Data::List(_) => "a list".into(),
             Data::Map(_) => "an object".into(),
             _ => self.to_string(),
@@ -164,11 +188,20 @@ impl Value {
     }
 }
 
-/// Writes strict, compact JSON.
+/// Writes strict, compact JSON. Trees' fingerprints hash this text and snapshots hold them, so it
+/// must never change.
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&serde_json::to_string(self).map_err(|_| fmt::Error)?)
+        let json = serde_json::to_string(self).map_err(|_| fmt::Error)?;
+        out.write_str(&json)
     }
+}
+
+/// Whether `number` is printed as `3` and not as `3.0`.
+fn prints_as_integer(number: f64) -> bool {
+    // Bits are compared so that -0.0, which an integer cannot hold, keeps its sign.
+    let is_whole = number.to_bits() == (number as i64 as f64).to_bits();
+    is_whole && number.abs() < PRINTED_INTEGER_LIMIT
 }
 
 impl Serialize for Value {
@@ -176,9 +209,7 @@ impl Serialize for Value {
         match &self.data {
             Data::Null => out.serialize_unit(),
             Data::Bool(flag) => out.serialize_bool(*flag),
-            Data::Number(n) if n.to_bits() == (*n as i64 as f64).to_bits() && n.abs() < 9e15 => {
-                out.serialize_i64(*n as i64)
-            }
+            Data::Number(number) if prints_as_integer(*number) => out.serialize_i64(*number as i64),
             Data::Number(number) => out.serialize_f64(*number),
             Data::Text(text) => out.serialize_str(text),
             Data::List(items) => out.collect_seq(items),
@@ -189,13 +220,15 @@ impl Serialize for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        input.deserialize_any(AnyData).map(Value::from)
+        input.deserialize_any(DataVisitor).map(Value::from)
     }
 }
 
-struct AnyData;
+/// Builds [`Data`] from whatever a deserializer holds. It has no case for integers, so the
+/// deserializer must offer every number as an `f64`.
+struct DataVisitor;
 
-impl<'de> Visitor<'de> for AnyData {
+impl<'de> Visitor<'de> for DataVisitor {
     type Value = Data;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
