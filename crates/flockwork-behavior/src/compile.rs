@@ -1,160 +1,221 @@
-//! Turns one file's document into nodes. What makes no sense becomes a warning and a
-//! node that fails, so that only syntax and limits ever refuse a file.
+//! Turns the document of one file into a list of nodes.
+//!
+//! A node is written as a bare name, or as an object whose only key is the name and whose value is
+//! the node's *body*. The body of a composite is its list of children. That of any other node
+//! holds its parameters, among them a decorator's `child`. Lookups are left for `link` to expand.
+//!
+//! What makes no sense becomes a warning and a node that fails, so that only syntax and limits
+//! ever refuse a file.
 
-use crate::tree::{Op, Step};
-use crate::{Condition, MAX_NODES, Status};
+use crate::condition::Condition;
+use crate::status::Status;
+use crate::tree::{MAX_NODES, NodeDef, Op};
+use crate::vocabulary::Vocabulary;
 use flockwork_reader::names::{quoted, suggest};
 use flockwork_reader::{Data, Params, Problem, ProblemKind, Value, Warning};
 
-/// The leaves, components and fields that trees may name.
-pub trait Vocabulary: Sized + 'static {
-    /// A leaf, with its parameters.
-    type Action;
-    /// Something an agent has or lacks.
-    type Component: Copy;
-    /// A field of a component.
-    type Field: Copy;
-    /// Components by name.
-    const COMPONENTS: &[(&str, Self::Component)];
-    /// Fields by name.
-    const FIELDS: &[(&str, Self::Field)];
-    /// The name of the decorator that runs its child once for each of the actor's items.
-    const EACH: &str;
+/// The nodes that this crate defines, to suggest in place of a misspelt one.
+const BUILT_IN_NAMES: &[&str] = &[
+    "sequence",
+    "selector",
+    "dynamic",
+    "parallel",
+    "success",
+    "failure",
+    "running",
+    "invert",
+    "loop",
+    "counter",
+    "timeout",
+    "timer",
+    "sleep",
+    "lookup",
+    "log",
+    "print",
+    "condition",
+    "guard",
+];
 
-    /// The user's own leaf of this name, which wins over any built-in one.
-    fn custom(&self, name: &str, params: &Value) -> Option<Self::Action>;
-    /// The built-in leaf of this name.
-    fn action(&self, name: &str, params: &mut Params) -> Option<Self::Action>;
-    /// The names of all leaves, for suggestions.
-    fn names(&self) -> Vec<&str>;
+/// Checks a tree's document without following its lookups.
+pub fn lint<V: Vocabulary>(document: &Value, vocabulary: &V) -> Result<Vec<Warning>, Problem> {
+    let file = CompiledFile::compile(document, vocabulary)?;
+    Ok(file.warnings)
 }
 
-const NODE_NAMES: &str = "sequence selector dynamic parallel success failure running invert loop \
-                          counter timeout timer sleep lookup log print condition guard";
-
-/// One file's nodes in depth-first order, lookups unexpanded.
-pub(crate) struct Fragment<V: Vocabulary> {
-    pub steps: Vec<Step<V>>,
+/// The nodes of one file in depth-first order, with its lookups not yet expanded.
+pub(crate) struct CompiledFile<V: Vocabulary> {
+    pub defs: Vec<NodeDef<V>>,
     /// For each node, the index just past its last descendant.
     pub ends: Vec<u32>,
     warnings: Vec<Warning>,
 }
 
-/// Checks a tree's document without following its lookups.
-pub fn lint<V: Vocabulary>(document: &Value, vocabulary: &V) -> Result<Vec<Warning>, Problem> {
-    Ok(Fragment::compile(document, vocabulary)?.warnings)
-}
-
-impl<V: Vocabulary> Fragment<V> {
+impl<V: Vocabulary> CompiledFile<V> {
     pub fn compile(document: &Value, vocabulary: &V) -> Result<Self, Problem> {
-        let mut fragment = Self { steps: Vec::new(), ends: Vec::new(), warnings: Vec::new() };
-        fragment.add(document, vocabulary)?;
-        Ok(fragment)
+        let mut file = Self { defs: Vec::new(), ends: Vec::new(), warnings: Vec::new() };
+        file.add_subtree(document, vocabulary)?;
+        Ok(file)
     }
 
-    fn add(&mut self, node: &Value, vocabulary: &V) -> Result<(), Problem> {
-        let index = self.steps.len();
+    /// Appends `node` and then all its descendants.
+    fn add_subtree(&mut self, node: &Value, vocabulary: &V) -> Result<(), Problem> {
+        let index = self.defs.len();
         if index == MAX_NODES {
             let message = format!("The tree has more than {MAX_NODES} nodes.");
             return Err(Problem::new(ProblemKind::Limit, message, node.at));
         }
-        let bare = Value { data: Data::Null, at: node.at };
-        let (name, body) = match (node.text(), node.members()) {
-            (Some(name), _) => (name, &bare),
-            (_, [(name, body)]) => (name.as_str(), body),
-            _ => ("", &bare),
+        let no_body = Value { data: Data::Null, at: node.at };
+        let (name, body) = if let Some(name) = node.text() {
+            (name, &no_body)
+        } else if let [(name, body)] = node.members() {
+            (name.as_str(), body)
+        } else {
+            // This is not a node at all. `warn_of_unknown_node` says so when it sees no name.
+            ("", &no_body)
         };
-        let mut params = Params::new(name, body, &mut self.warnings);
-        let (op, children) = match vocabulary.custom(name, body) {
-            Some(action) => (Op::Action(action), &[][..]),
-            None => {
-                let built = build(name, &mut params, vocabulary);
-                params.finish();
-                built
-            }
+
+        let parsed = if let Some(action) = vocabulary.custom(name, body) {
+            ParsedNode::leaf(Op::Action(action))
+        } else {
+            let mut params = Params::new(name, body, &mut self.warnings);
+            let parsed = parse_node(name, &mut params, vocabulary);
+            params.finish();
+            parsed
         };
-        self.steps.push(Step { op, name: name.to_owned() });
+
+        self.defs.push(NodeDef { op: parsed.op, name: name.to_owned() });
+        // The node's end is not known until its descendants have been added.
         self.ends.push(0);
-        for child in children {
-            self.add(child, vocabulary)?;
+        for child in parsed.children {
+            self.add_subtree(child, vocabulary)?;
         }
-        self.ends[index] = self.steps.len() as u32;
+        self.ends[index] = self.defs.len() as u32;
         Ok(())
     }
 }
 
-fn build<'a, V: Vocabulary>(
+/// What one node does, and the documents of its children.
+struct ParsedNode<'a, V: Vocabulary> {
+    op: Op<V>,
+    children: &'a [Value],
+}
+
+impl<V: Vocabulary> ParsedNode<'_, V> {
+    fn leaf(op: Op<V>) -> Self {
+        Self { op, children: &[] }
+    }
+
+    /// The stand-in for a node that makes no sense.
+    fn failing() -> Self {
+        Self::leaf(Op::Constant(Status::Failure))
+    }
+}
+
+/// Parses a node that is not one of the user's own actions.
+fn parse_node<'a, V: Vocabulary>(
     name: &str,
     params: &mut Params<'a, '_>,
     vocabulary: &V,
-) -> (Op<V>, &'a [Value]) {
+) -> ParsedNode<'a, V> {
     let body = params.all();
-    let composite = match name {
-        "sequence" => Some(Op::Chain(Status::Success)),
-        "selector" => Some(Op::Chain(Status::Failure)),
+    if let Some(op) = parse_composite(name) {
+        params.accept_all();
+        // A lone child needs no list around it, but `{}` means that there are no children.
+        let children = if *body == Value::map() { &[] } else { body.items() };
+        return ParsedNode { op, children };
+    }
+    if let Some(op) = parse_decorator(name, params) {
+        if let Some(child) = params.get("child") {
+            return ParsedNode { op, children: std::slice::from_ref(child) };
+        }
+        let needs_child = matches!(op, Op::Invert | Op::Loop | Op::Counter { .. } | Op::Each);
+        if needs_child {
+            params.warn(body.at, &|| format!("{} needs a \"child\", so it fails.", quoted(name)));
+            return ParsedNode::failing();
+        }
+        return ParsedNode::leaf(op);
+    }
+    if let Some(op) = parse_leaf(name, params, vocabulary) {
+        return ParsedNode::leaf(op);
+    }
+    warn_of_unknown_node(name, params, vocabulary);
+    ParsedNode::failing()
+}
+
+/// Parses a node that takes a list of children, if `name` is one.
+fn parse_composite<V: Vocabulary>(name: &str) -> Option<Op<V>> {
+    match name {
+        "sequence" => Some(Op::Series { continue_on: Status::Success }),
+        "selector" => Some(Op::Series { continue_on: Status::Failure }),
         "dynamic" => Some(Op::Dynamic),
         "parallel" => Some(Op::Parallel),
         _ => None,
-    };
-    if let Some(op) = composite {
-        params.accept_all();
-        return (op, if *body == Value::map() { &[] } else { body.items() });
     }
-    if let Some(op) = decorator(name, params) {
-        let child = params.get("child").map_or(&[][..], std::slice::from_ref);
-        if child.is_empty() && matches!(op, Op::Invert | Op::Loop | Op::Counter(_) | Op::Each) {
-            params.warn(body.at, &|| format!("{} needs a \"child\", so it fails.", quoted(name)));
-            return (Op::Constant(Status::Failure), child);
+}
+
+/// Parses a node that can take one `child`, if `name` is one.
+fn parse_decorator<V: Vocabulary>(name: &str, params: &mut Params) -> Option<Op<V>> {
+    match name {
+        "success" => Some(Op::Constant(Status::Success)),
+        "failure" => Some(Op::Constant(Status::Failure)),
+        "running" => Some(Op::Constant(Status::Running)),
+        "invert" => Some(Op::Invert),
+        "loop" => Some(Op::Loop),
+        "counter" => Some(Op::Counter { count: params.amount("count").unwrap_or(1.0) as u32 }),
+        "timeout" | "timer" => Some(parse_timer(params)),
+        "guard" => Some(Op::Guard(Condition::read(params))),
+        _ if name == V::EACH => Some(Op::Each),
+        _ => None,
+    }
+}
+
+/// Parses a node that takes no child, if `name` is one of this crate's or of the vocabulary's.
+fn parse_leaf<V: Vocabulary>(name: &str, params: &mut Params, vocabulary: &V) -> Option<Op<V>> {
+    match name {
+        "sleep" => Some(parse_timer(params)),
+        "condition" => Some(Op::Guard(Condition::read(params))),
+        "log" | "print" => Some(parse_log(params)),
+        "lookup" => Some(parse_lookup(params)),
+        _ => vocabulary.action(name, params).map(Op::Action),
+    }
+}
+
+fn parse_timer<V: Vocabulary>(params: &mut Params) -> Op<V> {
+    Op::Timer { seconds: params.amount("time").unwrap_or(0.0) }
+}
+
+fn parse_log<V: Vocabulary>(params: &mut Params) -> Op<V> {
+    // Both spellings are always asked for, so that neither is reported as unknown.
+    let message = params.get("message");
+    let abbreviated = params.get("msg");
+    let Some(value) = message.or(abbreviated) else { return Op::Log(String::new()) };
+    match value.text() {
+        Some(text) => Op::Log(text.to_owned()),
+        None => Op::Log(value.to_string()),
+    }
+}
+
+fn parse_lookup<V: Vocabulary>(params: &mut Params) -> Op<V> {
+    if let Some(tree) = params.text("tree") {
+        return Op::Lookup(tree.to_owned());
+    }
+    let at = params.all().at;
+    params.warn(at, &|| "\"lookup\" needs a \"tree\", so it fails.".into());
+    Op::Constant(Status::Failure)
+}
+
+fn warn_of_unknown_node<V: Vocabulary>(name: &str, params: &mut Params, vocabulary: &V) {
+    let at = params.all().at;
+    // Nobody knows which parameters an unknown node takes, so none of them gets a warning.
+    params.accept_all();
+    params.warn(at, &|| {
+        if name.is_empty() {
+            return "A node is a name, or an object with exactly one key. This one fails.".into();
         }
-        return (op, child);
-    }
-    let op = leaf(name, params, vocabulary).unwrap_or_else(|| {
-        params.accept_all();
-        params.warn(body.at, &|| match name {
-            "" => "A node is a name, or an object with exactly one key. This one fails.".into(),
-            _ => {
-                let mut known = NODE_NAMES.split(' ').chain([V::EACH]).chain(vocabulary.names());
-                let hint = suggest(name, &mut known);
-                format!("Unknown node {}: it fails until it is defined.{hint}", quoted(name))
-            }
-        });
-        Op::Constant(Status::Failure)
+        let mut known = BUILT_IN_NAMES.to_vec();
+        known.push(V::EACH);
+        known.extend(vocabulary.names());
+        let hint = suggest(name, &mut known.into_iter());
+        format!("Unknown node {}: it fails until it is defined.{hint}", quoted(name))
     });
-    (op, &[])
-}
-
-fn decorator<V: Vocabulary>(name: &str, params: &mut Params) -> Option<Op<V>> {
-    Some(match name {
-        "success" => Op::Constant(Status::Success),
-        "failure" => Op::Constant(Status::Failure),
-        "running" => Op::Constant(Status::Running),
-        "invert" => Op::Invert,
-        "loop" => Op::Loop,
-        "counter" => Op::Counter(params.amount("count").unwrap_or(1.0) as u32),
-        "timeout" | "timer" => Op::Timer(params.amount("time").unwrap_or(0.0)),
-        "guard" => Op::Guard(Condition::read(params)),
-        _ if name == V::EACH => Op::Each,
-        _ => return None,
-    })
-}
-
-fn leaf<V: Vocabulary>(name: &str, params: &mut Params, vocabulary: &V) -> Option<Op<V>> {
-    Some(match name {
-        "sleep" => Op::Timer(params.amount("time").unwrap_or(0.0)),
-        "condition" => Op::Guard(Condition::read(params)),
-        "log" | "print" => {
-            let text = params.get("message").or(params.get("msg"));
-            let plain = |value: &Value| value.text().map_or_else(|| value.to_string(), Into::into);
-            Op::Log(text.map(plain).unwrap_or_default())
-        }
-        "lookup" => match params.text("tree") {
-            Some(tree) => Op::Lookup(tree.to_owned()),
-            None => {
-                params
-                    .warn(params.all().at, &|| "\"lookup\" needs a \"tree\", so it fails.".into());
-                Op::Constant(Status::Failure)
-            }
-        },
-        _ => Op::Action(vocabulary.action(name, params)?),
-    })
 }

@@ -1,29 +1,25 @@
-//! The interpreter.
+//! The interpreter, which runs a tree for one tick.
 //!
-//! A tick visits nodes in depth-first order, each at most once. It reads the old frames from
-//! front to back and writes the new ones, so a node that is not visited is forgotten unless
-//! something copies its frame. Only `dynamic` does that, for the children it pre-empts.
+//! A tick descends from the root and visits nodes in depth-first order, each at most once. On the
+//! way it reads the cursor's list of active nodes from front to back, and writes a new list. A node
+//! that is not visited is therefore forgotten, unless something copies its entry. Only `dynamic`
+//! does that, for the children that it pre-empts.
+//!
+//! Most ticks only carry on with one running leaf. [`resume_leaf`] runs that leaf directly when its
+//! ancestors would do nothing, and the descent is then needed only on the tick when the leaf ends.
+//!
+//! The wasm build optimises for size, and inlines little unless it is told to. So the common path
+//! is marked `#[inline(always)]`, and the descent `#[inline(never)]` to keep callers' loops small.
 
-use crate::tree::{ActiveNode, Op};
-use crate::{Condition, Cursor, Tree, Vocabulary};
-use Status::{Failure, Running, Success};
+use crate::condition::Condition;
+use crate::cursor::{ActiveNode, Cursor};
+use crate::status::Status::{self, Failure, Running, Success};
+use crate::tree::{NO_GUARD, Op, ROOT, Tree};
+use crate::vocabulary::Vocabulary;
 
-/// A node's result for one tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
-    /// It is done, and it worked.
-    Success,
-    /// It is done, and it did not work.
-    Failure,
-    /// It needs more ticks.
-    Running,
-}
-
-impl From<bool> for Status {
-    fn from(worked: bool) -> Self {
-        if worked { Success } else { Failure }
-    }
-}
+/// A timer is up when it is within this fraction of a tick of its time. Without the tolerance,
+/// rounding could leave 180 ticks of 1/60 s just short of 3 s, and the timer would take one more.
+const TIMER_TOLERANCE_TICKS: f64 = 1e-3;
 
 /// Whoever a tree acts on: one agent, or many in unison.
 pub trait Actor<V: Vocabulary> {
@@ -43,22 +39,30 @@ pub trait Actor<V: Vocabulary> {
 /// Working memory for ticking trees. Reuse one, and ticks do not allocate.
 #[derive(Default)]
 pub struct Runner {
-    frames: Vec<ActiveNode>,
+    /// The list of active nodes that a descent writes, while it still reads the cursor's.
+    new_active: Vec<ActiveNode>,
+}
+
+/// A leaf that has been run directly on this tick, and what it returned.
+#[derive(Clone, Copy)]
+struct LeafResult {
+    node: u32,
+    status: Status,
 }
 
 impl Runner {
-    /// Runs `tree` for one tick of `dt` seconds from `place`, and moves `place` on.
+    /// Runs `tree` for one tick of `dt` seconds from `cursor`, and moves `cursor` on.
     #[inline(always)]
     pub fn tick<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Cursor,
+        cursor: &mut Cursor,
         dt: f64,
         actor: &mut impl Actor<V>,
     ) -> Status {
-        match resume(tree, place, dt, actor) {
-            Some((_, Running)) => Running,
-            finished => self.descend(tree, place, (dt, finished), actor),
+        match resume_leaf(tree, cursor, dt, actor) {
+            Some(LeafResult { status: Running, .. }) => Running,
+            finished_leaf => self.descend(tree, cursor, dt, finished_leaf, actor),
         }
     }
 
@@ -66,115 +70,156 @@ impl Runner {
     pub fn finish_leaf<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Cursor,
+        cursor: &mut Cursor,
         dt: f64,
         status: Status,
         actor: &mut impl Actor<V>,
     ) -> Status {
-        let finished = place.frames.last().map(|leaf| (leaf.node, status));
-        self.descend(tree, place, (dt, finished), actor)
+        let finished_leaf = cursor.active.last().map(|leaf| LeafResult { node: leaf.node, status });
+        self.descend(tree, cursor, dt, finished_leaf, actor)
     }
 
+    /// Runs the tree from its root, and replaces the cursor's active nodes with those that remain.
     #[inline(never)]
     fn descend<V: Vocabulary>(
         &mut self,
         tree: &Tree<V>,
-        place: &mut Cursor,
-        (dt, finished): (f64, Option<(u32, Status)>),
+        cursor: &mut Cursor,
+        dt: f64,
+        finished_leaf: Option<LeafResult>,
         actor: &mut impl Actor<V>,
     ) -> Status {
-        self.frames.clear();
-        let status =
-            Pass { tree, old: tree.frames(place), new: &mut self.frames, dt, finished, actor }
-                .visit(0);
-        place.fingerprint = tree.fingerprint;
-        place.frames.clear();
-        for &frame in &self.frames {
-            place.frames.push(frame);
+        self.new_active.clear();
+        let mut traversal = Traversal {
+            tree,
+            old_active: tree.active_nodes(cursor),
+            new_active: &mut self.new_active,
+            dt,
+            finished_leaf,
+            actor,
+        };
+        let status = traversal.visit(ROOT);
+        cursor.fingerprint = tree.fingerprint;
+        cursor.active.clear();
+        for &active in &self.new_active {
+            cursor.active.push(active);
         }
         status
     }
 }
 
-/// Counts a tick off a timer, and tells whether its time is up.
+/// Adds one tick of `dt` seconds to a timer's count, and returns whether its time is up.
 #[inline(always)]
-pub(crate) fn is_up(memo: &mut u32, time: f64, dt: f64) -> bool {
-    *memo = memo.saturating_add(1);
-    // The allowance keeps 180 ticks of 1/60 s from falling short of 3 s.
-    (f64::from(*memo) + 1e-3) * dt >= time
+pub(crate) fn advance_timer(ticks: &mut u32, seconds: f64, dt: f64) -> bool {
+    *ticks = ticks.saturating_add(1);
+    (f64::from(*ticks) + TIMER_TOLERANCE_TICKS) * dt >= seconds
 }
 
-/// Most ticks only carry on with the running leaf. If it has a shortcut, this runs it without
-/// the descent from the root, and returns it with its status.
+/// Runs the cursor's running leaf without a descent from the root, if that comes to the same.
+/// Returns `None`, with nothing changed, if it does not.
 #[inline(always)]
-fn resume<V: Vocabulary>(
+fn resume_leaf<V: Vocabulary>(
     tree: &Tree<V>,
-    place: &mut Cursor,
+    cursor: &mut Cursor,
     dt: f64,
     actor: &mut impl Actor<V>,
-) -> Option<(u32, Status)> {
-    let (ActiveNode { node: leaf, memo }, above) = place.frames.split_last_mut()?;
-    let node = tree
-        .nodes
-        .get(*leaf as usize)
-        .filter(|node| place.fingerprint == tree.fingerprint && node.end == *leaf + 1)?;
-    let mut rival = node.shortcut.filter(|shortcut| shortcut.frames as usize == above.len())?.rival;
-    while rival != 0 {
-        let guard = &tree.nodes[rival as usize];
-        match &tree.steps[guard.step as usize].op {
-            Op::Guard(condition) if !actor.holds(condition) => rival = guard.shortcut?.rival,
-            _ => return None,
+) -> Option<LeafResult> {
+    let (leaf, other_active) = cursor.active.split_last_mut()?;
+    let node = tree.nodes.get(leaf.node as usize)?;
+    let has_children = node.end != leaf.node + 1;
+    if cursor.fingerprint != tree.fingerprint || has_children {
+        return None;
+    }
+    let resume = node.resume?;
+    if resume.active_ancestors as usize != other_active.len() {
+        return None;
+    }
+
+    // Every guard that could pre-empt the leaf has to fail.
+    let mut guard_index = resume.preempting_guard;
+    while guard_index != NO_GUARD {
+        let guard = &tree.nodes[guard_index as usize];
+        let Op::Guard(condition) = &tree.defs[guard.def as usize].op else { return None };
+        if actor.holds(condition) {
+            return None;
         }
+        guard_index = guard.resume?.preempting_guard;
     }
-    match &tree.steps[node.step as usize].op {
-        Op::Timer(time) => Some((*leaf, if is_up(memo, *time, dt) { Success } else { Running })),
-        Op::Action(action) => Some((*leaf, actor.act(node.step, action, memo))),
-        _ => None,
-    }
+
+    let status = match &tree.defs[node.def as usize].op {
+        Op::Timer { seconds } => {
+            let is_up = advance_timer(&mut leaf.memo, *seconds, dt);
+            if is_up { Success } else { Running }
+        }
+        Op::Action(action) => actor.act(node.def, action, &mut leaf.memo),
+        _ => return None,
+    };
+    Some(LeafResult { node: leaf.node, status })
 }
 
-struct Pass<'a, V: Vocabulary, A> {
+/// The state of one descent from the root. Its methods name nodes by their index in the tree.
+struct Traversal<'a, V: Vocabulary, A> {
     tree: &'a Tree<V>,
-    old: &'a [ActiveNode],
-    new: &'a mut Vec<ActiveNode>,
+    /// The nodes that were active as the tick began, less those that the descent has passed.
+    old_active: &'a [ActiveNode],
+    /// The nodes that will be active after the tick, as far as the descent has got.
+    new_active: &'a mut Vec<ActiveNode>,
     dt: f64,
-    /// A leaf that [`resume`] has run to its end on this tick, after its rivals failed.
-    finished: Option<(u32, Status)>,
+    /// A leaf that has already been run to its end on this tick, and must not be run again.
+    finished_leaf: Option<LeafResult>,
     actor: &'a mut A,
 }
 
-impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
+impl<V: Vocabulary, A: Actor<V>> Traversal<'_, V, A> {
+    /// The index just past the descendants of `node`, where its next sibling is if it has one.
     #[inline(always)]
     fn end(&self, node: u32) -> u32 {
         self.tree.nodes[node as usize].end
     }
 
-    /// Whether a guard at or below `node` stands over `frame`, and so decides its fate.
+    /// Whether a guard at or below `ancestor` stands over `active`.
+    ///
+    /// A guard succeeds while its child is still running. So the progress below a guard says
+    /// nothing about the nodes above it, and only the guard decides when that progress is dropped.
     #[inline(always)]
-    fn is_guarded(&self, frame: ActiveNode, node: u32) -> bool {
-        self.tree.nodes[frame.node as usize].guard > node
+    fn is_guarded(&self, active: ActiveNode, ancestor: u32) -> bool {
+        self.tree.nodes[active.node as usize].guard_child > ancestor
     }
 
+    /// Ticks `node`, and whichever of its descendants it runs.
     fn visit(&mut self, node: u32) -> Status {
         let tree = self.tree;
-        while self.old.first().is_some_and(|frame| frame.node < node) {
-            self.old = &self.old[1..];
+        // The descent never goes back, so the entries of earlier nodes are no longer needed.
+        while let [first, later @ ..] = self.old_active
+            && first.node < node
+        {
+            self.old_active = later;
         }
-        let (mark, end) = (self.new.len(), self.end(node));
-        let (child, step) = (node + 1, tree.nodes[node as usize].step);
-        match self.finished {
-            Some((leaf, status)) if leaf == node => return status,
-            Some((leaf, _)) if end <= leaf => return Failure,
-            _ => {}
+        // What this node and its descendants add to `new_active` starts at this index.
+        let first_entry = self.new_active.len();
+        let end = self.end(node);
+        let first_child = node + 1;
+        let def = tree.nodes[node as usize].def;
+
+        if let Some(leaf) = self.finished_leaf {
+            if leaf.node == node {
+                return leaf.status;
+            }
+            // The only nodes that are visited and lie wholly before the leaf are the guards that
+            // could pre-empt it. They were tested before it ran, and failed.
+            if end <= leaf.node {
+                return Failure;
+            }
         }
-        let status = match &tree.steps[step as usize].op {
-            Op::Chain(go_on) => self.chain(node, *go_on),
-            Op::Dynamic => self.dynamic(node),
-            Op::Parallel => self.parallel(node),
-            Op::Lookup(_) => return self.visit(child),
-            Op::Invert => match self.visit(child) {
+
+        let status = match &tree.defs[def as usize].op {
+            Op::Series { continue_on } => self.run_series(node, *continue_on),
+            Op::Dynamic => self.run_dynamic(node),
+            Op::Parallel => self.run_parallel(node),
+            Op::Lookup(_) => return self.visit(first_child),
+            Op::Invert => match self.visit(first_child) {
                 Running => Running,
-                status => (status == Failure).into(),
+                finished => Status::from(finished == Failure),
             },
             Op::Log(line) => {
                 self.actor.log(line);
@@ -182,126 +227,163 @@ impl<V: Vocabulary, A: Actor<V>> Pass<'_, V, A> {
             }
             Op::Guard(condition) => {
                 let mut holds = self.actor.holds(condition);
-                if holds && child < end {
-                    self.visit(child);
+                if holds && first_child < end {
+                    self.visit(first_child);
+                    // The child may have changed what the condition tests.
                     holds = self.actor.holds(condition);
                 }
                 if !holds {
-                    self.new.truncate(mark);
+                    self.new_active.truncate(first_entry);
                 }
-                return holds.into();
+                return Status::from(holds);
             }
             op => {
-                let kept = self.old.first().filter(|frame| frame.node == node);
-                let mut memo = kept.map_or(0, |frame| frame.memo);
-                self.new.push(ActiveNode { node, memo });
-                let status = self.remembering(op, step, (child < end).then_some(child), &mut memo);
-                self.new[mark].memo = memo;
+                let mut memo = match self.old_active.first() {
+                    Some(active) if active.node == node => active.memo,
+                    _ => 0,
+                };
+                // The entry goes in before the child runs, to keep the list in node order.
+                self.new_active.push(ActiveNode { node, memo });
+                let child = if first_child < end { Some(first_child) } else { None };
+                let status = self.run_stateful(op, def, child, &mut memo);
+                self.new_active[first_entry].memo = memo;
                 status
             }
         };
-        if status != Running && self.new.len() > mark {
-            self.forget(node, mark);
+        if status != Running && self.new_active.len() > first_entry {
+            self.reset_subtree(node, first_entry);
         }
         status
     }
 
-    /// Resets what is below a finished node, except what its guards hold.
-    fn forget(&mut self, node: u32, mark: usize) {
-        let mut kept = mark;
-        for index in mark..self.new.len() {
-            if self.is_guarded(self.new[index], node) {
-                self.new[kept] = self.new[index];
+    /// Drops the entries of a finished node and its descendants, which start at `first_entry`, so
+    /// that they begin afresh next time. The entries that a guard stands over are kept.
+    fn reset_subtree(&mut self, node: u32, first_entry: usize) {
+        let mut kept = first_entry;
+        for index in first_entry..self.new_active.len() {
+            if self.is_guarded(self.new_active[index], node) {
+                self.new_active[kept] = self.new_active[index];
                 kept += 1;
             }
         }
-        self.new.truncate(kept);
+        self.new_active.truncate(kept);
     }
 
+    /// Runs a sequence or a selector, starting with the child that was running on the last tick.
     #[inline(always)]
-    fn chain(&mut self, node: u32, go_on: Status) -> Status {
+    fn run_series(&mut self, node: u32, continue_on: Status) -> Status {
         let end = self.end(node);
-        let mut below = self.old.iter().take_while(|frame| frame.node < end);
-        let resume = below.find(|&&frame| !self.is_guarded(frame, node)).map_or(0, |f| f.node);
+        // If no descendant was running, this stays at the root, and no child is skipped.
+        let mut resume_at = ROOT;
+        for &active in self.old_active {
+            if active.node >= end {
+                break;
+            }
+            if !self.is_guarded(active, node) {
+                resume_at = active.node;
+                break;
+            }
+        }
         let mut child = node + 1;
         while child < end {
-            let next = self.end(child);
-            if next > resume {
+            let next_child = self.end(child);
+            if next_child > resume_at {
                 let status = self.visit(child);
-                if status != go_on {
+                if status != continue_on {
                     return status;
                 }
             }
-            child = next;
+            child = next_child;
         }
-        go_on
+        continue_on
     }
 
+    /// Runs the children from the first one on, until one of them does not fail.
     #[inline(always)]
-    fn dynamic(&mut self, node: u32) -> Status {
-        let (mut child, end) = (node + 1, self.end(node));
+    fn run_dynamic(&mut self, node: u32) -> Status {
+        let end = self.end(node);
+        let mut child = node + 1;
         while child < end {
             let status = self.visit(child);
-            child = self.end(child);
-            if status == Running && child < end {
-                for &frame in self.old.iter().take_while(|frame| frame.node < end) {
-                    if frame.node >= child && !self.is_guarded(frame, node) {
-                        self.new.push(frame);
-                    }
-                }
+            let next_child = self.end(child);
+            if status == Running && next_child < end {
+                self.keep_preempted(node, next_child, end);
             }
             if status != Failure {
                 return status;
             }
+            child = next_child;
         }
         Failure
     }
 
-    fn parallel(&mut self, node: u32) -> Status {
-        let (mut child, end) = (node + 1, self.end(node));
-        if child == end {
-            self.new.push(ActiveNode { node, memo: 0 });
+    /// Copies the entries of the nodes `start..end`, which `dynamic` has pre-empted, so that they
+    /// can go on later from where they were. Those below a guard are not copied, and start again.
+    #[inline(always)]
+    fn keep_preempted(&mut self, dynamic: u32, start: u32, end: u32) {
+        for &active in self.old_active {
+            if active.node >= end {
+                break;
+            }
+            if active.node >= start && !self.is_guarded(active, dynamic) {
+                self.new_active.push(active);
+            }
         }
-        let mut result = Running;
+    }
+
+    /// Runs every child. It fails as soon as one fails, and otherwise succeeds if any succeeded.
+    fn run_parallel(&mut self, node: u32) -> Status {
+        let end = self.end(node);
+        let mut child = node + 1;
+        if child == end {
+            // With no children it runs for ever, and needs an entry for its parent to find it by.
+            self.new_active.push(ActiveNode { node, memo: 0 });
+        }
+        let mut status = Running;
         while child < end {
             match self.visit(child) {
                 Failure => return Failure,
-                Success => result = Success,
+                Success => status = Success,
                 Running => {}
             }
             child = self.end(child);
         }
-        result
+        status
     }
 
-    /// Runs a node that has a frame of its own.
+    /// Runs a node that has an entry of its own in the cursor. `def` is the index of its
+    /// definition, and `memo` is the number that it keeps from one tick to the next.
     #[inline(always)]
-    fn remembering(&mut self, op: &Op<V>, step: u32, child: Option<u32>, memo: &mut u32) -> Status {
+    fn run_stateful(&mut self, op: &Op<V>, def: u32, child: Option<u32>, memo: &mut u32) -> Status {
         match (op, child) {
-            (Op::Action(action), _) => self.actor.act(step, action, memo),
-            (Op::Timer(time), _) => {
-                let is_up = is_up(memo, *time, self.dt);
-                match child.map_or(Running, |child| self.visit(child)) {
-                    Running if is_up => child.is_none().into(),
-                    status => status,
-                }
+            (Op::Action(action), _) => self.actor.act(def, action, memo),
+            // The memo counts ticks.
+            (Op::Timer { seconds }, _) => {
+                let is_up = advance_timer(memo, *seconds, self.dt);
+                let status = if let Some(child) = child { self.visit(child) } else { Running };
+                // When the time is up, a sleep succeeds and a timeout fails.
+                let is_sleep = child.is_none();
+                if status == Running && is_up { Status::from(is_sleep) } else { status }
             }
-            (Op::Counter(0), _) => Success,
-            (Op::Counter(count), Some(child)) => match self.visit(child) {
+            (Op::Counter { count: 0 }, _) => Success,
+            // The memo counts the child's successes.
+            (Op::Counter { count }, Some(child)) => match self.visit(child) {
                 Success => {
                     *memo = memo.saturating_add(1);
                     if *memo >= *count { Success } else { Running }
                 }
                 status => status,
             },
+            // The memo is 1 while the child is busy with an item, and 0 between items.
             (Op::Each, Some(child)) => {
                 if *memo == 0 && !self.actor.advance() {
                     return Failure;
                 }
                 let status = self.visit(child);
-                *memo = (status == Running).into();
+                *memo = u32::from(status == Running);
                 if status == Success && self.actor.has_more() { Running } else { status }
             }
+            // That leaves a constant or a loop. Both ignore what their child returns.
             _ => {
                 if let Some(child) = child {
                     self.visit(child);
