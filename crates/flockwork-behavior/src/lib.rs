@@ -22,6 +22,8 @@ mod inspect;
 mod link;
 mod run;
 mod status;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod vocabulary;
 

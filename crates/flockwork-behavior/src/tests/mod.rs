@@ -1,0 +1,6 @@
+//! Tests of whole trees, written in the small vocabulary of `toy`.
+
+mod fast_paths;
+mod linking;
+mod running;
+mod toy;
