@@ -9,16 +9,15 @@ compile_error!(
      .cargo/config.toml: unset it, or add the flag to it."
 );
 
-mod atlas;
+mod bindings;
 mod host;
-mod projection;
 mod replay;
-mod stamp;
+mod sprites;
 mod world;
 
+pub use bindings::stamper::Stamper;
 pub use host::Functions;
 pub use replay::RawReplay;
-pub use stamp::Stamper;
 pub use world::RawWorld;
 
 use flockwork::boundary;

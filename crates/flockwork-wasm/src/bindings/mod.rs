@@ -1,0 +1,3 @@
+//! The types and functions that JavaScript calls. Each is a thin wrapper round plain Rust.
+
+pub mod stamper;

@@ -1,0 +1,136 @@
+//! Owns the pixel buffer, and draws a world's agents into it.
+//!
+//! A frame first clears the rectangle that the last frame drew in. Agents are stored with those of
+//! one look together, so it then takes each such run in turn, and works through it in blocks: it
+//! projects a block of agents, and stamps their sprites.
+
+use super::atlas::{Atlas, BYTES_PER_PIXEL, LANES, STRIP_PIXELS, SpriteBatch};
+use super::projection::{AgentBatches, BufferLayout, PixelRect, Projection, Viewport};
+use flockwork::View;
+use std::ops::Range;
+
+/// Agents are projected, and then stamped, this many batches at a time. A block's results take
+/// 2 KB, so they fit on the stack and are still in the cache when they are stamped.
+const BATCHES_PER_BLOCK: usize = 64;
+
+/// A strip that starts at a sprite's last pixel ends this many pixels to the right of the sprite.
+const STRIP_OVERHANG: usize = STRIP_PIXELS - 1;
+
+/// A pixel buffer, and the sprites to draw into it. The default has no size and no sprites.
+#[derive(Default)]
+pub struct SpriteStamper {
+    layout: BufferLayout,
+    pixels: Vec<u8>,
+    /// There is one atlas for each look, at the look's index.
+    atlases: Vec<Atlas>,
+    /// Outside this rectangle, the buffer is clear.
+    dirty_rect: PixelRect,
+}
+
+impl SpriteStamper {
+    /// Sets the canvas's size and the side of the largest sprite, in pixels, and drops all sprites.
+    pub fn reset(&mut self, canvas_width: usize, canvas_height: usize, largest_side: usize) {
+        // The dirty rectangle only makes sense in the old layout, so it is cleared first.
+        self.clear();
+        let margin = largest_side + STRIP_OVERHANG;
+        let width = canvas_width + 2 * margin;
+        let height = canvas_height + 2 * margin;
+        self.layout = BufferLayout { width, height, margin };
+        self.pixels.resize(width * height * BYTES_PER_PIXEL, 0);
+        self.atlases.clear();
+    }
+
+    /// Adds the next look's atlas, as RGBA bytes. The look is not stamped if its `side` is 0, or is
+    /// larger than [`Self::reset`] was told to expect.
+    pub fn add_atlas(&mut self, side: usize, rgba: &[u8]) {
+        let fits_margin = side + STRIP_OVERHANG <= self.layout.margin;
+        let atlas =
+            if fits_margin { Atlas::new(side, rgba, self.layout.width) } else { Atlas::default() };
+        self.atlases.push(atlas);
+    }
+
+    /// Replaces the buffer's content with the agents of `view`.
+    pub fn draw(&mut self, view: &View, viewport: Viewport) {
+        self.clear();
+        let mut start = 0;
+        for same_look in view.look.chunk_by(|a, b| a == b) {
+            let end = start + same_look.len();
+            self.draw_look(view, start..end, same_look[0] as usize, viewport);
+            start = end;
+        }
+    }
+
+    /// The size of the buffer and of its margin.
+    pub fn layout(&self) -> BufferLayout {
+        self.layout
+    }
+
+    /// The whole buffer as RGBA bytes, row by row from the top.
+    pub fn pixels(&self) -> &[u8] {
+        &self.pixels
+    }
+
+    /// The rectangle of the buffer that holds everything that has been drawn.
+    pub fn dirty_rect(&self) -> &PixelRect {
+        &self.dirty_rect
+    }
+
+    fn clear(&mut self) {
+        let PixelRect { columns, rows } = std::mem::take(&mut self.dirty_rect);
+        let row_bytes = columns.len() * BYTES_PER_PIXEL;
+        for row in rows {
+            let start = (row * self.layout.width + columns.start) * BYTES_PER_PIXEL;
+            self.pixels[start..start + row_bytes].fill(0);
+        }
+    }
+
+    /// Draws the agents in `slots`, who all have the look `look`.
+    fn draw_look(&mut self, view: &View, slots: Range<usize>, look: usize, viewport: Viewport) {
+        let Some(atlas) = self.atlases.get(look) else { return };
+        if atlas.is_empty() {
+            return;
+        }
+        let mut projection = Projection::new(viewport, self.layout, atlas.side);
+        let mut block = [SpriteBatch::default(); BATCHES_PER_BLOCK];
+
+        let (x, last_x) = view.x[slots.clone()].as_chunks();
+        let (y, last_y) = view.y[slots.clone()].as_chunks();
+        let (dir_x, last_dir_x) = view.dir_x[slots.clone()].as_chunks();
+        let (dir_y, last_dir_y) = view.dir_y[slots.clone()].as_chunks();
+        let (speed, last_speed) = view.speed[slots].as_chunks();
+        for first in (0..x.len()).step_by(BATCHES_PER_BLOCK) {
+            let agents = AgentBatches {
+                x: &x[first..],
+                y: &y[first..],
+                dir_x: &dir_x[first..],
+                dir_y: &dir_y[first..],
+                speed: &speed[first..],
+            };
+            let count = projection.project(&agents, &mut block);
+            atlas.stamp(&block[..count], &mut self.pixels);
+        }
+
+        // Up to three agents are left over, and make one more batch.
+        let last_agents = AgentBatches {
+            x: &[pad_batch(last_x)],
+            y: &[pad_batch(last_y)],
+            dir_x: &[pad_batch(last_dir_x)],
+            dir_y: &[pad_batch(last_dir_y)],
+            speed: &[pad_batch(last_speed)],
+        };
+        let count = projection.project(&last_agents, &mut block);
+        atlas.stamp(&block[..count], &mut self.pixels);
+
+        if let Some(covered) = projection.covered_rect() {
+            self.dirty_rect.include(covered);
+        }
+    }
+}
+
+/// Fills a partial batch up with NaN, which fails every comparison and so is never on screen.
+#[inline(always)]
+fn pad_batch(values: &[f32]) -> [f32; LANES] {
+    let mut batch = [f32::NAN; LANES];
+    batch[..values.len()].copy_from_slice(values);
+    batch
+}
