@@ -109,7 +109,10 @@ test("it runs from file://, sandbox and all, and a missing sandbox is named", as
 test("wrong MIME types and charsets do no harm", async (t) => {
   const headers = { "content-type": "text/plain; charset=shift_jis" };
   files["plain.js"] = { body: read("dist/flockwork.js"), headers };
-  files["scene.bin"] = { body: Buffer.from(`\ufeff${read("crates/flockwork/scenes/three-flocks.json")}`, "utf16le"), headers };
+  files["scene.bin"] = {
+    body: Buffer.from(`\ufeff${read("crates/flockwork/scenes/three-flocks.json")}`, "utf16le"),
+    headers,
+  };
   await assertBirdsMove(
     await open(t, '<flock-work src="scene.bin"></flock-work>', { script: '<script src="plain.js"></script>' }),
   );

@@ -1,101 +1,64 @@
-// Checks what JSON and wasm would silently bend: NaN, fractions, functions, cycles.
+// Checks the arguments of public calls. JSON and wasm would silently turn a bad argument, such as
+// NaN or a fraction, into another value, so it is refused here with a pointer to its place.
 import { FlockworkError } from "./error.js";
 
-const DEEPEST = 128;
-/** An object that repeats one part can be far larger written out than in memory. */
-const MOST_VALUES = 20_000_000;
+/** Ids, seeds and counts are `u32` in the wasm module. */
+const MAX_U32 = 2 ** 32 - 1;
+/** A wasm module has at most 4 GB of memory, which must hold the bytes and what is made of them. */
+const MAX_BYTES = 2 ** 30;
+/** A message quotes this many characters of a string, which is enough to recognise it. */
+const MAX_QUOTED_LENGTH = 60;
 
-/** @param {unknown} value */
+/**
+ * The built-in kind of a value, such as "Object", "Map" or "ArrayBuffer". Unlike `instanceof`, this
+ * also knows a value that was made in another frame.
+ * @param {unknown} value
+ */
+export function typeTagOf(value) {
+  return Object.prototype.toString.call(value).slice("[object ".length, -1);
+}
+
+/**
+ * A few words for a value, to put in a message.
+ * @param {unknown} value
+ */
 function describe(value) {
-  if (typeof value === "string") return JSON.stringify(value.slice(0, 60));
+  if (typeof value === "string") return JSON.stringify(value.slice(0, MAX_QUOTED_LENGTH));
   if (typeof value === "function") return "a function";
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value !== "object" || value === null) return String(value);
-  return Array.isArray(value) ? "a list" : `an object (${tag(value)})`;
+  return Array.isArray(value) ? "a list" : `an object (${typeTagOf(value)})`;
 }
 
-/** @param {unknown} value */
-const tag = (value) => Object.prototype.toString.call(value).slice(8, -1);
-
 /**
- * @param {string} expected
+ * The error for a value of the wrong kind.
+ * @param {string} expected What would have been right, such as "a string".
  * @param {unknown} value
- * @param {string} pointer
+ * @param {string} pointer The JSON Pointer of the value, or "" if it has no place.
  */
-export function wrong(expected, value, pointer) {
+export function invalidValue(expected, value, pointer) {
   const place = pointer ? ` (at ${pointer})` : "";
   return new FlockworkError("invalid-value", `Expected ${expected}, not ${describe(value)}.${place}`, { pointer });
 }
 
 /**
- * A deep copy of JSON-safe data. Typed arrays count as lists.
- * @param {unknown} root
- * @param {string} [base] The pointer of `root`, for errors.
- * @returns {any}
- */
-export function plain(root, base = "") {
-  /** @type {(string | number)[]} */
-  const keys = [];
-  const pointer = () =>
-    base + keys.map((key) => `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
-  let count = 0;
-  /** @type {(key: string | number, value: unknown) => unknown} */
-  const copyPart = (key, value) => {
-    keys.push(key);
-    const part = copy(value);
-    keys.pop();
-    return part;
-  };
-  /** @type {(value: any) => unknown} */
-  const copy = (value) => {
-    if (++count > MOST_VALUES) throw new FlockworkError("limit", "This is too large.", { pointer: base });
-    if (value === null || typeof value === "string" || typeof value === "boolean" || Number.isFinite(value))
-      return value;
-    if (typeof value !== "object")
-      throw wrong(typeof value === "number" ? "a finite number" : "JSON data", value, pointer());
-    if (keys.length === DEEPEST) {
-      keys.length = 8;
-      const message = `The nesting is circular, or deeper than ${DEEPEST} levels. (below ${pointer()})`;
-      throw new FlockworkError("limit", message, { pointer: pointer() });
-    }
-    if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
-      const list = /** @type {unknown[]} */ (value);
-      const items = [];
-      for (let index = 0; index < list.length; index++) items.push(copyPart(index, list[index]));
-      return items;
-    }
-    if (tag(value) !== "Object") throw wrong("JSON data", value, pointer());
-    const members = Object.entries(value).filter(([, member]) => member !== undefined);
-    return Object.fromEntries(members.map(([key, member]) => [key, copyPart(key, member)]));
-  };
-  try {
-    return copy(root);
-  } catch (cause) {
-    if (cause instanceof FlockworkError) throw cause;
-    throw new FlockworkError("invalid-value", `A value cannot be read. (at ${pointer()})`, {
-      pointer: pointer(),
-      cause,
-    });
-  }
-}
-
-/**
+ * Returns the value if it is a whole number from 0 to `max`, and throws otherwise.
  * @param {unknown} value
  * @param {string} name
- * @param {number} [most]
+ * @param {number} [max]
  */
-export function whole(value, name, most = 2 ** 32 - 1) {
-  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= most) return value;
-  throw wrong(`a whole number from 0 to ${most}`, value, `/${name}`);
+export function expectInteger(value, name, max = MAX_U32) {
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value <= max) return value;
+  throw invalidValue(`a whole number from 0 to ${max}`, value, `/${name}`);
 }
 
 /**
  * @param {unknown} value
  * @param {string} name
  */
-export function text(value, name) {
+export function expectString(value, name) {
   if (typeof value === "string") return value;
-  throw wrong("a string", value, `/${name}`);
+  throw invalidValue("a string", value, `/${name}`);
 }
 
 /**
@@ -103,50 +66,58 @@ export function text(value, name) {
  * @param {T} value
  * @param {string} name
  */
-export function callable(value, name) {
+export function expectFunction(value, name) {
   if (typeof value === "function") return value;
-  throw wrong("a function", value, `/${name}`);
+  throw invalidValue("a function", value, `/${name}`);
 }
 
 /**
  * @param {unknown} value
  * @returns {value is ArrayBuffer | ArrayBufferView}
  */
-export const isBinary = (value) => ArrayBuffer.isView(value) || tag(value) === "ArrayBuffer";
-
-/**
- * A copy, since the original could be a view of wasm memory, which the next call may move.
- * @param {unknown} value
- * @param {string} name
- */
-export function bytes(value, name) {
-  if (!isBinary(value) || value.byteLength > 2 ** 30) throw wrong("a Uint8Array of at most 1 GB", value, `/${name}`);
-  if (value.byteLength === 0) return new Uint8Array();
-  return new Uint8Array(
-    ArrayBuffer.isView(value)
-      ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
-      : new Uint8Array(value),
-  );
+export function isBinary(value) {
+  return ArrayBuffer.isView(value) || typeTagOf(value) === "ArrayBuffer";
 }
 
 /**
- * An options object. With `known`, any other key is an error.
+ * Copies the bytes of a buffer or a view. The original could be a view of wasm memory, which the
+ * next call into the module may move.
+ * @param {unknown} value
+ * @param {string} name
+ */
+export function copyBytes(value, name) {
+  if (!isBinary(value) || value.byteLength > MAX_BYTES) {
+    throw invalidValue("a Uint8Array of at most 1 GB", value, `/${name}`);
+  }
+  // A detached buffer has a length of 0, and making a view of it would throw.
+  if (value.byteLength === 0) return new Uint8Array();
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength).slice();
+  return new Uint8Array(value).slice();
+}
+
+/**
+ * A shallow copy of an object of options. `null` and `undefined` stand for no options.
  * @template {object} T
  * @param {T | undefined} value
- * @param {string[]} [known]
+ * @param {string[]} [knownKeys] Any other key is refused. Without this list, the core checks the
+ *   keys, and only `op` is refused here, because it would replace the name of the edit.
  * @returns {Partial<T>}
  */
-export function options(value, known) {
+export function readOptions(value, knownKeys) {
   if (value === undefined || value === null) return {};
-  if (tag(value) !== "Object") throw wrong("an object of options", value, "");
-  const stray = Object.keys(value).find((key) => (known ? !known.includes(key) : key === "op"));
-  if (stray === undefined) {
-    try {
-      return { ...value };
-    } catch (cause) {
-      throw new FlockworkError("invalid-value", "An option cannot be read.", { cause });
-    }
+  if (typeTagOf(value) !== "Object") throw invalidValue("an object of options", value, "");
+
+  const unknownKey = Object.keys(value).find((key) => (knownKeys ? !knownKeys.includes(key) : key === "op"));
+  if (unknownKey !== undefined) {
+    const choices = knownKeys ? ` The choices are: ${knownKeys.join(", ")}.` : "";
+    const message = `Unknown option ${describe(unknownKey)}.${choices}`;
+    throw new FlockworkError("unknown-key", message, { pointer: `/${unknownKey}` });
   }
-  const choices = known ? ` The choices are: ${known.join(", ")}.` : "";
-  throw new FlockworkError("unknown-key", `Unknown option ${describe(stray)}.${choices}`, { pointer: `/${stray}` });
+
+  try {
+    return { ...value };
+  } catch (cause) {
+    // A getter or a proxy has thrown.
+    throw new FlockworkError("invalid-value", "An option cannot be read.", { cause });
+  }
 }

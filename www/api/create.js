@@ -1,19 +1,26 @@
-// The three ways to get a world.
+// The three ways to get a world: from a scene, from a snapshot and from a recording.
+//
+// Each call checks and copies its arguments before its first `await`, so that the caller is free to
+// change them while the wasm module starts.
 import { RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
-import { bytes, isBinary, options, plain, whole } from "./arguments.js";
-import { startCore } from "./loading/core.js";
-import { guarded } from "./error.js";
+import { copyBytes, expectInteger, isBinary, readOptions } from "./arguments.js";
+import { cloneJson } from "./clone-json.js";
+import { callWasm } from "./error.js";
 import { Host } from "./host/host.js";
-import { Pace } from "./pacing.js";
+import { startCore } from "./loading/core.js";
+import { TimeSlicer } from "./time-slicer.js";
 import { World } from "./world.js";
 
 /** @import * as T from "./types.js" */
 
+const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "signal"];
+
 /**
- * @param {RawWorld} raw
+ * Compiles the brains that a new world holds as source text, and wraps it in the public class.
+ * @param {RawWorld} raw It is freed if a brain does not compile.
  * @param {Host} host
  */
-async function finish(raw, host) {
+async function wrapWorld(raw, host) {
   try {
     await host.compile(raw.query("sources", undefined, 0));
   } catch (thrown) {
@@ -24,30 +31,40 @@ async function finish(raw, host) {
 }
 
 /**
- * Takes a copy of text, bytes or data now, and gives its text once the wasm module has started.
+ * A private copy of a scene or a recording, which may be given as bytes, text or data.
  * @param {unknown} given
- * @param {string} name
+ * @param {string} name The name of the argument, for errors.
+ * @returns {string | Uint8Array}
  */
-function textOf(given, name) {
-  const copy = isBinary(given) ? bytes(given, name) : typeof given === "string" ? given : JSON.stringify(plain(given));
-  return () => (typeof copy === "string" ? copy : readText(copy));
+function copyDocument(given, name) {
+  if (isBinary(given)) return copyBytes(given, name);
+  if (typeof given === "string") return given;
+  return JSON.stringify(cloneJson(given));
+}
+
+/**
+ * The text of a document. The wasm module decodes bytes, so it must have started.
+ * @param {string | Uint8Array} contents
+ */
+function textOf(contents) {
+  return typeof contents === "string" ? contents : readText(contents);
 }
 
 /**
  * Makes a world.
  * @param {string | T.Scene | ArrayBuffer | ArrayBufferView} [scene] A built-in name, a scene, or its text or bytes.
- * @param {{ seed?: number } & T.OwnFunctions} [how] With no seed here or in the scene, one is picked.
+ * @param {{ seed?: number } & T.OwnFunctions} [options] With no seed here or in the scene, one is picked.
  */
-export async function createWorld(scene = {}, how = undefined) {
-  const { seed, ...functions } = options(how, ["seed", "brains", "actions"]);
-  const [host, read] = [new Host(functions), textOf(scene, "scene")];
-  const checkedSeed = seed == null ? undefined : whole(seed, "seed");
+export async function createWorld(scene = {}, options = undefined) {
+  const { seed, brains, actions } = readOptions(options, ["seed", "brains", "actions"]);
+  const host = new Host({ brains, actions });
+  const contents = copyDocument(scene, "scene");
+  const checkedSeed = seed == null ? undefined : expectInteger(seed, "seed");
   const isObject = typeof scene !== "string" && !isBinary(scene);
+
   await startCore();
-  return finish(
-    guarded(() => RawWorld.create(read(), isObject, checkedSeed, host.functions())),
-    host,
-  );
+  const raw = callWasm(() => RawWorld.create(textOf(contents), isObject, checkedSeed, host.functions()));
+  return wrapWorld(raw, host);
 }
 
 /**
@@ -57,9 +74,10 @@ export async function createWorld(scene = {}, how = undefined) {
  * @returns {Promise<T.Scene>}
  */
 export async function parseScene(scene) {
-  const read = textOf(scene, "scene");
+  const contents = copyDocument(scene, "scene");
+
   await startCore();
-  return JSON.parse(guarded(() => readScene(read())));
+  return JSON.parse(callWasm(() => readScene(textOf(contents))));
 }
 
 /**
@@ -68,37 +86,54 @@ export async function parseScene(scene) {
  * @param {T.OwnFunctions} [functions] The page's own functions, which are saved only by name.
  */
 export async function restoreWorld(snapshot, functions) {
-  const [host, copy] = [new Host(options(functions, ["brains", "actions"])), bytes(snapshot, "snapshot")];
+  const host = new Host(readOptions(functions, ["brains", "actions"]));
+  const bytes = copyBytes(snapshot, "snapshot");
+
   await startCore();
-  return finish(
-    guarded(() => RawWorld.restore(copy, host.functions())),
-    host,
-  );
+  const raw = callWasm(() => RawWorld.restore(bytes, host.functions()));
+  return wrapWorld(raw, host);
 }
 
 /**
  * Plays a `recording()` to its last tick, or to `toTick`.
  * @param {T.Recording | string} recording
- * @param {T.OwnFunctions & T.Progress & { toTick?: number, from?: T.Keyframe }} [how]
+ * @param {T.OwnFunctions & T.Progress & { toTick?: number, from?: T.Keyframe }} [options]
  */
-export async function replay(recording, how) {
-  const { toTick, from, ...rest } = options(how, ["brains", "actions", "toTick", "from", "onProgress", "signal"]);
-  const [host, pace, read] = [new Host(rest), new Pace(rest), textOf(recording, "recording")];
-  const end = toTick == null ? undefined : whole(toTick, "toTick", Number.MAX_SAFE_INTEGER);
-  const snapshot = from == null ? undefined : bytes(from.snapshot, "from/snapshot");
-  const edits = from == null ? 0 : whole(from.edits, "from/edits");
+export async function replay(recording, options) {
+  const { brains, actions, toTick, from, onProgress, signal } = readOptions(options, REPLAY_OPTIONS);
+  const host = new Host({ brains, actions });
+  const slicer = new TimeSlicer({ onProgress, signal });
+  const contents = copyDocument(recording, "recording");
+  const endTick = toTick == null ? undefined : expectInteger(toTick, "toTick", Number.MAX_SAFE_INTEGER);
+  const snapshot = from == null ? undefined : copyBytes(from.snapshot, "from/snapshot");
+  const editCount = from == null ? 0 : expectInteger(from.edits, "from/edits");
+
   await startCore();
-  const raw = guarded(() => new RawReplay(read(), host.functions(), end, snapshot, edits));
+  const raw = callWasm(() => new RawReplay(textOf(contents), host.functions(), endTick, snapshot, editCount));
   try {
-    const [first, length] = [raw.tick(), raw.end() - raw.tick() + 1];
-    do {
-      await host.compile(raw.sources());
-      await pace.rest((raw.tick() - first) / length);
-    } while (!guarded(() => raw.advance(pace.stride)));
-    await pace.rest(1);
+    await playToEnd(raw, host, slicer);
   } catch (thrown) {
     raw.free();
     throw thrown;
   }
-  return finish(raw.finish(), host);
+  return wrapWorld(raw.finish(), host);
+}
+
+/**
+ * @param {RawReplay} raw
+ * @param {Host} host
+ * @param {TimeSlicer} slicer
+ */
+async function playToEnd(raw, host, slicer) {
+  const firstTick = raw.tick();
+  // The last tick counts too, which keeps the progress below 1 until its edits have been applied.
+  const tickCount = raw.end() - firstTick + 1;
+  let isDone = false;
+  while (!isDone) {
+    // A recorded edit may have defined a brain, which must be compiled before it first thinks.
+    await host.compile(raw.sources());
+    await slicer.checkpoint((raw.tick() - firstTick) / tickCount);
+    isDone = callWasm(() => raw.advance(slicer.batchSize));
+  }
+  await slicer.checkpoint(1);
 }

@@ -1,3 +1,5 @@
+// The one class of error that the API throws, and how the wasm module's errors become one.
+
 /**
  * @typedef {"syntax" | "unknown-key" | "invalid-value" | "unknown-name" | "unknown-id" | "limit"
  *   | "circular" | "no-room" | "wrong-state" | "corrupt" | "version" | "aborted" | "unsupported"
@@ -41,11 +43,11 @@ export function asError(thrown) {
 }
 
 /**
- * Runs a call into the wasm module.
+ * Runs a call into the wasm module, and turns whatever it throws into a `FlockworkError`.
  * @template T
  * @param {() => T} call
  */
-export function guarded(call) {
+export function callWasm(call) {
   try {
     return call();
   } catch (thrown) {

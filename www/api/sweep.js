@@ -1,11 +1,13 @@
 // Runs a scene for each value of one setting, and averages its metrics.
-import { options, plain, text, whole, wrong } from "./arguments.js";
+import { expectInteger, expectString, invalidValue, readOptions } from "./arguments.js";
+import { cloneJson } from "./clone-json.js";
 import { createWorld } from "./create.js";
-import { Pace } from "./pacing.js";
+import { TimeSlicer } from "./time-slicer.js";
 
 /** @import * as T from "./types.js" */
+/** @import { World } from "./world.js" */
 
-const METRICS = /** @type {const} */ ([
+const METRIC_NAMES = /** @type {const} */ ([
   "polarization",
   "rotation",
   "meanSpeed",
@@ -14,12 +16,36 @@ const METRICS = /** @type {const} */ ([
   "count",
 ]);
 
-/** @typedef {Record<(typeof METRICS)[number], number>} Figures */
+const PLAN_KEYS = [
+  "pointer",
+  "values",
+  "seeds",
+  "ticks",
+  "warmup",
+  "every",
+  "group",
+  "brains",
+  "actions",
+  "onProgress",
+  "signal",
+];
+
+// These are the defaults that `SweepPlan` promises. The default warm-up is a third of the default run.
+const DEFAULT_SEED_COUNT = 4;
+const DEFAULT_WARMUP_TICKS = 500;
+const DEFAULT_MEASURED_TICKS = 1000;
+const DEFAULT_SAMPLE_INTERVAL = 10;
+
+// A plan beyond these limits is taken for a mistake, since it would hardly ever finish.
+const MAX_SEED_COUNT = 10_000;
+const MAX_TICKS = 1e7;
+
+/** @typedef {Record<(typeof METRIC_NAMES)[number], number>} MetricValues */
 
 /**
  * The means over all seeds for one value. `spread` has the sample standard deviations of the
  * seeds' own means, which are 0 with one seed.
- * @typedef {Figures & { value: any, spread: Figures }} SweepRow
+ * @typedef {MetricValues & { value: any, spread: MetricValues }} SweepRow
  */
 
 /**
@@ -35,86 +61,132 @@ const METRICS = /** @type {const} */ ([
  * @property {AbortSignal} [signal]
  */
 
-/** @param {(name: keyof Figures) => number} figure */
-const figures = (figure) => /** @type {Figures} */ (Object.fromEntries(METRICS.map((name) => [name, figure(name)])));
-
-/** @param {Figures[]} samples */
-const meanOf = (samples) => figures((name) => samples.reduce((sum, sample) => sum + sample[name], 0) / samples.length);
+/**
+ * The part of a plan that says how each run is measured, checked and with its defaults filled in.
+ * @typedef {{ ticks: number, warmup: number, every: number, group?: string }} Sampling
+ */
 
 /**
+ * Runs a scene once for each value and each seed of a plan, and returns a row for each value.
  * @param {string | T.Scene} scene
  * @param {SweepPlan & T.OwnFunctions} plan
  * @returns {Promise<SweepRow[]>}
  */
 export async function sweep(scene, plan) {
-  const known = [
-    "pointer",
-    "values",
-    "seeds",
-    "ticks",
-    "warmup",
-    "every",
-    "group",
-    "brains",
-    "actions",
-    "onProgress",
-    "signal",
-  ];
-  const given = options(plan, known);
-  const pointers = [given.pointer].flat().map((pointer) => text(pointer, "pointer"));
-  const settings = (/** @type {unknown} */ value) => Object.fromEntries(pointers.map((pointer) => [pointer, value]));
-  const values = plain(given.values, "/values");
-  if (!Array.isArray(values)) throw wrong("a list", values, "/values");
-  const listed = plain(given.seeds ?? 4, "/seeds");
-  const seeds = Array.isArray(listed)
-    ? listed.map((seed, index) => whole(seed, `seeds/${index}`))
-    : Array.from({ length: whole(listed, "seeds", 10_000) }, (_, index) => index + 1);
-  if (seeds.length === 0) throw wrong("at least one seed", listed, "/seeds");
-  const ticks = whole(given.ticks ?? whole(given.warmup ?? 500, "warmup") + 1000, "ticks", 1e7);
-  const warmup = whole(given.warmup ?? Math.floor(ticks / 3), "warmup", ticks);
-  const every = Math.max(1, whole(given.every ?? 10, "every"));
-  const pace = new Pace(given);
-  const start = (/** @type {number} */ seed) =>
-    createWorld(scene, { seed, brains: given.brains, actions: given.actions });
+  const given = readOptions(plan, PLAN_KEYS);
+  const pointers = [given.pointer].flat().map((pointer) => expectString(pointer, "pointer"));
+  const values = cloneJson(given.values, "/values");
+  if (!Array.isArray(values)) throw invalidValue("a list", values, "/values");
+  const seeds = readSeeds(given.seeds);
+  const sampling = readSampling(given);
+  const slicer = new TimeSlicer(given);
 
-  // A bad value should be told now, and not after the runs before it.
-  const trial = await start(0);
+  /** @param {number} seed */
+  const startWorld = (seed) => createWorld(scene, { seed, brains: given.brains, actions: given.actions });
+  /** @param {unknown} value */
+  const settingsFor = (value) => Object.fromEntries(pointers.map((pointer) => [pointer, value]));
+
+  // Every value is tried first, so that a bad one is reported now and not after the runs before it.
+  const trialWorld = await startWorld(0);
   try {
-    for (const value of values) trial.set(settings(value));
+    for (const value of values) trialWorld.set(settingsFor(value));
   } finally {
-    trial.free();
+    trialWorld.free();
   }
 
   /** @type {SweepRow[]} */
   const rows = [];
   for (const value of values) {
-    /** @type {Figures[]} */
-    const runs = [];
+    /** @type {MetricValues[]} */
+    const runMeans = [];
+    /** @param {number} fractionOfRun */
+    const nextBatchSize = async (fractionOfRun) => {
+      const fractionOfRow = (runMeans.length + fractionOfRun) / seeds.length;
+      await slicer.checkpoint((rows.length + fractionOfRow) / values.length, rows.slice());
+      return slicer.batchSize;
+    };
     for (const seed of seeds) {
-      const world = await start(seed);
-      const samples = [];
+      const world = await startWorld(seed);
       try {
-        world.set(settings(value));
-        for (let tick = 0; ; ) {
-          if (tick === ticks || (tick > warmup && (tick - warmup) % every === 0))
-            samples.push(world.metrics(given.group));
-          if (tick === ticks) break;
-          const next = tick < warmup ? warmup : Math.min(ticks, tick + every - ((tick - warmup) % every));
-          await pace.rest((rows.length + (runs.length + tick / ticks) / seeds.length) / values.length, rows.slice());
-          const stride = Math.min(next - tick, pace.stride);
-          world.step(stride);
-          tick += stride;
-        }
+        world.set(settingsFor(value));
+        runMeans.push(meanOf(await sampleRun(world, sampling, nextBatchSize)));
       } finally {
         world.free();
       }
-      runs.push(meanOf(samples));
     }
-    const mean = meanOf(runs);
-    const squares = (/** @type {keyof Figures} */ name) =>
-      runs.reduce((sum, run) => sum + (run[name] - mean[name]) ** 2, 0);
-    rows.push({ value, ...mean, spread: figures((name) => Math.sqrt(squares(name) / Math.max(1, runs.length - 1))) });
+    rows.push({ value, ...meanOf(runMeans), spread: standardDeviationOf(runMeans) });
   }
-  await pace.rest(1, rows.slice());
+  await slicer.checkpoint(1, rows.slice());
   return rows;
+}
+
+/** @param {SweepPlan["seeds"]} given */
+function readSeeds(given) {
+  const listOrCount = cloneJson(given ?? DEFAULT_SEED_COUNT, "/seeds");
+  const seeds = Array.isArray(listOrCount)
+    ? listOrCount.map((seed, index) => expectInteger(seed, `seeds/${index}`))
+    : Array.from({ length: expectInteger(listOrCount, "seeds", MAX_SEED_COUNT) }, (_, index) => index + 1);
+  if (seeds.length === 0) throw invalidValue("at least one seed", listOrCount, "/seeds");
+  return seeds;
+}
+
+/**
+ * @param {Partial<SweepPlan>} given
+ * @returns {Sampling}
+ */
+function readSampling(given) {
+  const defaultTicks = () => expectInteger(given.warmup ?? DEFAULT_WARMUP_TICKS, "warmup") + DEFAULT_MEASURED_TICKS;
+  const ticks = expectInteger(given.ticks ?? defaultTicks(), "ticks", MAX_TICKS);
+  const warmup = expectInteger(given.warmup ?? Math.floor(ticks / 3), "warmup", ticks);
+  const every = Math.max(1, expectInteger(given.every ?? DEFAULT_SAMPLE_INTERVAL, "every"));
+  return { ticks, warmup, every, group: given.group };
+}
+
+/**
+ * Runs a world, and measures it at even intervals after the warm-up, and at its last tick.
+ * @param {World} world
+ * @param {Sampling} sampling
+ * @param {(fractionOfRun: number) => Promise<number>} nextBatchSize Lets other tasks run, and then
+ *   says how many ticks may be run at once.
+ */
+async function sampleRun(world, { ticks, warmup, every, group }, nextBatchSize) {
+  let tick = 0;
+  /** @param {number} endTick */
+  const runUntil = async (endTick) => {
+    while (tick < endTick) {
+      const batchSize = Math.min(endTick - tick, await nextBatchSize(tick / ticks));
+      world.step(batchSize);
+      tick += batchSize;
+    }
+  };
+
+  await runUntil(warmup);
+  const samples = [];
+  do {
+    await runUntil(Math.min(tick + every, ticks));
+    samples.push(world.metrics(group));
+  } while (tick < ticks);
+  return samples;
+}
+
+/** @param {(name: keyof MetricValues) => number} compute */
+function mapMetrics(compute) {
+  return /** @type {MetricValues} */ (Object.fromEntries(METRIC_NAMES.map((name) => [name, compute(name)])));
+}
+
+/** @param {MetricValues[]} samples */
+function meanOf(samples) {
+  return mapMetrics((name) => samples.reduce((sum, sample) => sum + sample[name], 0) / samples.length);
+}
+
+/**
+ * The sample standard deviation of each metric, or 0 if there is only one sample.
+ * @param {MetricValues[]} samples
+ */
+function standardDeviationOf(samples) {
+  const mean = meanOf(samples);
+  return mapMetrics((name) => {
+    const sumOfSquares = samples.reduce((sum, sample) => sum + (sample[name] - mean[name]) ** 2, 0);
+    return Math.sqrt(sumOfSquares / Math.max(1, samples.length - 1));
+  });
 }

@@ -6,6 +6,7 @@
 /** @typedef {Record<string, any>} Recording A JSON-safe record of a run. */
 
 /**
+ * Where `spawn` puts agents: at a point, in a disc or in a box.
  * @typedef {object} Placement
  * @property {number} [count] 1 unless given.
  * @property {Point} [at] The exact point, or the centre of the disc.
@@ -24,7 +25,7 @@
  */
 
 /**
- * Copies, in id order.
+ * Copies of the agents' columns, in id order.
  * @typedef {object} Agents
  * @property {number} count
  * @property {Uint32Array} id
@@ -49,6 +50,7 @@
  */
 
 /**
+ * What the agents that are drawn alike have in common.
  * @typedef {object} Look
  * @property {string} prefab
  * @property {"bird" | "walker" | "bug"} body
@@ -63,6 +65,7 @@
  */
 
 /**
+ * A label, the agents that carry it, and its hive.
  * @typedef {object} Group
  * @property {string} label
  * @property {number[]} members
@@ -70,6 +73,7 @@
  */
 
 /**
+ * Measures of how a set of agents moves together.
  * @typedef {object} Metrics
  * @property {number} count
  * @property {number} polarization
@@ -81,6 +85,7 @@
  */
 
 /**
+ * A mind of steering rules, as `inspect` shows it.
  * @typedef {object} SteeringMind
  * @property {"steering"} type
  * @property {number[]} neighbors Those whom it perceives, before any filter.
@@ -92,6 +97,7 @@
  */
 
 /**
+ * A behaviour tree, as `inspect` shows it.
  * @typedef {object} TreeMind
  * @property {"tree"} type
  * @property {string} name
@@ -102,6 +108,7 @@
  */
 
 /**
+ * A brain, as `inspect` shows it.
  * @typedef {object} BrainMind
  * @property {"brain"} type
  * @property {string} name
@@ -118,6 +125,7 @@
 /** @typedef {SteeringMind | TreeMind | BrainMind} Mind */
 
 /**
+ * What `inspect` tells of one agent.
  * @typedef {object} Inspection
  * @property {number} id
  * @property {string} prefab
@@ -146,6 +154,7 @@
  */
 
 /**
+ * What a brain or an action is given to work with.
  * @typedef {object} Tools
  * @property {(target: number, current: number) => number} angleDiff The signed short way round.
  * @property {() => number} random From the agent's seeded stream, in [0, 1).
@@ -158,6 +167,7 @@
 /** @typedef {(me: Me, params: any, tools: Tools & { setTarget(at: Point): void }) => "success" | "failure" | "running"} Action */
 
 /**
+ * The page's own brains and actions, by the names that a scene uses for them.
  * @typedef {object} OwnFunctions
  * @property {Record<string, Brain>} [brains]
  * @property {Record<string, Action>} [actions]
@@ -172,6 +182,7 @@
  */
 
 /**
+ * How to follow and cancel a long call.
  * @typedef {object} Progress
  * @property {(fraction: number) => void} [onProgress] Called now and then, and with 1 at the end.
  * @property {AbortSignal} [signal] Cancels the work; the call then rejects with the code `aborted`.

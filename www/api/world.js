@@ -1,24 +1,34 @@
+// The public `World`. It checks each call's arguments, and passes the call on to the wasm module.
 import { loadSandbox } from "#sandbox-loader";
 import { readText } from "../wasm/bindings.js";
-import { bytes, callable, isBinary, options, plain, text, whole } from "./arguments.js";
+import { copyBytes, expectFunction, expectInteger, expectString, isBinary, readOptions } from "./arguments.js";
+import { cloneJson } from "./clone-json.js";
+import { asError, callWasm, FlockworkError } from "./error.js";
 import { memory } from "./loading/core.js";
-import { asError, FlockworkError, guarded } from "./error.js";
 import { PixelLayer } from "./pixel-layer.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 /** @import { Host } from "./host/host.js" */
 /** @import * as T from "./types.js" */
 
+/** The sandbox has 64 MB, which must hold a brain's text and what is compiled from it. */
+const MAX_BRAIN_SOURCE_LENGTH = 8 * 2 ** 20;
+
 /** One simulation. Make it with `createWorld`, `restoreWorld` or `replay`. */
 export class World {
-  /** @type {RawWorld | undefined} */
+  /**
+   * The wasm object, until it is freed.
+   * @type {RawWorld | undefined}
+   */
   #raw;
   #host;
-  #isBusy = false;
+  /** Whether a call into the wasm object is under way. Only a brain or an action can run meanwhile. */
+  #isInCall = false;
   #revision = 0;
   /** @type {Set<() => void>} */
   #listeners = new Set();
 
+  // The parameters are `any` so that the published types name no generated binding.
   /**
    * @param {any} raw
    * @param {any} host
@@ -29,91 +39,98 @@ export class World {
   }
 
   /**
-   * The one way into the wasm object.
+   * Lends the wasm object to `call`. Every use goes through here, so that a freed world, a call from
+   * inside a tick, and an error of the core all become a `FlockworkError`.
    * @template R
    * @param {(raw: RawWorld) => R} call
    */
-  #use(call) {
+  #withRaw(call) {
     if (!this.#raw) throw new FlockworkError("wrong-state", "This world has been freed.");
-    if (this.#isBusy) {
-      this.#host.hasTrespassed = true;
+    if (this.#isInCall) {
+      this.#host.hasReenteredWorld = true;
       throw new FlockworkError("wrong-state", "A brain or an action cannot call into its own world.");
     }
-    this.#isBusy = true;
+    this.#isInCall = true;
     try {
       return call(this.#raw);
     } catch (thrown) {
       throw asError(thrown);
     } finally {
-      this.#isBusy = false;
+      this.#isInCall = false;
     }
   }
 
-  #notify() {
+  #notifyListeners() {
+    // The set is copied because a listener may subscribe or unsubscribe.
     for (const listener of [...this.#listeners]) {
       try {
         listener();
       } catch (thrown) {
+        // The step or the edit has happened, so its caller must not see it fail.
         console.error(thrown);
       }
     }
   }
 
   /**
+   * Checks that an edit's arguments are JSON-safe, and applies it.
    * @param {string} op
    * @param {object} args
-   * @param {() => void} [commit] What goes with the edit on this side.
+   * @param {() => void} [commit] See `#apply`.
    */
   #edit(op, args, commit) {
-    return this.#apply({ op, ...plain(args) }, commit);
+    return this.#apply({ op, ...cloneJson(args) }, commit);
   }
 
   /**
-   * @param {{ op: string }} edit
-   * @param {() => void} [commit]
+   * Applies an edit whose arguments have been checked, and returns the core's reply.
+   * @param {{ op: string } & Record<string, unknown>} edit
+   * @param {() => void} [commit] Updates the host to match. It runs only if the core accepts the
+   *   edit, and before any listener does.
    */
   #apply(edit, commit) {
-    const reply = JSON.parse(this.#use((raw) => raw.apply(JSON.stringify(edit))));
+    const reply = JSON.parse(this.#withRaw((raw) => raw.apply(JSON.stringify(edit))));
     commit?.();
     if (edit.op !== "setPlayer") this.#revision++;
-    this.#notify();
+    this.#notifyListeners();
     return reply;
   }
 
   /**
+   * Puts a question to the core, and returns its answer.
    * @param {string} question
    * @param {string} [about]
    */
   #ask(question, about, id = 0) {
-    return JSON.parse(this.#use((raw) => raw.query(question, about, id)));
+    return JSON.parse(this.#withRaw((raw) => raw.query(question, about, id)));
   }
 
   /** How many ticks have run. */
   get tick() {
-    return this.#use((raw) => raw.clock(0));
+    return this.#withRaw((raw) => raw.clock(0));
   }
 
   /** The seconds simulated so far. */
   get time() {
-    return this.#use((raw) => raw.clock(1));
+    return this.#withRaw((raw) => raw.clock(1));
   }
 
   /** How many agents there are. */
   get count() {
-    return this.#use((raw) => raw.clock(2));
+    return this.#withRaw((raw) => raw.clock(2));
   }
 
   /** The seed of the run, an unsigned 32-bit integer. */
   get seed() {
-    return this.#use((raw) => raw.clock(3));
+    return this.#withRaw((raw) => raw.clock(3));
   }
 
   /** The seconds in a tick. */
   get dt() {
-    return this.#use((raw) => raw.clock(4));
+    return this.#withRaw((raw) => raw.clock(4));
   }
 
-  /** Grows with every edit but `setPlayer`. While it stands, looks, obstacles and settings do too. */
+  /** Grows with every edit but `setPlayer`. Looks, obstacles and settings change only when it does. */
   get revision() {
     return this.#revision;
   }
@@ -139,28 +156,28 @@ export class World {
     return this.#ask("player");
   }
 
-  /** Runs so many ticks. */
+  /** Runs the given number of ticks. */
   step(ticks = 1) {
-    whole(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    this.#use((raw) => raw.step(ticks));
-    this.#notify();
+    expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
+    this.#withRaw((raw) => raw.step(ticks));
+    this.#notifyListeners();
   }
 
   /** Like `step`, and returns the milliseconds that each phase took. */
   profile(ticks = 1) {
-    whole(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    const [index, think, move, collide] = this.#use((raw) => raw.profile(ticks));
-    this.#notify();
+    expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
+    const [index, think, move, collide] = this.#withRaw((raw) => raw.profile(ticks));
+    this.#notifyListeners();
     return { index, think, move, collide };
   }
 
   /** Releases the world's memory. Calling it again does nothing. */
   free() {
     if (!this.#raw) return;
-    this.#use((raw) => raw.free());
+    this.#withRaw((raw) => raw.free());
     this.#raw = undefined;
-    this.#host.sandboxed.clear();
-    this.#notify();
+    this.#host.sandboxedBrains.clear();
+    this.#notifyListeners();
     this.#listeners.clear();
   }
 
@@ -170,7 +187,7 @@ export class World {
    * @returns {() => void} Ends the subscription.
    */
   subscribe(listener) {
-    this.#listeners.add(callable(listener, "listener"));
+    this.#listeners.add(expectFunction(listener, "listener"));
     return () => void this.#listeners.delete(listener);
   }
 
@@ -180,9 +197,17 @@ export class World {
    * @returns {T.Agents}
    */
   agents(group) {
-    const [count, id, ...floats] = this.#use((raw) => raw.agents(group == null ? undefined : text(group, "group")));
-    const [x, y, heading, speed] = floats.map((address) => new Float32Array(memory.buffer, address, count).slice());
-    return { count, id: new Uint32Array(memory.buffer, id, count).slice(), x, y, heading, speed };
+    // The module answers with the count, and then the address of each column in its memory.
+    const [count, id, x, y, heading, speed] = this.#withRaw((raw) => raw.agents(optionalGroup(group)));
+    const { buffer } = memory;
+    return {
+      count,
+      id: new Uint32Array(buffer, id, count).slice(),
+      x: new Float32Array(buffer, x, count).slice(),
+      y: new Float32Array(buffer, y, count).slice(),
+      heading: new Float32Array(buffer, heading, count).slice(),
+      speed: new Float32Array(buffer, speed, count).slice(),
+    };
   }
 
   /**
@@ -190,10 +215,20 @@ export class World {
    * @returns {T.View}
    */
   view() {
-    const [count, ids, looks, poses, ...floats] = this.#use((raw) => raw.view());
-    const [x, y, dirX, dirY, speed] = floats.map((address) => new Float32Array(memory.buffer, address, count));
-    const [id, look] = [ids, looks].map((address) => new Uint32Array(memory.buffer, address, count));
-    return { count, id, x, y, dirX, dirY, speed, look, pose: new Uint8Array(memory.buffer, poses, count) };
+    // The module answers with the count, and then the address of each column in its memory.
+    const [count, id, look, pose, x, y, dirX, dirY, speed] = this.#withRaw((raw) => raw.view());
+    const { buffer } = memory;
+    return {
+      count,
+      id: new Uint32Array(buffer, id, count),
+      x: new Float32Array(buffer, x, count),
+      y: new Float32Array(buffer, y, count),
+      dirX: new Float32Array(buffer, dirX, count),
+      dirY: new Float32Array(buffer, dirY, count),
+      speed: new Float32Array(buffer, speed, count),
+      look: new Uint32Array(buffer, look, count),
+      pose: new Uint8Array(buffer, pose, count),
+    };
   }
 
   /**
@@ -210,7 +245,7 @@ export class World {
    * @returns {any}
    */
   _pixelLayer() {
-    return new PixelLayer((call) => this.#use(call));
+    return new PixelLayer((call) => this.#withRaw(call));
   }
 
   /**
@@ -219,23 +254,29 @@ export class World {
    * @param {T.Placement} [placement]
    */
   spawn(prefab, placement) {
-    const [first, end] = this.#edit("spawn", { ...options(placement), prefab });
+    // New ids are consecutive, so the core answers with their range.
+    const [first, end] = this.#edit("spawn", { ...readOptions(placement), prefab });
     const ids = /** @type {number[]} */ (new Array(end - first));
     for (let index = 0; index < ids.length; index++) ids[index] = first + index;
     return ids;
   }
 
-  /** @param {T.Ids | number} ids */
+  /**
+   * Removes agents from the world.
+   * @param {T.Ids | number} ids
+   */
   remove(ids) {
-    this.#edit("remove", { ids: listed(ids) });
+    this.#edit("remove", { ids: toIdList(ids) });
   }
 
   /**
+   * Adds an obstacle.
    * @param {T.Obstacle} obstacle
    * @returns {number} Its id.
    */
   addObstacle(obstacle) {
-    return this.#apply(/** @type {any} */ ({ op: "addObstacle", obstacle: plain(obstacle) }));
+    // It is checked by itself, so that an error's pointer starts at the obstacle.
+    return this.#apply({ op: "addObstacle", obstacle: cloneJson(obstacle) });
   }
 
   /**
@@ -247,12 +288,18 @@ export class World {
     this.#edit("moveObstacle", { id, at });
   }
 
-  /** @param {number} id */
+  /**
+   * Removes an obstacle.
+   * @param {number} id
+   */
   removeObstacle(id) {
     this.#edit("removeObstacle", { id });
   }
 
-  /** @returns {(T.Obstacle & { id: number })[]} */
+  /**
+   * The obstacles as they now stand, each with its id.
+   * @returns {(T.Obstacle & { id: number })[]}
+   */
   obstacles() {
     return this.#ask("obstacles");
   }
@@ -271,7 +318,7 @@ export class World {
    * @returns {any}
    */
   get(pointer) {
-    return this.#ask("get", text(pointer, "pointer"));
+    return this.#ask("get", expectString(pointer, "pointer"));
   }
 
   /**
@@ -281,12 +328,10 @@ export class World {
    * @param {unknown} [value]
    */
   set(pointer, value) {
-    const isMany = typeof pointer === "object" && pointer !== null;
-    const pairs = isMany
-      ? Object.entries(options(pointer))
-      : [/** @type {const} */ ([text(pointer, "pointer"), value])];
-    const values = Object.fromEntries(pairs.map(([key, given]) => [key, plain(given, key)]));
-    this.#apply(/** @type {any} */ ({ op: "set", values }));
+    const hasSeveral = typeof pointer === "object" && pointer !== null;
+    const given = hasSeveral ? readOptions(pointer) : { [expectString(pointer, "pointer")]: value };
+    const checked = Object.entries(given).map(([key, setting]) => [key, cloneJson(setting, key)]);
+    this.#apply({ op: "set", values: Object.fromEntries(checked) });
   }
 
   /**
@@ -333,25 +378,30 @@ export class World {
     return this.command("nuke");
   }
 
-  /** @param {{ groupLabel: string, needsHive?: boolean, behavior?: string }} group */
+  /**
+   * Registers a group label, and a hive for it if `needsHive` is set.
+   * @param {{ groupLabel: string, needsHive?: boolean, behavior?: string }} group
+   */
   defineGroup(group) {
-    this.#edit("defineGroup", options(group));
+    this.#edit("defineGroup", readOptions(group));
   }
 
   /**
+   * Gives agents a group label.
    * @param {T.Ids | number} ids
    * @param {string} label
    */
   tag(ids, label) {
-    this.#edit("tag", { ids: listed(ids), label });
+    this.#edit("tag", { ids: toIdList(ids), label });
   }
 
   /**
+   * Takes a group label from agents.
    * @param {T.Ids | number} ids
    * @param {string} label
    */
   untag(ids, label) {
-    this.#edit("untag", { ids: listed(ids), label });
+    this.#edit("untag", { ids: toIdList(ids), label });
   }
 
   /**
@@ -360,23 +410,26 @@ export class World {
    * @param {T.Ids | number} ids
    */
   join(label, ids) {
-    this.#edit("join", { label, ids: listed(ids) });
+    this.#edit("join", { label, ids: toIdList(ids) });
   }
 
-  /** @param {T.Ids | number} ids */
+  /**
+   * Takes agents out of their hives.
+   * @param {T.Ids | number} ids
+   */
   leave(ids) {
-    this.#edit("leave", { ids: listed(ids) });
+    this.#edit("leave", { ids: toIdList(ids) });
   }
 
   /**
    * Gives a label's carriers and its hive's members a mind.
    * @param {string} label
    * @param {string | { steering: object } | { brain: string }} mind
-   * @param {{ skin?: string, unison?: boolean }} [how]
+   * @param {{ skin?: string, unison?: boolean }} [options]
    * @returns {number} How many they are.
    */
-  assign(label, mind, how) {
-    return this.#edit("assign", { ...options(how), label, mind });
+  assign(label, mind, options) {
+    return this.#edit("assign", { ...readOptions(options), label, mind });
   }
 
   /**
@@ -389,6 +442,7 @@ export class World {
   }
 
   /**
+   * Sets the speed factor of the agents that a label reaches.
    * @param {string} label
    * @param {number} factor
    * @returns {number} How many it reached.
@@ -397,7 +451,10 @@ export class World {
     return this.#edit("setSpeed", { label, factor });
   }
 
-  /** @returns {T.Group[]} */
+  /**
+   * Each group with its members, and its hive if it has one.
+   * @returns {T.Group[]}
+   */
   groups() {
     return this.#ask("groups");
   }
@@ -417,7 +474,7 @@ export class World {
    * @returns {string}
    */
   treeText(name) {
-    return this.#ask("treeText", text(name, "name"));
+    return this.#ask("treeText", expectString(name, "name"));
   }
 
   /**
@@ -427,7 +484,7 @@ export class World {
    * @returns {{ kind: "behavior" | "group" | "prefab", name: string, warnings: string[] }}
    */
   loadAsset(fileName, contents) {
-    const decoded = isBinary(contents) ? guarded(() => readText(bytes(contents, "text"))) : contents;
+    const decoded = isBinary(contents) ? callWasm(() => readText(copyBytes(contents, "text"))) : contents;
     return this.#edit("loadAsset", { file: fileName, text: decoded });
   }
 
@@ -437,7 +494,7 @@ export class World {
    * @param {T.Action} fn
    */
   defineAction(name, fn) {
-    callable(fn, "fn");
+    expectFunction(fn, "fn");
     this.#edit("defineAction", { name }, () => this.#host.actions.set(name, fn));
   }
 
@@ -447,10 +504,10 @@ export class World {
    * @param {T.Brain} fn
    */
   defineBrain(name, fn) {
-    callable(fn, "fn");
+    expectFunction(fn, "fn");
     this.#edit("defineBrain", { name }, () => {
       this.#host.brains.set(name, fn);
-      this.#host.sandboxed.delete(name);
+      this.#host.sandboxedBrains.delete(name);
     });
   }
 
@@ -460,11 +517,17 @@ export class World {
    * @param {string} source
    */
   async loadBrain(name, source) {
-    this.#use(() => [text(name, "name"), text(source, "source")]);
-    if (source.length > 8 << 20)
+    // Going through `#withRaw` refuses a freed world before the sandbox is fetched.
+    this.#withRaw(() => {
+      expectString(name, "name");
+      expectString(source, "source");
+    });
+    if (source.length > MAX_BRAIN_SOURCE_LENGTH) {
       throw new FlockworkError("limit", "A brain's source is at most 8 MB.", { pointer: "/source" });
-    const brain = await (await loadSandbox()).compile(name, source);
-    this.#edit("defineBrain", { name, source }, () => this.#host.sandboxed.set(name, brain));
+    }
+    const sandbox = await loadSandbox();
+    const brain = await sandbox.compile(name, source);
+    this.#edit("defineBrain", { name, source }, () => this.#host.sandboxedBrains.set(name, brain));
   }
 
   /**
@@ -478,10 +541,10 @@ export class World {
   /**
    * Hits an agent. It is removed when its health is gone.
    * @param {number} id
-   * @param {{ damage?: number }} [how] The damage is 10 unless given.
+   * @param {{ damage?: number }} [options] The damage is 10 unless given.
    */
-  hit(id, how) {
-    this.#edit("hit", { ...options(how), id });
+  hit(id, options) {
+    this.#edit("hit", { ...readOptions(options), id });
   }
 
   /**
@@ -493,24 +556,26 @@ export class World {
   }
 
   /**
+   * All that is known of one agent, with the state of its mind.
    * @param {number} id
    * @returns {T.Inspection}
    */
   inspect(id) {
-    return this.#ask("inspect", undefined, whole(id, "id"));
+    return this.#ask("inspect", undefined, expectInteger(id, "id"));
   }
 
   /**
+   * Measures all agents, or those that carry a label.
    * @param {string} [group]
    * @returns {T.Metrics}
    */
   metrics(group) {
-    return this.#ask("metrics", group == null ? undefined : text(group, "group"));
+    return this.#ask("metrics", optionalGroup(group));
   }
 
   /** The simulation state as 16 hexadecimal digits. */
   hash() {
-    return this.#use((raw) => raw.hash());
+    return this.#withRaw((raw) => raw.hash());
   }
 
   /**
@@ -518,7 +583,7 @@ export class World {
    * @returns {Uint8Array}
    */
   snapshot() {
-    return this.#use((raw) => raw.snapshot());
+    return this.#withRaw((raw) => raw.snapshot());
   }
 
   /**
@@ -538,5 +603,18 @@ export class World {
   }
 }
 
-/** @param {T.Ids | number} ids */
-const listed = (ids) => (typeof ids === "number" ? [ids] : ids);
+/**
+ * Lets a single id stand for a list of one.
+ * @param {T.Ids | number} ids
+ */
+function toIdList(ids) {
+  return typeof ids === "number" ? [ids] : ids;
+}
+
+/**
+ * A checked label, or `undefined` for all agents.
+ * @param {unknown} group
+ */
+function optionalGroup(group) {
+  return group == null ? undefined : expectString(group, "group");
+}

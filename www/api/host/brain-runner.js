@@ -1,9 +1,60 @@
-// Builds the views that brains and actions are given, from what `brains/batch.rs` packs.
-// The sandbox runs this very text, so it imports nothing.
+// Unpacks a batch of agents, as `step/brains/host_batch.rs` packs it, and calls a brain for each.
+//
+// The sandbox also runs this file, as text. So it must import nothing and export only functions.
+// There, every operation burns fuel that the brain could have used, and a brain that runs out is
+// stopped. So the layout is given as plain constants, and the loops call no more than they must.
+//
+// The numbers of a batch hold, for each agent that thinks: its own fields, the counts of the agents
+// and things that it senses, and a sighting of each of those. The table of sensed agents comes last.
 
-/** The numbers that describe `me`, and one sensed agent. */
-const ME = 15;
-const ROW = 5;
+// Where an agent's own fields are, counted from its id.
+const ME_PREFAB = 1;
+const ME_SEED = 2;
+const ME_COLLIDED = 3;
+const ME_X = 4;
+const ME_Y = 5;
+const ME_HEADING = 6;
+const ME_SPEED = 7;
+const ME_ACCEL = 8;
+const ME_TURN = 9;
+const ME_RADIUS = 10;
+const ME_MIN_ACCEL = 11;
+const ME_MAX_ACCEL = 12;
+const ME_MIN_TURN = 13;
+const ME_MAX_TURN = 14;
+const ME_AGENT_COUNT = 15;
+const ME_THING_COUNT = 16;
+const ME_LENGTH = 17;
+
+// A sighting is the row of what was seen, in the table of agents or of things, and then its position.
+const SIGHTING_X = 1;
+const SIGHTING_Y = 2;
+const SIGHTING_LENGTH = 3;
+
+// A row of the table describes an agent once, however many sense it. It starts with the id.
+const ROW_PREFAB = 1;
+const ROW_HEADING = 2;
+const ROW_SPEED = 3;
+const ROW_RADIUS = 4;
+const ROW_LENGTH = 5;
+
+/** A brain can throw a string of any length, and the message is kept with the agent. */
+const MAX_ERROR_LENGTH = 1000;
+
+/**
+ * What a call needs to know besides the agent's numbers.
+ * @typedef {object} AgentContext
+ * @property {string} prefab
+ * @property {string} memory The agent's memory as JSON, or "" if that is empty.
+ * @property {{ dt: number, time: number, bounds: { type: string, min: number[], max: number[] } }} setting
+ */
+
+/**
+ * @typedef {object} BatchResult
+ * @property {Float64Array} controls The acceleration and the turn rate of each agent, in turn.
+ * @property {[index: number, memory?: string, error?: string][]} updates The agents whose memory
+ *   changed or whose call failed. Each is a list, because that is what the core reads.
+ */
 
 /**
  * The signed short way round from `current` to `target`, in [-pi, pi).
@@ -11,15 +62,22 @@ const ROW = 5;
  * @param {number} current
  */
 function angleDiff(target, current) {
-  const turned = (target - current) % (2 * Math.PI);
-  return turned >= Math.PI ? turned - 2 * Math.PI : turned < -Math.PI ? turned + 2 * Math.PI : turned;
+  const difference = (target - current) % (2 * Math.PI);
+  if (difference >= Math.PI) return difference - 2 * Math.PI;
+  if (difference < -Math.PI) return difference + 2 * Math.PI;
+  return difference;
 }
 
 /**
- * A Weyl sequence through MurmurHash3's finaliser. It is all integers, so every engine agrees.
+ * Makes a seeded source of numbers in [0, 1): a Weyl sequence, mixed by MurmurHash3's finaliser.
+ * It works on integers alone, so every JavaScript engine gives the same numbers.
+ *
+ * The increment is 2^32 divided by the golden ratio, the multipliers are MurmurHash3's, and the
+ * divisor is 2^32. They are written in place because the sandbox charges fuel for each name that a
+ * closure captures, and this closure is made for every agent on every tick.
  * @param {number} seed
  */
-export function stream(seed) {
+export function createRandom(seed) {
   let state = seed | 0;
   return () => {
     state = (state + 0x9e3779b9) | 0;
@@ -29,49 +87,51 @@ export function stream(seed) {
   };
 }
 
-/** @param {any} thrown */
-function explain(thrown) {
+/** @param {unknown} thrown */
+function describeThrown(thrown) {
   try {
-    return String(thrown).slice(0, 1000) || "It threw.";
+    return String(thrown).slice(0, MAX_ERROR_LENGTH) || "It threw.";
   } catch {
+    // What was thrown has no `toString`, or one that throws too.
     return "It threw.";
   }
 }
 
 /**
- * Calls `run` with one agent's `me` and `tools`.
+ * Builds one agent's `me` and `tools`, and calls `run` with them.
  * @param {ArrayLike<number>} numbers
- * @param {number} at
- * @param {{ prefab: string, memory: string, setting: any }} about
+ * @param {number} start Where the agent's own fields start in `numbers`.
+ * @param {AgentContext} context
  * @param {(me: any, tools: any) => void} run
  * @returns {{ memory?: string, error?: string }} Its memory if that changed, or why it failed.
  */
-export function callAs(numbers, at, { prefab, memory, setting }, run) {
+export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
   const me = {
-    id: numbers[at],
+    id: numbers[start],
     prefab,
-    collided: numbers[at + 3] === 1,
-    x: numbers[at + 4],
-    y: numbers[at + 5],
-    heading: numbers[at + 6],
-    speed: numbers[at + 7],
-    accel: numbers[at + 8],
-    turn: numbers[at + 9],
-    radius: numbers[at + 10],
-    minAccel: numbers[at + 11],
-    maxAccel: numbers[at + 12],
-    minTurn: numbers[at + 13],
-    maxTurn: numbers[at + 14],
+    collided: numbers[start + ME_COLLIDED] === 1,
+    x: numbers[start + ME_X],
+    y: numbers[start + ME_Y],
+    heading: numbers[start + ME_HEADING],
+    speed: numbers[start + ME_SPEED],
+    accel: numbers[start + ME_ACCEL],
+    turn: numbers[start + ME_TURN],
+    radius: numbers[start + ME_RADIUS],
+    minAccel: numbers[start + ME_MIN_ACCEL],
+    maxAccel: numbers[start + ME_MAX_ACCEL],
+    minTurn: numbers[start + ME_MIN_TURN],
+    maxTurn: numbers[start + ME_MAX_TURN],
     memory: memory ? JSON.parse(memory) : {},
   };
+  // Each agent gets its own copy of the bounds, so that one cannot change what the next one sees.
   const { type, min, max } = setting.bounds;
   const bounds = { type, min: [min[0], min[1]], max: [max[0], max[1]] };
   try {
-    run(me, { angleDiff, random: stream(numbers[at + 2]), dt: setting.dt, time: setting.time, bounds });
-    const kept = JSON.stringify(me.memory);
-    return kept === (memory || "{}") ? {} : { memory: String(kept) };
+    run(me, { angleDiff, random: createRandom(numbers[start + ME_SEED]), dt: setting.dt, time: setting.time, bounds });
+    const newMemory = JSON.stringify(me.memory);
+    return newMemory === (memory || "{}") ? {} : { memory: String(newMemory) };
   } catch (thrown) {
-    return { error: explain(thrown) };
+    return { error: describeThrown(thrown) };
   }
 }
 
@@ -79,46 +139,52 @@ export function callAs(numbers, at, { prefab, memory, setting }, run) {
  * Runs a brain for each agent of a batch.
  * @param {Function} brain
  * @param {Float64Array} numbers
- * @param {string} text
- * @returns {{ controls: Float64Array, news: [index: number, memory?: string, error?: string][] }}
+ * @param {string} text The part of the batch that is not numbers, as JSON.
+ * @returns {BatchResult}
  */
 export function runBatch(brain, numbers, text) {
-  const { setting, tableAt, prefabs, things: described, memories } = JSON.parse(text);
+  const { setting, tableAt, prefabs, things: thingTable, memories } = JSON.parse(text);
   const controls = new Float64Array(2 * memories.length);
-  /** @type {[number, string?, string?][]} */
-  const news = [];
-  for (let index = 0, at = 0; index < memories.length; index++) {
-    const start = at;
+  /** @type {BatchResult["updates"]} */
+  const updates = [];
+  let cursor = 0;
+  for (let index = 0; index < memories.length; index++) {
+    const start = cursor;
+    cursor += ME_LENGTH;
+
     /** @type {object[]} */
     const agents = [];
-    /** @type {object[]} */
-    const things = [];
-    at += ME + 2;
-    for (let left = numbers[start + ME]; left > 0; left--, at += 3) {
-      const row = tableAt + ROW * numbers[at];
+    for (let remaining = numbers[start + ME_AGENT_COUNT]; remaining > 0; remaining--) {
+      const row = tableAt + ROW_LENGTH * numbers[cursor];
       agents.push({
         id: numbers[row],
-        prefab: prefabs[numbers[row + 1]],
-        x: numbers[at + 1],
-        y: numbers[at + 2],
-        heading: numbers[row + 2],
-        speed: numbers[row + 3],
-        radius: numbers[row + 4],
+        prefab: prefabs[numbers[row + ROW_PREFAB]],
+        x: numbers[cursor + SIGHTING_X],
+        y: numbers[cursor + SIGHTING_Y],
+        heading: numbers[row + ROW_HEADING],
+        speed: numbers[row + ROW_SPEED],
+        radius: numbers[row + ROW_RADIUS],
       });
+      cursor += SIGHTING_LENGTH;
     }
-    for (let left = numbers[start + ME + 1]; left > 0; left--, at += 3) {
-      const [id, [shape, layer, solid]] = described[numbers[at]];
-      things.push({ id, shape, layer, solid, x: numbers[at + 1], y: numbers[at + 2] });
+
+    /** @type {object[]} */
+    const things = [];
+    for (let remaining = numbers[start + ME_THING_COUNT]; remaining > 0; remaining--) {
+      const [id, [shape, layer, solid]] = thingTable[numbers[cursor]];
+      things.push({ id, shape, layer, solid, x: numbers[cursor + SIGHTING_X], y: numbers[cursor + SIGHTING_Y] });
+      cursor += SIGHTING_LENGTH;
     }
-    const about = { prefab: prefabs[numbers[start + 1]], memory: memories[index], setting };
-    const { memory, error } = callAs(numbers, start, about, (me, tools) => {
+
+    const context = { prefab: prefabs[numbers[start + ME_PREFAB]], memory: memories[index], setting };
+    const { memory, error } = runAsAgent(numbers, start, context, (me, tools) => {
       const chosen = brain(me, agents, things, tools);
       const accel = chosen?.accel;
       const turn = chosen?.turn;
       controls[2 * index] = typeof accel === "number" ? accel : 0;
       controls[2 * index + 1] = typeof turn === "number" ? turn : 0;
     });
-    if (memory !== undefined || error !== undefined) news.push([index, memory, error]);
+    if (memory !== undefined || error !== undefined) updates.push([index, memory, error]);
   }
-  return { controls, news };
+  return { controls, updates };
 }

@@ -1,132 +1,202 @@
 // Holds one world's JavaScript brains and actions, and answers the wasm module's calls to them.
-// Nothing may be thrown back at it: that would leave the world locked for good.
+//
+// `think` and `act` must never throw. An exception would unwind through the module without
+// releasing its borrow of the world, which would then be locked for good.
 import { loadSandbox } from "#sandbox-loader";
 import { Functions } from "../../wasm/bindings.js";
-import { callable, options, plain, wrong } from "../arguments.js";
-import { callAs, runBatch } from "./brain-runner.js";
+import { expectFunction, invalidValue, readOptions } from "../arguments.js";
+import { cloneJson, MAX_DEPTH } from "../clone-json.js";
+import { runAsAgent, runBatch } from "./brain-runner.js";
 
-/** @import { Action, Brain } from "../types.js" */
-/** @import { SandboxedBrain } from "../../sandbox/sandbox.js" */
+/** @import { Action, Brain, OwnFunctions } from "../types.js" */
+/** @import { BatchResult } from "./brain-runner.js" */
+/** @import { SandboxedBrain } from "./sandbox-types.js" */
 
-const MOST_MEMORY = 65536;
+/** Every agent's memory is passed as text on every tick, and is saved in snapshots. */
+const MAX_MEMORY_LENGTH = 65536;
+/** `inspect` returns a memory inside other objects, which need these four levels of nesting. */
+const MAX_MEMORY_DEPTH = MAX_DEPTH - 4;
+/** A level of nesting takes two characters, so JSON of at most this length cannot be too deep. */
+const SHALLOW_MEMORY_LENGTH = 200;
+/** The core accepts no position further from the origin than this. */
+const MAX_COORDINATE = 1e6;
+
+const BAD_MEMORY = `me.memory must be a JSON-safe object of at most ${MAX_MEMORY_LENGTH} characters.`;
+
+/** @type {unknown[]} */
+const ACTION_STATUSES = ["success", "failure", "running"];
 
 /**
- * A memory as it can be saved, or the reason that it cannot.
+ * Checks the memory that a brain or an action has left. Any text may come, since a sandboxed brain
+ * can replace `JSON.stringify`.
  * @param {string} json
- * @returns {{ memory?: string, error?: string }}
+ * @returns {{ memory?: string, error?: string }} The memory as it is saved, or why it cannot be.
  */
-function vet(json) {
+function checkMemory(json) {
+  if (json.length > MAX_MEMORY_LENGTH || !json.startsWith("{")) return { error: BAD_MEMORY };
   try {
-    if (json.length <= MOST_MEMORY && json.startsWith("{")) {
-      // Put in a list, it may nest one level less than a document, which leaves room to show it.
-      const [memory] = json.length > 200 ? plain([[[[JSON.parse(json)]]]]).flat(3) : [JSON.parse(json)];
-      const clean = JSON.stringify(memory);
-      return { memory: clean === "{}" ? "" : clean };
-    }
-  } catch {}
-  return { error: `me.memory must be a JSON-safe object of at most ${MOST_MEMORY} characters.` };
+    const parsed = JSON.parse(json);
+    const checked = json.length > SHALLOW_MEMORY_LENGTH ? cloneJson(parsed, "", MAX_MEMORY_DEPTH) : parsed;
+    const memory = JSON.stringify(checked);
+    return { memory: memory === "{}" ? "" : memory };
+  } catch {
+    return { error: BAD_MEMORY };
+  }
+}
+
+/**
+ * Checks one agent's update. It may come from the sandbox, so its types are not trusted.
+ * @param {BatchResult["updates"][number]} update
+ */
+function checkUpdate([index, json, failure]) {
+  if (typeof json !== "string") return [Number(index), undefined, String(failure)];
+  const { memory, error } = checkMemory(json);
+  return [Number(index), memory, error];
+}
+
+/**
+ * A checked copy of the point that an action has given to `tools.setTarget`.
+ * @param {number[] | undefined} at
+ */
+function readTarget(at) {
+  const target = [at?.[0], at?.[1]];
+  const isValid = target.every((value) => typeof value === "number" && Math.abs(value) <= MAX_COORDINATE);
+  if (!isValid) throw invalidValue(`a target [x, y] within ±${MAX_COORDINATE}`, at, "");
+  return /** @type {number[]} */ (target);
+}
+
+/**
+ * @template {Function} F
+ * @param {Record<string, F> | undefined} given
+ * @param {string} optionName
+ */
+function readFunctions(given, optionName) {
+  /** @type {Map<string, F>} */
+  const functions = new Map();
+  for (const [name, fn] of Object.entries(readOptions(given))) {
+    functions.set(name, expectFunction(/** @type {F} */ (fn), `${optionName}/${name}`));
+  }
+  return functions;
 }
 
 export class Host {
-  /** @type {Map<string, Brain>} */
-  brains = new Map();
+  /**
+   * The brains that are the page's own functions, by name.
+   * @type {Map<string, Brain>}
+   */
+  brains;
   /** @type {Map<string, Action>} */
-  actions = new Map();
-  /** @type {Map<string, SandboxedBrain>} */
-  sandboxed = new Map();
-  /** Whether the function that is running has called into its world. */
-  hasTrespassed = false;
+  actions;
+  /**
+   * The brains that were given as source text, by name.
+   * @type {Map<string, SandboxedBrain>}
+   */
+  sandboxedBrains = new Map();
+  /** The world sets this when the brain or action that is running calls into it, which is forbidden. */
+  hasReenteredWorld = false;
 
-  /** @param {{ brains?: Record<string, Brain>, actions?: Record<string, Action> }} given */
+  /** @param {OwnFunctions} functions */
   constructor({ brains, actions }) {
-    for (const [name, fn] of Object.entries(options(brains)))
-      this.brains.set(name, callable(/** @type {Brain} */ (fn), `brains/${name}`));
-    for (const [name, fn] of Object.entries(options(actions)))
-      this.actions.set(name, callable(/** @type {Action} */ (fn), `actions/${name}`));
+    this.brains = readFunctions(brains, "brains");
+    this.actions = readFunctions(actions, "actions");
   }
 
-  /** What the wasm module takes to make a world. */
+  /** This host and the names that it knows, in the form that the wasm module takes to make a world. */
   functions() {
     return new Functions(this, [...this.brains.keys()], [...this.actions.keys()]);
   }
 
   /**
-   * Compiles the source texts that are not in the sandbox yet.
-   * @param {string} sources The JSON list of names and texts.
+   * Compiles each source text that is new, has changed, or whose brain has been stopped.
+   * @param {string} sources A JSON list of pairs of a name and a text.
    */
   async compile(sources) {
     for (const [name, source] of JSON.parse(sources)) {
-      const known = this.sandboxed.get(name);
-      if (known?.source !== source || known?.isStopped)
-        this.sandboxed.set(name, await (await loadSandbox()).compile(name, source));
+      const known = this.sandboxedBrains.get(name);
+      if (known && known.source === source && !known.isStopped) continue;
+      const sandbox = await loadSandbox();
+      this.sandboxedBrains.set(name, await sandbox.compile(name, source));
     }
   }
 
   /**
-   * Calls a user's function. One that called into the world has failed, even if it caught the error.
-   * @param {Function} fn
-   * @param {unknown[]} args
-   */
-  #call(fn, ...args) {
-    this.hasTrespassed = false;
-    const result = fn(...args);
-    if (this.hasTrespassed) throw new Error("It called into its own world.");
-    if (result instanceof Promise) {
-      result.catch(() => {});
-      throw new Error("It is asynchronous, but must answer within the tick.");
-    }
-    return result;
-  }
-
-  /**
+   * The wasm module calls this to run a brain for a batch of agents.
    * @param {string} name
-   * @param {string | undefined} source
+   * @param {string | undefined} source It is absent for a brain that is the page's own function.
    * @param {Float64Array} numbers A view of wasm memory, which a call into any world may move.
    * @param {string} text
-   * @returns {{ controls?: Float64Array, text: string }}
+   * @returns {{ controls?: Float64Array, text: string }} With `controls`, `text` is the JSON of the
+   *   updates. Without them, it says why the brain had to be stopped.
    */
   think(name, source, numbers, text) {
     try {
-      const own = /** @type {Brain} */ (this.brains.get(name));
-      const { controls, news } =
-        source === undefined
-          ? runBatch(this.#call.bind(this, own), numbers.slice(), text)
-          : /** @type {SandboxedBrain} */ (this.sandboxed.get(name)).think(numbers.slice(), text);
-      const vetted = news.map(([index, json, failure]) => {
-        const { memory, error } = typeof json === "string" ? vet(json) : { memory: undefined, error: String(failure) };
-        return [Number(index), memory, error];
-      });
-      return { controls, text: JSON.stringify(vetted) };
+      const { controls, updates } = this.#runBrain(name, source, numbers.slice(), text);
+      return { controls, text: JSON.stringify(updates.map(checkUpdate)) };
     } catch (thrown) {
       return { text: thrown instanceof Error ? thrown.message : "It could not be run." };
     }
   }
 
   /**
+   * The wasm module calls this to run a tree's action for one agent.
    * @param {string} name
-   * @param {string} request
+   * @param {string} request JSON with the agent's numbers, the leaf's parameters and an `AgentContext`.
+   * @returns {string} JSON with the status and any new target and memory, or with an error.
    */
   act(name, request) {
     try {
-      const { me: numbers, params, ...about } = JSON.parse(request);
+      const { me: numbers, params, ...context } = JSON.parse(request);
+      const action = /** @type {Action} */ (this.actions.get(name));
       /** @type {{ status?: unknown, target?: number[] }} */
       const reply = {};
-      const called = callAs(numbers, 0, about, (me, tools) => {
+      const result = runAsAgent(numbers, 0, context, (me, tools) => {
         tools.setTarget = (/** @type {number[]} */ at) => {
-          const target = [at?.[0], at?.[1]];
-          if (!target.every((it) => typeof it === "number" && Math.abs(it) <= 1e6))
-            throw wrong("a target [x, y] within ±1000000", at, "");
-          reply.target = target;
+          reply.target = readTarget(at);
         };
-        reply.status = this.#call(/** @type {Action} */ (this.actions.get(name)), me, JSON.parse(params), tools);
-        if (reply.status !== "success" && reply.status !== "failure" && reply.status !== "running") {
-          throw wrong('"success", "failure" or "running"', reply.status, "");
+        reply.status = this.#callUserFunction(action, me, JSON.parse(params), tools);
+        if (!ACTION_STATUSES.includes(reply.status)) {
+          throw invalidValue('"success", "failure" or "running"', reply.status, "");
         }
       });
-      const { memory, error } = called.memory === undefined ? called : vet(called.memory);
+      const { memory, error } = result.memory === undefined ? result : checkMemory(result.memory);
       return JSON.stringify(error === undefined ? { ...reply, memory } : { error });
     } catch {
+      // The core takes a reply with no status for a failure.
       return "{}";
     }
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | undefined} source
+   * @param {Float64Array} numbers
+   * @param {string} text
+   * @returns {BatchResult}
+   */
+  #runBrain(name, source, numbers, text) {
+    if (source !== undefined) {
+      const sandboxedBrain = /** @type {SandboxedBrain} */ (this.sandboxedBrains.get(name));
+      return sandboxedBrain.think(numbers, text);
+    }
+    const ownBrain = /** @type {Brain} */ (this.brains.get(name));
+    return runBatch(this.#callUserFunction.bind(this, ownBrain), numbers, text);
+  }
+
+  /**
+   * Calls one of the page's own functions. One that has called into its world has failed, even if it
+   * caught the error that this gave.
+   * @param {Function} fn
+   * @param {unknown[]} args
+   */
+  #callUserFunction(fn, ...args) {
+    this.hasReenteredWorld = false;
+    const result = fn(...args);
+    if (this.hasReenteredWorld) throw new Error("It called into its own world.");
+    if (result instanceof Promise) {
+      // The failure is reported below, so a later rejection need not reach the console as well.
+      result.catch(() => {});
+      throw new Error("It is asynchronous, but must answer within the tick.");
+    }
+    return result;
   }
 }
