@@ -1,19 +1,13 @@
-// The element's legend and controls. Lit writes every string from a scene as text.
+// The controls under the picture: play and its kin, and the scene's stages, sliders, presets and buttons.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { ref } from "lit/directives/ref.js";
-import { drawIcon } from "../render/renderer.js";
-import { applyStage, stageOf } from "./sheet.js";
+import { applyStage, currentStageIndex } from "./stages.js";
 
 /** @import { World } from "../api/world.js" */
-/** @import { FlockWork } from "./flock-work.js" */
-/** @import { Sheet } from "./sheet.js" */
+/** @import { CommandButton, SceneSummary, Slider } from "./scene-summary.js" */
+/** @import { Figure, TryEdit } from "./types.js" */
 
-/**
- * Makes a change on the reader's behalf, and shows its refusal or the note that it returns.
- * @typedef {(change: (world: World) => string | undefined | void) => void} Attempt
- */
-
+/** These are SVG paths on a square of 16, by the name that each button has for a screen reader. */
 const ICONS = {
   Play: "M5 3l9 5-9 5z",
   Pause: "M4 3h3v10H4zM9 3h3v10H9z",
@@ -23,97 +17,151 @@ const ICONS = {
     "M2 2h4.500v1.500h-3v3H2zM14 2v4.500h-1.500v-3h-3V2zM2 14V9.500h1.500v3h3V14zM14 14H9.500v-1.500h3v-3H14z",
 };
 
+/** Changing one of these settings respawns the scene. */
+const RESPAWNING_SETTING = /^\/(spawn|dt|bounds)/;
+/** A slider with no step of its own gets about this many, which is one for each pixel of its track. */
+const DEFAULT_STEP_COUNT = 100;
+
 /**
  * @param {keyof typeof ICONS} name
- * @param {() => unknown} action
+ * @param {() => unknown} onClick
  */
-const iconButton = (name, action) =>
-  html`<button part="button" class="icon" aria-label=${name} title=${name} @click=${action}><svg viewBox="0 0 16 16" aria-hidden="true"><path d=${ICONS[name]}></path></svg></button>`;
+function iconButton(name, onClick) {
+  const icon = html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${ICONS[name]}></path></svg>`;
+  return html`<button part="button" class="icon" aria-label=${name} title=${name} @click=${onClick}>${icon}</button>`;
+}
 
-/** @param {FlockWork} element */
-export const playButton = (element) =>
-  element.paused ? iconButton("Play", () => element.play()) : iconButton("Pause", () => element.pause());
+/** @param {Figure} figure */
+export function playButton(figure) {
+  return figure.paused ? iconButton("Play", () => figure.play()) : iconButton("Pause", () => figure.pause());
+}
 
-/**
- * @param {Sheet} sheet
- * @param {boolean} isDark
- */
-export function legend({ legend: entries }, isDark) {
-  /** @param {Sheet["legend"][number]} entry */
-  const line = ({ label, count, look, note }) => {
-    const paint = (/** @type {Element | undefined} */ canvas) =>
-      canvas && look && drawIcon(/** @type {HTMLCanvasElement} */ (canvas), look, isDark);
-    return html`<li><canvas width="44" height="44" aria-hidden="true" ${ref(paint)}></canvas><span>${label}</span> <b>${count.toLocaleString("en")}</b> ${note ? html`<i>${note}</i>` : nothing}</li>`;
-  };
-  return entries.length
-    ? html`<ul part="legend" class="legend" aria-label="Legend">${entries.map(line)}</ul>`
-    : nothing;
+/** @param {Figure} figure */
+function transportButtons(figure) {
+  return [
+    playButton(figure),
+    iconButton("Step", () => figure.step()),
+    iconButton("Reset", () => figure.reset()),
+    iconButton("Fit to view", () => figure.camera.fit()),
+  ];
 }
 
 /**
- * @param {Sheet["sliders"][number]} slider
- * @param {Attempt} attempt
+ * The step of a slider. One that is made up here is a power of ten, so that the values are round.
+ * @param {Slider} slider
  */
-function slider({ label, pointer, also = [], min, max, step, value }, attempt) {
-  // Changing these respawns the scene, which is too heavy to do all through a drag.
-  const respawns = /^\/(spawn|dt|bounds)/.test(pointer);
-  const size = step ?? (pointer.endsWith("/count") ? 1 : 10 ** Math.round(Math.log10((max - min) / 100)));
+function stepOf({ step, pointer, min, max }) {
+  if (step != null) return step;
+  if (pointer.endsWith("/count")) return 1;
+  return 10 ** Math.round(Math.log10((max - min) / DEFAULT_STEP_COUNT));
+}
+
+/**
+ * @param {Slider} slider
+ * @param {TryEdit} tryEdit
+ */
+function sliderControl(slider, tryEdit) {
+  const { label, pointer, also = [], min, max, value } = slider;
+  // A respawn is too heavy to do all through a drag, so such a slider waits until it is let go.
+  const waitsForRelease = RESPAWNING_SETTING.test(pointer);
+
   /** @param {Event} event */
-  const set = ({ type, target }) => {
-    if ((type === "change") !== respawns) return;
-    const chosen = /** @type {HTMLInputElement} */ (target).valueAsNumber;
-    attempt((world) => world.set(Object.fromEntries([pointer, ...also].map((it) => [it, chosen]))));
+  const onMove = (event) => {
+    if (event.type !== (waitsForRelease ? "change" : "input")) return;
+    const chosen = /** @type {HTMLInputElement} */ (event.target).valueAsNumber;
+    const settings = Object.fromEntries([pointer, ...also].map((setting) => [setting, chosen]));
+    tryEdit((world) => world.set(settings));
   };
-  return html`<label part="slider" class="slider"><span>${label}</span><input type="range" min=${min} max=${max} step=${size} .value=${respawns ? String(value) : live(String(value))} @input=${set} @change=${set}><span class="value" aria-hidden="true">${value.toLocaleString("en", { maximumFractionDigits: 3 })}</span></label>`;
+
+  // `live` puts the thumb back if a value is refused. It would also undo a drag that is not yet applied.
+  const input = html`<input type="range" min=${min} max=${max} step=${stepOf(slider)}
+    .value=${waitsForRelease ? String(value) : live(String(value))} @input=${onMove} @change=${onMove}>`;
+  const valueText = value.toLocaleString("en", { maximumFractionDigits: 3 });
+  const readout = html`<span class="value" aria-hidden="true">${valueText}</span>`;
+  return html`<label part="slider" class="slider"><span>${label}</span>${input}${readout}</label>`;
 }
 
 /**
- * @param {FlockWork} element
- * @param {Sheet} sheet
- * @param {Attempt} attempt
+ * @param {string | number} label
+ * @param {boolean} isPressed
+ * @param {() => unknown} onClick
  */
-function stages(element, sheet, attempt) {
-  const current = stageOf(sheet);
-  /** @param {number} index */
-  const go = async (index) => {
+function choiceButton(label, isPressed, onClick) {
+  return html`<button part="button" aria-pressed=${isPressed} @click=${onClick}>${label}</button>`;
+}
+
+/**
+ * @param {Figure} figure
+ * @param {SceneSummary} summary
+ * @param {TryEdit} tryEdit
+ */
+function stageButtons(figure, summary, tryEdit) {
+  const currentIndex = currentStageIndex(summary);
+
+  /** @param {number} targetIndex */
+  async function goToStage(targetIndex) {
+    let reachedIndex = currentIndex;
     // Stages build on each other, so the way back is from the start.
-    if (index < current) await element.reset();
-    for (const stage of sheet.stages.slice(index < current ? 1 : current + 1, index + 1))
-      attempt((world) => applyStage(world, stage));
-  };
-  return sheet.stages.map(
-    ({ label }, index) =>
-      html`<button part="button" aria-pressed=${index === current} @click=${() => go(index)}>${index + 1}${label ? ` ${label}` : ""}</button>`,
-  );
+    if (targetIndex < currentIndex) {
+      await figure.reset();
+      reachedIndex = 0;
+    }
+    for (const stage of summary.stages.slice(reachedIndex + 1, targetIndex + 1)) {
+      tryEdit((world) => applyStage(world, stage));
+    }
+  }
+
+  return summary.stages.map(({ label }, index) => {
+    const text = label ? `${index + 1} ${label}` : index + 1;
+    return choiceButton(text, index === currentIndex, () => goToStage(index));
+  });
 }
 
 /**
- * @param {FlockWork} element
- * @param {Sheet} sheet
- * @param {Attempt} attempt
+ * @param {SceneSummary} summary
+ * @param {TryEdit} tryEdit
  */
-export function controls(element, sheet, attempt) {
-  const presets = sheet.presets.map(
-    (preset, index) =>
-      html`<button part="button" aria-pressed=${Boolean(preset.caption) && preset.caption === sheet.caption} @click=${() => attempt((world) => applyStage(world, preset))}>${preset.label ?? index + 1}</button>`,
-  );
-  const buttons = sheet.buttons.map(({ label, command, caption }) => {
-    /** @param {World} world */
-    const run = (world) => {
-      const reply = world.command(command);
-      return caption && !reply.startsWith("0 ") ? caption : reply;
-    };
-    return html`<button part="button" title=${caption ?? command} @click=${() => attempt(run)}>${label}</button>`;
+function presetButtons(summary, tryEdit) {
+  return summary.presets.map((preset, index) => {
+    const isApplied = Boolean(preset.caption) && preset.caption === summary.caption;
+    return choiceButton(preset.label ?? index + 1, isApplied, () => tryEdit((world) => applyStage(world, preset)));
   });
-  /** @param {unknown[]} items */
-  const group = (items) => (items.length ? html`<div class="group">${items}</div>` : nothing);
-  const transport = [
-    playButton(element),
-    iconButton("Step", () => element.step()),
-    iconButton("Reset", () => element.reset()),
-    iconButton("Fit to view", () => element.camera.fit()),
+}
+
+/**
+ * @param {CommandButton} button
+ * @param {TryEdit} tryEdit
+ */
+function commandButton({ label, command, caption }, tryEdit) {
+  /** @param {World} world */
+  const run = (world) => {
+    const reply = world.command(command);
+    // The button's caption would be untrue of a command that has reached no agent.
+    const hasReachedNobody = reply.startsWith("0 ");
+    return caption && !hasReachedNobody ? caption : reply;
+  };
+  return html`<button part="button" title=${caption ?? command} @click=${() => tryEdit(run)}>${label}</button>`;
+}
+
+/** @param {unknown[]} items */
+function controlGroup(items) {
+  return items.length > 0 ? html`<div class="group">${items}</div>` : nothing;
+}
+
+/**
+ * @param {Figure} figure
+ * @param {SceneSummary} summary
+ * @param {TryEdit} tryEdit
+ */
+export function controls(figure, summary, tryEdit) {
+  const groups = [
+    transportButtons(figure),
+    stageButtons(figure, summary, tryEdit),
+    summary.sliders.map((slider) => sliderControl(slider, tryEdit)),
+    presetButtons(summary, tryEdit),
+    summary.buttons.map((button) => commandButton(button, tryEdit)),
   ];
   return html`<div part="controls" class="controls">
-    ${[transport, stages(element, sheet, attempt), sheet.sliders.map((it) => slider(it, attempt)), presets, buttons].map(group)}
+    ${groups.map(controlGroup)}
   </div>`;
 }

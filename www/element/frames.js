@@ -1,141 +1,185 @@
-// The frame loop: it steps the world and draws it, and asks for no frame when there is no need.
+// The frame loop. It steps the world and draws it, and asks for no frame when there is no need.
 import { Camera } from "../render/camera.js";
+import { initialRegion } from "../render/framing.js";
 import { Renderer } from "../render/renderer.js";
-import { Pacer } from "./pacer.js";
+import { setWorldTransform } from "../render/viewport.js";
+import { FixedTimestep } from "./fixed-timestep.js";
+import { RateMeter } from "./rate-meter.js";
 
 /** @import { World } from "../api/world.js" */
-/** @import { FlockWork } from "./flock-work.js" */
-/** @import { Presence } from "./presence.js" */
+/** @import { LayoutObserver } from "./layout-observer.js" */
+/** @import { Figure } from "./types.js" */
 
 /**
+ * The `detail` of a `draw` event.
  * @typedef {object} DrawDetail
  * @property {CanvasRenderingContext2D} context In world units, y up.
  * @property {number} scale The CSS pixels in a world unit: `1 / scale` is a one-pixel line.
  * @property {number} lag Agents are drawn where they were this many seconds ago.
  * @property {number} ticks How many ticks this frame ran.
- * @property {number} stepMs What they took.
- * @property {number} drawMs What drawing took.
+ * @property {number} stepMs The milliseconds that those ticks took.
+ * @property {number} drawMs The milliseconds that drawing took.
  */
 
-export class Frames {
+/** Browsers limit the size of a canvas, so a larger one is drawn at a lower resolution. */
+const MAX_CANVAS_SIDE = 8192;
+
+export class FrameLoop {
   camera = new Camera(() => this.request());
-  /** @type {Presence | undefined} */
-  presence;
+  rateMeter = new RateMeter();
+  /**
+   * This is absent while the element is out of the page.
+   * @type {LayoutObserver | undefined}
+   */
+  layout;
+  /** The simulated seconds in a real one. */
   timeScale = 1;
   isDark = false;
-  /** Shows the measured rates. */
-  rate = document.createElement("span");
-  #tally = { since: 0, ticks: 0, frames: 0 };
-  #element;
+
+  #figure;
   #canvas;
-  #pacer = new Pacer();
+  #timestep = new FixedTimestep();
   /** @type {Renderer | undefined} */
   #renderer;
-  #handle = 0;
+  /** The id of the animation frame that has been asked for, or 0. */
+  #requestId = 0;
+  /** A frame steps the world and may move the camera. Neither should ask for another frame. */
   #isInFrame = false;
 
   /**
-   * @param {FlockWork} element
+   * @param {Figure} figure
    * @param {HTMLCanvasElement} canvas
    */
-  constructor(element, canvas) {
-    this.#element = element;
+  constructor(figure, canvas) {
+    this.#figure = figure;
     this.#canvas = canvas;
   }
 
-  /** @param {World | null} world */
+  /**
+   * Starts to draw another world, or clears the canvas.
+   * @param {World | null} world
+   */
   show(world) {
     this.#renderer?.free();
     this.#renderer = world ? new Renderer(this.#canvas, world) : undefined;
     if (!world) this.#canvas.getContext("2d")?.reset?.();
-    this.#pacer = new Pacer();
+    this.#timestep = new FixedTimestep();
     this.request();
   }
 
-  reframe() {
-    if (this.#renderer) this.camera.fit(this.#renderer.frame());
+  /** Fits the camera to the region that the world opens on. */
+  fitCamera() {
+    if (this.#renderer) this.camera.fit(initialRegion(this.#renderer.world));
   }
 
-  /** Sees to it that the present state gets drawn, if anyone can see it. */
+  /** Sees to it that the present state gets drawn if anyone can see it, and stops the loop if nobody can. */
   request() {
-    if (this.presence?.width && this.presence.height)
-      [this.camera.width, this.camera.height] = [this.presence.width, this.presence.height];
-    if (!this.#renderer || !this.presence?.isSeen) {
-      cancelAnimationFrame(this.#handle);
-      this.#handle = 0;
-      this.#pacer.rest();
-    } else if (!this.#handle && !this.#isInFrame) {
-      this.#handle = requestAnimationFrame(this.#frame);
+    const { layout, camera } = this;
+    if (layout?.width && layout.height) {
+      camera.width = layout.width;
+      camera.height = layout.height;
+    }
+    if (!this.#renderer || !layout?.isVisible) {
+      cancelAnimationFrame(this.#requestId);
+      this.#requestId = 0;
+      this.#timestep.suspend();
+    } else if (!this.#requestId && !this.#isInFrame) {
+      this.#requestId = requestAnimationFrame((frameTime) => this.#onFrame(frameTime));
     }
   }
 
-  /** @param {number} time */
-  #frame = (time) => {
-    const { world, paused } = this.#element;
-    this.#handle = 0;
+  /** @param {number} frameTime In milliseconds. */
+  #onFrame(frameTime) {
+    const { world, paused } = this.#figure;
+    this.#requestId = 0;
     if (!world) return;
-    this.#isInFrame = true;
+
     let detail;
+    this.#isInFrame = true;
     try {
-      const [started, first] = [performance.now(), world.tick];
-      if (paused) this.#pacer.rest();
-      // A subscriber may pause, or free the world, between two ticks of a frame.
-      const stepper = {
-        dt: world.dt,
-        step: () => this.#element.world === world && !this.#element.paused && world.step(),
-      };
-      const lag = paused ? 0 : this.#pacer.frame(time, stepper, this.timeScale);
-      const stepMs = performance.now() - started;
-      if (this.#element.world === world) detail = { ...this.#draw(lag), ticks: world.tick - first, stepMs };
+      detail = this.#stepAndDraw(world, frameTime, paused);
     } finally {
       this.#isInFrame = false;
     }
+    // A paused figure needs no further frame, unless this one drew nothing.
     if (!paused || !detail) this.request();
     if (!detail) return;
-    this.#measure(time, paused ? undefined : detail.ticks);
-    detail.context.save();
-    this.#element.dispatchEvent(new CustomEvent("draw", { detail }));
-    detail.context.restore();
-  };
 
-  /**
-   * @param {number} time
-   * @param {number} [ticks] Absent while paused.
-   */
-  #measure(time, ticks) {
-    const tally = this.#tally;
-    const seconds = (time - tally.since) / 1000;
-    tally.ticks += ticks ?? 0;
-    tally.frames++;
-    if (ticks !== undefined && seconds < 1) return;
-    const [tickRate, frameRate] = [tally.ticks, tally.frames].map((count) => Math.round(count / seconds));
-    this.rate.textContent = ticks === undefined || seconds > 5 ? "" : `${tickRate} ticks/s · ${frameRate} frames/s · `;
-    this.#tally = { since: time, ticks: 0, frames: 0 };
+    if (paused) this.rateMeter.clear(frameTime);
+    else this.rateMeter.countFrame(frameTime, detail.ticks);
+
+    // Listeners draw on the context too, and what they set on it must not reach the next frame.
+    detail.context.save();
+    this.#figure.dispatchEvent(new CustomEvent("draw", { detail }));
+    detail.context.restore();
   }
 
-  /** @param {number} lag */
+  /**
+   * @param {World} world
+   * @param {number} frameTime
+   * @param {boolean} isPaused
+   * @returns {DrawDetail | undefined} Nothing, if a subscriber has replaced or freed the world meanwhile.
+   */
+  #stepAndDraw(world, frameTime, isPaused) {
+    const stepStart = performance.now();
+    const firstTick = world.tick;
+    let lag = 0;
+    if (isPaused) this.#timestep.suspend();
+    else lag = this.#runDueTicks(world, frameTime);
+    const stepMs = performance.now() - stepStart;
+    if (this.#figure.world !== world) return undefined;
+
+    const drawStart = performance.now();
+    const context = this.#draw(lag);
+    const drawMs = performance.now() - drawStart;
+    return { context, scale: this.camera.scale, lag, drawMs, ticks: world.tick - firstTick, stepMs };
+  }
+
+  /**
+   * @param {World} world
+   * @param {number} frameTime
+   * @returns {number} How many seconds the picture should lag the world.
+   */
+  #runDueTicks(world, frameTime) {
+    const figure = this.#figure;
+    // A subscriber may pause the figure, or free the world, between two ticks of a frame.
+    const step = () => {
+      if (figure.world === world && !figure.paused) world.step();
+    };
+    return this.#timestep.advance(frameTime, { dt: world.dt, step }, this.timeScale);
+  }
+
+  /**
+   * Draws the world, and returns the context, set to world units.
+   * @param {number} lag
+   */
   #draw(lag) {
-    const [canvas, { camera }, started] = [this.#canvas, this, performance.now()];
-    const ratio = Math.min(
-      devicePixelRatio * (canvas.currentCSSZoom ?? 1),
-      8192 / Math.max(camera.width, camera.height),
-    );
-    const [width, height] = [camera.width, camera.height].map((length) => Math.max(1, Math.round(length * ratio)));
-    if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
-    const style = getComputedStyle(canvas);
-    const colours = {
+    this.#resizeCanvas();
+    const style = getComputedStyle(this.#canvas);
+    const theme = {
       isDark: this.isDark,
-      ink: style.color,
+      text: style.color,
       obstacle: style.getPropertyValue("--obstacle"),
       accent: style.getPropertyValue("--accent"),
     };
-    const shot = /** @type {Renderer} */ (this.#renderer).draw(camera, {
-      colours,
-      lag,
-      selected: this.#element.selected,
-    });
-    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    context.setTransform(shot.scale, 0, 0, -shot.scale, shot.left, shot.top);
-    return { context, scale: camera.scale, lag, drawMs: performance.now() - started };
+    const renderer = /** @type {Renderer} */ (this.#renderer);
+    const viewport = renderer.draw(this.camera, { theme, lag, selectedId: this.#figure.selected });
+    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+    setWorldTransform(context, viewport);
+    return context;
+  }
+
+  /** Gives the canvas one pixel for each device pixel that it covers. */
+  #resizeCanvas() {
+    const canvas = this.#canvas;
+    const { camera } = this;
+    const idealRatio = devicePixelRatio * (canvas.currentCSSZoom ?? 1);
+    const pixelRatio = Math.min(idealRatio, MAX_CANVAS_SIDE / Math.max(camera.width, camera.height));
+    const width = Math.max(1, Math.round(camera.width * pixelRatio));
+    const height = Math.max(1, Math.round(camera.height * pixelRatio));
+    // Setting a size resets the canvas, even if the size is the same.
+    if (canvas.width === width && canvas.height === height) return;
+    canvas.width = width;
+    canvas.height = height;
   }
 }

@@ -1,14 +1,31 @@
-/** @typedef {{ min: number[], max: number[], follow?: boolean }} Frame */
+// The element's public `camera`. It maps between the world, where y is up, and the view, where y is down.
+
+/**
+ * A rectangle of the world, as a scene's `view` gives it.
+ * @typedef {object} Region
+ * @property {number[]} min The lower left corner.
+ * @property {number[]} max The upper right corner.
+ * @property {boolean} [follow] Whether the camera drifts along with the agents.
+ */
+
+// These reach from a speck of the whole scene to the inside of one agent, and keep the scale finite.
+const MIN_ZOOM = 0.02;
+const MAX_ZOOM = 2000;
 
 /** Which part of the world is in view. Lengths on screen are in CSS pixels. */
 export class Camera {
   #x = 0;
   #y = 0;
   #zoom = 1;
-  /** @type {Frame} */
-  #home = { min: [-1, -1], max: [1, 1] };
+  /**
+   * The region that just fits the view at zoom 1.
+   * @type {Region}
+   */
+  #fittedRegion = { min: [-1, -1], max: [1, 1] };
   #onChange;
+  /** The width of the view. Until the element has been laid out, it is that of a default canvas. */
   width = 300;
+  /** The height of the view. */
   height = 150;
   /**
    * The id of the agent that it keeps in the middle. Panning lets go of it.
@@ -29,7 +46,7 @@ export class Camera {
   }
 
   set x(x) {
-    this.#move(x, this.#y, this.#zoom);
+    this.#moveTo(x, this.#y, this.#zoom);
   }
 
   get y() {
@@ -37,21 +54,21 @@ export class Camera {
   }
 
   set y(y) {
-    this.#move(this.#x, y, this.#zoom);
+    this.#moveTo(this.#x, y, this.#zoom);
   }
 
-  /** 1 fits the scene's own frame. */
+  /** The magnification. At 1, the scene's own frame just fits. */
   get zoom() {
     return this.#zoom;
   }
 
   set zoom(zoom) {
-    this.#move(this.#x, this.#y, zoom);
+    this.#moveTo(this.#x, this.#y, zoom);
   }
 
   /** The pixels in a world unit. */
   get scale() {
-    const { min, max } = this.#home;
+    const { min, max } = this.#fittedRegion;
     return this.#zoom * Math.min(this.width / (max[0] - min[0]), this.height / (max[1] - min[1]));
   }
 
@@ -60,46 +77,56 @@ export class Camera {
   }
 
   /**
+   * Every move goes through here. One that is not finite is ignored, since it could never be undone.
    * @param {number} x
    * @param {number} y
    * @param {number} zoom
    */
-  #move(x, y, zoom) {
-    if (![x, y, zoom].every(Number.isFinite) || (x === this.#x && y === this.#y && zoom === this.#zoom)) return;
-    [this.#x, this.#y, this.#zoom] = [x, y, Math.min(Math.max(zoom, 0.02), 2000)];
+  #moveTo(x, y, zoom) {
+    if (![x, y, zoom].every(Number.isFinite)) return;
+    if (x === this.#x && y === this.#y && zoom === this.#zoom) return;
+    this.#x = x;
+    this.#y = y;
+    this.#zoom = Math.min(Math.max(zoom, MIN_ZOOM), MAX_ZOOM);
     this.#onChange();
   }
 
   /**
-   * Shows the whole of a frame, which from then on is what zoom 1 means.
-   * @param {Frame} [frame]
+   * Shows the whole of a region, which from then on is what zoom 1 means.
+   * @param {Region} [region] The last one that was fitted, unless given.
    */
-  fit(frame = this.#home) {
-    [this.#home, this.follow, this.drifts] = [frame, null, Boolean(frame.follow)];
-    this.#move((frame.min[0] + frame.max[0]) / 2, (frame.min[1] + frame.max[1]) / 2, 1);
+  fit(region = this.#fittedRegion) {
+    this.#fittedRegion = region;
+    this.follow = null;
+    this.drifts = Boolean(region.follow);
+    this.#moveTo((region.min[0] + region.max[0]) / 2, (region.min[1] + region.max[1]) / 2, 1);
+    // A region of another size changes the scale, even if the middle and the zoom stay the same.
     this.#onChange();
   }
 
   /**
-   * Drags the world by so many pixels.
+   * Drags the world by a number of pixels.
    * @param {number} right
    * @param {number} down
    */
   pan(right, down) {
-    [this.follow, this.drifts] = [null, false];
-    this.#move(this.#x - right / this.scale, this.#y + down / this.scale, this.#zoom);
+    this.follow = null;
+    this.drifts = false;
+    this.#moveTo(this.#x - right / this.scale, this.#y + down / this.scale, this.#zoom);
   }
 
   /**
    * Zooms, and keeps one world point where it is on screen.
    * @param {number} factor
-   * @param {number[]} [anchor]
+   * @param {number[]} [anchor] The middle of the view, unless given.
    */
-  zoomBy(factor, [x, y] = [this.#x, this.#y]) {
-    const before = this.#zoom;
+  zoomBy(factor, anchor = [this.#x, this.#y]) {
+    const [anchorX, anchorY] = anchor;
+    const oldZoom = this.#zoom;
     this.zoom *= factor;
-    const shrink = before / this.#zoom;
-    this.#move(x + (this.#x - x) * shrink, y + (this.#y - y) * shrink, this.#zoom);
+    // The zoom may have met its limit, so the real change is used here and not `factor`.
+    const shrink = oldZoom / this.#zoom;
+    this.#moveTo(anchorX + (this.#x - anchorX) * shrink, anchorY + (this.#y - anchorY) * shrink, this.#zoom);
   }
 
   /**
@@ -113,6 +140,7 @@ export class Camera {
   }
 
   /**
+   * The world point at a pixel, counted from the view's upper left corner.
    * @param {number} left
    * @param {number} top
    * @returns {[number, number]}

@@ -1,62 +1,130 @@
 // Links each hive's members to a hub: by solid lines in unison, and by dashed ones otherwise.
+// The context is in device pixels.
+import { screenX, screenY } from "./viewport.js";
 
 /** @import { Look, View } from "../api/types.js" */
-/** @import { Shot } from "./renderer.js" */
-
-/** More lines than this would be a solid blot. */
-const MOST_LINKS = 400;
+/** @import { Viewport } from "./viewport.js" */
 
 /**
- * @param {CanvasRenderingContext2D} context In device pixels.
+ * A hive as it lies on the canvas in one frame.
+ * @typedef {object} Hive
+ * @property {string} label
+ * @property {boolean} isInUnison
+ * @property {boolean[]} hasLook For each look, whether its agents are members.
+ * @property {number} x The hub, which is at the mean position of the members.
+ * @property {number} y
+ * @property {number} top The y of the highest member.
+ */
+
+/** More lines than this would be a solid blot. */
+const MAX_LINKS = 400;
+const LINK_OPACITY = 0.55;
+
+// Lengths are in CSS pixels.
+const LINK_WIDTH = 1;
+const UNISON_LINK_WIDTH = 1.3;
+const LINK_DASH = 4;
+const HUB_RADIUS = 6;
+const FONT_SIZE = 11;
+/** The name stands this far above the highest member, but no higher than keeps it on the canvas. */
+const NAME_GAP = 20;
+const MIN_NAME_BASELINE = 14;
+
+/**
+ * @param {CanvasRenderingContext2D} context
  * @param {View} view
  * @param {Look[]} looks
- * @param {Shot} shot
- * @param {string} colour
+ * @param {Viewport} viewport
+ * @param {string} color
  */
-export function drawHives(context, view, looks, { scale, left, top, lag, ratio }, colour) {
-  /** @param {number} i */
-  const screenX = (i) => left + (view.x[i] - view.dirX[i] * view.speed[i] * lag) * scale;
-  /** @param {number} i */
-  const screenY = (i) => top - (view.y[i] - view.dirY[i] * view.speed[i] * lag) * scale;
+export function drawHives(context, view, looks, viewport, color) {
   for (const label of new Set(looks.map((look) => look.hive))) {
     if (label === null) continue;
-    const isMember = looks.map((look) => look.hive === label);
-    const { unison } = looks[isMember.indexOf(true)];
-    let [x, y, count, highest] = [0, 0, 0, Number.POSITIVE_INFINITY];
-    for (let i = 0; i < view.count; i++) {
-      if (!isMember[view.look[i]]) continue;
-      x += screenX(i);
-      y += screenY(i);
-      highest = Math.min(highest, screenY(i));
-      count++;
-    }
-    [x, y] = [x / count, y / count];
-    context.fillStyle = context.strokeStyle = colour;
-    context.lineWidth = (unison ? 1.3 : 1) * ratio;
-    context.setLineDash(unison ? [] : [4 * ratio, 4 * ratio]);
-    context.globalAlpha = 0.55;
-    context.beginPath();
-    for (let i = 0, links = 0; i < view.count && links < MOST_LINKS; i++) {
-      if (!isMember[view.look[i]]) continue;
-      context.moveTo(x, y);
-      context.lineTo(screenX(i), screenY(i));
-      links++;
-    }
-    context.stroke();
-    context.setLineDash([]);
-    context.globalAlpha = 1;
-    context.beginPath();
-    for (let corner = 0; corner < 6; corner++) {
-      context.lineTo(
-        x + 6 * ratio * Math.sin((corner * Math.PI) / 3),
-        y + 6 * ratio * Math.cos((corner * Math.PI) / 3),
-      );
-    }
-    context.closePath();
-    if (unison) context.fill();
-    context.stroke();
-    context.font = `600 ${11 * ratio}px system-ui, sans-serif`;
-    context.textAlign = "center";
-    context.fillText(`${label} hive${unison ? ", in unison" : ""}`, x, Math.max(highest - 20 * ratio, 14 * ratio));
+    const hive = locateHive(label, view, looks, viewport);
+    context.fillStyle = color;
+    context.strokeStyle = color;
+    context.lineWidth = (hive.isInUnison ? UNISON_LINK_WIDTH : LINK_WIDTH) * viewport.pixelRatio;
+    drawLinks(context, hive, view, viewport);
+    drawHub(context, hive, viewport.pixelRatio);
+    drawName(context, hive, viewport.pixelRatio);
   }
+}
+
+/**
+ * @param {string} label
+ * @param {View} view
+ * @param {Look[]} looks
+ * @param {Viewport} viewport
+ * @returns {Hive}
+ */
+function locateHive(label, view, looks, viewport) {
+  const hasLook = looks.map((look) => look.hive === label);
+  const isInUnison = looks[hasLook.indexOf(true)].unison;
+  let sumX = 0;
+  let sumY = 0;
+  let memberCount = 0;
+  let top = Number.POSITIVE_INFINITY;
+  for (let index = 0; index < view.count; index++) {
+    if (!hasLook[view.look[index]]) continue;
+    const y = screenY(view, index, viewport);
+    sumX += screenX(view, index, viewport);
+    sumY += y;
+    top = Math.min(top, y);
+    memberCount++;
+  }
+  return { label, isInUnison, hasLook, x: sumX / memberCount, y: sumY / memberCount, top };
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Hive} hive
+ * @param {View} view
+ * @param {Viewport} viewport
+ */
+function drawLinks(context, hive, view, viewport) {
+  const dash = LINK_DASH * viewport.pixelRatio;
+  context.setLineDash(hive.isInUnison ? [] : [dash, dash]);
+  context.globalAlpha = LINK_OPACITY;
+  context.beginPath();
+  let linkCount = 0;
+  for (let index = 0; index < view.count && linkCount < MAX_LINKS; index++) {
+    if (!hive.hasLook[view.look[index]]) continue;
+    context.moveTo(hive.x, hive.y);
+    context.lineTo(screenX(view, index, viewport), screenY(view, index, viewport));
+    linkCount++;
+  }
+  context.stroke();
+  context.setLineDash([]);
+  context.globalAlpha = 1;
+}
+
+/**
+ * The hub is a hexagon, which is filled in unison.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Hive} hive
+ * @param {number} pixelRatio
+ */
+function drawHub(context, hive, pixelRatio) {
+  const radius = HUB_RADIUS * pixelRatio;
+  context.beginPath();
+  for (let corner = 0; corner < 6; corner++) {
+    const angle = (corner * Math.PI) / 3;
+    context.lineTo(hive.x + radius * Math.sin(angle), hive.y + radius * Math.cos(angle));
+  }
+  context.closePath();
+  if (hive.isInUnison) context.fill();
+  context.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Hive} hive
+ * @param {number} pixelRatio
+ */
+function drawName(context, hive, pixelRatio) {
+  const name = hive.isInUnison ? `${hive.label} hive, in unison` : `${hive.label} hive`;
+  const baseline = Math.max(hive.top - NAME_GAP * pixelRatio, MIN_NAME_BASELINE * pixelRatio);
+  context.font = `600 ${FONT_SIZE * pixelRatio}px system-ui, sans-serif`;
+  context.textAlign = "center";
+  context.fillText(name, hive.x, baseline);
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Pacer } from "../../www/element/pacer.js";
+import { FixedTimestep } from "../../www/element/fixed-timestep.js";
 
 /** A world on a pretend clock, each of whose ticks takes `cost` milliseconds. */
 function pretend(context, cost = 0) {
@@ -14,14 +14,14 @@ function pretend(context, cost = 0) {
       now += cost;
     },
   };
-  return [world, new Pacer()];
+  return [world, new FixedTimestep()];
 }
 
 for (const rate of [30, 60, 144]) {
   test(`ten seconds at ${rate} frames a second run 600 ticks, and the picture moves evenly`, (context) => {
-    const [world, pacer] = pretend(context);
+    const [world, timestep] = pretend(context);
     for (let frame = 0; frame <= 10 * rate; frame++) {
-      const lag = pacer.frame((1000 * frame) / rate, world, 1);
+      const lag = timestep.advance((1000 * frame) / rate, world, 1);
       assert.ok(Math.abs(world.ticks / 60 - lag - (frame / rate - 1 / 60)) < 1e-9);
     }
     assert.ok(Math.abs(world.ticks - 600) <= 1);
@@ -29,13 +29,13 @@ for (const rate of [30, 60, 144]) {
 }
 
 test("a tab that was hidden for a minute does not race to catch up", (context) => {
-  const [world, pacer] = pretend(context);
-  for (const time of [0, 60_000, 60_017, 60_034]) pacer.frame(time, world, 1);
+  const [world, timestep] = pretend(context);
+  for (const time of [0, 60_000, 60_017, 60_034]) timestep.advance(time, world, 1);
   assert.equal(world.ticks, 3);
 });
 
 test("a world too heavy for real time runs one tick a frame, and builds up no debt", (context) => {
-  const [world, pacer] = pretend(context, 100);
-  for (let frame = 0; frame <= 50; frame++) pacer.frame(101 * frame, world, 1);
+  const [world, timestep] = pretend(context, 100);
+  for (let frame = 0; frame <= 50; frame++) timestep.advance(101 * frame, world, 1);
   assert.equal(world.ticks, 50);
 });

@@ -1,0 +1,59 @@
+// The keys that work while the canvas has focus.
+
+/** @import { Figure } from "./types.js" */
+
+/** @typedef {{ selectNext(): void, hitSelected(): void, letGo(): void }} KeyHandlers */
+
+/** This ends the canvas's label, for those who use a screen reader. */
+export const KEY_HELP =
+  "Space plays or pauses, the full stop steps, R resets, arrows pan, plus and minus zoom, 0 fits, N selects the next agent, H hits it, and Escape lets go.";
+
+// These steps are small enough to keep one's bearings. A zoom out undoes a zoom in.
+const PAN_PIXELS = 40;
+const ZOOM_IN = 1.25;
+const ZOOM_OUT = 1 / ZOOM_IN;
+
+/**
+ * @param {Figure} figure
+ * @param {HTMLCanvasElement} canvas
+ * @param {KeyHandlers} handlers
+ * @param {AbortSignal} signal
+ */
+export function listenToKeys(figure, canvas, handlers, signal) {
+  /**
+   * What each key does, by its name in lower case.
+   * @type {Record<string, () => void>}
+   */
+  const bindings = {
+    " ": () => (figure.paused ? figure.play() : figure.pause()),
+    ".": () => figure.step(),
+    r: () => figure.reset(),
+    n: () => handlers.selectNext(),
+    h: () => handlers.hitSelected(),
+    escape: () => handlers.letGo(),
+    0: () => figure.camera.fit(),
+    "+": () => figure.camera.zoomBy(ZOOM_IN),
+    "=": () => figure.camera.zoomBy(ZOOM_IN),
+    "-": () => figure.camera.zoomBy(ZOOM_OUT),
+    arrowleft: () => figure.camera.pan(PAN_PIXELS, 0),
+    arrowright: () => figure.camera.pan(-PAN_PIXELS, 0),
+    arrowup: () => figure.camera.pan(0, PAN_PIXELS),
+    arrowdown: () => figure.camera.pan(0, -PAN_PIXELS),
+  };
+
+  /** @param {Event} event */
+  function onKey(event) {
+    const { key = "", ctrlKey, metaKey, altKey } = /** @type {KeyboardEvent} */ (event);
+    if (key === "Tab" || ctrlKey || metaKey || altKey) return;
+    // Docs sites turn their pages on arrow keys, and search on letters. So a plain key never leaves
+    // the element, even if it is meant for a slider or a button.
+    event.stopPropagation();
+    if (event.type !== "keydown" || event.target !== canvas) return;
+    const action = bindings[key.toLowerCase()];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+
+  for (const type of ["keydown", "keypress", "keyup"]) figure.shadowRoot?.addEventListener(type, onKey, { signal });
+}

@@ -1,0 +1,102 @@
+// Reads from a world all that the element shows about its scene. It is read again only after an edit.
+
+/** @import { Look } from "../api/types.js" */
+/** @import { World } from "../api/world.js" */
+
+/** @typedef {{ label?: string, caption: string, set: Record<string, unknown> }} Stage A stage, or a preset. */
+/** @typedef {{ label: string, command: string, caption?: string }} CommandButton */
+/** @typedef {{ label: string, count: number, look: Look | undefined, note: string }} LegendEntry */
+
+/**
+ * @typedef {object} Slider
+ * @property {string} label
+ * @property {string} pointer
+ * @property {string[]} [also] Further settings that take the same value.
+ * @property {number} min
+ * @property {number} max
+ * @property {number} [step]
+ * @property {number} value
+ */
+
+/**
+ * @typedef {object} SceneSummary
+ * @property {number} revision The world's revision when this was read.
+ * @property {number} agentCount
+ * @property {Look[]} looks
+ * @property {LegendEntry[]} legend
+ * @property {Slider[]} sliders
+ * @property {string | null} title
+ * @property {string | null} caption
+ * @property {number} timeScale
+ * @property {boolean} showRate
+ * @property {CommandButton[]} buttons
+ * @property {Stage[]} stages
+ * @property {Stage[]} presets
+ * @property {string} framingKey When this changes, the camera must be fitted again.
+ */
+
+/**
+ * @param {World} world
+ * @returns {SceneSummary}
+ */
+export function summarizeScene(world) {
+  const looks = world.looks();
+  return {
+    revision: world.revision,
+    agentCount: world.count,
+    looks,
+    legend: readLegend(world, looks),
+    sliders: readSliders(world),
+    title: world.get("/title"),
+    caption: world.get("/caption"),
+    timeScale: world.get("/timeScale"),
+    showRate: world.get("/showRate"),
+    buttons: world.get("/buttons"),
+    stages: world.get("/stages"),
+    presets: world.get("/presets"),
+    framingKey: JSON.stringify([world.get("/view"), world.get("/bounds")]),
+  };
+}
+
+/**
+ * @param {World} world
+ * @param {Look[]} looks
+ * @returns {LegendEntry[]}
+ */
+function readLegend(world, looks) {
+  const agentsByLook = looks.map(() => 0);
+  const lookColumn = world.view().look;
+  for (let index = 0; index < lookColumn.length; index++) agentsByLook[lookColumn[index]]++;
+  const hasObstacles = world.obstacles().length > 0;
+
+  /** @type {{ group: string, label?: string, note?: string }[]} */
+  const entries = world.get("/legend");
+  return entries.map(({ group, label = group, note }) => {
+    const groupLooks = looks.filter((look) => look.groups.includes(group));
+    // The icon is best taken from agents whose first label is this one, since that is their flock.
+    /** @type {Look | undefined} */
+    const look = groupLooks.find((candidate) => candidate.groups[0] === group) ?? groupLooks[0];
+    let count = 0;
+    for (const [index, { groups }] of looks.entries()) {
+      if (groups.includes(group)) count += agentsByLook[index];
+    }
+    const defaultNote = hasObstacles && look?.avoidsObstacles ? "avoids obstacles" : "";
+    return { label, count, look, note: note ?? defaultNote };
+  });
+}
+
+/**
+ * @param {World} world
+ * @returns {Slider[]}
+ */
+function readSliders(world) {
+  const sliders = [];
+  for (const slider of world.get("/sliders")) {
+    try {
+      sliders.push({ ...slider, value: Number(world.get(slider.pointer) ?? slider.min) });
+    } catch {
+      // An edit has removed the setting, so its slider is left out.
+    }
+  }
+  return sliders;
+}

@@ -1,0 +1,112 @@
+// Renders the element's shadow tree. Lit writes every string that comes from a scene as text, never as markup.
+import { html, nothing, render } from "lit";
+import { controls, playButton } from "./controls.js";
+import { KEY_HELP } from "./keys.js";
+import { legend } from "./legend.js";
+import { currentStageIndex } from "./stages.js";
+import css from "./styles.css?inline";
+
+/** @import { SceneSummary } from "./scene-summary.js" */
+/** @import { Figure, TryEdit } from "./types.js" */
+
+/** @typedef {{ text: string, isRefusal: boolean }} Note The reply to the reader's last edit, shown as the caption. */
+
+/**
+ * All that the tree shows, besides the element's public properties.
+ * @typedef {object} TemplateState
+ * @property {HTMLCanvasElement} canvas
+ * @property {HTMLElement} rates The element that shows the ticks and frames in a second.
+ * @property {SceneSummary | undefined} summary It is absent while there is no world.
+ * @property {Note | undefined} note
+ * @property {Error | undefined} error
+ * @property {boolean} isDark
+ * @property {TryEdit} tryEdit
+ */
+
+/**
+ * All the elements of a page share one sheet. Unlike a `<style>`, it needs nothing from a page's
+ * Content-Security-Policy.
+ * @type {CSSStyleSheet | undefined}
+ */
+let styleSheet;
+
+/**
+ * Gives a new element its shadow root and its styles.
+ * @param {HTMLElement} element
+ */
+export function attachStyledShadow(element) {
+  if (!styleSheet) {
+    styleSheet = new CSSStyleSheet();
+    styleSheet.replaceSync(css);
+  }
+  element.attachShadow({ mode: "open" }).adoptedStyleSheets = [styleSheet];
+}
+
+/** The canvas is made once and not by the template, because the frame loop and the listeners hold on to it. */
+export function createCanvas() {
+  const canvas = document.createElement("canvas");
+  canvas.tabIndex = 0;
+  canvas.role = "img";
+  canvas.part.add("canvas");
+  canvas.className = "picture";
+  return canvas;
+}
+
+/**
+ * What a screen reader says of the canvas.
+ * @param {Figure} figure
+ * @param {SceneSummary | undefined} summary
+ */
+function describePicture(figure, summary) {
+  if (!summary) return "A Flockwork simulation that has not started.";
+  const title = summary.title ?? "Flockwork";
+  const motion = figure.paused ? "paused" : "running";
+  const groups = summary.legend.map(({ label, count }) => `${count} ${label}`).join(", ");
+  const breakdown = groups ? ` (${groups})` : "";
+  return `${title}: a ${motion} simulation of ${summary.agentCount} agents${breakdown}. ${KEY_HELP}`;
+}
+
+/** @param {TemplateState} state */
+function captionOf({ note, summary }) {
+  if (note) return note.text;
+  if (!summary) return "";
+  const stage = summary.stages[currentStageIndex(summary)];
+  return stage?.caption ?? summary.caption ?? "";
+}
+
+/**
+ * @param {Figure} figure
+ * @param {TemplateState} state
+ */
+function seedLine(figure, { summary, rates }) {
+  if (!summary || !(figure.controls || summary.showRate)) return nothing;
+  return html`<p part="seed" class="seed">${summary.showRate ? rates : nothing}seed ${figure.world?.seed}</p>`;
+}
+
+/**
+ * @param {Figure} figure
+ * @param {TemplateState} state
+ */
+export function renderFigure(figure, state) {
+  const { canvas, summary, note, error, isDark, tryEdit } = state;
+  const caption = captionOf(state);
+  // Without its controls, a figure that is paused still needs a way to be started.
+  const needsPlayButton = summary && !figure.controls && figure.paused;
+  canvas.ariaLabel = describePicture(figure, summary);
+
+  const template = html`<div part="frame" class="frame ${isDark ? "dark" : ""}">
+    <div part="stage" class="stage">
+      ${canvas}
+      ${summary ? legend(summary.legend, isDark) : nothing}
+      ${seedLine(figure, state)}
+      ${needsPlayButton ? playButton(figure) : nothing}
+      ${error ? html`<p part="error" class="error" role="alert">Flockwork: ${error.message}</p>` : nothing}
+    </div>
+    <div part="panel" class="panel">
+      <p part="caption" class="caption ${note?.isRefusal ? "refused" : ""}" aria-live="polite"
+        ?hidden=${!caption}>${caption}</p>
+      ${summary && figure.controls ? controls(figure, summary, tryEdit) : nothing}
+    </div>
+  </div>`;
+  render(template, /** @type {ShadowRoot} */ (figure.shadowRoot));
+}

@@ -1,0 +1,29 @@
+// What the element's parts know of the element. They name these types and not its class, which imports
+// them, so that no import runs in a circle. This module holds no code.
+
+/** @import { World } from "../api/world.js" */
+/** @import { Camera } from "../render/camera.js" */
+
+/**
+ * The public members of `<flock-work>` that its parts use.
+ * @typedef {HTMLElement & {
+ *   readonly world: World | null,
+ *   readonly camera: Camera,
+ *   readonly selected: number | null,
+ *   readonly paused: boolean,
+ *   readonly controls: boolean,
+ *   play(): void,
+ *   pause(): void,
+ *   step(): void,
+ *   reset(): Promise<World>,
+ *   toWorld(clientX: number, clientY: number): [number, number],
+ * }} Figure
+ */
+
+/**
+ * Edits the world on the reader's behalf. The caption then shows the text that `edit` returns, or the
+ * message of what it throws.
+ * @typedef {(edit: (world: World) => string | undefined | void) => void} TryEdit
+ */
+
+export {};

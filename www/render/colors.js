@@ -1,0 +1,89 @@
+// Turns an agent's skin into colours that can be seen on the theme's background.
+import { brightness, parseColor } from "./css-color.js";
+
+/** @import { Rgba } from "./css-color.js" */
+
+/**
+ * @typedef {object} Colors
+ * @property {string} fill
+ * @property {string} outline
+ * @property {string} highlight The fill of a bird while its wings are raised.
+ * @property {boolean} isFillInvisible Whether the fill alone would vanish in the background.
+ */
+
+/** Deer are named for plain colours, whose CSS values are too harsh or too dark. These suit both themes. */
+const NAMED_SKINS = new Map([
+  ["steel", "#8fa3b8"],
+  ["green", "#45b862"],
+  ["cyan", "#2fd3e8"],
+  ["magenta", "#ee55cf"],
+  ["yellow", "#f7d542"],
+  ["black", "#1b1d24"],
+]);
+
+/**
+ * On the light background a bright skin is dimmed, by a factor that falls as its brightness rises.
+ * The line leaves skins below a brightness of 0.39 alone, and its floor keeps the hue recognisable.
+ */
+const DIMMING = { intercept: 1.62, slope: 1.6, floor: 0.68 };
+/** Orange and yellow turn brown when they are dimmed, so a skin with much red is dimmed less. */
+const WARM_SKIN = { minRed: 200, relief: 0.22 };
+/** A skin that is nearly white has no hue to keep, and becomes dark grey. */
+const WHITE_SKIN = { minChannel: 210, dimming: 0.28 };
+
+/** On the dark background, a fill below this brightness cannot be seen, and gets a pale outline. */
+const MIN_VISIBLE_BRIGHTNESS = 0.2;
+const PALE_OUTLINE = "#a9b2c3";
+
+/** An outline is the fill, darkened by this factor. */
+const OUTLINE_SHADE = { onDark: 0.55, onLight: 0.6 };
+/** A highlight stands out from the background: it is darker on a light one, and 30% white on a dark one. */
+const HIGHLIGHT_SHADE_ON_LIGHT = 0.8;
+const HIGHLIGHT_TINT_ON_DARK = { factor: 0.7, white: 76 };
+
+/**
+ * A CSS colour in which each channel is multiplied by `factor`, and then raised by `white`.
+ * @param {Rgba} color
+ * @param {number} factor
+ * @param {number} [white]
+ */
+function shade({ red, green, blue, alpha }, factor, white = 0) {
+  return `rgb(${red * factor + white} ${green * factor + white} ${blue * factor + white} / ${alpha / 255})`;
+}
+
+/**
+ * The factor that makes a skin stand out from the light background.
+ * @param {Rgba} color
+ */
+function dimmingOnLight(color) {
+  if (Math.min(color.red, color.green, color.blue) > WHITE_SKIN.minChannel) return WHITE_SKIN.dimming;
+  const dimming = Math.max(DIMMING.floor, DIMMING.intercept - DIMMING.slope * brightness(color));
+  const relief = color.red > WARM_SKIN.minRed ? WARM_SKIN.relief : 0;
+  return Math.min(1, dimming + relief);
+}
+
+/**
+ * @param {string} skin Any CSS colour, or one of the named skins.
+ * @param {boolean} isDark Whether the theme is dark.
+ * @returns {Colors}
+ */
+export function colorsOf(skin, isDark) {
+  const namedSkin = NAMED_SKINS.get(skin.toLowerCase());
+  const color = parseColor(namedSkin ?? skin);
+  if (isDark) {
+    const isFillInvisible = brightness(color) < MIN_VISIBLE_BRIGHTNESS;
+    return {
+      fill: shade(color, 1),
+      outline: isFillInvisible ? PALE_OUTLINE : shade(color, OUTLINE_SHADE.onDark),
+      highlight: shade(color, HIGHLIGHT_TINT_ON_DARK.factor, HIGHLIGHT_TINT_ON_DARK.white),
+      isFillInvisible,
+    };
+  }
+  const dimming = namedSkin ? 1 : dimmingOnLight(color);
+  return {
+    fill: shade(color, dimming),
+    outline: shade(color, dimming * OUTLINE_SHADE.onLight),
+    highlight: shade(color, dimming * HIGHLIGHT_SHADE_ON_LIGHT),
+    isFillInvisible: false,
+  };
+}
