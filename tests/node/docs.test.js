@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import Ajv from "ajv";
 import { createWorld, parseScene, scenes } from "flockwork";
-import { csv } from "../../www/playground/files.js";
+import { csv } from "../../www/playground/files/csv.js";
 import { blocksOf, read } from "../support.js";
 
 const root = new URL("../..", import.meta.url);

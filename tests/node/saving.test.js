@@ -49,7 +49,7 @@ test("keyframes keep to their budget, and a rewind from one reaches the same sta
   const [world, keyframes, hashes] = [await createWorld("deer", { seed: 1 }), new Keyframes(60_000), []];
   for (let tick = 0; tick < 3000; tick++) {
     world.setPlayer([1, 1]);
-    keyframes.note(world);
+    keyframes.captureIfDue(world);
     world.setPlayer([(tick % 17) - 8, 0]);
     if (tick % 700 === 0) world.command("spawnPrefab deer");
     hashes.push(world.hash());

@@ -1,49 +1,60 @@
+// Keeps snapshots along a run, so that a rewind need not replay it from the start.
+
 /** @import { Keyframe, World } from "../api/index.js" */
 
-/** Snapshots along a run, within a fixed budget. When that is used up, every other one goes. */
+/** A phone can spare this much memory. */
+const DEFAULT_BUDGET_BYTES = 32 * 2 ** 20;
+/** This is two seconds at 60 ticks a second, which replays quickly enough to scrub. */
+const INITIAL_INTERVAL_TICKS = 120;
+/** No agent takes fewer bytes than this in a snapshot. */
+const MIN_BYTES_PER_AGENT = 24;
+
+/** When the budget is used up, every other keyframe goes, and new ones are taken half as often. */
 export class Keyframes {
   /** @type {Keyframe[]} */
-  #frames = [];
-  /** The ticks between two. */
-  #gap = 120;
-  #budget;
+  #keyframes = [];
+  #intervalTicks = INITIAL_INTERVAL_TICKS;
+  #budgetBytes;
 
-  constructor(budget = 32 << 20) {
-    this.#budget = budget;
+  constructor(budgetBytes = DEFAULT_BUDGET_BYTES) {
+    this.#budgetBytes = budgetBytes;
   }
 
+  /** The size of all the snapshots together. */
   get bytes() {
-    return this.#frames.reduce((sum, frame) => sum + frame.snapshot.length, 0);
+    return this.#keyframes.reduce((sum, keyframe) => sum + keyframe.snapshot.length, 0);
   }
 
   /**
-   * Keeps the world's present state if one is due.
+   * Keeps the world's present state, if the last keyframe is old enough.
    * @param {World} world
    */
-  note(world) {
-    // No agent takes fewer bytes than this, so a huge world is not even copied.
-    const isAffordable = 24 * world.count < this.#budget / 2;
-    if (!isAffordable || world.tick < (this.#frames.at(-1)?.tick ?? 0) + this.#gap) return;
-    this.#frames.push(world.keyframe());
-    while (this.bytes > this.#budget) {
-      this.#frames = this.#frames.filter((_, index) => index % 2 === 1);
-      this.#gap *= 2;
+  captureIfDue(world) {
+    // A world of which two snapshots could not fit is not even copied.
+    const isAffordable = MIN_BYTES_PER_AGENT * world.count < this.#budgetBytes / 2;
+    const lastTick = this.#keyframes.at(-1)?.tick ?? 0;
+    if (!isAffordable || world.tick < lastTick + this.#intervalTicks) return;
+
+    this.#keyframes.push(world.keyframe());
+    while (this.bytes > this.#budgetBytes) {
+      this.#keyframes = this.#keyframes.filter((_, index) => index % 2 === 1);
+      this.#intervalTicks *= 2;
     }
   }
 
   /**
-   * The last one at or before a tick.
+   * The last keyframe at or before a tick.
    * @param {number} tick
    */
   before(tick) {
-    return this.#frames.findLast((frame) => frame.tick <= tick);
+    return this.#keyframes.findLast((keyframe) => keyframe.tick <= tick);
   }
 
   /**
-   * Forgets those after a tick, from which the run now goes another way.
+   * Forgets the keyframes after a tick, from which the run now goes another way.
    * @param {number} tick
    */
-  cut(tick) {
-    this.#frames = this.#frames.filter((frame) => frame.tick <= tick);
+  discardAfter(tick) {
+    this.#keyframes = this.#keyframes.filter((keyframe) => keyframe.tick <= tick);
   }
 }

@@ -1,142 +1,137 @@
 // What the panels share: the element, the worlds that the page itself makes, and the status line.
-import { createWorld, fromLink, replay, restoreWorld } from "../api/index.js";
+import { fromLink, replay } from "../api/index.js";
 
-/** @import { Recording, World } from "../api/index.js" */
+/** @import { Keyframe, Recording, World } from "../api/index.js" */
 /** @import { FlockWork } from "../element/index.js" */
 
-const ASSET = /\.(behavior|group|prefab)(\.txt|\.json)?$/i;
-/** A snapshot of the largest world is smaller than this. */
-const LARGEST_FILE = 2 ** 30;
+/**
+ * @typedef {object} Status
+ * @property {string} text It is empty when there is nothing to say.
+ * @property {boolean} [isError]
+ * @property {number} [progress] How much of a replay is done, while one is under way.
+ */
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+const MISMATCH_WARNING = "This replay ended elsewhere than its recording, so it may not be what was shared.";
 
-/** Fires `status` when the status line changes. */
+/**
+ * The text to show for whatever was thrown.
+ * @param {unknown} error
+ */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** It fires `status` when the status line changes. */
 export class Page extends EventTarget {
-  /** @type {{ text: string, isError?: boolean, progress?: number }} */
+  /** @type {Status} */
   status = { text: "" };
-  /** Whether the world on show is an earlier point of the run that was on show before. */
+  /** Whether the world on show is another point of the run that was on show before. */
   isRewound = false;
-  /** @type {World | undefined} */
-  #own;
-  /** @type {AbortController | undefined} */
-  #work;
+  /**
+   * The world on show, if the page made it. The element frees only the worlds that it has made itself.
+   * @type {World | undefined}
+   */
+  #ownWorld;
+  /**
+   * This cancels the making of the next world.
+   * @type {AbortController | undefined}
+   */
+  #pendingLoad;
 
-  /** @param {FlockWork} stage */
-  constructor(stage) {
+  /** @param {FlockWork} figure */
+  constructor(figure) {
     super();
-    this.stage = stage;
-    stage.addEventListener("load", () => {
-      if (stage.world === this.#own) return;
-      this.#own?.free();
-      [this.#own, this.isRewound] = [undefined, false];
-    });
+    this.figure = figure;
+    figure.addEventListener("load", () => this.#freeReplacedWorld());
+  }
+
+  /** The element has loaded a world. If that is one of its own, as after Reset, the page's is done with. */
+  #freeReplacedWorld() {
+    if (this.figure.world === this.#ownWorld) return;
+    this.#ownWorld?.free();
+    this.#ownWorld = undefined;
+    this.isRewound = false;
   }
 
   /**
    * @param {string} text
-   * @param {{ isError?: boolean, progress?: number }} [more]
+   * @param {Omit<Status, "text">} [details]
    */
-  say(text, more) {
-    this.status = { text, ...more };
+  setStatus(text, details) {
+    this.status = { text, ...details };
     this.dispatchEvent(new Event("status"));
   }
 
+  /** Stops any replay, and clears the status line. */
   cancel() {
-    this.#work?.abort();
-    this.say("");
+    this.#pendingLoad?.abort();
+    this.setStatus("");
   }
 
   /**
+   * Shows a world. The page owns it from then on.
    * @param {World} world
-   * @param {boolean} [isRewound]
+   * @param {{ isRewound?: boolean }} [options]
    */
-  show(world, isRewound = false) {
-    const old = this.#own;
-    [this.#own, this.isRewound] = [world, isRewound];
-    if (!isRewound) this.stage.selected = null;
-    this.stage.world = world;
-    old?.free();
-    this.say(
-      world.matchesRecording === false
-        ? "This replay ended elsewhere than its recording, so it may not be what was shared."
-        : "",
-      { isError: true },
-    );
+  show(world, { isRewound = false } = {}) {
+    const oldWorld = this.#ownWorld;
+    this.#ownWorld = world;
+    this.isRewound = isRewound;
+    if (!isRewound) this.figure.selected = null;
+    this.figure.world = world;
+    oldWorld?.free();
+    this.setStatus(world.matchesRecording === false ? MISMATCH_WARNING : "", { isError: true });
   }
 
   /**
+   * Has the element load a built-in scene.
    * @param {string} name
    * @param {string | null} seed
    */
   openScene(name, seed) {
     this.cancel();
-    Object.assign(this.stage, { scene: name, seed });
-    if (this.#own) this.stage.world = null;
+    this.figure.scene = name;
+    this.figure.seed = seed;
+    // The attributes may not have changed, and the element would then keep the page's world.
+    if (this.#ownWorld) this.figure.world = null;
   }
 
   /**
-   * Makes a world and shows it. Until then, and if that fails, the running one stays.
-   * @param {(signal: AbortSignal) => Promise<World>} make
-   * @param {boolean} [isRewound]
+   * Makes a world and shows it. Until then the running one stays. It also stays if the making fails,
+   * and the status line then says why.
+   * @param {(signal: AbortSignal) => Promise<World>} makeWorld
+   * @param {{ isRewound?: boolean }} [options]
    */
-  async #replace(make, isRewound) {
-    this.#work?.abort();
-    this.#work = new AbortController();
-    const { signal } = this.#work;
+  async replaceWorld(makeWorld, options) {
+    this.#pendingLoad?.abort();
+    this.#pendingLoad = new AbortController();
+    const { signal } = this.#pendingLoad;
     try {
-      const world = await make(signal);
+      const world = await makeWorld(signal);
       if (signal.aborted) world.free();
-      else this.show(world, isRewound);
+      else this.show(world, options);
     } catch (error) {
-      if (!signal.aborted) this.say(messageOf(error), { isError: true });
+      if (!signal.aborted) this.setStatus(messageOf(error), { isError: true });
     }
   }
 
   /**
+   * Replays a recording, with its progress in the status line, and shows where it ends.
    * @param {Recording | string | Promise<Recording>} recording
-   * @param {{ toTick: number, from?: import("../api/index.js").Keyframe }} [rewind]
+   * @param {{ toTick: number, from?: Keyframe }} [rewind] Where to stop, if this is the run on show.
    */
   replay(recording, rewind) {
-    const onProgress = (/** @type {number} */ progress) => progress < 1 && this.say("Replaying…", { progress });
-    return this.#replace(async (signal) => replay(await recording, { ...rewind, signal, onProgress }), Boolean(rewind));
+    /** @param {number} progress */
+    const onProgress = (progress) => {
+      if (progress < 1) this.setStatus("Replaying…", { progress });
+    };
+    /** @param {AbortSignal} signal */
+    const makeWorld = async (signal) => replay(await recording, { ...rewind, signal, onProgress });
+    return this.replaceWorld(makeWorld, { isRewound: Boolean(rewind) });
   }
 
   /** @param {string} link */
   openLink(link) {
     return this.replay(fromLink(link));
-  }
-
-  /**
-   * Opens scenes, snapshots and recordings, and then loads any assets into the world.
-   * @param {File[]} files
-   */
-  async openFiles(files) {
-    const reports = [];
-    let isError = false;
-    for (const file of files.toSorted((a, b) => Number(ASSET.test(a.name)) - Number(ASSET.test(b.name)))) {
-      try {
-        if (file.size > LARGEST_FILE) throw new Error("It is larger than 1 GB.");
-        const bytes = new Uint8Array(await file.arrayBuffer());
-        const start = new TextDecoder().decode(bytes.subarray(0, 200));
-        if (ASSET.test(file.name)) {
-          const { kind, name, warnings } = (await this.stage.ready).loadAsset(file.name, bytes);
-          reports.push([`Loaded the ${kind} ${name}.`, ...warnings].join(" "));
-          continue;
-        }
-        if (start.replaceAll("\0", "").includes("flockwork-recording"))
-          await this.replay(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
-        else
-          await this.#replace(() =>
-            start.startsWith("FLOCKWRK") || file.name.endsWith(".flock") ? restoreWorld(bytes) : createWorld(bytes),
-          );
-        if (this.status.text) throw new Error(this.status.text);
-        reports.push(`Opened ${file.name}.`);
-      } catch (error) {
-        reports.push(`${file.name}: ${messageOf(error)}`);
-        isError = true;
-      }
-    }
-    this.say(reports.join("\n"), { isError });
   }
 }

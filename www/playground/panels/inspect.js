@@ -1,0 +1,83 @@
+// The Inspect panel: why the selected agent moves as it does.
+import { html, nothing } from "lit";
+import { drawMind } from "../overlays/mind.js";
+import { agentDetails } from "../widgets/agent-details.js";
+import { checkbox } from "../widgets/inputs.js";
+import { Panel } from "./panel.js";
+
+/** @import { Inspection, World } from "../../api/index.js" */
+/** @import { DrawDetail } from "../../element/index.js" */
+
+export default class InspectPanel extends Panel {
+  isLive = true;
+
+  open() {
+    this.listen("select", (event) => this.#onSelect(event));
+    super.open();
+  }
+
+  /** @param {Event} event */
+  #onSelect(event) {
+    // This cancels the hit that a click deals, since looking at a deer should not wound it.
+    event.preventDefault();
+    const { camera, selected } = this.figure;
+    if (camera.follow !== null) camera.follow = selected;
+    this.update();
+  }
+
+  /**
+   * The selected agent, if there is one and it is still in the world.
+   * @param {World | null} world
+   * @returns {Inspection | undefined}
+   */
+  #inspectSelected(world) {
+    const id = this.figure.selected;
+    if (!world || id === null || !world.view().id.includes(id)) return undefined;
+    return world.inspect(id);
+  }
+
+  /**
+   * Selects the agent with the next id, or the first after the last.
+   * @param {World | null} world
+   */
+  #selectNext(world) {
+    const ids = world?.agents().id;
+    const currentId = this.figure.selected ?? 0;
+    this.figure.selected = ids?.find((id) => id > currentId) ?? ids?.[0] ?? null;
+  }
+
+  /**
+   * @param {World} world
+   * @param {DrawDetail} frame
+   */
+  onFrame(world, frame) {
+    const agent = this.#inspectSelected(world);
+    if (agent) drawMind(frame, agent, world.view(), getComputedStyle(this.host).color);
+  }
+
+  /** @param {World | null} world */
+  render(world) {
+    const agent = this.#inspectSelected(world);
+    const actions = html`<div class="row">
+      <button @click=${() => this.#selectNext(world)}>Next agent</button>
+      ${agent?.body === "walker" ? this.#hitButton(agent.id) : nothing}
+      ${agent ? this.#followCheckbox(agent.id) : nothing}
+    </div>`;
+    if (!agent) return html`${actions}<p>Click any agent to see why it moves as it does.</p>`;
+    return html`${actions} ${agentDetails(agent)}`;
+  }
+
+  /** @param {number} id */
+  #hitButton(id) {
+    return html`<button @click=${() => this.attempt((world) => world.hit(id))}>Hit it</button>`;
+  }
+
+  /** @param {number} id */
+  #followCheckbox(id) {
+    const { camera } = this.figure;
+    return checkbox("Follow", camera.follow === id, (isChecked) => {
+      camera.follow = isChecked ? id : null;
+      this.figure.redraw();
+    });
+  }
+}

@@ -1,0 +1,135 @@
+// Describes one agent and its mind in tables and lists. Every number comes from `inspect`.
+import { html, nothing } from "lit";
+import { seriesColor } from "./series-colors.js";
+
+/** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
+
+/** A tree with more nodes than this shows only those that have begun. */
+const MAX_NODES = 200;
+/** This is a few lines in the drawer. A memory can be far longer. */
+const MAX_MEMORY_LENGTH = 300;
+/** A number that is nearer to 0 than this is shown as 0, because it could otherwise read "-0.00". */
+const ROUNDS_TO_ZERO = 0.005;
+
+/** Unlike ordinary spaces, these are not collapsed, so they can indent a line. */
+const EM_SPACE = "\u2003";
+/** This lets a long name break onto the next line. */
+const ZERO_WIDTH_SPACE = "\u200b";
+
+/** @param {number} value */
+function formatNumber(value) {
+  return (Math.abs(value) < ROUNDS_TO_ZERO ? 0 : value).toFixed(2);
+}
+
+/** @param {Point | null} point */
+function formatPoint(point) {
+  return point ? `${formatNumber(point[0])}, ${formatNumber(point[1])}` : "none";
+}
+
+/** @param {Record<string, unknown>} facts Each value, by its label. */
+function factList(facts) {
+  const items = Object.entries(facts).map(([label, value]) => html`<dt>${label}</dt><dd>${value}</dd>`);
+  return html`<dl>${items}</dl>`;
+}
+
+/**
+ * A row of the table of rules. Its dot has the colour of the arrow that the overlay draws for it.
+ * @param {{ color: string, name: string, weight: number | string, pull: Point }} row
+ */
+function pullRow({ color, name, weight, pull }) {
+  const dot = html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle
+    cx="1" cy="1" r="1" fill=${color}></circle></svg>`;
+  return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${formatPoint(pull)}</td></tr>`;
+}
+
+/** @param {SteeringMind} mind */
+function steeringDetails(mind) {
+  const ruleRows = mind.rules.map((rule, index) =>
+    pullRow({ color: seriesColor(index), name: rule.type, weight: rule.weight, pull: rule.weighted }),
+  );
+  const facts = {
+    Neighbours: mind.neighbors.length,
+    "Neighbour radius": mind.neighborRadius,
+    "Avoidance radius": mind.avoidanceRadius,
+  };
+  return html`<table>
+      <tr><th scope="col">Rule</th><th scope="col">Weight</th><th scope="col">Pull</th></tr>${ruleRows}
+      ${pullRow({ color: "currentColor", name: "wanted velocity", weight: "", pull: mind.wanted })}
+    </table>
+    ${factList(facts)}`;
+}
+
+/** @param {BrainMind} mind */
+function brainDetails(mind) {
+  const facts = {
+    Brain: mind.name,
+    Senses: `${mind.agents.length} agents, ${mind.things.length} things`,
+    Acceleration: formatNumber(mind.accel),
+    "Turn rate": formatNumber(mind.turn),
+    Collided: mind.collided ? "yes" : "no",
+    Memory: JSON.stringify(mind.memory).slice(0, MAX_MEMORY_LENGTH),
+  };
+  return html`${factList(facts)}
+    ${mind.error ? html`<p class="error">${mind.error}</p>` : nothing}`;
+}
+
+/**
+ * What a node has left to do: repeats for a counter, and seconds for any other.
+ * @param {TreeMind["nodes"][number]} node
+ */
+function formatRemainder({ name, left }) {
+  if (left === undefined) return "";
+  return name === "counter" ? `${left} to go` : `${formatNumber(left)} s`;
+}
+
+/** @param {TreeMind["nodes"][number]} node */
+function treeLine(node) {
+  const indent = EM_SPACE.repeat(node.depth);
+  const name = node.name.replaceAll("_", `_${ZERO_WIDTH_SPACE}`);
+  return html`<li aria-current=${node.running}>${indent}${name} <i>${node.tree}${formatRemainder(node)}</i></li>`;
+}
+
+/** @param {TreeMind} mind */
+function treeDetails(mind) {
+  const isSmall = mind.nodes.length <= MAX_NODES;
+  const nodes = isSmall ? mind.nodes : mind.nodes.filter((node) => node.running || node.begun).slice(0, MAX_NODES);
+  const { target, route, speedMultiplier, animation } = mind.state;
+  const facts = {
+    Tree: mind.name,
+    Target: formatPoint(target),
+    Waypoints: route.length,
+    "Speed multiplier": speedMultiplier,
+    Animation: animation,
+  };
+  return html`${factList(facts)}
+    <ol class="tree">${nodes.map(treeLine)}</ol>${mind.steering ? steeringDetails(mind.steering) : nothing}`;
+}
+
+/**
+ * @param {string} title
+ * @param {Mind | null} mind
+ */
+function mindSection(title, mind) {
+  let details = html`<p>No mind.</p>`;
+  if (mind?.type === "steering") details = steeringDetails(mind);
+  if (mind?.type === "brain") details = brainDetails(mind);
+  if (mind?.type === "tree") details = treeDetails(mind);
+  return html`<section aria-label=${title}><h3>${title}</h3>${details}</section>`;
+}
+
+/** @param {Inspection} agent */
+export function agentDetails(agent) {
+  const speedFactor = agent.speedFactor === 1 ? "" : ` (× ${agent.speedFactor})`;
+  /** @type {Record<string, unknown>} */
+  const facts = {
+    Position: formatPoint([agent.x, agent.y]),
+    Speed: formatNumber(agent.speed) + speedFactor,
+    Groups: agent.groups.join(", ") || "none",
+    Hive: agent.hive ?? "none",
+  };
+  if (agent.body === "walker") facts.Health = agent.health;
+  return html`<h3>${agent.prefab} ${agent.id}</h3>
+    ${factList(facts)}
+    ${mindSection("Mind", agent.mind)}
+    ${agent.assigned ? mindSection("Remembered mind", agent.remembered) : nothing}`;
+}

@@ -1,0 +1,144 @@
+// Form fields made from the scene's JSON Schema, so that a new setting needs no new code here.
+import { html } from "lit";
+import { live } from "lit/directives/live.js";
+import sceneSchema from "../../../scenes/scene.schema.json";
+import { inputOf } from "./inputs.js";
+
+/** @typedef {Record<string, any>} Schema A part of the JSON Schema. */
+
+/**
+ * Sets one property. The value comes as a function, which throws if the user's text makes no sense,
+ * so that the caller can report that in the same way as a refusal by the world.
+ * @typedef {(key: string, readValue: () => unknown) => void} SetProperty
+ */
+
+/**
+ * @typedef {object} Field
+ * @property {Schema} schema
+ * @property {string} label
+ * @property {any} value
+ * @property {string[]} groups The labels that a setting may name.
+ * @property {(readValue: () => unknown) => void} set
+ */
+
+/** @type {Record<string, Schema>} */
+export const definitions = sceneSchema.definitions;
+
+/**
+ * One variant of a tagged definition, such as the rule whose `type` is "cohesion".
+ * @param {string} definitionName
+ * @param {string} tagKey
+ * @param {string} tag
+ * @returns {Schema}
+ */
+export function variantOf(definitionName, tagKey, tag) {
+  const definition = definitions[definitionName];
+  /** @type {Schema[]} */
+  const variants = definition.oneOf ?? definition.anyOf;
+  return /** @type {Schema} */ (variants.find((variant) => variant.properties[tagKey].const === tag));
+}
+
+/**
+ * The schema that a property refers to or wraps, with the property's own description.
+ * @param {Schema} property
+ * @returns {Schema}
+ */
+function resolve(property) {
+  const wrapped = property.allOf ?? property.anyOf;
+  const inner = property.$ref ? definitions[property.$ref.split("/").at(-1)] : wrapped?.[0];
+  return inner ? { ...resolve(inner), description: property.description } : property;
+}
+
+/**
+ * Turns "neighborRadius" into "Neighbor radius".
+ * @param {string} key
+ */
+function labelOf(key) {
+  const words = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/**
+ * All the values that a schema allows, or `undefined` if they cannot be listed.
+ * @param {Schema} schema
+ * @param {string[]} groups
+ */
+function choicesOf(schema, groups) {
+  const choices = [];
+  for (const alternative of schema.oneOf ?? []) {
+    if (alternative.const != null) choices.push(alternative.const);
+    else if (alternative.properties?.group) choices.push(...groups.map((group) => ({ group })));
+    else return undefined;
+  }
+  return choices.length > 0 ? choices : undefined;
+}
+
+/**
+ * A listener for an input's `change` event.
+ * @param {Field} field
+ * @param {(input: HTMLInputElement) => unknown} parse
+ */
+function setOnChange(field, parse) {
+  return (/** @type {Event} */ event) => field.set(() => parse(inputOf(event)));
+}
+
+/**
+ * @param {Field} field
+ * @param {unknown[]} choices
+ */
+function choiceInput(field, choices) {
+  const chosenJson = JSON.stringify(field.value);
+  // The present value is offered too, since it may name a group that no longer exists.
+  const allJson = new Set([...choices.map((choice) => JSON.stringify(choice)), chosenJson]);
+  const options = [...allJson].map((json) => {
+    // This shows {"group":"red"} as: group red.
+    const text = json.replace(/["{}]/g, "").replace(":", " ");
+    return html`<option .value=${json} .selected=${json === chosenJson}>${text}</option>`;
+  });
+  const onChange = setOnChange(field, (input) => JSON.parse(input.value));
+  return html`<select aria-label=${field.label} @change=${onChange}>${options}</select>`;
+}
+
+/**
+ * The input that suits a field's type. What has no input of its own is typed as JSON.
+ * @param {Field} field
+ */
+function inputFor(field) {
+  const { schema, value } = field;
+  const types = [schema.type].flat();
+  if (types.includes("boolean")) {
+    const onChange = setOnChange(field, (input) => input.checked);
+    return html`<input type="checkbox" .checked=${live(value)} @change=${onChange}>`;
+  }
+  if (types.includes("number") || types.includes("integer")) {
+    const onChange = setOnChange(field, (input) => (input.value === "" ? null : input.valueAsNumber));
+    return html`<input type="number" step="any" placeholder="unset" .value=${String(value ?? "")} @change=${onChange}>`;
+  }
+  if (types.includes("string")) {
+    const onChange = setOnChange(field, (input) => input.value);
+    return html`<input .value=${value ?? ""} @change=${onChange}>`;
+  }
+  const choices = choicesOf(schema, field.groups);
+  if (choices) return choiceInput(field, choices);
+
+  const onChange = setOnChange(field, (input) => JSON.parse(input.value));
+  return html`<input class="code" .value=${JSON.stringify(value)} @change=${onChange}>`;
+}
+
+/**
+ * A labelled field for each property of an object, except for its tag and its list of rules.
+ * @param {Schema} definition
+ * @param {Record<string, unknown>} values
+ * @param {SetProperty} setProperty
+ * @param {string[]} [groups] The labels that a setting may name.
+ */
+export function schemaFields(definition, values, setProperty, groups = []) {
+  const properties = Object.entries(definition.properties);
+  const editable = properties.filter(([key, property]) => key !== "rules" && !("const" in property));
+  return editable.map(([key, property]) => {
+    const schema = resolve(property);
+    const label = labelOf(key);
+    const input = inputFor({ schema, label, value: values[key], groups, set: (read) => setProperty(key, read) });
+    return html`<label class="field" title=${schema.description ?? ""}><span>${label}</span>${input}</label>`;
+  });
+}
