@@ -140,7 +140,8 @@ export default class CodePanel extends Panel {
     const chooseGroup = (group) => {
       this.#group = group;
     };
-    return html`<label class="field"><span>Name</span><input list="names" .value=${this.#name} @change=${rename}></label>
+    const nameInput = html`<input list="names" .value=${this.#name} @change=${rename}>`;
+    return html`<label class="field"><span>Name</span>${nameInput}</label>
       <datalist id="names">${suggestions.map((name) => html`<option value=${name}></option>`)}</datalist>
       ${menu("Give it to", [NOBODY, ...groups], this.#group, chooseGroup)}`;
   }

@@ -16,8 +16,8 @@ import { Panel } from "./panel.js";
  * @typedef {object} Sample
  * @property {number} tick
  * @property {number} time
- * @property {number} stepMs The mean cost of a tick since the sample before.
- * @property {number} drawMs The mean cost of drawing a frame since the sample before.
+ * @property {number} stepMs The mean cost of a tick, in the frames between this sample and the one before.
+ * @property {number} drawMs The mean cost of drawing one of those frames.
  * @property {Map<string, Metrics>} metricsByGroup
  * @property {boolean} isAfterGap Whether it is the first since the panel was opened.
  */
@@ -80,17 +80,18 @@ export default class PlotsPanel extends Panel {
    * @param {DrawDetail} frame
    */
   onFrame(world, frame) {
+    const isNewTick = world.tick !== this.#samples.at(-1)?.tick;
+    const isDue = this.figure.paused || performance.now() >= (this.#nextSampleTime ?? 0);
+    if (isNewTick && isDue) {
+      this.#takeSample(world);
+      this.#drawCharts();
+      return;
+    }
     const cost = this.#costSinceSample;
     cost.stepMs += frame.stepMs;
     cost.ticks += frame.ticks;
     cost.drawMs += frame.drawMs;
     cost.frames++;
-
-    const isNewTick = world.tick !== this.#samples.at(-1)?.tick;
-    const isDue = this.figure.paused || performance.now() >= (this.#nextSampleTime ?? 0);
-    if (!isNewTick || !isDue) return;
-    this.#takeSample(world);
-    this.#drawCharts();
   }
 
   /** @param {World} world */
@@ -101,7 +102,7 @@ export default class PlotsPanel extends Panel {
       tick: world.tick,
       time: world.time,
       stepMs: cost.stepMs / Math.max(1, cost.ticks),
-      drawMs: cost.drawMs / cost.frames,
+      drawMs: cost.drawMs / Math.max(1, cost.frames),
       metricsByGroup: measureGroups(world),
       isAfterGap: this.#nextSampleTime === undefined,
     };

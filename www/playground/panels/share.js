@@ -119,7 +119,8 @@ export default class SharePanel extends Panel {
         ${this.#button("Scene", saveScene)}
       </div>
       <h3>Open</h3>
-      <input type="file" multiple aria-label="Open files" @change=${(/** @type {Event} */ event) => this.#onPick(event)}>
+      <input type="file" multiple aria-label="Open files"
+        @change=${(/** @type {Event} */ event) => this.#onPick(event)}>
       <p class="hint">Or drop a run, a snapshot, a scene, or <code>.behavior</code>, <code>.group</code> and
         <code>.prefab</code> files on the page.</p>
       <h3>Export</h3>

@@ -97,10 +97,11 @@ export class TimelineBar extends Panel {
   #statusRow() {
     const { text, isError, progress } = this.page.status;
     const isReplaying = progress !== undefined;
+    const buttonLabel = isReplaying ? "Cancel" : "Dismiss";
     return html`<div class="row status" role="status">
       ${text ? html`<span class=${isError ? "error" : ""}>${text}</span>` : nothing}
       ${isReplaying ? html`<progress aria-label="Replay" .value=${progress}></progress>` : nothing}
-      ${text ? html`<button @click=${() => this.page.cancel()}>${isReplaying ? "Cancel" : "Dismiss"}</button>` : nothing}
+      ${text ? html`<button @click=${() => this.page.cancel()}>${buttonLabel}</button>` : nothing}
     </div>`;
   }
 }
