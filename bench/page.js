@@ -1,54 +1,78 @@
-// The benchmark's side in the browser, beside `dist/flockwork.js`.
-import { birds } from "./scenes.js";
+// The benchmark's side in the browser, where it runs beside `dist/flockwork.js`. To the suite it adds
+// what only a browser can measure: the time to the first frame, and the cost of drawing.
+import { BIRDS_PER_AREA, birds, FLOCKS } from "./scenes.js";
 import { runSuite } from "./suite.js";
+import { median, rounded } from "./timing.js";
 
-/** @import { FlockWork } from "../www/element/index.js" */
+/** @import * as Api from "../www/api/index.js" */
+/** @import { DrawDetail, FlockWork } from "../www/element/index.js" */
+/** @import { Report } from "./timing.js" */
 
-/** @param {FlockWork} element */
-const drawn = (element) =>
-  new Promise((resolve) =>
-    element.addEventListener("draw", (event) => resolve(/** @type {CustomEvent} */ (event).detail), { once: true }),
-  );
+const WIDTH = 1280;
+const HEIGHT = 720;
+/** The first of these is few enough to be painted as paths, and the others are stamped as sprites. */
+const BIRD_COUNTS = [1500, 1e4, 1e5];
+/** The number is odd, so that one frame is the median. */
+const FRAME_COUNT = 31;
 
-/** @param {(title: string, rows: Record<string, unknown>[]) => unknown} report */
+/**
+ * Resolves with the milliseconds that the next frame takes to draw.
+ * @param {FlockWork} element
+ * @returns {Promise<number>}
+ */
+function timeNextFrame(element) {
+  return new Promise((resolve) => {
+    /** @param {Event} event */
+    const onDraw = (event) => {
+      const { context, drawMs } = /** @type {CustomEvent<DrawDetail>} */ (event).detail;
+      // A canvas puts its work off until something reads it, so that work is forced here, and counted.
+      const start = performance.now();
+      context.getImageData(0, 0, 1, 1);
+      resolve(drawMs + performance.now() - start);
+    };
+    element.addEventListener("draw", onDraw, { once: true });
+  });
+}
+
+/**
+ * @param {typeof Api} api
+ * @param {FlockWork} element It must be paused, so that each step here makes one frame.
+ * @param {number} count
+ */
+async function measureDrawing(api, element, count) {
+  const world = await api.createWorld(birds(count));
+  element.world = world;
+  // The camera shows the square that the birds start in, so that all of them are drawn.
+  const halfSide = Math.sqrt(count / (FLOCKS.length * BIRDS_PER_AREA)) / 2;
+  element.camera.fit({ min: [-halfSide, -halfSide], max: [halfSide, halfSide] });
+
+  const tickMs = [];
+  const drawMs = [];
+  for (let frame = 0; frame < FRAME_COUNT; frame++) {
+    const start = performance.now();
+    world.step();
+    tickMs.push(performance.now() - start);
+    drawMs.push(await timeNextFrame(element));
+  }
+  const tick = rounded(median(tickMs));
+  const drawing = rounded(median(drawMs));
+  return { birds: count, tick, drawing, "drawing ÷ tick": rounded(drawing / tick, 2) };
+}
+
+/** @param {Report} report */
 export async function run(report) {
   const api = Reflect.get(globalThis, "Flockwork");
-  const element = /** @type {FlockWork} */ (document.body.appendChild(document.createElement("flock-work")));
-  element.style.cssText = "width: 1280px; height: 720px";
+  const element = /** @type {FlockWork} */ (document.createElement("flock-work"));
+  document.body.append(element);
+  element.style.cssText = `width: ${WIDTH}px; height: ${HEIGHT}px`;
   const start = performance.now();
-  await drawn(element);
+  await new Promise((resolve) => element.addEventListener("draw", resolve, { once: true }));
   await report("Start", [{ "ms from the tag to the first frame": Math.round(performance.now() - start) }]);
+
   element.pause();
   await runSuite(api, report);
 
   const rows = [];
-  for (const count of [1500, 1e4, 1e5]) {
-    const world = await api.createWorld(birds(count));
-    element.world = world;
-    element.camera.fit({
-      min: [-1, -1].map((it) => it * Math.sqrt(count / 24)),
-      max: [1, 1].map((it) => it * Math.sqrt(count / 24)),
-    });
-    /** @type {number[][]} */
-    const [ticks, frames] = [[], []];
-    for (let frame = 0; frame < 31; frame++) {
-      const before = performance.now();
-      world.step();
-      ticks.push(performance.now() - before);
-      frames.push(
-        await new Promise((resolve) => {
-          const measure = (/** @type {any} */ { detail: { context, drawMs } }) => {
-            // A canvas puts its work off until something reads it.
-            const recorded = performance.now();
-            context.getImageData(0, 0, 1, 1);
-            resolve(drawMs + performance.now() - recorded);
-          };
-          element.addEventListener("draw", measure, { once: true });
-        }),
-      );
-    }
-    const [tick, drawing] = [ticks, frames].map((times) => Number(times.sort((a, b) => a - b)[15].toPrecision(3)));
-    rows.push({ birds: count, tick, drawing, "drawing ÷ tick": Number((drawing / tick).toPrecision(2)) });
-  }
-  await report("Milliseconds to draw at 1280 × 720", rows);
+  for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count));
+  await report(`Milliseconds to draw at ${WIDTH} × ${HEIGHT}`, rows);
 }

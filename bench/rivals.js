@@ -1,43 +1,57 @@
-// Other libraries, each given the benchmark's work in its own terms.
+// Other libraries, each given the benchmark's work in its own terms. Each function here sets a
+// library up, and returns what runs one tick of it.
 import * as flocc from "flocc";
 import { BehaviourTree, State } from "mistreevous";
 // @ts-expect-error Yuka ships no types.
 import * as Yuka from "yuka";
+import {
+  AVOIDANCE_WEIGHT,
+  BIRDS_PER_AREA,
+  COHESION_WEIGHT,
+  DT,
+  MAX_SPEED,
+  NEIGHBOR_RADIUS,
+  SMOOTH_TIME,
+} from "./scenes.js";
 
 /** @import { Agents } from "../www/api/index.js" */
 
-const RADIUS = 1.5;
+/** Yuka's grid has a fixed size, so it is made this much wider than the flock, for birds that fly outward. */
+const YUKA_GRID_MARGIN = 12;
+
+/** Steered cohesion turns toward the neighbours over this many ticks. */
+const SMOOTH_TICKS = SMOOTH_TIME / DT;
+/** At its top speed, a bird takes this many ticks to fly one unit. */
+const TICKS_PER_UNIT = 1 / (MAX_SPEED * DT);
+
+/** A deer's wandering, after `critter`: how often it picks a new goal, how far off, and when it has arrived. */
+const WANDER = { chance: 0.65, minDistance: 3, extraDistance: 9, arrivalDistance: 0.2 };
+const DEER_STEP = 0.9 * DT;
 
 /**
  * One flock in Yuka, with its own three behaviours and cell-space partitioning. Yuka works in three
  * dimensions with forces and rotations, and its separation reaches to the neighbour radius.
  * @param {Agents} agents
- * @param {number} cell The side of a cell.
+ * @param {number} cellSide
  */
-export function yukaFlock({ count, x, y, heading }, cell) {
+export function yukaFlock({ count, x, y, heading }, cellSide) {
   const manager = new Yuka.EntityManager();
-  const side = Math.sqrt(count / 2) + 12;
-  manager.spatialIndex = new Yuka.CellSpacePartitioning(
-    side,
-    1,
-    side,
-    Math.ceil(side / cell),
-    1,
-    Math.ceil(side / cell),
-  );
+  const side = Math.sqrt(count / BIRDS_PER_AREA) + YUKA_GRID_MARGIN;
+  const cellsPerSide = Math.ceil(side / cellSide);
+  // The flock lies in Yuka's x-z plane, so the grid is one cell high.
+  manager.spatialIndex = new Yuka.CellSpacePartitioning(side, 1, side, cellsPerSide, 1, cellsPerSide);
   const behaviours = [new Yuka.CohesionBehavior(), new Yuka.AlignmentBehavior(), new Yuka.SeparationBehavior()];
   for (let i = 0; i < count; i++) {
-    const vehicle = Object.assign(new Yuka.Vehicle(), {
-      updateNeighborhood: true,
-      neighborhoodRadius: RADIUS,
-      maxSpeed: 5,
-    });
+    const vehicle = new Yuka.Vehicle();
+    vehicle.updateNeighborhood = true;
+    vehicle.neighborhoodRadius = NEIGHBOR_RADIUS;
+    vehicle.maxSpeed = MAX_SPEED;
     vehicle.position.set(x[i], 0, y[i]);
-    vehicle.velocity.set(5 * Math.cos(heading[i]), 0, 5 * Math.sin(heading[i]));
+    vehicle.velocity.set(MAX_SPEED * Math.cos(heading[i]), 0, MAX_SPEED * Math.sin(heading[i]));
     for (const behaviour of behaviours) vehicle.steering.add(behaviour);
     manager.add(vehicle);
   }
-  return () => manager.update(1 / 60);
+  return () => manager.update(DT);
 }
 
 /**
@@ -53,35 +67,51 @@ export function floccFlock({ count, x, y, heading }, avoidanceRadius) {
   /** @param {any} bird */
   const tick = (bird) => {
     const me = bird.getData();
-    let [n, cx, cy, ax, ay, vx, vy] = [0, 0, 0, 0, 0, 0, 0];
-    for (const other of tree.agentsWithinDistance(bird, RADIUS)) {
-      const it = other.getData();
-      const dx = it.x - me.x;
-      const dy = it.y - me.y;
+    let neighborCount = 0;
+    let cohesionX = 0;
+    let cohesionY = 0;
+    let alignmentX = 0;
+    let alignmentY = 0;
+    let avoidanceX = 0;
+    let avoidanceY = 0;
+    for (const other of tree.agentsWithinDistance(bird, NEIGHBOR_RADIUS)) {
+      const neighbor = other.getData();
+      const dx = neighbor.x - me.x;
+      const dy = neighbor.y - me.y;
       const push = Math.min(0, 1 / avoidanceRadius - 1 / Math.sqrt(dx * dx + dy * dy));
-      n++;
-      cx += dx;
-      cy += dy;
-      ax += it.hx;
-      ay += it.hy;
-      vx += dx * push;
-      vy += dy * push;
+      neighborCount++;
+      cohesionX += dx;
+      cohesionY += dy;
+      alignmentX += neighbor.dirX;
+      alignmentY += neighbor.dirY;
+      avoidanceX += dx * push;
+      avoidanceY += dy * push;
     }
-    const sumX = n ? 4 * (me.hx + (cx / n - me.hx) / 30) + ax / n + 2 * vx : me.hx;
-    const sumY = n ? 4 * (me.hy + (cy / n - me.hy) / 30) + ay / n + 2 * vy : me.hy;
+    let sumX = me.dirX;
+    let sumY = me.dirY;
+    if (neighborCount > 0) {
+      const steeredX = me.dirX + (cohesionX / neighborCount - me.dirX) / SMOOTH_TICKS;
+      const steeredY = me.dirY + (cohesionY / neighborCount - me.dirY) / SMOOTH_TICKS;
+      sumX = COHESION_WEIGHT * steeredX + alignmentX / neighborCount + AVOIDANCE_WEIGHT * avoidanceX;
+      sumY = COHESION_WEIGHT * steeredY + alignmentY / neighborCount + AVOIDANCE_WEIGHT * avoidanceY;
+    }
     const length = Math.sqrt(sumX * sumX + sumY * sumY);
-    return { hx: sumX / length, hy: sumY / length, x: me.x + sumX / length / 12, y: me.y + sumY / length / 12 };
+    const dirX = sumX / length;
+    const dirY = sumY / length;
+    // flocc applies what is returned after all agents have had their turn.
+    return { dirX, dirY, x: me.x + dirX / TICKS_PER_UNIT, y: me.y + dirY / TICKS_PER_UNIT };
   };
-  for (let i = 0; i < count; i++)
-    environment.addAgent(
-      new Agent({ x: x[i], y: y[i], hx: Math.cos(heading[i]), hy: Math.sin(heading[i]), tick }),
-      false,
-    );
+  for (let i = 0; i < count; i++) {
+    const bird = new Agent({ x: x[i], y: y[i], dirX: Math.cos(heading[i]), dirY: Math.sin(heading[i]), tick });
+    // `false` spares it from rebalancing a tree for each bird that is added.
+    environment.addAgent(bird, false);
+  }
   const tree = new KDTree(environment.getAgents(), 2);
   environment.use(tree);
   return () => environment.tick();
 }
 
+/** The tree `critter` in mistreevous's language. A leaf that only sets something is `Done`. */
 const CRITTER = `root { selector {
   sequence { condition [IsFleeing] action [Done] sequence { action [Done] action [Done] action [Pick] action [Walk] } }
   sequence while(IsCalm) { action [Done] action [Done] sequence { action [Pick] action [Done] action [Walk] } action [Done] action [Done] wait [3000] }
@@ -101,16 +131,18 @@ export function mistreevousHerd(count) {
       IsCalm: () => true,
       Done: () => State.SUCCEEDED,
       Pick() {
-        if (Math.random() < 0.65) deer.goal = deer.x + 3 + 9 * Math.random();
+        if (Math.random() < WANDER.chance) {
+          deer.goal = deer.x + WANDER.minDistance + WANDER.extraDistance * Math.random();
+        }
         return State.SUCCEEDED;
       },
       Walk() {
-        if (deer.goal - deer.x < 0.2) return State.SUCCEEDED;
-        deer.x += 0.9 / 60;
+        if (deer.goal - deer.x < WANDER.arrivalDistance) return State.SUCCEEDED;
+        deer.x += DEER_STEP;
         return State.RUNNING;
       },
     };
-    return new BehaviourTree(CRITTER, deer, { getDeltaTime: () => 1 / 60 });
+    return new BehaviourTree(CRITTER, deer, { getDeltaTime: () => DT });
   });
   return () => {
     for (const tree of trees) tree.step();

@@ -1,53 +1,74 @@
-// The benchmark's worlds. Each keeps its density as it grows.
+// The benchmark's worlds. Each keeps its density as it grows, so that the work for each agent stays the same.
 
-/** Each flock's label, and its avoidance radius. */
-export const FLOCKS = /** @type {const} */ ([
-  ["orange", 0.45],
-  ["blue", 0.375],
-  ["green", 0.525],
-]);
+// These repeat the settings of the built-in birds, for the other libraries, which cannot read a scene.
+export const FLOCKS = [
+  { label: "orange", avoidanceRadius: 0.45 },
+  { label: "blue", avoidanceRadius: 0.375 },
+  { label: "green", avoidanceRadius: 0.525 },
+];
+export const NEIGHBOR_RADIUS = 1.5;
+export const MAX_SPEED = 5;
+export const DT = 1 / 60;
+/** Steered cohesion turns a bird toward its neighbours over this many seconds. */
+export const SMOOTH_TIME = 0.5;
+
+export const COHESION_WEIGHT = 4;
+export const AVOIDANCE_WEIGHT = 2;
+/** The baselines leave this factor out. */
+const ALIGNMENT_WEIGHT = 1;
+
+/** Each flock has this many birds to a unit², and the three flocks share one square. */
+export const BIRDS_PER_AREA = 2;
+const AREA_PER_DEER = 16;
+const AREA_PER_BUG = 0.01;
 
 /**
- * Three flocks with the three flocking rules of `three-flocks`, each at 2 birds to a unit².
+ * Three flocks with the three flocking rules of `three-flocks`.
  * @param {number} count
  */
 export function birds(count) {
-  const each = Math.round(count / 3);
+  const flockSize = Math.round(count / FLOCKS.length);
+  const halfSide = Math.sqrt(flockSize / BIRDS_PER_AREA) / 2;
+  const square = { min: [-halfSide, -halfSide], max: [halfSide, halfSide] };
   const rules = [
-    ["steeredCohesion", 4],
-    ["alignment", 1],
-    ["avoidance", 2],
-  ].map(([type, weight]) => ({ type, weight, filter: "sameFlock" }));
-  const half = Math.sqrt(each / 2) / 2;
+    { type: "steeredCohesion", weight: COHESION_WEIGHT, filter: "sameFlock" },
+    { type: "alignment", weight: ALIGNMENT_WEIGHT, filter: "sameFlock" },
+    { type: "avoidance", weight: AVOIDANCE_WEIGHT, filter: "sameFlock" },
+  ];
   return {
     seed: 1,
-    prefabs: Object.fromEntries(FLOCKS.map(([name]) => [name, { parent: `${name}Bird`, steering: { rules } }])),
-    spawn: FLOCKS.map(([prefab]) => ({ prefab, count: each, min: [-half, -half], max: [half, half] })),
+    prefabs: Object.fromEntries(FLOCKS.map(({ label }) => [label, { parent: `${label}Bird`, steering: { rules } }])),
+    spawn: FLOCKS.map(({ label }) => ({ prefab: label, count: flockSize, ...square })),
   };
 }
 
 /**
- * @param {object} spawn
+ * A square with walls, filled with agents of one prefab.
+ * @param {string} prefab
  * @param {number} count
- * @param {number} areaEach
+ * @param {number} areaPerAgent
  */
-function field(spawn, count, areaEach) {
-  const side = Math.sqrt(count * areaEach);
-  return { seed: 1, bounds: { type: "walls", min: [0, 0], max: [side, side] }, spawn: [{ ...spawn, count }] };
+function walledSquare(prefab, count, areaPerAgent) {
+  const side = Math.sqrt(count * areaPerAgent);
+  return { seed: 1, bounds: { type: "walls", min: [0, 0], max: [side, side] }, spawn: [{ prefab, count }] };
 }
 
 /**
- * Deer on `critter`, one to 16 unit².
+ * Deer that run the tree `critter`.
  * @param {number} count
  */
-export const deer = (count) => field({ prefab: "deer" }, count, 16);
+export function deer(count) {
+  return walledSquare("deer", count, AREA_PER_DEER);
+}
 
 /**
- * Bugs that sense and chase each other, 100 to a unit².
+ * Bugs that sense and chase each other.
  * @param {number} count
  */
-export const bugs = (count) => ({
-  ...field({ prefab: "chaser" }, count, 0.01),
-  dt: 0.01,
-  prefabs: { chaser: { parent: "bug", brain: "chase" } },
-});
+export function bugs(count) {
+  return {
+    ...walledSquare("chaser", count, AREA_PER_BUG),
+    dt: 0.01,
+    prefabs: { chaser: { parent: "bug", brain: "chase" } },
+  };
+}

@@ -1,183 +1,239 @@
-// The measurements, for Node and for a browser. Contenders take turns within one run, so that a
-// busy machine slows them alike.
+// The measurements of the simulation, which run alike in Node and in a browser. Each makes one table.
 import { floccFlock, mistreevousHerd, yukaFlock } from "./rivals.js";
 import { birds, bugs, deer, FLOCKS } from "./scenes.js";
+import { inSequence, median, race, rounded } from "./timing.js";
 import { TunedFlock } from "./tuned.js";
 
 /** @import * as Api from "../www/api/index.js" */
-
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-/** @param {number} value */
-const short = (value) => Number(value.toPrecision(3));
-/** @param {(() => unknown)[]} steps */
-const together = (steps) => () => steps.map((step) => step());
+/** @import { Report } from "./timing.js" */
 
 /**
- * The median milliseconds of each contender, after a few rounds of warming up.
- * @param {(() => unknown)[]} contenders
- * @param {number} rounds
+ * The baseline is raced with each of these numbers of cells to a neighbour radius along a row, and
+ * its best time counts. With the first, its cells are square.
  */
-function race(contenders, rounds) {
-  const times = contenders.map(() => /** @type {number[]} */ ([]));
-  for (let round = -2; round < rounds; round++) {
-    for (const [index, step] of contenders.entries()) {
-      const start = performance.now();
-      step();
-      if (round >= 0) times[index].push(performance.now() - start);
-    }
-  }
-  return times.map(median);
+const BASELINE_SPLITS = [1, 2, 4];
+/** Yuka is likewise raced with cells of each of these sides. */
+const YUKA_CELL_SIDES = [1, 1.5, 3];
+
+/** Flocking is chaotic, so rounding soon parts the baseline from Flockwork. They are compared early. */
+const AGREEMENT_TICKS = 10;
+/** A baseline that strays further than this is doing other work, and racing it would mean nothing. */
+const MAX_BASELINE_GAP = 0.01;
+
+/** By these ticks, birds have gathered in dense flocks, deer are spread over their tree, and bugs are chasing. */
+const FLOCKING_TICKS = 600;
+const DEER_WARMUP_TICKS = 300;
+const BUG_WARMUP_TICKS = 20;
+
+/** A small world runs several ticks in a turn, to be long enough to time. The largest runs few rounds. */
+const BASELINE_RACES = [
+  { count: 1e3, warmup: 0, ticksPerTurn: 4, rounds: 21 },
+  { count: 1e4, warmup: 0, ticksPerTurn: 1, rounds: 21 },
+  { count: 3e4, warmup: 0, ticksPerTurn: 1, rounds: 21 },
+  { count: 1e5, warmup: 0, ticksPerTurn: 1, rounds: 21 },
+  { count: 1e6, warmup: 0, ticksPerTurn: 1, rounds: 5 },
+  { count: 1e4, warmup: FLOCKING_TICKS, ticksPerTurn: 1, rounds: 21 },
+  { count: 3e4, warmup: FLOCKING_TICKS, ticksPerTurn: 1, rounds: 21 },
+];
+
+/** A turn has several ticks, so that work which is done only now and then counts too. */
+const GROWTH_RACES = [
+  { name: "birds", sceneOf: birds, count: 1e4, warmup: 0, ticksPerTurn: 4 },
+  { name: "birds", sceneOf: birds, count: 1e5, warmup: 0, ticksPerTurn: 4 },
+  { name: "deer", sceneOf: deer, count: 1e4, warmup: DEER_WARMUP_TICKS, ticksPerTurn: 128 },
+  { name: "bugs", sceneOf: bugs, count: 1e4, warmup: BUG_WARMUP_TICKS, ticksPerTurn: 4 },
+];
+
+/** A race whose turns are slow has only this many rounds. */
+const FEW_ROUNDS = 5;
+/** Both herds first run past the three-second wait in their tree, so that every part of it is at work. */
+const HERD_WARMUP_ROUNDS = 200;
+const HERD_ROUNDS = 41;
+
+/**
+ * @param {typeof Api} api
+ * @param {Report} report
+ */
+export async function runSuite(api, report) {
+  // Memory is measured first, since wasm memory never shrinks.
+  await report("Memory, and the baseline's agreement", await measureMemoryAndAgreement(api));
+  await report("Milliseconds a tick, against tuned JavaScript", await raceBaseline(api));
+  await report("Milliseconds a tick, against other libraries", await raceRivals(api));
+  await report("Growth at the same density, and the larger world's phases", await measureGrowth(api));
+  await report("Milliseconds a tick of deer and birds", await raceDeerAndBirds(api));
 }
 
 /**
- * The baseline, with cells of each width.
- * @param {Api.World} world
+ * Makes a world of each scene, lends them to `measure`, and frees them.
+ * @template T
+ * @param {typeof Api} api
+ * @param {Api.Scene[]} scenes
+ * @param {(...worlds: Api.World[]) => T} measure
  */
-const baselines = (world) =>
-  [1, 2, 4].map((splits) =>
-    together(
-      FLOCKS.map(([label, radius]) => new TunedFlock(world.agents(label), radius, splits)).map(
-        (flock) => () => flock.step(),
-      ),
-    ),
-  );
+async function withWorlds(api, scenes, measure) {
+  const worlds = await Promise.all(scenes.map((scene) => api.createWorld(scene)));
+  const result = measure(...worlds);
+  for (const world of worlds) world.free();
+  return result;
+}
+
+/** @param {typeof Api} api */
+async function measureMemoryAndAgreement(api) {
+  const bytesPerBird = await withWorlds(api, [birds(1e6)], (world) => {
+    // The buffers of a tick are made when they are first needed.
+    world.step(2);
+    const wasmMemory = world.view().id.buffer;
+    return wasmMemory.byteLength / world.count;
+  });
+  const gap = await withWorlds(api, [birds(3000)], largestGapToBaseline);
+  const agrees = gap < MAX_BASELINE_GAP;
+  if (!agrees) throw new Error(`The baseline has strayed ${gap} from Flockwork's motion.`);
+  return [
+    {
+      "bytes a bird at 1,000,000": rounded(bytesPerBird),
+      [`largest gap after ${AGREEMENT_TICKS} ticks`]: rounded(gap),
+    },
+  ];
+}
 
 /**
- * The largest distance between a bird and its twin in the baseline, after ten ticks.
+ * Runs the first flock in both engines, and returns the largest distance between a bird and its twin.
  * @param {Api.World} world
  */
-function drift(world) {
-  const twin = new TunedFlock(world.agents("orange"), 0.45, 4);
-  for (let tick = 0; tick < 10; tick++) twin.step();
-  world.step(10);
-  const { x, y } = world.agents("orange");
-  const gaps = [...twin.now.id].map((id, i) => Math.hypot(twin.now.x[i] - x[id - 1], twin.now.y[i] - y[id - 1]));
+function largestGapToBaseline(world) {
+  const { label, avoidanceRadius } = FLOCKS[0];
+  const baseline = new TunedFlock(world.agents(label), avoidanceRadius, Math.max(...BASELINE_SPLITS));
+  for (let tick = 0; tick < AGREEMENT_TICKS; tick++) baseline.step();
+  world.step(AGREEMENT_TICKS);
+
+  // The world lists birds by id, and the first flock's ids start at 1. The baseline has its own order.
+  const { x, y } = world.agents(label);
+  const twins = baseline.current;
+  const gaps = Array.from(twins.id, (id, index) => Math.hypot(twins.x[index] - x[id - 1], twins.y[index] - y[id - 1]));
   return Math.max(...gaps);
 }
 
 /**
- * @param {typeof Api} api
- * @param {(title: string, rows: Record<string, unknown>[]) => unknown} report
+ * A tick of the baseline for all three flocks, starting from the world's present state.
+ * @param {Api.World} world
+ * @param {number} splits
  */
-export async function runSuite({ createWorld }, report) {
-  /**
-   * @template T
-   * @param {Api.Scene[]} scenes
-   * @param {(...worlds: Api.World[]) => T} measure
-   */
-  async function using(scenes, measure) {
-    const worlds = await Promise.all(scenes.map((scene) => createWorld(scene)));
-    const result = measure(...worlds);
-    for (const world of worlds) world.free();
-    return result;
-  }
+function baselineTick(world, splits) {
+  const flocks = FLOCKS.map(
+    ({ label, avoidanceRadius }) => new TunedFlock(world.agents(label), avoidanceRadius, splits),
+  );
+  return inSequence(flocks.map((flock) => () => flock.step()));
+}
 
-  // This comes first, since wasm memory never shrinks.
-  const bytes = await using([birds(1e6)], (world) => {
-    world.step(2);
-    return world.view().id.buffer.byteLength / world.count;
-  });
-  const gap = await using([birds(3000)], drift);
-  if (!(gap < 0.01)) throw new Error(`The baseline has strayed ${gap} from Flockwork's motion.`);
-  await report("Memory, and the baseline's agreement", [
-    { "bytes a bird at 1,000,000": short(bytes), "largest gap after 10 ticks": short(gap) },
-  ]);
-
+/** @param {typeof Api} api */
+async function raceBaseline(api) {
   const rows = [];
-  for (const [count, warmup] of [
-    [1e3, 0],
-    [1e4, 0],
-    [3e4, 0],
-    [1e5, 0],
-    [1e6, 0],
-    [1e4, 600],
-    [3e4, 600],
-  ]) {
-    rows.push(
-      await using([birds(count)], (world) => {
-        world.step(warmup);
-        const [own, ...tuned] = race(
-          [() => world.step(), ...baselines(world)].map((step) => together(Array(count < 1e4 ? 4 : 1).fill(step))),
-          count > 1e5 ? 5 : 21,
-        );
-        const [scale, best] = [count < 1e4 ? 4 : 1, Math.min(...tuned)];
-        const ratios = { "× best": short(best / own), "× square cells": short(tuned[0] / own) };
-        return {
-          birds: count,
-          state: warmup ? "formed" : "spread",
-          Flockwork: short(own / scale),
-          "tuned JS": short(best / scale),
-          ...ratios,
-        };
-      }),
-    );
-  }
-  await report("Milliseconds a tick, against tuned JavaScript", rows);
-
-  await using([birds(1e4), deer(1e4)], (flocks, herd) => {
-    const yukas = [1, 1.5, 3].map((cell) => together(FLOCKS.map(([label]) => yukaFlock(flocks.agents(label), cell))));
-    const floccs = together(FLOCKS.map(([label, radius]) => floccFlock(flocks.agents(label), radius)));
-    const [own, flocc, ...yuka] = race([() => flocks.step(), floccs, ...yukas], 5);
-    const rival = mistreevousHerd(1e4);
-    race([() => herd.step(), rival], 200);
-    /** @type {number[]} */
-    const thinking = [];
-    const [whole, mistreevous] = race([() => thinking.push(herd.profile().think), rival], 41);
-    /** @type {(work: string, ours: number, name: string, theirs: number) => object} */
-    const row = (work, ours, name, theirs) => ({
-      work,
-      Flockwork: short(ours),
-      rival: name,
-      "rival's": short(theirs),
-      "×": short(theirs / ours),
+  for (const { count, warmup, ticksPerTurn, rounds } of BASELINE_RACES) {
+    const row = await withWorlds(api, [birds(count)], (world) => {
+      world.step(warmup);
+      const ticks = [() => world.step(), ...BASELINE_SPLITS.map((splits) => baselineTick(world, splits))];
+      const turns = ticks.map((tick) => inSequence(Array(ticksPerTurn).fill(tick)));
+      const [ownMs, ...baselineMs] = race(turns, rounds).map((turnMs) => turnMs / ticksPerTurn);
+      const bestMs = Math.min(...baselineMs);
+      return {
+        birds: count,
+        state: warmup > 0 ? "formed" : "spread",
+        Flockwork: rounded(ownMs),
+        "tuned JS": rounded(bestMs),
+        "× best": rounded(bestMs / ownMs),
+        "× square cells": rounded(baselineMs[0] / ownMs),
+      };
     });
-    return report("Milliseconds a tick, against other libraries", [
-      { ...row("10,000 birds", own, "Yuka", Math.min(...yuka)) },
-      { ...row("10,000 birds", own, "flocc", flocc) },
-      { ...row("10,000 trees alone", median(thinking), "mistreevous", mistreevous) },
-      { ...row("10,000 deer, whole tick", whole, "mistreevous", mistreevous) },
-    ]);
-  });
-
-  const growth = [];
-  for (const [name, scene, count, warmup] of /** @type {const} */ ([
-    ["birds", birds, 1e4, 0],
-    ["birds", birds, 1e5, 0],
-    ["deer", deer, 1e4, 300],
-    ["bugs", bugs, 1e4, 20],
-  ])) {
-    growth.push(
-      await using([scene(count), scene(10 * count)], (few, many) => {
-        for (const world of [few, many]) world.step(warmup);
-        /** @type {Record<string, number>[]} */
-        const phases = [];
-        // Several ticks to a turn, so that work which is done only now and then counts too.
-        const ticks = name === "deer" ? 128 : 4;
-        const [small, large] = race([() => few.step(ticks), () => phases.push(many.profile(ticks))], 5).map(
-          (time) => time / ticks,
-        );
-        const shares = Object.keys(phases[0]).map((phase) => [
-          phase,
-          `${Math.round((100 * median(phases.map((it) => it[phase]))) / ticks / large)}%`,
-        ]);
-        return {
-          agents: `${count} ${name}`,
-          ms: short(small),
-          "ten times as many": short(large),
-          "×": short(large / small),
-          ...Object.fromEntries(shares),
-        };
-      }),
-    );
+    rows.push(row);
   }
-  await report("Growth at the same density, and the larger world's phases", growth);
+  return rows;
+}
 
-  await using([deer(1e5), birds(2e5)], (herd, flocks) => {
-    herd.step(300);
-    const [walking, flying] = race([() => herd.step(8), () => flocks.step(8)], 5).map((time) => time / 8);
-    return report("Milliseconds a tick of deer and birds", [
-      { "100,000 deer": short(walking), "200,000 birds": short(flying), "deer ÷ birds": short(walking / flying) },
-    ]);
+/**
+ * @param {string} work
+ * @param {number} ownMs
+ * @param {string} rival
+ * @param {number} rivalMs
+ */
+function rivalRow(work, ownMs, rival, rivalMs) {
+  return { work, Flockwork: rounded(ownMs), rival, "rival's": rounded(rivalMs), "×": rounded(rivalMs / ownMs) };
+}
+
+/** @param {typeof Api} api */
+function raceRivals(api) {
+  const count = 1e4;
+  return withWorlds(api, [birds(count), deer(count)], (flocks, herd) => {
+    const yukaTicks = YUKA_CELL_SIDES.map((cellSide) =>
+      inSequence(FLOCKS.map(({ label }) => yukaFlock(flocks.agents(label), cellSide))),
+    );
+    const floccTick = inSequence(
+      FLOCKS.map(({ label, avoidanceRadius }) => floccFlock(flocks.agents(label), avoidanceRadius)),
+    );
+    const [birdsMs, floccMs, ...yukaMs] = race([() => flocks.step(), floccTick, ...yukaTicks], FEW_ROUNDS);
+
+    const mistreevousTick = mistreevousHerd(count);
+    race([() => herd.step(), mistreevousTick], HERD_WARMUP_ROUNDS);
+    // The rival only runs trees, so it is set against the thinking alone as well as the whole tick.
+    /** @type {number[]} */
+    const thinkMs = [];
+    const profiledTick = () => thinkMs.push(herd.profile().think);
+    const [deerMs, mistreevousMs] = race([profiledTick, mistreevousTick], HERD_ROUNDS);
+
+    return [
+      rivalRow("10,000 birds", birdsMs, "Yuka", Math.min(...yukaMs)),
+      rivalRow("10,000 birds", birdsMs, "flocc", floccMs),
+      rivalRow("10,000 trees alone", median(thinkMs), "mistreevous", mistreevousMs),
+      rivalRow("10,000 deer, whole tick", deerMs, "mistreevous", mistreevousMs),
+    ];
+  });
+}
+
+/**
+ * The share of a turn that each phase takes, as text.
+ * @param {Record<string, number>[]} profiles The milliseconds of each phase, for each turn.
+ * @param {number} turnMs
+ */
+function phaseShares(profiles, turnMs) {
+  const shares = Object.keys(profiles[0]).map((phase) => {
+    const phaseMs = median(profiles.map((profile) => profile[phase]));
+    return [phase, `${Math.round((100 * phaseMs) / turnMs)}%`];
+  });
+  return Object.fromEntries(shares);
+}
+
+/** @param {typeof Api} api */
+async function measureGrowth(api) {
+  const rows = [];
+  for (const { name, sceneOf, count, warmup, ticksPerTurn } of GROWTH_RACES) {
+    const row = await withWorlds(api, [sceneOf(count), sceneOf(10 * count)], (small, large) => {
+      small.step(warmup);
+      large.step(warmup);
+      /** @type {Record<string, number>[]} */
+      const profiles = [];
+      const turns = [() => small.step(ticksPerTurn), () => profiles.push(large.profile(ticksPerTurn))];
+      const [smallTurnMs, largeTurnMs] = race(turns, FEW_ROUNDS);
+      return {
+        agents: `${count} ${name}`,
+        ms: rounded(smallTurnMs / ticksPerTurn),
+        "ten times as many": rounded(largeTurnMs / ticksPerTurn),
+        "×": rounded(largeTurnMs / smallTurnMs),
+        ...phaseShares(profiles, largeTurnMs),
+      };
+    });
+    rows.push(row);
+  }
+  return rows;
+}
+
+/** @param {typeof Api} api */
+function raceDeerAndBirds(api) {
+  const ticksPerTurn = 8;
+  return withWorlds(api, [deer(1e5), birds(2e5)], (herd, flocks) => {
+    herd.step(DEER_WARMUP_TICKS);
+    const turns = [() => herd.step(ticksPerTurn), () => flocks.step(ticksPerTurn)];
+    const [deerMs, birdsMs] = race(turns, FEW_ROUNDS).map((turnMs) => turnMs / ticksPerTurn);
+    return [
+      { "100,000 deer": rounded(deerMs), "200,000 birds": rounded(birdsMs), "deer ÷ birds": rounded(deerMs / birdsMs) },
+    ];
   });
 }
