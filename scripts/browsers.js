@@ -1,10 +1,14 @@
-// Finds a browser and its driver, or gets them. It never calls sudo.
+// Finds a browser and its driver, or gets them. It never calls sudo, and it never runs a browser
+// to ask its version, because on Windows that opens a window and does not return.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, cache, fail, output, say, which } from "./process.js";
-import { installCrate } from "./setup.js";
+import { attempt, cache, fail, probe, say, which } from "./process.js";
+import { installCrate, minorOf } from "./setup.js";
 
 const isRoot = process.getuid?.() === 0;
+
+/** The oldest geckodriver that the tests work with is 0.36. */
+const OLDEST_GECKODRIVER_MINOR = 36;
 
 export const CHROMIUM_FLAGS = [
   "--disable-gpu",
@@ -19,68 +23,71 @@ export const CHROMIUM_FLAGS = [
 ];
 
 /**
- * Installs Debian packages if that needs no password. False if it cannot.
+ * Installs Debian packages, if this is Debian and that needs no password.
  * @param {string[]} packages
  */
 function installAsRoot(packages) {
-  if (!isRoot || !which("apt-get") || !existsSync("/etc/debian_version")) return false;
+  if (!isRoot || !which("apt-get") || !existsSync("/etc/debian_version")) return;
   say(`installing ${packages.join(" and ")} with apt-get (a minute or two)`);
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
   attempt("apt-get", ["update"]);
-  return attempt("apt-get", ["install", "-y", "--no-install-recommends", ...packages], { env });
+  attempt("apt-get", ["install", "-y", "--no-install-recommends", ...packages], { env });
 }
 
 /**
- * Downloads a build of the browser's makers into the cache, and returns its path.
- * @param {string} build
+ * Downloads a build by the browser's makers into the cache. It gives `undefined` if that fails.
+ * @param {string} build A name and a version or channel, such as "chrome@stable".
  */
 function download(build) {
   say(`fetching ${build} into ${cache} (once; a minute or two)`);
-  const args = [
-    "--yes",
-    "@puppeteer/browsers@2",
-    "install",
-    build,
-    "--path",
-    join(cache, "browsers"),
-    "--format",
-    "{{path}}",
-  ];
-  return output("npx", args)?.trim().split("\n").at(-1);
+  const options = ["--path", join(cache, "browsers"), "--format", "{{buildId}} {{path}}"];
+  const printed = probe("npx", ["--yes", "@puppeteer/browsers@2", "install", build, ...options]);
+  const lastLine = printed?.trim().split("\n").at(-1);
+  return lastLine?.match(/^(?<version>\S+) (?<path>.+)/)?.groups;
 }
 
-/** @param {string | undefined} program */
-function majorVersion(program) {
-  return program && output(program, ["--version"])?.match(/(\d+)\.\d+/)?.[1];
-}
+const findChromium = () =>
+  process.env.CHROME_BIN ?? which("chromium", "chromium-browser", "google-chrome", "google-chrome-stable");
+const findChromedriver = () => process.env.CHROMEDRIVER ?? which("chromedriver");
+const findFirefox = () => process.env.FIREFOX_BIN ?? which("firefox-esr", "firefox");
 
-const findChromium = () => ({
-  browser: process.env.CHROME_BIN ?? which("chromium", "chromium-browser", "google-chrome", "google-chrome-stable"),
-  driver: process.env.CHROMEDRIVER ?? which("chromedriver"),
-});
-
-/** Chromium or Chrome, and a driver of the same version. */
+/** Chromium or Chrome, for Playwright, which needs no driver. */
 export function chromium() {
-  let { browser, driver } = findChromium();
-  if ((!browser || !driver) && installAsRoot(["chromium", "chromium-driver"])) ({ browser, driver } = findChromium());
-  browser ??= download("chrome@stable");
-  if (browser && (!driver || majorVersion(driver) !== majorVersion(browser))) {
-    driver = download(`chromedriver@${majorVersion(browser) ?? "stable"}`) ?? driver;
-  }
+  if (!findChromium()) installAsRoot(["chromium", "chromium-driver"]);
+  const browser = findChromium() ?? download("chrome@stable")?.path;
+  if (browser) return { browser };
+  return fail(
+    "no Chromium was found, and none could be fetched. Install it (on Debian: sudo apt-get install chromium), " +
+      "or set CHROME_BIN.",
+  );
+}
+
+/** Chromium or Chrome, and a driver for it. A browser and a driver that are both installed are taken to match. */
+export function chromiumWithDriver() {
+  if (!findChromium() || !findChromedriver()) installAsRoot(["chromium", "chromium-driver"]);
+  const browser = findChromium();
+  const driver = findChromedriver();
   if (browser && driver) return { browser, driver };
+
+  // A driver fits only one version of the browser, so the two are fetched as a pair.
+  const fetchedBrowser = download("chrome@stable");
+  const fetchedDriver = fetchedBrowser && download(`chromedriver@${fetchedBrowser.version}`);
+  if (fetchedBrowser && fetchedDriver) return { browser: fetchedBrowser.path, driver: fetchedDriver.path };
   return fail(
     "no Chromium with a driver was found, and none could be fetched. Install them (on Debian: " +
       "sudo apt-get install chromium chromium-driver), or set CHROME_BIN and CHROMEDRIVER.",
   );
 }
 
-/** Firefox, and its driver. */
-export function firefox() {
-  const find = () => process.env.FIREFOX_BIN ?? which("firefox-esr", "firefox");
-  const browser =
-    find() ??
-    (installAsRoot(["firefox-esr"]) ? find() : download("firefox@stable")) ??
-    fail("no Firefox was found, and none could be fetched. Install it, or set FIREFOX_BIN.");
-  installCrate({ crate: "geckodriver", version: "0.37.1", fits: (found) => Number(found.split(".")[1]) >= 36 });
+/** Firefox, and a driver for it. */
+export function firefoxWithDriver() {
+  if (!findFirefox()) installAsRoot(["firefox-esr"]);
+  const browser = findFirefox() ?? download("firefox@stable")?.path;
+  if (!browser) fail("no Firefox was found, and none could be fetched. Install it, or set FIREFOX_BIN.");
+  installCrate({
+    crate: "geckodriver",
+    version: "0.37.1",
+    fits: (found) => minorOf(found) >= OLDEST_GECKODRIVER_MINOR,
+  });
   return { browser, driver: which("geckodriver") ?? "geckodriver" };
 }

@@ -40,16 +40,6 @@ export const noWasmUrl = {
       : undefined,
 };
 
-/**
- * The LZMA package's one class holds its encoder too, which is most of it.
- * @type {import("vite").Plugin}
- */
-const noEncoder = {
-  name: "no-encoder",
-  enforce: "pre",
-  load: (id) => (id.endsWith("/lzma1/lib/encoder.js") ? "export class Encoder {}" : undefined),
-};
-
 export async function buildPackage() {
   rmSync(dist, { recursive: true, force: true });
   const entry = {
@@ -59,11 +49,9 @@ export async function buildPackage() {
   };
   await bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` });
   const byTag = {
-    plugins: [noEncoder],
     resolve: {
       alias: {
         "#sandbox-loader": join(root, "www/api/loading/sandbox-by-tag.js"),
-        "#core-bytes": join(root, "www/api/loading/bytes-lzma.js"),
       },
     },
   };

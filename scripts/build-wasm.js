@@ -1,89 +1,123 @@
 // Compiles the two wasm modules into www/wasm/, each as a JavaScript module that holds its bytes.
-// So one loader serves Node, every bundler, file:// pages and servers with wrong MIME types.
+// That way one loader serves Node, every bundler, file:// pages and servers with wrong MIME types.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { deflateSync } from "node:zlib";
-import { compress } from "lzma1";
-import { root, run, say } from "./process.js";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { constants, deflateSync } from "node:zlib";
+import { bindgenVersion, externalCrates, sysroot, targetFolder, WASM_CRATE, WASM_TARGET } from "./cargo.js";
+import { cache, fail, root, run, runInBackground, say } from "./process.js";
 
-const out = join(root, "www", "wasm");
+const outFolder = join(root, "www/wasm");
+const generatorFolder = join(root, "tools/bindgen");
+const generatorManifest = join(generatorFolder, "Cargo.toml");
 
-/** @type {(name: string, bytes: Uint8Array) => string} */
-const exported = (name, bytes) =>
-  `/** @type {string} */\nexport const ${name} = "${Buffer.from(bytes).toString("base64")}";\n`;
-/** @param {Uint8Array} bytes */
-const pack = (bytes) => exported("packed", deflateSync(bytes, { level: 9, memLevel: 9 }));
+/** The arguments with which Cargo builds or runs the generator of the bindings. */
+const GENERATOR_ARGS = [
+  "--quiet",
+  "--locked",
+  `--manifest-path=${generatorManifest}`,
+  `--target-dir=${join(cache, "bindgen")}`,
+];
+
+const WASM_OPT_ARGS = [
+  // Merging every function into its one caller would hurt the engine's register allocation.
+  "--one-caller-inline-max-function-size=200",
+  "-Oz",
+  // Copies of one generic function compress best side by side.
+  "--reorder-functions-by-name",
+];
 
 /**
- * Writes a generated module, unless it was made from the same inputs by the same scripts.
- * @param {string} name
- * @param {string} input
- * @param {string} tool The script that does the work.
- * @param {() => Promise<string>} generate
+ * The text of a JavaScript module that exports these bytes as base64, for `unpack` in www/api/packing.js.
+ * @param {Uint8Array} bytes
  */
-async function refresh(name, input, tool, generate) {
-  const digest = createHash("sha256");
-  for (const file of [input, join(root, "scripts/build-wasm.js"), join(root, "scripts", tool)])
-    digest.update(readFileSync(file));
-  const [path, stamp] = [join(out, name), `// Generated from ${digest.digest("hex")}\n`];
-  if (!existsSync(path) || !readFileSync(path, "utf8").startsWith(stamp))
-    writeFileSync(path, stamp + (await generate()));
+function packedModule(bytes) {
+  const deflated = deflateSync(bytes, { level: constants.Z_BEST_COMPRESSION, memLevel: constants.Z_MAX_MEMLEVEL });
+  return `/** @type {string} */\nexport const packed = "${deflated.toString("base64")}";\n`;
 }
 
-export async function buildWasm() {
-  mkdirSync(out, { recursive: true });
-  say("compiling the simulation (about two minutes the first time)");
-  // Panic messages would otherwise carry this machine's paths.
-  const remap = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}/registry/src=`;
-  const config = `target.wasm32-unknown-unknown.rustflags=[${JSON.stringify(remap)}]`;
-  run("cargo", [
+/**
+ * Writes a generated module, unless its first line shows that this script made it from the same inputs.
+ * @param {string} name
+ * @param {string[]} inputs The paths of the files that it is made from.
+ * @param {() => Promise<string>} generate
+ */
+async function refresh(name, inputs, generate) {
+  const digest = createHash("sha256");
+  for (const input of [fileURLToPath(import.meta.url), ...inputs]) digest.update(readFileSync(input));
+  const stamp = `// Generated from ${digest.digest("hex")}\n`;
+  const path = join(outFolder, name);
+  if (existsSync(path) && readFileSync(path, "utf8").startsWith(stamp)) return;
+  writeFileSync(path, stamp + (await generate()));
+}
+
+/** Compiles the generator of the bindings into the cache. */
+function compileGenerator() {
+  const requirement = `wasm-bindgen-cli-support = "=${bindgenVersion()}"`;
+  if (!readFileSync(generatorManifest, "utf8").includes(requirement)) {
+    fail(
+      `the generator of the bindings must be of the same version as wasm-bindgen. Put ${requirement} in ` +
+        'tools/bindgen/Cargo.toml, and run "cargo update" in that folder.',
+    );
+  }
+  return runInBackground("cargo", ["build", ...GENERATOR_ARGS]);
+}
+
+/** Compiles the simulation into Cargo's target folder. */
+function compileSimulation() {
+  // A panic's message names its source file. These flags cut this machine's folders off such names.
+  const crateFolders = externalCrates().map((crate) => dirname(crate.manifest_path));
+  const machineFolders = new Set([sysroot(), ...crateFolders.map(dirname)]);
+  const rustflags = [...machineFolders].map((folder) => `--remap-path-prefix=${folder}=`);
+  return runInBackground("cargo", [
     // Cargo links with LTO only when a crate has no `rlib`, which this one keeps for its tests.
     "rustc",
     "--lib",
     "--crate-type=cdylib",
     "--locked",
-    "-p",
-    "flockwork-wasm",
-    "--profile",
-    "web",
-    "--target",
-    "wasm32-unknown-unknown",
-    "--config",
-    config,
+    `--package=${WASM_CRATE}`,
+    "--profile=web",
+    `--target=${WASM_TARGET}`,
+    `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify(rustflags)}`,
   ]);
-  const compiled = resolve(
-    root,
-    process.env.CARGO_TARGET_DIR ?? "target",
-    "wasm32-unknown-unknown/web/flockwork_wasm.wasm",
-  );
+}
 
-  await refresh("core.js", compiled, "shrink.js", async () => {
-    const wasm = join(out, "bindings_bg.wasm");
-    run("wasm-bindgen", [
-      compiled,
-      "--target",
-      "web",
-      "--out-dir",
-      out,
-      "--out-name",
-      "bindings",
-      "--omit-default-module-path",
-      "--remove-producers-section",
-    ]);
-    say("shrinking the wasm module (under a minute)");
-    writeFileSync(wasm, (await import("./shrink.js")).shrink(readFileSync(wasm)));
-    const bindings = await import(pathToFileURL(join(out, "bindings.js")).href);
-    bindings.initSync({ module: readFileSync(wasm) });
-    return `${pack(readFileSync(wasm))}${exported("packedTightly", compress(readFileSync(wasm), 9))}export const sceneNames = ${JSON.stringify(bindings.scenes())};\n`;
+/** Writes the simulation's bindings, its optimised bytes and the names of its scenes. */
+function packSimulation() {
+  const compiled = join(targetFolder(), WASM_TARGET, "web/flockwork_wasm.wasm");
+  return refresh("core.js", [compiled, join(generatorFolder, "src/main.rs")], async () => {
+    say("optimising the wasm module (under a minute)");
+    run("cargo", ["run", ...GENERATOR_ARGS, "--", compiled, outFolder]);
+    const modulePath = join(outFolder, "bindings_bg.wasm");
+    run("wasm-opt", [modulePath, "--output", modulePath, ...WASM_OPT_ARGS]);
+    const bytes = readFileSync(modulePath);
+
+    // The names have a file of their own, so that a page can list them without loading the bytes.
+    const bindings = await import(pathToFileURL(join(outFolder, "bindings.js")).href);
+    bindings.initSync({ module: bytes });
+    const names = `export const sceneNames = ${JSON.stringify(bindings.scenes())};\n`;
+    writeFileSync(join(outFolder, "scene-names.js"), names);
+    return packedModule(bytes);
   });
+}
 
+/** Writes the bytes of QuickJS, with a meter on its work. */
+function packSandbox() {
   const quickjs = createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm");
-  await refresh("quickjs.js", quickjs, "meter.js", async () => {
+  return refresh("quickjs.js", [quickjs, join(root, "scripts/meter.js")], async () => {
     say("preparing the sandbox (under a minute)");
-    return pack((await import("./meter.js")).meter(readFileSync(quickjs)));
+    // Binaryen is slow to load, so it is imported only when there is work for it.
+    const { meter } = await import("./meter.js");
+    return packedModule(meter(readFileSync(quickjs)));
   });
+}
+
+export async function buildWasm() {
+  mkdirSync(outFolder, { recursive: true });
+  say("compiling the simulation (about two minutes the first time)");
+  // The last part of the simulation's build keeps only one core busy, so the other jobs run beside it.
+  await Promise.all([compileGenerator(), compileSimulation(), packSandbox()]);
+  await packSimulation();
 }

@@ -2,32 +2,41 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { buildWasm } from "./build-wasm.js";
 import { fail, root, say } from "./process.js";
-import { installPackages, installWasmTools } from "./setup.js";
+import { installPackages, installWasmTarget } from "./setup.js";
+
+const BYTES_PER_KB = 1000;
 
 /** The most that the one-file script may weigh, gzipped. */
-const BUDGET = 250_000;
+const SCRIPT_BUDGET_KB = 450;
 
 /**
- * The gzipped size of a file, or the sum over a folder.
+ * The gzipped size of a file in KB, or the sum over a folder.
  * @param {string} path
  * @returns {number}
  */
-function weigh(path) {
-  if (!statSync(path).isDirectory()) return gzipSync(readFileSync(path)).length;
-  return readdirSync(path).reduce((sum, name) => sum + weigh(join(path, name)), 0);
+function gzippedKb(path) {
+  if (!statSync(path).isDirectory()) return gzipSync(readFileSync(path)).length / BYTES_PER_KB;
+  return readdirSync(path).reduce((sum, name) => sum + gzippedKb(join(path, name)), 0);
 }
 
-const hasSite = !process.argv.includes("--package");
+const includesSite = !process.argv.includes("--package");
 installPackages();
-installWasmTools();
-// These import packages, which may only just have been installed.
-await (await import("./build-wasm.js")).buildWasm();
+installWasmTarget();
+await buildWasm();
+
 say("bundling (a few seconds)");
-await (await import("./build-package.js")).buildPackage();
-if (hasSite) await (await import("./build-site.js")).buildSite();
-for (const path of ["dist/flockwork.js", "dist/flockwork-sandbox.js", "dist", ...(hasSite ? ["site"] : [])]) {
-  say(`${(weigh(join(root, path)) / 1000).toFixed(1).padStart(7)} KB gzipped  ${path}`);
+// These two import Vite, which may only just have been installed.
+const { buildPackage } = await import("./build-package.js");
+const { buildSite } = await import("./build-site.js");
+await buildPackage();
+if (includesSite) await buildSite();
+
+for (const path of ["dist/flockwork.js", "dist/flockwork-sandbox.js", "dist", ...(includesSite ? ["site"] : [])]) {
+  const size = gzippedKb(join(root, path)).toFixed(1);
+  say(`${size.padStart(7)} KB gzipped  ${path}`);
 }
-if (weigh(join(root, "dist/flockwork.js")) > BUDGET)
-  fail(`dist/flockwork.js is over its budget of ${BUDGET / 1000} KB.`);
+if (gzippedKb(join(root, "dist/flockwork.js")) > SCRIPT_BUDGET_KB) {
+  fail(`dist/flockwork.js is over its budget of ${SCRIPT_BUDGET_KB} KB.`);
+}

@@ -1,10 +1,13 @@
 // Finds and runs programs. It imports no package, because it runs before any is installed.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
+/** @import { SpawnSyncOptions } from "node:child_process" */
+
+/** The folder of the checkout. */
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
 /** Tools that the scripts fetch live outside the checkout, so that every clone shares them. */
@@ -13,11 +16,18 @@ export const cache =
 
 const isWindows = process.platform === "win32";
 
-process.env.PATH = [join(root, "node_modules", ".bin"), process.env.PATH, join(homedir(), ".cargo", "bin")].join(
-  delimiter,
-);
+/** The most that a program may print into a string. Node's default of 1 MB is too little for Cargo's metadata. */
+const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 
-/** @param {string} folder */
+// A shell that was open while rustup was installed does not have Cargo's folder on its PATH yet.
+const cargoPrograms = join(homedir(), ".cargo", "bin");
+const npmPrograms = join(root, "node_modules", ".bin");
+process.env.PATH = [npmPrograms, process.env.PATH, cargoPrograms].join(delimiter);
+
+/**
+ * Puts a folder at the front of PATH, for this process and for those that it starts.
+ * @param {string} folder
+ */
 export function preferFolder(folder) {
   process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
 }
@@ -33,12 +43,16 @@ export function which(...names) {
   return paths.find(existsSync);
 }
 
-/** @param {string} message */
+/**
+ * Reports progress. It goes to stderr, so that it does not mix with what `npm pack` prints.
+ * @param {string} message
+ */
 export function say(message) {
   console.error(`flockwork: ${message}`);
 }
 
 /**
+ * Says why the script cannot go on, and exits.
  * @param {string} message
  * @returns {never}
  */
@@ -50,42 +64,84 @@ export function fail(message) {
 /**
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} options
  */
-function start(program, args, options) {
+const failed = (program, args) => fail(`"${[program, ...args].join(" ")}" failed.`);
+
+/**
+ * The file, arguments and options with which Node starts a program in the checkout.
+ * @param {string} program
+ * @param {string[]} args
+ */
+function commandFor(program, args) {
   const path = which(program) ?? program;
-  // Windows runs a .cmd file only through its shell.
+  // Windows runs a .cmd file only through its shell, which splits unquoted words at spaces.
   const shell = path.endsWith(".cmd");
   const quote = (/** @type {string} */ word) => (shell ? `"${word}"` : word);
-  return spawnSync(quote(path), args.map(quote), { cwd: root, shell, maxBuffer: 1 << 28, ...options });
+  return { file: quote(path), args: args.map(quote), options: { cwd: root, shell } };
+}
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @param {SpawnSyncOptions} options
+ */
+function execute(program, args, options) {
+  const command = commandFor(program, args);
+  return spawnSync(command.file, command.args, { ...command.options, maxBuffer: MAX_OUTPUT_BYTES, ...options });
 }
 
 /**
  * Runs a program to its end, and tells whether it succeeded.
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @param {SpawnSyncOptions} [options]
  */
 export function attempt(program, args, options = {}) {
-  return start(program, args, { stdio: "inherit", ...options }).status === 0;
+  return execute(program, args, { stdio: "inherit", ...options }).status === 0;
 }
 
 /**
  * Runs a program to its end, and exits if it fails.
  * @param {string} program
  * @param {string[]} args
- * @param {import("node:child_process").SpawnSyncOptions} [options]
+ * @param {SpawnSyncOptions} [options]
  */
 export function run(program, args, options = {}) {
-  if (!attempt(program, args, options)) fail(`"${[program, ...args].join(" ")}" failed.`);
+  if (!attempt(program, args, options)) failed(program, args);
 }
 
 /**
- * What a program prints, or `undefined` if it is missing or fails.
+ * Like `run`, but the script carries on meanwhile. The program is stopped if the script exits first.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+export function runInBackground(program, args) {
+  const command = commandFor(program, args);
+  const child = spawn(command.file, command.args, { ...command.options, stdio: "inherit" });
+  process.once("exit", () => child.kill());
+  return new Promise((resolve, reject) => {
+    child.once("error", reject);
+    child.once("exit", (status) => (status === 0 ? resolve() : failed(program, args)));
+  });
+}
+
+/**
+ * What a program prints. If it fails, its complaint is shown and the script exits.
  * @param {string} program
  * @param {string[]} args
  */
 export function output(program, args) {
-  const { status, stdout } = start(program, args, { stdio: ["ignore", "pipe", "pipe"] });
+  const { status, stdout } = execute(program, args, { stdio: ["ignore", "pipe", "inherit"] });
+  return status === 0 ? stdout.toString() : failed(program, args);
+}
+
+/**
+ * What a program prints, or `undefined` if it is missing or fails. Nothing is shown either way.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function probe(program, args) {
+  const { status, stdout } = execute(program, args, { stdio: ["ignore", "pipe", "ignore"] });
   return status === 0 ? stdout.toString() : undefined;
 }

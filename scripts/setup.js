@@ -1,54 +1,81 @@
-// Installs whatever the build needs and the machine lacks. Only Node and rustup are assumed.
-import { existsSync, readFileSync, statSync } from "node:fs";
+// Installs whatever the build and the tests need and the machine lacks. Only Node and rustup are assumed.
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, cache, fail, output, preferFolder, root, run, say, which } from "./process.js";
+import { bindgenVersion, WASM_TARGET } from "./cargo.js";
+import { attempt, cache, fail, preferFolder, probe, root, run, say, which } from "./process.js";
 
+/** `npm install` may write the lock file a moment after its record of what is installed. */
+const LOCK_FILE_LAG_MS = 5000;
+
+/** The oldest wasm-pack that the tests work with is 0.14. */
+const OLDEST_WASM_PACK_MINOR = 14;
+
+/** Installs the npm packages, unless they are as new as the lock file. */
 export function installPackages() {
-  const installed = join(root, "node_modules", ".package-lock.json");
-  if (existsSync(installed) && statSync(installed).mtimeMs >= statSync(join(root, "package-lock.json")).mtimeMs - 5000)
-    return;
+  const record = join(root, "node_modules", ".package-lock.json");
+  const lockedAt = statSync(join(root, "package-lock.json")).mtimeMs;
+  if (existsSync(record) && statSync(record).mtimeMs >= lockedAt - LOCK_FILE_LAG_MS) return;
   say("installing npm packages (under a minute)");
   run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"]);
 }
 
+/** Checks that Rust is installed, and adds its wasm target. */
+export function installWasmTarget() {
+  if (!which("cargo")) fail("Rust is not installed. Get it from https://rustup.rs and run this again.");
+  const libraryFolder = probe("rustc", ["--print", "target-libdir", "--target", WASM_TARGET])?.trim();
+  if (libraryFolder && existsSync(libraryFolder)) return;
+  say("adding Rust's wasm target (under a minute)");
+  run("rustup", ["target", "add", WASM_TARGET]);
+}
+
+/**
+ * The middle number of a version such as "0.15.1".
+ * @param {string} version
+ */
+export const minorOf = (version) => Number(version.split(".")[1]);
+
 /**
  * Puts a program on PATH: the one that is there if it fits, or else one built into the cache.
- * @param {{ crate: string, program?: string, version: string, fits: (version: string) => boolean }} tool
+ * @param {object} tool
+ * @param {string} tool.crate
+ * @param {string} [tool.program] The crate's program, if it has another name.
+ * @param {string} tool.version The version to build.
+ * @param {(version: string) => boolean} tool.fits Whether a version that is already installed will do.
+ * @param {string[]} [tool.flags] Further arguments for `cargo install`.
  */
-export function installCrate({ crate, program = crate, version, fits }) {
-  const isReady = () => fits(output(program, ["--version"])?.match(/\d+\.\d+\.\d+/)?.[0] ?? "0.0.0");
+export function installCrate({ crate, program = crate, version, fits, flags = [] }) {
+  const isReady = () => fits(probe(program, ["--version"])?.match(/\d+\.\d+\.\d+/)?.[0] ?? "0.0.0");
   if (isReady()) return;
   const folder = join(cache, `${crate}-${version}`);
   preferFolder(join(folder, "bin"));
   if (isReady()) return;
-  say(`building ${crate} ${version} into ${folder} (once; two to five minutes)`);
-  // These tools run for seconds, so a light build saves more than it costs.
-  const light = { CARGO_PROFILE_RELEASE_OPT_LEVEL: "1", CARGO_PROFILE_RELEASE_LTO: "false" };
-  const [args, options] = [
-    ["install", crate, "--version", version, "--root", folder],
-    { env: { ...process.env, ...light } },
-  ];
-  // A mirror of the registry may lack the very versions that a tool's lock file names.
-  if (!attempt("cargo", [...args, "--locked"], options)) run("cargo", args, options);
+  say(`building ${crate} ${version} into ${folder} (once; one to three minutes)`);
+  // These tools run for seconds, so the unoptimised profile saves more time than it costs.
+  const args = ["install", crate, "--version", version, "--root", folder, "--debug", ...flags];
+  const env = { ...process.env, CARGO_PROFILE_DEV_DEBUG: "false" };
+  // A mirror of the registry may lack the very versions that a tool's lock file names. That is no
+  // fault, so the first try is silent. Any real fault shows in the second.
+  if (attempt("cargo", [...args, "--locked"], { env, stdio: "ignore" })) return;
+  run("cargo", [...args, "--quiet"], { env });
 }
 
-export function installWasmTools() {
-  if (!which("cargo")) fail("Rust is not installed. Get it from https://rustup.rs and run this again.");
-  const library = output("rustc", ["--print", "target-libdir", "--target", "wasm32-unknown-unknown"])?.trim();
-  if (!library || !existsSync(library)) {
-    say("adding Rust's wasm target (under a minute)");
-    run("rustup", ["target", "add", "wasm32-unknown-unknown"]);
-  }
-  // The generator must be of the very version of the library.
-  const version =
-    readFileSync(join(root, "Cargo.lock"), "utf8").match(/name = "wasm-bindgen"\r?\nversion = "(.+)"/)?.[1] ?? "";
-  installCrate({ crate: "wasm-bindgen-cli", program: "wasm-bindgen", version, fits: (found) => found === version });
+/** Installs clippy and rustfmt. */
+export function installLintTools() {
+  if (probe("cargo", ["clippy", "--version"]) && probe("cargo", ["fmt", "--version"])) return;
+  say("adding clippy and rustfmt (under a minute)");
+  run("rustup", ["component", "add", "clippy", "rustfmt"]);
 }
 
-export function installTestTools() {
-  installCrate({ crate: "wasm-pack", version: "0.15.1", fits: (found) => Number(found.split(".")[1]) >= 14 });
-  if (!output("cargo", ["clippy", "--version"]) || !output("cargo", ["fmt", "--version"])) {
-    say("adding clippy and rustfmt (under a minute)");
-    run("rustup", ["component", "add", "clippy", "rustfmt"]);
-  }
+/** Installs the programs that run Rust's tests in a browser. The build needs neither of them. */
+export function installWasmTestTools() {
+  const version = bindgenVersion();
+  installCrate({
+    crate: "wasm-bindgen-cli",
+    program: "wasm-bindgen",
+    version,
+    fits: (found) => found === version,
+    // The one default feature is TLS, which is slow to compile, and the driver is on this machine.
+    flags: ["--no-default-features"],
+  });
+  installCrate({ crate: "wasm-pack", version: "0.15.1", fits: (found) => minorOf(found) >= OLDEST_WASM_PACK_MINOR });
 }

@@ -1,91 +1,94 @@
 // `npm test`: every check. With arguments, only the stages that they name.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CHROMIUM_FLAGS, chromium, firefox } from "./browsers.js";
+import { CHROMIUM_FLAGS, chromiumWithDriver, firefoxWithDriver } from "./browsers.js";
+import { targetFolder } from "./cargo.js";
 import { fail, output, root, run, say } from "./process.js";
-import { installPackages, installTestTools, installWasmTools } from "./setup.js";
+import { installLintTools, installWasmTestTools } from "./setup.js";
+
+/** The runner's own limit of 20 seconds for all the wasm tests is too short for a small machine. */
+const WASM_TESTS_TIMEOUT_SECONDS = 600;
+
+const WHOLE_WORKSPACE = ["--locked", "--workspace", "--all-features"];
+const DENY_WARNINGS = ["--", "-D", "warnings"];
 
 /**
  * Runs the tests of the wasm crate in a browser.
- * @param {string[]} flags
- * @param {object} capabilities
+ * @param {string[]} browserFlags The flags that name the browser and its driver to wasm-pack.
+ * @param {object} capabilities What WebDriver is asked for.
  */
-function wasmPack(flags, capabilities) {
-  const settings = join(root, "target", "webdriver.json");
-  mkdirSync(join(root, "target"), { recursive: true });
-  writeFileSync(settings, JSON.stringify(capabilities));
-  const env = { ...process.env, WASM_BINDGEN_TEST_WEBDRIVER_JSON: settings, WASM_BINDGEN_TEST_TIMEOUT: "600" };
-  run(
-    "wasm-pack",
-    ["test", "--headless", "--mode", "no-install", ...flags, "crates/flockwork-wasm", "--test", "exported"],
-    { env },
-  );
+function runWasmTests(browserFlags, capabilities) {
+  installWasmTestTools();
+  const capabilitiesPath = join(targetFolder(), "webdriver.json");
+  writeFileSync(capabilitiesPath, JSON.stringify(capabilities));
+  const env = {
+    ...process.env,
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: capabilitiesPath,
+    WASM_BINDGEN_TEST_TIMEOUT: String(WASM_TESTS_TIMEOUT_SECONDS),
+  };
+  const tests = ["crates/flockwork-wasm", "--test", "exported"];
+  run("wasm-pack", ["test", "--headless", "--mode", "no-install", ...browserFlags, ...tests], { env });
 }
 
-/** @param {string} folder */
-function nodeTests(folder) {
-  const files = readdirSync(join(root, folder)).filter((file) => file.endsWith(".test.js"));
-  run(process.execPath, [
-    "--test",
-    "--test-concurrency=1",
-    "--test-reporter=spec",
-    ...files.map((file) => `${folder}/${file}`),
-  ]);
+/**
+ * Runs the test files of a folder, one at a time.
+ * @param {string} folder
+ */
+function runNodeTests(folder) {
+  const names = readdirSync(join(root, folder)).filter((name) => name.endsWith(".test.js"));
+  const paths = names.map((name) => `${folder}/${name}`);
+  run(process.execPath, ["--test", "--test-concurrency=1", "--test-reporter=spec", ...paths]);
 }
+
+/**
+ * What an example of the Rust crate prints.
+ * @param {string} name
+ */
+const runExample = (name) => output("cargo", ["run", "--quiet", "--locked", "--all-features", "--example", name]);
 
 /** @type {Record<string, () => void>} */
 const STAGES = {
   lint() {
+    installLintTools();
+    // The fuzzers and the generator of the bindings are each a workspace of their own.
+    const fuzzers = "--manifest-path=fuzz/Cargo.toml";
+    const generator = "--manifest-path=tools/bindgen/Cargo.toml";
     run("cargo", ["fmt", "--all", "--check"]);
-    run("cargo", ["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]);
-    run("cargo", ["clippy", "--locked", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]);
-    run("cargo", [
-      "clippy",
-      "--manifest-path",
-      "fuzz/Cargo.toml",
-      "--no-default-features",
-      "--target-dir",
-      "target",
-      "--",
-      "-D",
-      "warnings",
-    ]);
+    run("cargo", ["fmt", fuzzers, "--check"]);
+    run("cargo", ["fmt", generator, "--check"]);
+    run("cargo", ["clippy", ...WHOLE_WORKSPACE, "--all-targets", ...DENY_WARNINGS]);
+    run("cargo", ["clippy", fuzzers, "--no-default-features", `--target-dir=${targetFolder()}`, ...DENY_WARNINGS]);
     run("biome", ["check", "--error-on-warnings"]);
     run("tsc", ["-p", "tsconfig.json"]);
   },
   rust() {
-    const cargo = ["--locked", "--workspace", "--all-features"];
-    run("cargo", ["test", ...cargo]);
-    const example = (/** @type {string} */ name) =>
-      output("cargo", ["run", "-q", "--locked", "--all-features", "--example", name]) ??
-      fail(`The example ${name} failed.`);
-    console.log(example("own_brain") + example("forage"));
+    run("cargo", ["test", ...WHOLE_WORKSPACE]);
+    console.log(runExample("own_brain") + runExample("forage"));
     const schema = readFileSync(join(root, "scenes/scene.schema.json"), "utf8").replaceAll("\r", "");
-    if (example("schema") !== schema) fail('scenes/scene.schema.json is out of date. Run "npm run schema".');
+    if (runExample("schema") !== schema) fail('scenes/scene.schema.json is out of date. Run "npm run schema".');
   },
   chromium() {
-    const { browser, driver } = chromium();
-    wasmPack(["--chrome", "--chromedriver", driver], {
-      "goog:chromeOptions": { binary: browser, args: CHROMIUM_FLAGS },
-    });
+    const { browser, driver } = chromiumWithDriver();
+    const capabilities = { "goog:chromeOptions": { binary: browser, args: CHROMIUM_FLAGS } };
+    runWasmTests(["--chrome", "--chromedriver", driver], capabilities);
   },
-  node: () => nodeTests("tests/node"),
-  browser: () => nodeTests("tests/browser"),
+  node: () => runNodeTests("tests/node"),
+  browser: () => runNodeTests("tests/browser"),
   firefox() {
-    const { browser, driver } = firefox();
-    wasmPack(["--firefox", "--geckodriver", driver], { "moz:firefoxOptions": { binary: browser } });
+    const { browser, driver } = firefoxWithDriver();
+    runWasmTests(["--firefox", "--geckodriver", driver], { "moz:firefoxOptions": { binary: browser } });
   },
-  embedding: () => nodeTests("tests/embedding"),
+  embedding: () => runNodeTests("tests/embedding"),
 };
 
-const asked = process.argv.slice(2);
-const unknown = asked.find((stage) => !(stage in STAGES));
+/** The other stages are slow to set up, and run only when they are named. */
+const DEFAULT_STAGES = ["lint", "rust", "chromium", "node", "browser"];
+
+const namedStages = process.argv.slice(2);
+const unknown = namedStages.find((stage) => !Object.hasOwn(STAGES, stage));
 if (unknown) fail(`there is no stage "${unknown}". The stages are: ${Object.keys(STAGES).join(", ")}.`);
-installPackages();
-installWasmTools();
-installTestTools();
 await import("./build.js");
-for (const stage of asked.length ? asked : ["lint", "rust", "chromium", "node", "browser"]) {
+for (const stage of namedStages.length > 0 ? namedStages : DEFAULT_STAGES) {
   say(`testing: ${stage}`);
   STAGES[stage]();
 }

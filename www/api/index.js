@@ -1,5 +1,5 @@
 // The package's main export. It touches no DOM.
-import { sceneNames } from "../wasm/core.js";
+import { sceneNames } from "../wasm/scene-names.js";
 
 export { createWorld, parseScene, replay, restoreWorld } from "./create.js";
 export { FlockworkError } from "./error.js";

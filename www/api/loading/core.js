@@ -1,39 +1,67 @@
 // Starts the wasm module, once for all the worlds of a page.
-import { coreBytes } from "#core-bytes";
-import start from "../../wasm/bindings.js";
+import instantiate from "../../wasm/bindings.js";
 import { FlockworkError } from "../error.js";
+import { unpack } from "../packing.js";
 
 /** A module whose one function type has a `v128` result, which only an engine with SIMD accepts. */
 const SIMD_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123);
 
 /** @type {Promise<void> | undefined} */
 let started;
-/** @type {WebAssembly.Memory} */
+
+/**
+ * The memory that all worlds share. It is set once `startCore` has resolved.
+ * @type {WebAssembly.Memory}
+ */
 export let memory;
 
-async function compile() {
-  if (
-    typeof WebAssembly !== "object" ||
-    typeof DecompressionStream !== "function" ||
-    !WebAssembly.validate(SIMD_PROBE)
-  ) {
-    throw new FlockworkError(
-      "unsupported",
-      "Flockwork needs WebAssembly with SIMD: Chrome 96, Firefox 113, Safari 16.4, Node 20 or later.",
-    );
-  }
-  const bytes = await coreBytes();
-  const module = await WebAssembly.compile(bytes).catch((cause) => {
+function checkSupport() {
+  const hasSimd = typeof WebAssembly === "object" && WebAssembly.validate(SIMD_PROBE);
+  if (hasSimd && typeof DecompressionStream === "function") return;
+  throw new FlockworkError(
+    "unsupported",
+    "Flockwork needs WebAssembly with SIMD: Chrome 96, Firefox 113, Safari 16.4, Node 20 or later.",
+  );
+}
+
+/**
+ * The module's bytes. A bundler gives a dynamic import a chunk of its own, so a page that makes no
+ * world never fetches them. The one-file script has them inside.
+ */
+async function loadBytes() {
+  const { packed } = await import("../../wasm/core.js").catch((cause) => {
+    const message = `Flockwork's WebAssembly could not be loaded. Check the connection, and try again. (${cause})`;
+    throw new FlockworkError("load-failed", message, { cause });
+  });
+  return unpack(packed);
+}
+
+/** @param {BufferSource} bytes */
+async function compile(bytes) {
+  try {
+    return await WebAssembly.compile(bytes);
+  } catch (cause) {
+    // Browsers have no error type for a refusal by policy, and each words it differently.
     const isRefused = /content.security|csp|unsafe-eval|disallowed/i.test(String(cause));
     const message = isRefused
       ? "This page's Content-Security-Policy blocks WebAssembly. Add 'wasm-unsafe-eval' to its script-src."
       : `This browser cannot compile Flockwork's WebAssembly: ${cause}`;
     throw new FlockworkError("unsupported", message, { cause });
-  });
-  ({ memory } = await start({ module_or_path: module }));
+  }
 }
 
+async function start() {
+  checkSupport();
+  const module = await compile(await loadBytes());
+  const instance = await instantiate({ module_or_path: module });
+  memory = instance.memory;
+}
+
+/** Resolves once the wasm module runs. A failure is not remembered, so the next call tries again. */
 export function startCore() {
-  started ??= compile();
+  started ??= start().catch((error) => {
+    started = undefined;
+    throw error;
+  });
   return started;
 }
