@@ -1,9 +1,17 @@
-// Base64 and zlib, with what browsers and Node both have.
+// Base64 and zlib, with what browsers and Node both have. `Uint8Array.fromBase64` and its twin
+// are newer than the oldest browsers and the oldest Node that Flockwork runs in.
+
+/** How many bytes `String.fromCharCode` gets in one call. Engines limit the number of arguments. */
+const BYTES_PER_CALL = 8192;
+
+/** How many bytes a stream gets at a time. Deflate can turn this many into about 4 MB. */
+const BYTES_PER_CHUNK = 4096;
 
 /** @param {string} base64 */
 export function fromBase64(base64) {
   const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
+  // The first frame waits for this, and `Uint8Array.from` with a callback is several times as slow.
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
   return bytes;
 }
@@ -11,48 +19,52 @@ export function fromBase64(base64) {
 /** @param {Uint8Array} bytes */
 export function toBase64(bytes) {
   let binary = "";
-  for (let at = 0; at < bytes.length; at += 8192) binary += String.fromCharCode(...bytes.subarray(at, at + 8192));
+  for (const piece of split(bytes, BYTES_PER_CALL)) binary += String.fromCharCode(...piece);
   return btoa(binary);
 }
 
 /**
- * Passes bytes through a stream. It gives up with a `RangeError` once `most` bytes have come out.
- * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {CompressionStream | DecompressionStream} stream
- * @param {number} [most]
+ * @param {Uint8Array} bytes
+ * @param {number} size The length of every piece but the last.
  */
-export async function transform(bytes, stream, most = Number.POSITIVE_INFINITY) {
-  // A stream unpacks a whole chunk before it hands any of it over, so chunks are kept small.
-  const size = Number.isFinite(most) ? 4096 : bytes.length;
-  let at = 0;
-  const source = new ReadableStream({
-    pull(controller) {
-      if (at < bytes.length) controller.enqueue(bytes.subarray(at, at + size));
-      else controller.close();
-      at += size;
-    },
-  });
-  const reader = source.pipeThrough(stream).getReader();
-  const chunks = [];
-  let length = 0;
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    length += read.value.length;
-    if (length > most) {
-      await reader.cancel().catch(() => {});
-      throw new RangeError("Too long.");
-    }
-    chunks.push(read.value);
-  }
-  const whole = new Uint8Array(length);
-  chunks.reduce((offset, chunk) => {
-    whole.set(chunk, offset);
-    return offset + chunk.length;
-  }, 0);
-  return whole;
+function* split(bytes, size) {
+  for (let start = 0; start < bytes.length; start += size) yield bytes.subarray(start, start + size);
 }
 
 /**
- * The bytes of a module that the build has packed.
+ * Passes bytes through a stream. It gives up with a `RangeError` once more than `maxBytes` have come out.
+ * @param {Uint8Array<ArrayBuffer>} bytes
+ * @param {CompressionStream | DecompressionStream} stream
+ * @param {number} [maxBytes]
+ */
+export async function transform(bytes, stream, maxBytes = Number.POSITIVE_INFINITY) {
+  // A stream unpacks a whole chunk before it hands any of it over, so only small chunks keep a
+  // short link from filling the memory before the limit is checked.
+  const source = new ReadableStream({
+    start(controller) {
+      for (const chunk of split(bytes, BYTES_PER_CHUNK)) controller.enqueue(chunk);
+      controller.close();
+    },
+  });
+  /** @type {Uint8Array<ArrayBuffer>[]} */
+  const chunks = [];
+  let length = 0;
+  const sink = new WritableStream({
+    write(chunk) {
+      length += chunk.length;
+      if (length > maxBytes) throw new RangeError(`More than ${maxBytes} bytes came out.`);
+      chunks.push(chunk);
+    },
+  });
+  await source.pipeThrough(stream).pipeTo(sink);
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
+
+/**
+ * The bytes of a wasm module that the build has packed.
  * @param {string} packed
  */
-export const unpack = (packed) => transform(fromBase64(packed), new DecompressionStream("deflate"));
+export function unpack(packed) {
+  const deflated = /** @type {ReadableStream} */ (new Response(fromBase64(packed)).body);
+  return new Response(deflated.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+}

@@ -1,34 +1,42 @@
 // How the one-file script gets the sandbox: by a script tag, which also works from file://.
 import { FlockworkError } from "../error.js";
 
-const own = typeof document === "undefined" ? null : /** @type {HTMLScriptElement | null} */ (document.currentScript);
+/** The global that flockwork-sandbox.js defines. */
+const SANDBOX_GLOBAL = "flockworkSandbox";
+
+/** The tag that loaded this script. A page tells it only while the script first runs. */
+const ownTag =
+  typeof document === "undefined" ? null : /** @type {HTMLScriptElement | null} */ (document.currentScript);
 
 /** @type {Promise<void> | undefined} */
-let added;
+let loaded;
 
-function addTag() {
-  return new Promise((resolve, reject) => {
-    const script = document.createElement("script");
-    script.src = new URL("flockwork-sandbox.js", own?.src || document.baseURI).href;
-    if (own?.nonce) script.nonce = own.nonce;
-    script.onload = script.onerror = () => {
-      script.remove();
-      if ("flockworkSandbox" in globalThis) return resolve(undefined);
-      added = undefined;
-      reject(
-        new FlockworkError(
-          "load-failed",
-          `Brains from source text need ${script.src}, which could not be loaded. Put flockwork-sandbox.js beside flockwork.js.`,
-        ),
-      );
-    };
-    document.head.append(script);
+/** Runs flockwork-sandbox.js from the folder of this script. */
+async function runSandboxScript() {
+  const tag = document.createElement("script");
+  tag.src = new URL("flockwork-sandbox.js", ownTag?.src || document.baseURI).href;
+  if (ownTag?.nonce) tag.nonce = ownTag.nonce;
+  await new Promise((resolve) => {
+    tag.onload = resolve;
+    tag.onerror = resolve;
+    document.head.append(tag);
   });
+  tag.remove();
+  // A server may answer with some other page, so only the global shows that the script has run.
+  if (SANDBOX_GLOBAL in globalThis) return;
+  throw new FlockworkError(
+    "load-failed",
+    `Brains from source text need ${tag.src}, which could not be loaded. Put flockwork-sandbox.js beside flockwork.js.`,
+  );
 }
 
 /** @returns {Promise<import("../../sandbox/sandbox.js").Sandbox>} */
 export async function loadSandbox() {
-  added ??= addTag();
-  await added;
-  return Reflect.get(globalThis, "flockworkSandbox").createSandbox(FlockworkError);
+  // A failure is not remembered, so the next call tries again.
+  loaded ??= runSandboxScript().catch((error) => {
+    loaded = undefined;
+    throw error;
+  });
+  await loaded;
+  return Reflect.get(globalThis, SANDBOX_GLOBAL).createSandbox(FlockworkError);
 }
