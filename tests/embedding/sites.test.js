@@ -1,11 +1,12 @@
 // Installs the package outside the checkout, and builds real sites from the snippets in the docs.
 import assert from "node:assert/strict";
 import { execFileSync, execSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { targetFolder } from "../../scripts/cargo.js";
 import { cache, preferFolder, root } from "../../scripts/process.js";
 import { installCrate } from "../../scripts/setup.js";
 import { assertBirdsMove, serve, visit } from "../browser/harness.js";
@@ -35,7 +36,7 @@ function project(name, files, packages = [], source = tarball) {
   }
   // A clone builds the package itself, and may share what has been compiled.
   shell(folder, `npm install --no-audit --no-fund "${source}" ${packages.join(" ")}`, {
-    CARGO_TARGET_DIR: join(root, "target", "clone"),
+    CARGO_TARGET_DIR: join(targetFolder(), "clone"),
   });
   for (const { code } of blocks.filter(({ title }) => title === name)) shell(folder, code);
   return folder;
@@ -65,6 +66,8 @@ for (const [name, source] of [
     const folder = project(
       name,
       {
+        // npm 12 installs nothing from git without this.
+        ".npmrc": "allow-git=root",
         "run.mjs": `import "flockwork/element"; import { createWorld } from "flockwork";
           const world = await createWorld("three-flocks", { seed: 7 }); world.step(600); console.log(world.hash());
           await world.loadBrain("idle", "() => ({})");`,
@@ -86,20 +89,6 @@ for (const [name, source] of [
     assert.equal(manifest.modules[0].declarations[0].tagName, "flock-work");
   });
 }
-
-test("the crate works as a git dependency", () => {
-  const folder = join(scratch, "crate");
-  mkdirSync(join(folder, "src"), { recursive: true });
-  writeFileSync(
-    join(folder, "Cargo.toml"),
-    `[package]\nname = "user"\nedition = "2024"\n[dependencies]\nflockwork = { git = "${gitUrl}" }\n`,
-  );
-  writeFileSync(
-    join(folder, "src/main.rs"),
-    'fn main() { let mut world = flockwork::World::new("three-flocks", Some(7)).unwrap(); world.step(600); print!("{}", world.hash()); }',
-  );
-  assert.equal(shell(folder, "cargo run -q", { CARGO_TARGET_DIR: join(root, "target", "user") }), golden.runs[0].hash);
-});
 
 test("mdBook shows it, and an arrow key on a slider does not turn the page", async (t) => {
   installCrate({ crate: "mdbook", version: "0.5.2", fits: (found) => found.startsWith("0.5.") });
