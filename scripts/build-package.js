@@ -2,71 +2,93 @@
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
+import { licenseNotices } from "./notices.js";
 import { root, run } from "./process.js";
 
 const dist = join(root, "dist");
 
 /**
- * @param {import("vite").LibraryOptions} lib
- * @param {import("vite").InlineConfig} [more]
- */
-function bundle(lib, more = {}) {
-  const output = { chunkFileNames: "[name].js" };
-  const settings = { lib, outDir: dist, emptyOutDir: false, target: "es2022", rolldownOptions: { output } };
-  return build({
-    configFile: false,
-    root,
-    logLevel: "warn",
-    publicDir: false,
-    plugins: [noWasmUrl],
-    build: settings,
-    ...more,
-  });
-}
-
-/**
- * QuickJS's loader names its .wasm file by URL, which makes bundlers embed it. It is never
- * fetched here, since the sandbox brings its own metered copy.
+ * QuickJS's loader names its .wasm file by URL, which makes bundlers embed it. This plugin takes
+ * the URL out. The file is never fetched, since the sandbox brings its own metered copy.
  * @type {import("vite").Plugin}
  */
 export const noWasmUrl = {
   name: "no-wasm-url",
   enforce: "pre",
-  transform: (code, id) =>
-    id.includes("emscripten-module")
-      ? code
-          .replace(/new URL\("emscripten-module\.wasm",\s*import\.meta\.url\)/, '({href:""})')
-          .replaceAll("import.meta.url", '""')
-      : undefined,
+  transform(code, id) {
+    if (!id.includes("emscripten-module")) return undefined;
+    return code
+      .replace(/new URL\("emscripten-module\.wasm",\s*import\.meta\.url\)/, '({href:""})')
+      .replaceAll("import.meta.url", '""');
+  },
 };
 
-export async function buildPackage() {
-  rmSync(dist, { recursive: true, force: true });
+/**
+ * Runs Vite in library mode, and adds what it makes to dist/.
+ * @param {import("vite").LibraryOptions} lib
+ * @param {import("vite").Plugin} notices The plugin that adds the licence notices.
+ * @param {Record<string, string>} [alias] Files that take the place of imports.
+ */
+function bundle(lib, notices, alias = {}) {
+  return build({
+    configFile: false,
+    root,
+    logLevel: "warn",
+    publicDir: false,
+    plugins: [noWasmUrl, notices],
+    resolve: { alias },
+    build: {
+      lib,
+      outDir: dist,
+      emptyOutDir: false,
+      target: "es2022",
+      rolldownOptions: { output: { chunkFileNames: "[name].js" } },
+    },
+  });
+}
+
+/** Builds what Node and bundlers import. The wasm bytes and the sandbox become chunks that load on demand. */
+function bundleModules() {
   const entry = {
     index: "www/api/index.js",
     element: "www/element/index.js",
     "element-server": "www/element/server.js",
   };
-  await bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` });
-  const byTag = {
-    resolve: {
-      alias: {
-        "#sandbox-loader": join(root, "www/api/loading/sandbox-by-tag.js"),
-      },
-    },
-  };
-  await bundle({ entry: "www/element/script.js", formats: ["iife"], name: "_", fileName: () => "flockwork.js" }, byTag);
-  await bundle({
+  // The modules hold all the code that the classic scripts do, so their notices cover the whole package.
+  const notices = licenseNotices({ writesFiles: true });
+  return bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` }, notices);
+}
+
+/**
+ * The JavaScript escape of one UTF-16 unit.
+ * @param {string} character
+ */
+const unicodeEscape = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/**
+ * Builds one file for a plain script tag, with all that it imports inside.
+ * @param {object} script
+ * @param {string} script.entry
+ * @param {string} script.fileName
+ * @param {string} script.globalName The global that gets the entry's exports, if it has any.
+ */
+async function bundleClassicScript({ entry, fileName, globalName }) {
+  const alias = { "#sandbox-loader": join(root, "www/api/loading/sandbox-by-tag.js") };
+  await bundle({ entry, formats: ["iife"], name: globalName, fileName: () => fileName }, licenseNotices(), alias);
+  // A page may declare any charset, or none, so the script is made plain ASCII.
+  const path = join(dist, fileName);
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, unicodeEscape));
+}
+
+export async function buildPackage() {
+  rmSync(dist, { recursive: true, force: true });
+  await bundleModules();
+  await bundleClassicScript({ entry: "www/element/script.js", fileName: "flockwork.js", globalName: "Flockwork" });
+  await bundleClassicScript({
     entry: "www/sandbox/sandbox.js",
-    formats: ["iife"],
-    name: "flockworkSandbox",
-    fileName: () => "flockwork-sandbox.js",
+    fileName: "flockwork-sandbox.js",
+    globalName: "flockworkSandbox",
   });
-  // A page may declare any charset, or none, so the classic scripts are plain ASCII.
-  for (const path of ["flockwork.js", "flockwork-sandbox.js"].map((name) => join(dist, name))) {
-    const escaped = (/** @type {string} */ char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-    writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escaped));
-  }
   copyFileSync(join(root, "scenes/scene.schema.json"), join(dist, "scene.schema.json"));
   copyFileSync(join(root, "www/element/custom-elements.json"), join(dist, "custom-elements.json"));
   run("tsc", ["-p", "tsconfig.types.json"]);

@@ -1,71 +1,120 @@
 // Builds site/: the playground, embed.html, the docs and the one-file script. Every address in it
 // is relative, so it works under any sub-path.
 import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Marked } from "marked";
 import { build } from "vite";
 import { noWasmUrl } from "./build-package.js";
+import { licenseNotices } from "./notices.js";
 import { root } from "./process.js";
+
+/** @typedef {{ name: string, title: string | undefined, markdown: string }} DocsPage */
 
 const site = join(root, "site");
 
+/** Vite warns of a chunk over 500 KB, and the wasm bytes are larger and cannot be split. */
+const CHUNK_WARNING_KB = 1000;
+
 /**
- * A comment such as `<!-- figure: seek -->` is unseen where Markdown is read as it is, and a live
- * figure here.
+ * Every page that Vite builds here shows a world at once. This plugin has the browser fetch the wasm
+ * bytes beside the page's script, which would otherwise ask for them only once it runs.
+ * @type {import("vite").Plugin}
+ */
+const preloadWasm = {
+  name: "preload-wasm",
+  transformIndexHtml(_, { bundle = {} }) {
+    return Object.values(bundle)
+      .filter((file) => file.type === "chunk" && file.moduleIds.some((id) => /wasm[\\/]core\.js$/.test(id)))
+      .map(({ fileName }) => ({
+        tag: "link",
+        attrs: { rel: "modulepreload", crossorigin: true, href: `./${fileName}` },
+        injectTo: "head",
+      }));
+  },
+};
+
+/** It gives each heading the id that GitHub would, so that links to sections work in both places. */
+const marked = new Marked({
+  renderer: {
+    heading({ tokens, depth, text }) {
+      const words = text.toLowerCase().replace(/[^\w ]/g, "");
+      const id = words.replaceAll(" ", "-");
+      return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
+    },
+  },
+});
+
+/**
+ * Turns each comment such as `<!-- figure: seek -->` into a live figure. Where the Markdown is read
+ * as it is, such a comment is not seen.
  * @param {string} markdown
  */
 function withFigures(markdown) {
   return markdown.replace(/<!-- figure: ([\w-]+) -->/g, (_, name) => {
-    const source = existsSync(join(root, `scenes/figures/${name}.json`))
-      ? `src="figures/${name}.json"`
-      : `scene="${name}"`;
+    const hasFile = existsSync(join(root, `scenes/figures/${name}.json`));
+    const source = hasFile ? `src="figures/${name}.json"` : `scene="${name}"`;
     return `<div><flock-work ${source} controls></flock-work></div>`;
   });
 }
 
-function buildDocs() {
+/**
+ * The README, and then the pages of docs/ in the order of the README's table.
+ * @returns {DocsPage[]}
+ */
+function readDocsPages() {
   const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
   const readme = read("README.md");
-  const order = (/** @type {string} */ file) => readme.lastIndexOf(`(docs/${file})`);
+  const placeInReadme = (/** @type {string} */ file) => readme.lastIndexOf(`(docs/${file})`);
   const files = readdirSync(join(root, "docs"))
     .filter((file) => file.endsWith(".md"))
-    .sort((a, b) => order(a) - order(b));
+    .sort((a, b) => placeInReadme(a) - placeInReadme(b));
   const pages = [
-    { name: "index", text: readme.replaceAll("(docs/", "(") },
-    ...files.map((file) => ({ name: file.slice(0, -3), text: read(`docs/${file}`) })),
+    { name: "index", markdown: readme.replaceAll("(docs/", "(") },
+    ...files.map((file) => ({ name: basename(file, ".md"), markdown: read(`docs/${file}`) })),
   ];
-  const titleOf = (/** @type {string} */ text) => text.match(/^# (.+)/)?.[1];
-  const marked = new Marked({
-    renderer: {
-      heading({ tokens, depth, text }) {
-        const id = text
-          .toLowerCase()
-          .replace(/[^\w ]/g, "")
-          .replaceAll(" ", "-");
-        return `<h${depth} id="${id}">${this.parser.parseInline(tokens)}</h${depth}>`;
-      },
-    },
-  });
-  mkdirSync(join(site, "docs"));
-  for (const page of pages) {
-    const links = pages.map(
-      ({ name, text }) =>
-        `<a href="${name}.html"${name === page.name ? ' aria-current="page"' : ""}>${titleOf(text)}</a>`,
-    );
-    const body = marked.parse(withFigures(page.text).replace(/\]\(([\w-]+)\.md/g, "]($1.html"));
-    const head = `<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>${titleOf(page.text)}</title><link rel="icon" href="data:,"><link rel="stylesheet" href="docs.css"><script src="../flockwork.js" defer></script>`;
-    const nav = `<nav aria-label="Docs"><a href="../index.html">← Playground</a>${links.join("")}</nav>`;
-    writeFileSync(
-      join(site, `docs/${page.name}.html`),
-      `<!doctype html><html lang="en"><head>${head}</head><body>${nav}<main>${body}</main></body></html>`,
-    );
-  }
-  for (const file of ["docs.css", "theme.css"])
-    copyFileSync(join(root, "www/playground", file), join(site, "docs", file));
-  cpSync(join(root, "scenes/figures"), join(site, "docs/figures"), { recursive: true });
-  cpSync(join(root, "docs"), join(site, "docs"), { recursive: true, filter: (path) => !path.endsWith(".md") });
+  return pages.map((page) => ({ ...page, title: page.markdown.match(/^# (.+)/)?.[1] }));
 }
 
+/**
+ * The HTML of one page of the docs.
+ * @param {DocsPage} page
+ * @param {DocsPage[]} pages All the pages, for the navigation.
+ */
+function renderDocsPage(page, pages) {
+  const links = pages.map(({ name, title }) => {
+    const current = name === page.name ? ' aria-current="page"' : "";
+    return `<a href="${name}.html"${current}>${title}</a>`;
+  });
+  const withHtmlLinks = page.markdown.replace(/\]\(([\w-]+)\.md/g, "]($1.html");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${page.title}</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="docs.css">
+<script src="../flockwork.js" defer></script>
+</head>
+<body>
+<nav aria-label="Docs"><a href="../index.html">← Playground</a>${links.join("")}</nav>
+<main>${marked.parse(withFigures(withHtmlLinks))}</main>
+</body>
+</html>
+`;
+}
+
+function buildDocs() {
+  const folder = join(site, "docs");
+  mkdirSync(folder);
+  const pages = readDocsPages();
+  for (const page of pages) writeFileSync(join(folder, `${page.name}.html`), renderDocsPage(page, pages));
+  for (const file of ["docs.css", "theme.css"]) copyFileSync(join(root, "www/playground", file), join(folder, file));
+  cpSync(join(root, "scenes/figures"), join(folder, "figures"), { recursive: true });
+  cpSync(join(root, "docs"), folder, { recursive: true, filter: (path) => !path.endsWith(".md") });
+}
+
+/** Builds the site. It takes some files from dist/, so the package must be built first. */
 export async function buildSite() {
   const input = ["index.html", "embed.html"].map((page) => join(root, page));
   await build({
@@ -74,11 +123,13 @@ export async function buildSite() {
     base: "./",
     logLevel: "warn",
     publicDir: false,
-    plugins: [noWasmUrl],
+    plugins: [noWasmUrl, preloadWasm, licenseNotices({ writesFiles: true })],
+    // The worker bundles only code that the playground does too, so the site's notices cover it.
     worker: { format: "es", plugins: () => [noWasmUrl] },
-    build: { outDir: site, emptyOutDir: true, chunkSizeWarningLimit: 1000, rolldownOptions: { input } },
+    build: { outDir: site, emptyOutDir: true, chunkSizeWarningLimit: CHUNK_WARNING_KB, rolldownOptions: { input } },
   });
-  for (const file of ["flockwork.js", "flockwork-sandbox.js", "scene.schema.json"])
+  for (const file of ["flockwork.js", "flockwork-sandbox.js", "scene.schema.json"]) {
     copyFileSync(join(root, "dist", file), join(site, file));
+  }
   buildDocs();
 }

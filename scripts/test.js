@@ -60,6 +60,7 @@ const STAGES = {
     run("cargo", ["clippy", fuzzers, "--no-default-features", `--target-dir=${targetFolder()}`, ...DENY_WARNINGS]);
     run("biome", ["check", "--error-on-warnings"]);
     run("tsc", ["-p", "tsconfig.json"]);
+    run("publint", ["--strict"]);
   },
   rust() {
     run("cargo", ["test", ...WHOLE_WORKSPACE]);

@@ -30,7 +30,7 @@ function checkSupport() {
  */
 async function loadBytes() {
   const { packed } = await import("../../wasm/core.js").catch((cause) => {
-    const message = `Flockwork's WebAssembly could not be loaded. Check the connection, and try again. (${cause})`;
+    const message = `Flockwork's WebAssembly could not be loaded. Check the connection, and try again or reload the page. (${cause})`;
     throw new FlockworkError("load-failed", message, { cause });
   });
   return unpack(packed);
