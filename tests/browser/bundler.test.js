@@ -51,6 +51,19 @@ test("a page with no figure loads under 40 KB, and fetches the wasm when it gets
   assert.equal(responses.filter((response) => WASM_CHUNK.test(response.url())).length, 1);
 });
 
+/** Whether the browser fetches a module again after a failure, as HTML asks. Older browsers do not. */
+async function retriesImports(page) {
+  let requests = 0;
+  await page.route("**/missing.js", (route) => {
+    requests++;
+    return route.abort();
+  });
+  const importMissing = () => page.evaluate('import("./missing.js").catch(() => {})');
+  await importMissing();
+  await importMissing();
+  return requests === 2;
+}
+
 for (const [fault, answer] of [
   ["a lost connection", (route) => route.abort()],
   ["a server's error", (route) => route.fulfill({ status: 503 })],
@@ -62,6 +75,7 @@ for (const [fault, answer] of [
     await addFigure(page);
     assert.match(await page.getByRole("alert").textContent(), /WebAssembly could not be loaded/);
 
+    if (!(await retriesImports(page))) return t.skip("This browser remembers a failed import until a reload.");
     await page.unroute(WASM_CHUNK);
     await page.evaluate(async () => void (await document.querySelector("flock-work").reset()));
     await assertBirdsMove(page);
