@@ -27,7 +27,9 @@ function runWasmTests(browserFlags, capabilities) {
     WASM_BINDGEN_TEST_TIMEOUT: String(WASM_TESTS_TIMEOUT_SECONDS),
   };
   const tests = ["crates/flockwork-wasm", "--test", "exported"];
-  run("wasm-pack", ["test", "--headless", "--mode", "no-install", ...browserFlags, ...tests], { env });
+  // wasm-pack looks for a newer release of itself, and would warn wherever it cannot reach crates.io.
+  const logLevel = "--log-level=error";
+  run("wasm-pack", [logLevel, "test", "--headless", "--mode=no-install", ...browserFlags, ...tests], { env });
 }
 
 /**
