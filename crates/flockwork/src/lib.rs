@@ -14,47 +14,34 @@
 
 #![forbid(unsafe_code)]
 
+mod base;
+// Its macros declare the settings of the layers above.
 #[macro_use]
-mod macros;
+mod json;
 
 mod agents;
 mod bodies;
-#[doc(hidden)]
-pub mod boundary;
-mod bounds;
-mod brains;
-mod builtins;
-mod cast;
 mod edits;
-mod error;
-mod functions;
-mod grid;
-mod groups;
-mod library;
-mod life;
-mod limits;
-mod math;
-mod messages;
-mod obstacles;
+mod minds;
+mod neighbors;
 mod query;
-mod random;
 mod save;
 mod scene;
+mod space;
 mod state;
-mod steering;
-mod tick;
-mod trees;
+mod step;
 mod world;
-mod world_edits;
 
+pub use base::error::{Error, ErrorCode, Result};
+pub use base::math::angle_diff;
 pub use bodies::Limits;
-pub use brains::{Brain, Controls, Me, Neighbor, Thing, Tools};
 pub use edits::Asset;
-pub use error::{Error, ErrorCode, Result};
-pub use functions::{Functions, Outcome};
-pub use math::angle_diff;
+pub use minds::functions::{Functions, Outcome};
 pub use query::{
     AgentTable, Details, GroupInfo, HiveInfo, Inspection, Look, Metrics, MindView, RuleView,
 };
+pub use step::brains::{Brain, Controls, Me, Neighbor, Thing, Tools};
+#[doc(hidden)]
+pub use world::boundary;
+pub use world::edit_calls::{Assignment, Placement, decode_text};
 pub use world::{View, World, scenes};
-pub use world_edits::{Assignment, Placement, decode_text};

@@ -1,13 +1,13 @@
 //! The bird: it takes the wanted velocity at once, and nothing stops it but what it avoids.
 
 use super::{Intent, Motion, noise};
-use crate::agents::Columns;
-use crate::bounds::{Bounds, Edge};
-use crate::cast::Role;
-use crate::math::{angle_between, direction, polar, splat, turned};
-use crate::obstacles::Terrain;
+use crate::agents::storage::Columns;
+use crate::base::math::{angle_between, direction, polar, splat, turned};
+use crate::minds::steering::{Plan, Vec2x4};
+use crate::space::bounds::{Bounds, Edge};
+use crate::space::obstacles::Terrain;
 use crate::state::Field;
-use crate::steering::{Plan, Vec2x4};
+use crate::state::archetype::Role;
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;

@@ -1,8 +1,8 @@
 //! The bug: thrust, turn rate and drag.
 
 use super::{Intent, Limits, Motion};
-use crate::life::Life;
-use crate::math::{angle_between, polar, turned};
+use crate::agents::agent_state::Life;
+use crate::base::math::{angle_between, polar, turned};
 
 #[derive(Clone, Copy)]
 pub struct Bug {

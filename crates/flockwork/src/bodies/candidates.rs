@@ -4,8 +4,8 @@
 //! whose discs overlap. It holds for as long as nobody reaches out of their disc, which for
 //! walkers is many ticks. That test is by slot, so it also notices when storage is shuffled.
 
-use crate::bounds::Bounds;
-use crate::grid::{Grid, spacing};
+use crate::neighbors::grid::{Grid, spacing};
+use crate::space::bounds::Bounds;
 use crate::state::State;
 use glam::Vec2;
 use std::ops::Range;
@@ -22,7 +22,7 @@ pub struct Candidates {
 }
 
 fn wrap(bounds: &Bounds) -> Option<Vec2> {
-    (bounds.edge == crate::bounds::Edge::Wrap).then_some(bounds.size)
+    (bounds.edge == crate::space::bounds::Edge::Wrap).then_some(bounds.size)
 }
 
 impl Candidates {

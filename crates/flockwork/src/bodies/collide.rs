@@ -3,8 +3,8 @@
 use super::Body;
 use super::candidates::Candidates;
 use super::encounters::{Encounters, Party};
-use crate::agents::{Agents, Columns};
-use crate::bounds::{Bounds, Edge};
+use crate::agents::storage::{Agents, Columns};
+use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use glam::Vec2;
 use std::ops::Range;

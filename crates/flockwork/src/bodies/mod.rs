@@ -19,12 +19,12 @@ pub use placement::{Region, settle};
 pub use settings::BodySettings;
 pub use walker::Walker;
 
-use crate::agents::Agents;
-use crate::cast::{Mind, Role};
-use crate::life::Life;
-use crate::random::{Purpose, Stream};
+use crate::agents::agent_state::Life;
+use crate::agents::storage::Agents;
+use crate::base::random::{Purpose, Stream};
+use crate::minds::steering::Plan;
+use crate::state::archetype::{Mind, Role};
 use crate::state::{Field, State};
-use crate::steering::Plan;
 use glam::Vec2;
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -197,7 +197,7 @@ fn move_each(
                 bug.steer(before, life, intent, role.factor, field.dt)
             }
         };
-        after.dir = crate::math::turned(after.dir, noise);
+        after.dir = crate::base::math::turned(after.dir, noise);
         match role.body {
             Body::Bird(_) => {
                 let to = bird::travel(at, &mut after, (role, plan, field));

@@ -5,10 +5,10 @@
 //! another's life. The other half changes what minds do see, and waits for the move.
 
 use super::walker::{EASING, Walker};
-use crate::agents::{Agents, Columns};
-use crate::life::Life;
-use crate::math::{least, splat};
-use crate::steering::Vec2x4;
+use crate::agents::agent_state::Life;
+use crate::agents::storage::{Agents, Columns};
+use crate::base::math::{least, splat};
+use crate::minds::steering::Vec2x4;
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;

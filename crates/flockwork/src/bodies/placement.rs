@@ -1,13 +1,13 @@
 //! Finds places for new agents, and for solid ones that an edit has left overlapping.
 
 use super::collide::clearance;
-use crate::bounds::{Bounds, Edge};
-use crate::grid::Grid;
-use crate::math::direction;
-use crate::random::{Stream, mix};
+use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::math::direction;
+use crate::base::random::{Stream, mix};
+use crate::neighbors::grid::Grid;
 use crate::scene::{Frame, Spawn};
+use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
-use crate::{Error, ErrorCode, Result};
 use glam::Vec2;
 use std::f32::consts::PI;
 

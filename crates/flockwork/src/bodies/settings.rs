@@ -1,8 +1,8 @@
 //! Bodies as scenes write them.
 
 use super::{Bird, Body, Bug, Limits, Walker};
-use crate::scene::{Amount, Number, Positive};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::json::quantity::{Amount, Number, Positive};
 use std::f64::consts::TAU;
 
 tagged! {

@@ -1,8 +1,8 @@
 //! Bends the steps of four walkers at once, so that each takes at most half of the gap to any
 //! neighbour. In a herd every test here is a toss-up, which lanes take without a branch.
 
-use crate::math::{TINY, splat};
-use crate::steering::Vec2x4;
+use crate::base::math::{TINY, splat};
+use crate::minds::steering::Vec2x4;
 use wide::{f32x4, u32x4};
 
 /// How far each of four walkers may go toward one neighbour.

@@ -1,8 +1,8 @@
 //! The walker: it eases into the wanted velocity.
 
 use super::{Intent, Motion};
-use crate::life::Life;
-use crate::math::{least, polar, turned};
+use crate::agents::agent_state::Life;
+use crate::base::math::{least, polar, turned};
 use glam::Vec2;
 
 #[derive(Clone, Copy)]

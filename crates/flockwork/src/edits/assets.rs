@@ -1,12 +1,13 @@
 //! Loads `.behavior`, `.group` and `.prefab` files.
 
-use crate::error::refusal;
-use crate::library::{Entry, Sort};
+use crate::base::error::{Error, Result, refusal};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::quantity::Name;
 use crate::save::Stored;
-use crate::scene::{Name, decode};
+use crate::scene::library::{Entry, Sort};
 use crate::state::State;
-use crate::trees::Words;
-use crate::{Error, Result, limits};
+use crate::step::trees::Words;
 use flockwork_reader::names::quoted;
 use flockwork_reader::{Params, Value, Warning};
 

@@ -1,9 +1,12 @@
 //! The console. A new command is a function and a line in [`COMMANDS`].
 
-use crate::bounds::Edge;
-use crate::scene::{Amount, Name, Point, Spawn, decode};
+use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::quantity::{Amount, Name, Point};
+use crate::scene::Spawn;
+use crate::space::bounds::Edge;
 use crate::state::State;
-use crate::{Error, ErrorCode, Result, limits};
 use flockwork_reader::names::{quoted, same, suggest};
 use flockwork_reader::{Data, Value};
 use std::ops::RangeInclusive;
@@ -126,7 +129,7 @@ impl State {
                 .prefab(name)
                 .is_ok_and(|it| it.1.groups.iter().any(|own| **own == *label))
         };
-        let hint = match self.library.names(crate::library::Sort::Prefab).find(carries) {
+        let hint = match self.library.names(crate::scene::library::Sort::Prefab).find(carries) {
             Some(prefab) => format!(" Spawn some first: spawnPrefab {prefab} 5"),
             None => suggest(label, &mut self.labels().into_iter()),
         };
@@ -230,7 +233,7 @@ fn swarm(state: &mut State, words: &[&str]) -> Result<String> {
 }
 
 fn groups(state: &mut State, _: &[&str]) -> Result<String> {
-    let line = |group: crate::GroupInfo| {
+    let line = |group: crate::query::GroupInfo| {
         let hive = group.hive.map_or_else(String::new, |hive| {
             let tree = hive.behavior.map_or_else(String::new, |tree| format!(", {tree}"));
             format!(

@@ -1,10 +1,11 @@
 //! The five group tests, each a few general operations.
 
 use super::console::counted;
-use crate::library::Sort;
-use crate::scene::{Amount, Name, Skin};
+use crate::base::error::{Error, ErrorCode, Result};
+use crate::json::quantity::{Amount, Name};
+use crate::scene::Skin;
+use crate::scene::library::Sort;
 use crate::state::State;
-use crate::{Error, ErrorCode, Result};
 
 impl State {
     pub(super) fn load_test_data(&mut self) -> Result<String> {

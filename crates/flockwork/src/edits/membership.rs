@@ -1,14 +1,16 @@
 //! The general group operations. They work on any agent, whatever its body and mind.
 
-use crate::cast::{Given, Kind, add_label};
-use crate::error::Within;
-use crate::life::Board;
+use crate::agents::agent_state::Board;
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::quantity::{Amount, Name};
+use crate::minds::steering::Steering;
 use crate::save::Stored;
-use crate::scene::{Amount, Name, Skin, decode};
+use crate::scene::Skin;
 use crate::state::State;
-use crate::steering::Steering;
-use crate::trees::Program;
-use crate::{Error, Result, limits};
+use crate::state::archetype::{Given, Kind, add_label};
+use crate::step::trees::Program;
 use flockwork_behavior::Cursor;
 use flockwork_reader::Value;
 

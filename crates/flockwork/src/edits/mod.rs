@@ -12,11 +12,13 @@ mod setup;
 pub use assets::Asset;
 pub use console::{COMMANDS, is_question};
 
-use crate::error::Within;
-use crate::obstacles::Obstacle;
-use crate::scene::{Amount, Name, Point, Skin, Spawn, decode};
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::quantity::{Amount, Name, Point};
+use crate::scene::{Skin, Spawn};
+use crate::space::obstacles::Obstacle;
 use crate::state::State;
-use crate::{Error, Result, limits};
 use flockwork_reader::{Data, Value};
 use serde::de::DeserializeOwned;
 
@@ -93,7 +95,7 @@ const EDITS: &[(&str, &str, Apply)] = &[
     ("defineGroup", "groupLabel needsHive behavior", |state, args| {
         let behavior: Option<Name> = args.get("behavior")?;
         if let Some(name) = &behavior {
-            crate::trees::Program::link(name, &state.library).within("behavior")?;
+            crate::step::trees::Program::link(name, &state.library).within("behavior")?;
         }
         let needs_hive = args.get::<Option<bool>>("needsHive")?.unwrap_or(false);
         state.groups.register(&args.get("groupLabel")?, needs_hive, behavior).map(nothing)
@@ -196,7 +198,7 @@ impl State {
 
     fn define_action(&mut self, name: &Name) -> Result<()> {
         limits::NAMED.check_len(self.library.actions.len() + 1)?;
-        crate::cast::add_label(&mut self.library.actions, name);
+        crate::state::archetype::add_label(&mut self.library.actions, name);
         Ok(())
     }
 }

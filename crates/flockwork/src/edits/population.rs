@@ -1,15 +1,15 @@
 //! Edits that make, wound and remove agents.
 
+use crate::agents::agent_state::{Instigator, Life};
+use crate::base::error::{Result, Within};
+use crate::base::limits;
+use crate::base::math::direction;
+use crate::base::random::{Purpose, Stream};
 use crate::bodies::{BodySettings, Region};
-use crate::cast::Kind;
-use crate::error::Within;
-use crate::life::{Instigator, Life};
-use crate::math::direction;
-use crate::random::{Purpose, Stream};
 use crate::scene::{Prefab, Spawn};
 use crate::state::State;
-use crate::trees::Program;
-use crate::{Result, limits};
+use crate::state::archetype::Kind;
+use crate::step::trees::Program;
 use std::ops::Range;
 
 impl State {

@@ -1,6 +1,7 @@
 //! Translates one of Terasology's `.prefab` files into a prefab of the scene format.
 
-use crate::scene::{Name, Skin};
+use crate::json::quantity::Name;
+use crate::scene::Skin;
 use flockwork_reader::names::{bare, quoted, same};
 use flockwork_reader::{Data, Params, Value, Warning};
 

@@ -1,13 +1,14 @@
 //! Builds a world from a scene, and changes the scene's settings while it runs.
 
-use crate::cast::Kind;
-use crate::error::Within;
-use crate::library::{Entry, Library, Sort};
-use crate::obstacles::{Obstacle, ObstacleSettings};
-use crate::scene::{Name, Prefab, Scene, decode, pointer};
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::json::quantity::Name;
+use crate::json::{decode, pointer};
+use crate::scene::library::{Entry, Library, Sort};
+use crate::scene::{Prefab, Scene};
+use crate::space::obstacles::{Obstacle, ObstacleSettings};
 use crate::state::State;
-use crate::trees::Program;
-use crate::{Error, ErrorCode, Result};
+use crate::state::archetype::Kind;
+use crate::step::trees::Program;
 use flockwork_reader::names::{quoted, same};
 use flockwork_reader::{Data, Value};
 use std::mem::{replace, take};

@@ -1,10 +1,10 @@
 //! The hash of the logical state. Golden tests and recordings hold its values, so what goes in
 //! is fixed: a new feature may add words only to the hash of a world that uses it.
 
-use crate::cast::{Given, Kind};
-use crate::life::{Board, Visitor};
-use crate::random::Digest;
+use crate::agents::agent_state::{Board, Visitor};
+use crate::base::random::Digest;
 use crate::state::State;
+use crate::state::archetype::{Given, Kind};
 use glam::Vec2;
 
 impl Visitor for Digest {

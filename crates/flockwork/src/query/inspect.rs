@@ -1,13 +1,13 @@
 //! One agent in full, and why it moves as it does.
 
-use crate::brains::Sensors;
-use crate::cast::{Given, Mind};
-use crate::life::Board;
-use crate::math::heading;
-use crate::scene::decode;
+use crate::agents::agent_state::Board;
+use crate::base::math::heading;
+use crate::json::decode;
+use crate::minds::steering::Steerer;
 use crate::state::State;
-use crate::steering::Steerer;
-use crate::trees::Program;
+use crate::state::archetype::{Given, Mind};
+use crate::step::brains::Sensors;
+use crate::step::trees::Program;
 use flockwork_behavior::Cursor;
 use flockwork_reader::{Data, Value};
 use glam::Vec2;
@@ -149,7 +149,7 @@ struct TreeState<'a> {
     animation: &'static str,
     follows_player: bool,
     watches_player: bool,
-    progress: crate::life::Progress,
+    progress: crate::agents::agent_state::Progress,
     memory: Details,
 }
 
@@ -295,7 +295,7 @@ impl State {
 }
 
 /// A composite with no moves worked out.
-fn idle_steering(steering: &crate::steering::Steering) -> MindView {
+fn idle_steering(steering: &crate::minds::steering::Steering) -> MindView {
     let rules = steering.rules.iter().map(|it| RuleView {
         rule: it.name(),
         weight: it.weight().0,

@@ -1,11 +1,12 @@
 //! Lists of agents, looks, groups and settings.
 
-use crate::cast::{Given, Kind, Mind, Role};
-use crate::library::Sort;
-use crate::life::Signs;
-use crate::math::heading;
-use crate::scene::{Silhouette, decode, pointer};
+use crate::agents::agent_state::Signs;
+use crate::base::math::heading;
+use crate::json::{decode, pointer};
+use crate::scene::Silhouette;
+use crate::scene::library::Sort;
 use crate::state::State;
+use crate::state::archetype::{Given, Kind, Mind, Role};
 use flockwork_reader::names::same;
 use flockwork_reader::{Data, Value};
 use serde::Serialize;
@@ -174,7 +175,7 @@ impl State {
     }
 
     pub fn obstacle_list(&self, has_ids: bool) -> Value {
-        let entry = |obstacle: &crate::obstacles::Obstacle| {
+        let entry = |obstacle: &crate::space::obstacles::Obstacle| {
             let mut entry = decode::to_value(&obstacle.settings);
             if let (true, Data::Map(members)) = (has_ids, &mut entry.data) {
                 members.insert(0, ("id".into(), f64::from(obstacle.id).into()));

@@ -1,10 +1,10 @@
 //! Order parameters of a group.
 
-use crate::bounds::Edge;
-use crate::cast::Mind;
-use crate::grid::{Grid, spacing};
-use crate::math::unit_or_zero;
+use crate::base::math::unit_or_zero;
+use crate::neighbors::grid::{Grid, spacing};
+use crate::space::bounds::Edge;
 use crate::state::State;
+use crate::state::archetype::Mind;
 use glam::{DVec2, Vec2};
 use std::f64::consts::TAU;
 use std::ops::Range;
@@ -37,7 +37,8 @@ const DEFAULT_RADIUS: f32 = 1.5;
 
 impl State {
     pub fn metrics(&self, group: Option<&str>) -> Metrics {
-        let is_member = |kind: &crate::cast::Kind| group.is_none_or(|label| kind.carries(label));
+        let is_member =
+            |kind: &crate::state::archetype::Kind| group.is_none_or(|label| kind.carries(label));
         let (slots, columns, bounds) =
             (self.slots(&is_member), &self.agents.columns, &self.field.bounds);
         if slots.is_empty() {

@@ -1,7 +1,8 @@
 //! Keeps a run's starting point and its edits, and writes them as a recording.
 
 use crate::edits::op;
-use crate::scene::{Name, decode};
+use crate::json::decode;
+use crate::json::quantity::Name;
 use crate::state::State;
 use flockwork_reader::Value;
 

@@ -10,7 +10,7 @@ pub use journal::{Journal, Start};
 pub use replay::Replay;
 pub use snapshot::{HEADER, seal};
 
-use crate::scene::decode;
+use crate::json::decode;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::rc::Rc;

@@ -2,12 +2,15 @@
 
 use super::Stored;
 use super::journal::{FORMAT, VERSION};
-use crate::error::Within;
-use crate::functions::Functions;
-use crate::library::{Entry, Sort};
-use crate::scene::{Name, decode};
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::limits;
+use crate::edits;
+use crate::json::decode;
+use crate::json::quantity::Name;
+use crate::minds::functions::Functions;
+use crate::scene::library::{Entry, Sort};
 use crate::state::State;
-use crate::{Error, ErrorCode, Result, World, edits, limits};
+use crate::world::World;
 use flockwork_reader::Value;
 use serde::Deserialize;
 

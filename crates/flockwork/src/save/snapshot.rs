@@ -1,17 +1,20 @@
 //! The whole of a world as bytes: a header, and then `Saved` and each agent in postcard.
 
 use super::Stored;
-use crate::bounds::FARTHEST;
-use crate::cast::{Given, Kind};
-use crate::groups::Groups;
-use crate::library::Library;
-use crate::life::{Board, Life, Visitor};
-use crate::obstacles::{Obstacle, ObstacleSettings};
-use crate::random::Digest;
-use crate::scene::{Point, Prefab, Scene, decode};
+use crate::agents::agent_state::{Board, Life, Visitor};
+use crate::agents::groups::Groups;
+use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::limits;
+use crate::base::random::Digest;
+use crate::json::decode;
+use crate::json::quantity::Point;
+use crate::scene::library::Library;
+use crate::scene::{Prefab, Scene};
+use crate::space::bounds::FARTHEST;
+use crate::space::obstacles::{Obstacle, ObstacleSettings};
+use crate::state::archetype::{Given, Kind};
 use crate::state::{Player, State};
-use crate::trees::{Program, Rally, Sources};
-use crate::{Error, ErrorCode, Result, limits};
+use crate::step::trees::{Program, Rally, Sources};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 

@@ -1,21 +1,21 @@
 //! The scene format. The doc comments of settings become the descriptions in the JSON Schema.
 
-pub mod decode;
-pub mod pointer;
+pub mod builtins;
+pub mod library;
 mod prefab;
 mod presentation;
-mod quantity;
 mod skin;
 
 pub use prefab::{Prefab, Silhouette};
 pub use presentation::Frame;
-pub use quantity::{Amount, Arc, Name, Number, Point, Positive, Seconds};
 pub use skin::Skin;
 
-use crate::bounds::BoundsSettings;
-use crate::error::Within;
-use crate::obstacles::ObstacleSettings;
-use crate::{Error, ErrorCode, Result, limits};
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::quantity::{Amount, Name, Number, Point, Positive, Seconds};
+use crate::space::bounds::BoundsSettings;
+use crate::space::obstacles::ObstacleSettings;
 use flockwork_reader::Value;
 use presentation::{Button, LegendEntry, Slider, Stage};
 

@@ -1,10 +1,12 @@
 //! A prefab: the settings that a kind of agent shares, and how a child overrides its parent.
 
-use super::{Amount, Name, Positive, Skin, decode};
+use super::Skin;
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits;
 use crate::bodies::BodySettings;
-use crate::error::Within;
-use crate::steering::Steering;
-use crate::{Error, Result, limits};
+use crate::json::decode;
+use crate::json::quantity::{Amount, Name, Positive};
+use crate::minds::steering::Steering;
 use flockwork_reader::Value;
 
 settings! {

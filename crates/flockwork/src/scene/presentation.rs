@@ -1,8 +1,10 @@
 //! The parts of a scene that only a page uses. They never affect a run.
 
-use super::{Name, Number, Point, Positive, Scene, pointer};
-use crate::error::Within;
-use crate::{Error, Result, limits};
+use super::Scene;
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits;
+use crate::json::pointer;
+use crate::json::quantity::{Name, Number, Point, Positive};
 use flockwork_reader::Value;
 
 settings! {

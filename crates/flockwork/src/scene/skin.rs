@@ -1,6 +1,6 @@
 //! An agent's colour. Nothing but a colour gets in, so a page can use one as it is.
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 use flockwork_reader::names::{quoted, suggest};
 use serde::{Deserialize, Deserializer, Serialize};
 

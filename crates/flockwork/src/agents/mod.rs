@@ -1,0 +1,5 @@
+//! How agents are stored.
+
+pub mod agent_state;
+pub mod groups;
+pub mod storage;

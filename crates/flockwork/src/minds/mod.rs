@@ -1,0 +1,4 @@
+//! What minds are.
+
+pub mod functions;
+pub mod steering;

@@ -1,0 +1,3 @@
+//! Finds each agent's neighbours.
+
+pub mod grid;

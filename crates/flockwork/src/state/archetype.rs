@@ -1,0 +1,288 @@
+//! What agents have in common. Agents that agree on prefab, labels, skin, mind, speed factor
+//! and hive are of one *kind*, so that all this costs an agent four bytes. A kind is saved;
+//! its *role* is the same compiled for the tick.
+
+use crate::agents::agent_state::Life;
+use crate::agents::groups::Groups;
+use crate::agents::storage::Agents;
+use crate::base::error::{Error, Result};
+use crate::base::limits;
+use crate::bodies::Body;
+use crate::json::quantity::Name;
+use crate::minds::steering::{Plan, Sets, Steering};
+use crate::save::Stored;
+use crate::scene::{Prefab, Skin};
+use crate::step::trees::{Action, Program};
+use flockwork_reader::names::same;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Kind {
+    pub prefab: Name,
+    pub groups: Vec<Name>,
+    /// A skin in place of the prefab's.
+    pub skin: Option<Skin>,
+    /// A mind in place of the prefab's, which the agent remembers meanwhile.
+    pub given: Option<Given>,
+    pub factor: f32,
+    pub hive: Option<Name>,
+    pub settings: Stored<Prefab>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Given {
+    /// Its own run of a tree. `flock_move` gathers those who got it under the same label.
+    Tree {
+        name: Name,
+        label: Name,
+    },
+    /// Its hive's run of a tree.
+    Unison,
+    Steering(Stored<Steering>),
+    Brain(Name),
+}
+
+impl Kind {
+    pub fn new(prefab: Name, settings: Prefab) -> Self {
+        let mut groups = Vec::new();
+        settings.groups.iter().for_each(|label| add_label(&mut groups, label));
+        Self {
+            prefab,
+            groups,
+            skin: None,
+            given: None,
+            factor: 1.0,
+            hive: None,
+            settings: Stored::new(settings),
+        }
+    }
+
+    /// Its first label, or its prefab when it has none.
+    pub fn flock(&self) -> &Name {
+        self.groups.first().unwrap_or(&self.prefab)
+    }
+
+    pub fn skin(&self) -> &str {
+        self.skin.as_ref().unwrap_or(&self.settings.skin)
+    }
+
+    pub fn carries(&self, label: &str) -> bool {
+        self.groups.iter().any(|own| **own == *label)
+    }
+
+    pub fn is_in_hive(&self, label: &str) -> bool {
+        self.hive.as_deref() == Some(label)
+    }
+
+    pub fn has_mind(&self) -> bool {
+        self.given.is_some() || self.own_mind().is_some()
+    }
+
+    /// The prefab's own mind, in the terms of a given one.
+    pub fn own_mind(&self) -> Option<Given> {
+        let Prefab { steering, behavior, brain, .. } = &*self.settings;
+        let tree = |name| Given::Tree { name, label: self.flock().clone() };
+        let steering = steering.clone().map(|it| Given::Steering(Stored::new(it)));
+        steering.or(behavior.clone().map(tree)).or(brain.clone().map(Given::Brain))
+    }
+
+    /// Takes on a prefab's new settings. Labels that were added or removed since stay so.
+    pub fn update(&mut self, settings: Prefab) {
+        if settings.groups != self.settings.groups {
+            let (old, own) = (&self.settings.groups, std::mem::take(&mut self.groups));
+            let from_prefab =
+                settings.groups.iter().filter(|it| own.contains(it) || !old.contains(it));
+            let tagged = own.iter().filter(|label| !old.contains(label));
+            from_prefab.chain(tagged).for_each(|label| add_label(&mut self.groups, label));
+        }
+        self.settings = Stored::new(settings);
+    }
+}
+
+pub fn add_label(labels: &mut Vec<Name>, label: &Name) {
+    if !labels.contains(label) {
+        labels.push(label.clone());
+    }
+}
+
+#[derive(Clone)]
+pub enum Mind {
+    None,
+    /// An index into the cast's plans.
+    Steering(u32),
+    Tree(TreeMind),
+    Brain(Name),
+}
+
+#[derive(Clone)]
+pub struct TreeMind {
+    pub program: Rc<Program>,
+    /// The index of the group whose hive runs it in unison.
+    pub unison: Option<usize>,
+    /// The label that it gathers under, if the tree has a `flock_move`.
+    pub rally: Option<Name>,
+    /// The plan of each `steer` leaf, by the leaf's index.
+    pub plans: Vec<(u32, u32)>,
+}
+
+#[derive(Clone)]
+pub struct Role {
+    pub body: Body,
+    pub radius: f32,
+    pub factor: f32,
+    pub mind: Mind,
+    pub prefab: Rc<str>,
+    pub settings: Stored<Prefab>,
+}
+
+impl Role {
+    #[inline(always)]
+    pub fn is_solid(&self) -> bool {
+        !matches!(self.body, Body::Bird(_))
+    }
+
+    pub fn needs_life(&self) -> bool {
+        self.is_solid() || matches!(self.mind, Mind::Tree(_) | Mind::Brain(_))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Cast {
+    pub kinds: Vec<Kind>,
+    /// The trees in use, each as it last compiled.
+    pub programs: Vec<Rc<Program>>,
+    /// One for each kind.
+    pub roles: Vec<Role>,
+    pub plans: Vec<Plan>,
+    pub sets: Sets,
+}
+
+impl Cast {
+    /// The index of `kind`, which is added if it is new. It has no role until [`Cast::compile`].
+    pub fn intern(&mut self, kind: Kind) -> u32 {
+        self.kinds.iter().position(|known| *known == kind).unwrap_or_else(|| {
+            self.kinds.push(kind);
+            self.kinds.len() - 1
+        }) as u32
+    }
+
+    /// Refuses `more` further kinds if they would be too many.
+    pub fn check_room(&self, more: usize) -> Result<()> {
+        limits::KINDS.check_len(self.kinds.len() + more)
+    }
+
+    /// The indexes of the kinds that pass a test.
+    pub fn select(&self, test: &dyn Fn(&Kind) -> bool) -> Vec<u32> {
+        (0..).zip(&self.kinds).filter(|(_, kind)| test(kind)).map(|(index, _)| index).collect()
+    }
+
+    pub fn program(&self, name: &str) -> Option<&Rc<Program>> {
+        self.programs.iter().find(|program| same(&program.name, name))
+    }
+
+    /// Keeps a tree at hand, in place of any other of its name.
+    pub fn learn(&mut self, program: Program) {
+        self.programs.retain(|old| !same(&old.name, &program.name));
+        self.programs.push(Rc::new(program));
+    }
+
+    /// Drops what no agent uses, and works out every role. It fails only on a snapshot
+    /// whose parts contradict each other.
+    pub fn compile(&mut self, agents: &mut Agents, groups: &Groups, dt: f32) -> Result<()> {
+        self.drop_unused(agents, groups);
+        self.plans.clear();
+        self.sets = Sets::default();
+        self.roles =
+            (0..self.kinds.len()).map(|kind| self.role(kind, groups, dt)).collect::<Result<_>>()?;
+        self.sets.enrol(&self.kinds);
+        if self.roles.iter().any(Role::needs_life) {
+            let Agents { columns, lives, .. } = agents;
+            for (slot, &kind) in columns.kind.iter().enumerate() {
+                if self.roles[kind as usize].needs_life() {
+                    let life = lives.begin(slot, || {
+                        Life::new(columns.at(slot), columns.dir(slot) * columns.speed[slot])
+                    });
+                    life.last_plan = None;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn drop_unused(&mut self, agents: &mut Agents, groups: &Groups) {
+        let mut is_used = vec![false; self.kinds.len()];
+        agents.columns.kind.iter().for_each(|&kind| is_used[kind as usize] = true);
+        let mut renumbered = Vec::new();
+        for (kind, is_used) in std::mem::take(&mut self.kinds).into_iter().zip(is_used) {
+            renumbered.push(self.kinds.len() as u32);
+            self.kinds.extend(is_used.then_some(kind));
+        }
+        agents.columns.kind.iter_mut().for_each(|kind| *kind = renumbered[*kind as usize]);
+        agents.unsort();
+
+        let given = self.kinds.iter().filter_map(|kind| match &kind.given {
+            Some(Given::Tree { name, .. }) => Some(name),
+            _ => None,
+        });
+        let own = self.kinds.iter().filter_map(|kind| kind.settings.behavior.as_ref());
+        let shared = groups.list.iter().filter_map(|group| group.hive.as_ref()?.unison_tree());
+        let names: Vec<&Name> = given.chain(own).chain(shared).collect();
+        self.programs.retain(|program| names.iter().any(|name| same(name, &program.name)));
+    }
+
+    fn role(&mut self, index: usize, groups: &Groups, dt: f32) -> Result<Role> {
+        let kind = self.kinds[index].clone();
+        let broken = || Error::corrupt("An agent's mind is missing.");
+        let mind = match kind.given.clone().or_else(|| kind.own_mind()) {
+            None => Mind::None,
+            Some(Given::Steering(steering)) => Mind::Steering(self.plan(&steering, index)),
+            Some(Given::Brain(name)) => Mind::Brain(name),
+            Some(Given::Tree { name, label }) => {
+                self.tree(&name, &label, None, index).ok_or_else(broken)?
+            }
+            Some(Given::Unison) => {
+                let label = kind.hive.as_ref().ok_or_else(broken)?;
+                let name =
+                    groups.hive(label).and_then(|hive| hive.unison_tree()).ok_or_else(broken)?;
+                self.tree(name, label, groups.index(label), index).ok_or_else(broken)?
+            }
+        };
+        let body = &kind.settings.body;
+        Ok(Role {
+            body: body.get(dt),
+            radius: body.radius().get(),
+            factor: kind.factor,
+            mind,
+            prefab: Rc::from(&*kind.prefab),
+            settings: kind.settings,
+        })
+    }
+
+    fn plan(&mut self, steering: &Stored<Steering>, kind: usize) -> u32 {
+        self.plans.push(Plan::new(steering, (kind as u32, &self.kinds[kind]), &mut self.sets));
+        self.plans.len() as u32 - 1
+    }
+
+    fn tree(
+        &mut self,
+        name: &str,
+        label: &Name,
+        unison: Option<usize>,
+        kind: usize,
+    ) -> Option<Mind> {
+        let program = self.program(name)?.clone();
+        let (mut rally, mut plans) = (None, Vec::new());
+        for (index, action) in program.tree.actions() {
+            match action {
+                Action::FlockMove { .. } => rally = Some(label.clone()),
+                Action::Steer { steering, .. } => plans.push((index, self.plan(steering, kind))),
+                Action::CheckNearby { group, radius } => {
+                    self.sets.of_group(group, Some((kind as u32, radius.max(1e-6))));
+                }
+                _ => {}
+            }
+        }
+        Some(Mind::Tree(TreeMind { program, unison, rally, plans }))
+    }
+}

@@ -1,0 +1,229 @@
+//! What a brain is given, and what it gives back.
+
+use crate::agents::agent_state::Life;
+use crate::agents::storage::Columns;
+use crate::base::math::heading;
+use crate::base::random::Stream;
+use crate::bodies::Limits;
+use crate::space::bounds::{Bounds, Edge};
+use crate::state::Field;
+use crate::state::archetype::Role;
+use glam::Vec2;
+use std::rc::Rc;
+
+/// A mind that turns sensor views into controls. One value serves all of its agents, in no set
+/// order, so keep an agent's state in [`Me::memory`]. A closure of the same shape is a brain.
+pub trait Brain {
+    /// Chooses one agent's controls for this tick. `agents` and `things` come nearest first.
+    fn think(
+        &mut self,
+        me: &mut Me,
+        agents: &[Neighbor],
+        things: &[Thing],
+        tools: &mut Tools,
+    ) -> Controls;
+
+    /// Return false if `think` never looks at `agents` or `things`, and they are not gathered.
+    fn senses(&self) -> bool {
+        true
+    }
+}
+
+impl<F: FnMut(&mut Me, &[Neighbor], &[Thing], &mut Tools) -> Controls> Brain for F {
+    fn think(
+        &mut self,
+        me: &mut Me,
+        agents: &[Neighbor],
+        things: &[Thing],
+        tools: &mut Tools,
+    ) -> Controls {
+        self(me, agents, things, tools)
+    }
+}
+
+/// What a brain may set. The body holds each to its range, and one that is not finite counts as 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Controls {
+    /// Along the heading, in units a second squared.
+    pub accel: f32,
+    /// Counter-clockwise, in radians a second.
+    pub turn: f32,
+}
+
+impl Controls {
+    /// These controls.
+    pub fn new(accel: f32, turn: f32) -> Self {
+        Self { accel, turn }
+    }
+}
+
+/// The agent that is thinking. It is a copy: only a change to `memory` lasts.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Me {
+    /// Its id.
+    pub id: u32,
+    /// Its position.
+    pub x: f32,
+    /// Its position; y points up.
+    pub y: f32,
+    /// In radians, counter-clockwise from +x.
+    pub heading: f32,
+    /// Along the heading; negative when it backs up.
+    pub speed: f32,
+    /// Its acceleration on the last tick.
+    pub accel: f32,
+    /// Its turn rate on the last tick.
+    pub turn: f32,
+    /// The radius of its body.
+    pub radius: f32,
+    /// The ranges of its controls.
+    pub limits: Limits,
+    /// Whether it ran into something, or was run into, on the last tick.
+    pub collided: bool,
+    /// Up to 8,192 finite numbers that last between ticks and are saved with the world.
+    pub memory: Vec<f64>,
+    pub(crate) body: &'static str,
+}
+
+impl Me {
+    /// The view of an agent, with no memory in it yet.
+    #[inline]
+    pub(crate) fn of(columns: &Columns, slot: usize, role: &Role, life: &Life) -> Self {
+        Self {
+            id: columns.id[slot],
+            x: columns.x[slot],
+            y: columns.y[slot],
+            heading: heading(columns.dir(slot)),
+            speed: columns.speed[slot],
+            accel: life.accel,
+            turn: life.turn,
+            radius: role.radius,
+            limits: role.body.limits(),
+            collided: life.collided,
+            memory: Vec::new(),
+            body: role.settings.body.name(),
+        }
+    }
+
+    /// Lends an agent's memory to a Rust function.
+    #[inline]
+    pub(crate) fn remembering<T>(
+        &mut self,
+        memory: &mut Vec<f64>,
+        function: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, String> {
+        self.memory = std::mem::take(memory);
+        let result = crate::minds::functions::guarded(|| function(self));
+        *memory = std::mem::take(&mut self.memory);
+        memory.truncate(8192);
+        memory.iter_mut().filter(|number| !number.is_finite()).for_each(|number| *number = 0.0);
+        result
+    }
+
+    /// The signed short way round from its heading to the point `x`, `y`.
+    pub fn angle_to(&self, x: f32, y: f32) -> f32 {
+        crate::base::math::angle_diff(
+            heading(Vec2::new(x - self.x, y - self.y)).into(),
+            self.heading.into(),
+        ) as f32
+    }
+}
+
+/// Another agent within sensor range.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Neighbor {
+    /// Its id.
+    pub id: u32,
+    /// Its position; in wrapped bounds, that of its nearest image.
+    pub x: f32,
+    /// See `x`.
+    pub y: f32,
+    /// Along its heading.
+    pub speed: f32,
+    /// The radius of its body.
+    pub radius: f32,
+    pub(crate) dir: Vec2,
+    pub(crate) prefab: Rc<str>,
+    pub(crate) body: &'static str,
+}
+
+impl Neighbor {
+    /// The name of its prefab.
+    pub fn prefab(&self) -> &str {
+        &self.prefab
+    }
+
+    /// In radians, counter-clockwise from +x.
+    pub fn heading(&self) -> f32 {
+        heading(self.dir)
+    }
+}
+
+/// An obstacle within sensor range.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Thing {
+    /// The obstacle's id.
+    pub id: u32,
+    /// `circle`, `box`, `segment` or `polygon`.
+    pub shape: &'static str,
+    /// If false, it can be driven over.
+    pub solid: bool,
+    /// The nearest point of it. That is the agent's own position when it stands on the thing.
+    pub x: f32,
+    /// See `x`.
+    pub y: f32,
+    pub(crate) layer: Rc<str>,
+}
+
+impl Thing {
+    /// Its layer.
+    pub fn layer(&self) -> &str {
+        &self.layer
+    }
+}
+
+/// What a brain or an action may use beside its views.
+#[non_exhaustive]
+pub struct Tools {
+    /// The seconds in a tick.
+    pub dt: f32,
+    /// The seconds simulated so far.
+    pub time: f64,
+    pub(crate) field: Bounds,
+    pub(crate) stream: Stream,
+    pub(crate) target: Option<Vec2>,
+}
+
+impl Tools {
+    #[inline]
+    pub(crate) fn new(field: &Field, stream: Stream) -> Self {
+        Self { dt: field.dt, time: field.time(), field: field.bounds, stream, target: None }
+    }
+
+    /// A number in [0, 1) from the agent's seeded stream.
+    pub fn random(&mut self) -> f32 {
+        self.stream.unit()
+    }
+
+    /// The signed short way round from `current` to `target`, in [−π, π).
+    pub fn angle_diff(&self, target: f64, current: f64) -> f64 {
+        crate::base::math::angle_diff(target, current)
+    }
+
+    /// The lower left and upper right corners of the field, unless it is open.
+    pub fn bounds(&self) -> Option<([f32; 2], [f32; 2])> {
+        (self.field.edge != Edge::Open).then(|| (self.field.min.into(), self.field.max.into()))
+    }
+
+    /// In an action, sets the target that `move_to` and `find_path` go by. A point that is not
+    /// within ±1,000,000 is ignored.
+    pub fn set_target(&mut self, at: [f32; 2]) {
+        if at.iter().all(|coordinate| coordinate.abs() <= 1e6) {
+            self.target = Some(at.into());
+        }
+    }
+}

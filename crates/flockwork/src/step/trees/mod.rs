@@ -1,0 +1,92 @@
+//! Minds that run behaviour trees, alone or in unison.
+
+mod custom;
+mod member;
+mod moving;
+mod program;
+mod rally;
+mod solo;
+mod troupe;
+mod vocabulary;
+
+pub use program::{Program, Sources};
+pub use rally::{Rally, muster};
+pub use vocabulary::{Action, Words};
+
+use crate::base::messages::Messages;
+use crate::base::random::Purpose;
+use crate::bodies::Paces;
+use crate::minds::functions::Functions;
+use crate::minds::steering::Index;
+use crate::space::obstacles::Planner;
+use crate::state::State;
+use crate::state::archetype::Mind;
+use flockwork_behavior::Runner;
+use glam::Vec2;
+use solo::Solo;
+use troupe::{Stage, Troupe};
+
+/// Working memory for trees.
+#[derive(Default)]
+pub struct Trees {
+    runner: Runner,
+    planner: Planner,
+    solo: Solo,
+    /// The members of one hive: each id in the high half, and its slot in the low.
+    ranked: Vec<u64>,
+    members: Vec<usize>,
+}
+
+impl Trees {
+    /// Ticks every tree. A member on which no moving leaf runs wants to stand still.
+    #[inline(never)]
+    pub fn think(
+        &mut self,
+        state: &mut State,
+        index: &Index,
+        (functions, messages): (&mut Functions, &mut Messages),
+        (intents, paces): (&mut [Vec2], &mut Paces),
+    ) {
+        let State { field, scene, cast, agents, groups, rallies, .. } = state;
+        let dt = field.precise_dt;
+        let trees = || {
+            cast.roles.iter().enumerate().filter_map(|(kind, role)| match &role.mind {
+                Mind::Tree(mind) => Some((kind, mind)),
+                _ => None,
+            })
+        };
+        trees().for_each(|(kind, _)| intents[agents.range(kind)].fill(Vec2::ZERO));
+        let planner = &mut self.planner;
+        let mut stage = Stage {
+            field,
+            scene,
+            cast,
+            agents,
+            rallies,
+            index,
+            intents,
+            planner,
+            functions,
+            messages,
+        };
+        for (kind, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
+            self.solo.think(&mut stage, kind, &mind.program, (&mut self.runner, paces));
+        }
+        for (group, hive) in
+            groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))
+        {
+            let kinds = || trees().filter(|(_, mind)| mind.unison == Some(group));
+            let Some((_, mind)) = kinds().next() else { continue };
+            let slots = kinds().flat_map(|(kind, _)| stage.agents.range(kind));
+            self.ranked.clear();
+            self.ranked.extend(
+                slots.map(|slot| u64::from(stage.agents.columns.id[slot]) << 32 | slot as u64),
+            );
+            self.ranked.sort_unstable();
+            self.members.clear();
+            self.members.extend(self.ranked.iter().map(|&rank| rank as u32 as usize));
+            let mut troupe = Troupe::new(&mut stage, &self.members, (hive.id, Purpose::Hive));
+            self.runner.tick(&mind.program.tree, &mut hive.place, dt, &mut troupe);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The leaves that walk.
+
+use super::Rally;
+use super::member::Member;
+use crate::agents::agent_state::Progress;
+use crate::base::math::{least, polar};
+use crate::space::obstacles::Planner;
+use flockwork_behavior::Status;
+use glam::Vec2;
+
+impl Member<'_> {
+    /// Wants to go to `goal`. False when it has covered under a tenth of the wanted distance
+    /// in a second. Only distance toward the goal counts, so circling a blocker does not.
+    #[inline(always)]
+    fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
+        let (dir, distance) = polar(goal - self.at).unwrap_or((self.dir, 0.0));
+        let (body, dt, life) = (&self.role.body, self.field.dt, &mut *self.life);
+        let multiplier =
+            life.board.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
+        let speed = least(body.base_speed() * multiplier * self.role.factor, distance / dt);
+        let progress = &mut life.board.progress;
+        if is_fresh {
+            *progress = Progress::default();
+        } else {
+            progress.covered += life.moved.dot(dir);
+        }
+        if progress.seconds > 1.0 - dt / 2.0 && progress.seconds > 0.0 {
+            let Progress { wanted, covered, .. } = std::mem::take(progress);
+            if covered <= 0.1 * wanted {
+                return false;
+            }
+        }
+        progress.seconds += dt;
+        progress.wanted += speed * dt;
+        (*self.intent, life.asks.plan) = (dir * speed, None);
+        true
+    }
+
+    #[inline(always)]
+    pub fn move_to(&mut self, distance: f32, is_fresh: bool) -> Status {
+        let Some(target) = self.life.board.target else { return Status::Failure };
+        if self.at.distance(target) <= distance {
+            return Status::Success;
+        }
+        if self.approach(target, is_fresh) { Status::Running } else { Status::Failure }
+    }
+
+    pub fn find_path(&mut self, planner: &mut Planner) -> bool {
+        let terrain = self.field.terrain(self.role.radius);
+        let route =
+            self.life.board.target.and_then(|target| planner.plan(self.at, target, &terrain));
+        self.life.board.route = route.unwrap_or_default();
+        route.is_some()
+    }
+
+    /// Makes the next waypoint the target, if there is one.
+    pub fn take_waypoint(&mut self, planner: &mut Planner) -> bool {
+        let board = &mut self.life.board;
+        let waypoint = board.route.advance(self.at, &self.field.terrain(self.role.radius), planner);
+        board.target = waypoint.or(board.target);
+        waypoint.is_some()
+    }
+
+    pub fn flock_move(
+        &mut self,
+        rally: &Rally,
+        distance: f32,
+        is_fresh: bool,
+        planner: &mut Planner,
+    ) -> Status {
+        let gap = self.at.distance(rally.centre);
+        // One that has come as near as it can stays put, or the crowd would shuffle for ever.
+        if self.life.board.settled_by != Some(rally.centre) && gap > distance {
+            let is_new = is_fresh || self.life.board.route.goal != rally.centre;
+            if is_new {
+                self.life.board.target = Some(rally.centre);
+                self.find_path(planner);
+                self.life.board.route.goal = rally.centre;
+            }
+            if is_new || self.is_within(self.life.board.target, self.role.radius) {
+                self.take_waypoint(planner);
+            }
+            if self.approach(self.life.board.target.unwrap_or(rally.centre), is_new) {
+                return Status::Running;
+            }
+            // Held up beyond where a packed flock would reach, it tries again next time.
+            if gap > self.role.radius * (2.0 + 1.5 * (rally.size as f32).sqrt()) {
+                return Status::Success;
+            }
+        }
+        self.life.board.settled_by = Some(rally.centre);
+        Status::Success
+    }
+}
