@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 /// what a running leaf needs the second.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
-pub struct Life {
+pub struct AgentState {
     /// A walker's own velocity, before anything gets in its way.
     pub velocity: Vec2,
     /// How far it really went on the last tick.
@@ -22,7 +22,7 @@ pub struct Life {
     pub accel: f32,
     pub turn: f32,
     #[serde(skip)]
-    pub asks: Asks,
+    pub request: MotionRequest,
     /// The plan that its tree steered by on the last tick. It is only shown.
     #[serde(skip)]
     pub last_plan: Option<u32>,
@@ -32,17 +32,17 @@ pub struct Life {
     pub is_fleeing: bool,
     pub is_attacking: bool,
     /// The state of the mind in charge.
-    pub board: Board,
+    pub blackboard: Blackboard,
     /// The state of its own mind, while it has been given another.
-    pub remembered: Option<Box<Board>>,
+    pub remembered: Option<Box<Blackboard>>,
     /// Where it spawned. For a bird, where it first had a tree or a brain, or was hit.
     pub home: Vec2,
     pub instigator: Option<Instigator>,
     #[serde(skip)]
-    pub signs: Signs,
+    pub cues: VisualCues,
 }
 
-impl Life {
+impl AgentState {
     pub fn new(home: Vec2, velocity: Vec2) -> Self {
         Self { home, velocity, ..Self::default() }
     }
@@ -65,8 +65,8 @@ impl Life {
             visitor.vector(Some(vector));
         }
         visitor.vector(point);
-        for board in std::iter::once(&self.board).chain(self.remembered.as_deref()) {
-            board.visit(visitor);
+        for blackboard in std::iter::once(&self.blackboard).chain(self.remembered.as_deref()) {
+            blackboard.visit(visitor);
         }
     }
 }
@@ -76,10 +76,10 @@ pub trait Visitor {
     fn flags(&mut self, flags: &[bool]);
     fn vector(&mut self, vector: Option<Vec2>);
     /// The parts of a board whose size varies.
-    fn rest(&mut self, board: &Board);
+    fn rest(&mut self, blackboard: &Blackboard);
 }
 
-impl Board {
+impl Blackboard {
     fn visit(&self, visitor: &mut dyn Visitor) {
         let Progress { seconds, wanted, covered } = self.progress;
         visitor.flags(&[
@@ -112,8 +112,8 @@ pub enum Instigator {
 /// Everything that a mind keeps from tick to tick.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[repr(C)]
-pub struct Board {
-    pub place: Cursor,
+pub struct Blackboard {
+    pub cursor: Cursor,
     pub target: Option<Vec2>,
     pub progress: Progress,
     /// `None` is the body's starting multiplier.
@@ -142,7 +142,7 @@ pub struct Progress {
 
 /// What a mind asks for beside its intent. The same tick's move takes it away.
 #[derive(Clone, Default)]
-pub struct Asks {
+pub struct MotionRequest {
     /// Turn this way on the spot.
     pub facing: Option<Vec2>,
     /// Steer by this plan of the cast.
@@ -151,7 +151,7 @@ pub struct Asks {
     pub halt: bool,
 }
 
-impl Asks {
+impl MotionRequest {
     #[inline(always)]
     pub fn any(&self) -> bool {
         self.facing.is_some() | self.plan.is_some() | self.halt
@@ -160,7 +160,7 @@ impl Asks {
 
 /// What is only shown. No tick reads it.
 #[derive(Clone, Default)]
-pub struct Signs {
+pub struct VisualCues {
     /// The low bits of the tick after its last collision, blow and wound; 0 for never.
     pub bumped: u32,
     pub struck: u32,

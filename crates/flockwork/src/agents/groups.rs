@@ -21,7 +21,7 @@ pub struct Hive {
     pub behavior: Option<Name>,
     pub unison: bool,
     /// In unison, the one place that all members are at.
-    pub place: Cursor,
+    pub cursor: Cursor,
 }
 
 impl Hive {
@@ -86,7 +86,7 @@ impl Groups {
                 id: self.last_hive_id,
                 behavior,
                 unison: false,
-                place: Cursor::default(),
+                cursor: Cursor::default(),
             });
         }
         Ok(())

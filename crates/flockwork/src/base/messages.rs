@@ -6,7 +6,7 @@ const MOST_LINES: usize = 1000;
 const LONGEST_LINE: usize = 1000;
 
 #[derive(Default)]
-pub struct Messages {
+pub struct MessageLog {
     lines: VecDeque<String>,
     /// The brains and actions whose failure has been told already.
     reported: Vec<(&'static str, String)>,
@@ -17,7 +17,7 @@ pub fn clip(text: &str) -> &str {
     text.char_indices().nth(LONGEST_LINE).map_or(text, |(end, _)| &text[..end])
 }
 
-impl Messages {
+impl MessageLog {
     /// Adds a line. When the list is full, the oldest goes.
     pub fn log(&mut self, text: &str) {
         let oldest = if self.lines.len() == MOST_LINES { self.lines.pop_front() } else { None };

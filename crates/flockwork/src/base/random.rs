@@ -29,9 +29,9 @@ pub enum Purpose {
 
 /// The rolls of one owner for one purpose on one tick.
 #[derive(Clone, Debug)]
-pub struct Stream(u64);
+pub struct RandomStream(u64);
 
-impl Stream {
+impl RandomStream {
     #[inline]
     pub fn new(seed: u32, owner: u32, purpose: Purpose, tick: u64) -> Self {
         let key = mix((u64::from(seed) << 32 | u64::from(owner)).wrapping_add(GOLDEN_GAMMA));

@@ -6,8 +6,8 @@ use crate::base::math::{angle_between, direction, polar, splat, turned};
 use crate::minds::steering::{Plan, Vec2x4};
 use crate::space::bounds::{Bounds, Edge};
 use crate::space::obstacles::Terrain;
-use crate::state::Field;
-use crate::state::archetype::Role;
+use crate::state::Environment;
+use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use std::ops::Range;
 use wide::f32x4;
@@ -56,10 +56,10 @@ impl Bird {
         columns: &mut Columns,
         slots: Range<usize>,
         intents: &[Vec2],
-        (role, plan, field): (&Role, &Plan, &Field),
+        (role, plan, environment): (&CompiledArchetype, &Plan, &Environment),
     ) {
         if self.max_turn_rate.is_some() {
-            return self.fly_each(columns, slots, intents, (role, plan, field));
+            return self.fly_each(columns, slots, intents, (role, plan, environment));
         }
         let is_noisy = plan.steering.noise.0 != 0.0;
         let mut turns = [[Vec2::ZERO; 4]; 32];
@@ -70,19 +70,28 @@ impl Bird {
                 for (turn, &id) in
                     turns.as_flattened_mut().iter_mut().zip(&columns.id[block.clone()])
                 {
-                    let angle = noise(Some(plan), field, id);
+                    let angle = noise(Some(plan), environment, id);
                     *turn = if angle == 0.0 { Vec2::ZERO } else { direction(angle) };
                 }
             }
             let turns = is_noisy.then_some(&turns);
-            let mut left_out =
-                self.fly_in_fours(columns, block.clone(), (intents, turns), (role, plan, field));
+            let mut left_out = self.fly_in_fours(
+                columns,
+                block.clone(),
+                (intents, turns),
+                (role, plan, environment),
+            );
             while left_out != 0 {
                 let four = first + 4 * left_out.trailing_zeros() as usize;
                 if four >= block.end {
                     break;
                 }
-                self.fly_each(columns, four..block.end.min(four + 4), intents, (role, plan, field));
+                self.fly_each(
+                    columns,
+                    four..block.end.min(four + 4),
+                    intents,
+                    (role, plan, environment),
+                );
                 left_out &= left_out - 1;
             }
         }
@@ -94,16 +103,20 @@ impl Bird {
         columns: &mut Columns,
         slots: Range<usize>,
         intents: &[Vec2],
-        (role, plan, field): (&Role, &Plan, &Field),
+        (role, plan, environment): (&CompiledArchetype, &Plan, &Environment),
     ) {
         for slot in slots {
-            let before = Motion { dir: columns.dir(slot), speed: 0.0 };
-            let mut after =
-                self.steer(before, Intent::Velocity(intents[slot]), role.factor, field.dt);
-            after.dir = turned(after.dir, noise(Some(plan), field, columns.id[slot]));
-            let to = travel(columns.at(slot), &mut after, (role, Some(plan), field));
-            columns.place(slot, to);
-            columns.face(slot, after.dir);
+            let before = Motion { dir: columns.direction(slot), speed: 0.0 };
+            let mut after = self.steer(
+                before,
+                Intent::Velocity(intents[slot]),
+                role.speed_factor,
+                environment.dt,
+            );
+            after.dir = turned(after.dir, noise(Some(plan), environment, columns.id[slot]));
+            let to = travel(columns.position(slot), &mut after, (role, Some(plan), environment));
+            columns.set_position(slot, to);
+            columns.set_direction(slot, after.dir);
             columns.speed[slot] = after.speed;
         }
     }
@@ -117,16 +130,16 @@ impl Bird {
         columns: &mut Columns,
         slots: Range<usize>,
         (intents, turns): (&[Vec2], Option<&[[Vec2; 4]; 32]>),
-        (role, plan, field): (&Role, &Plan, &Field),
+        (role, plan, environment): (&CompiledArchetype, &Plan, &Environment),
     ) -> u32 {
-        let (factor, minds_obstacles) = (role.factor, !plan.layers.is_empty());
+        let (factor, minds_obstacles) = (role.speed_factor, !plan.layers.is_empty());
         let Columns { x, y, dir_x, dir_y, speed, .. } = columns;
         let [x, y, dir_x, dir_y, speeds] =
             [x, y, dir_x, dir_y, speed].map(|column| column[slots.clone()].as_chunks_mut::<4>().0);
         let (slowest, fastest) = (splat(self.min_speed * factor), splat(self.max_speed * factor));
-        let (low, high) = field.bounds.interior();
+        let (low, high) = environment.bounds.interior();
         let (low, high) = (Vec2x4::splat(low), Vec2x4::splat(high));
-        let (factor, dt) = (splat(factor), splat(field.dt));
+        let (factor, dt) = (splat(factor), splat(environment.dt));
         let mut left_out = u32::MAX.unbounded_shl(x.len() as u32);
         for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
@@ -141,7 +154,8 @@ impl Bird {
                 & to.y.simd_gt(low.y)
                 & to.x.simd_lt(high.x)
                 & to.y.simd_lt(high.y);
-            if !is_inside.all() || minds_obstacles && is_near_obstacle(from, to, role.radius, field)
+            if !is_inside.all()
+                || minds_obstacles && is_near_obstacle(from, to, role.radius, environment)
             {
                 left_out |= 1 << four;
                 continue;
@@ -155,7 +169,7 @@ impl Bird {
 
 /// Whether [`keep_out`] might find an obstacle in the way of any of four birds.
 #[inline(never)]
-fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, field: &Field) -> bool {
+fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, environment: &Environment) -> bool {
     let least = |a: f32x4, b: f32x4| {
         let [a, b, c, d] = a.fast_min(b).to_array();
         let pairs = f32x4::from_array([a, b, a, b]).fast_min(f32x4::from_array([c, d, c, d]));
@@ -164,7 +178,7 @@ fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, field: &Field) -> boo
     };
     let low = Vec2::new(least(from.x, to.x), least(from.y, to.y));
     let high = -Vec2::new(least(-from.x, -to.x), least(-from.y, -to.y));
-    field.obstacles.any_near((low, high), radius.into())
+    environment.obstacles.any_near((low, high), radius.into())
 }
 
 /// Where a bird ends the tick. A wall turns it round.
@@ -172,20 +186,20 @@ fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, field: &Field) -> boo
 pub(super) fn travel(
     from: Vec2,
     motion: &mut Motion,
-    (role, plan, field): (&Role, Option<&Plan>, &Field),
+    (role, plan, environment): (&CompiledArchetype, Option<&Plan>, &Environment),
 ) -> Vec2 {
-    let mut to = from + motion.dir * (motion.speed * field.dt);
-    if field.bounds.edge == Edge::Walls {
-        reflect(&mut to, &mut motion.dir, &field.bounds);
+    let mut to = from + motion.dir * (motion.speed * environment.dt);
+    if environment.bounds.edge == Edge::Walls {
+        reflect(&mut to, &mut motion.dir, &environment.bounds);
     }
     if let Some(plan) = plan.filter(|plan| !plan.layers.is_empty()) {
         to = keep_out(
             from,
             to,
-            &Terrain { layers: Some(&plan.layers), ..field.terrain(role.radius) },
+            &Terrain { layers: Some(&plan.layers), ..environment.terrain(role.radius) },
         );
     }
-    field.bounds.confine(to, 0.0)
+    environment.bounds.confine(to, 0.0)
 }
 
 fn reflect(to: &mut Vec2, dir: &mut Vec2, bounds: &Bounds) {

@@ -1,7 +1,7 @@
 //! The bug: thrust, turn rate and drag.
 
 use super::{Intent, Limits, Motion};
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::base::math::{angle_between, polar, turned};
 
 #[derive(Clone, Copy)]
@@ -21,7 +21,7 @@ impl Bug {
     pub(super) fn steer(
         &self,
         before: Motion,
-        life: &mut Life,
+        life: &mut AgentState,
         intent: Intent,
         factor: f32,
         dt: f32,

@@ -47,14 +47,14 @@ impl Candidates {
         solids: &[Range<usize>],
         radius_of: &dyn Fn(usize) -> f32,
     ) {
-        let (columns, bounds) = (&state.agents.columns, &state.field.bounds);
+        let (columns, bounds) = (&state.agents.columns, &state.environment.bounds);
         self.solids.clear();
         self.solids.extend_from_slice(solids);
         self.wrap = wrap(bounds);
         self.discs.resize(solids.last().map_or(0, |slots| slots.end), (Vec2::ZERO, 0.0));
         let (mut total, mut count) = (0.0, 0);
         for slot in solids.iter().cloned().flatten() {
-            self.discs[slot] = (columns.at(slot), radius_of(slot));
+            self.discs[slot] = (columns.position(slot), radius_of(slot));
             (total, count) = (total + f64::from(self.discs[slot].1), count + 1);
         }
         let typical = (2.0 * total / count as f64) as f32;

@@ -35,9 +35,10 @@ pub fn clearance(radii: f32, at: Vec2, bounds: &Bounds) -> f32 {
 impl Collider {
     /// Moves each solid agent to its entry in `goals`, or as near as it may.
     pub fn resolve(&mut self, state: &mut State, goals: &mut [Vec2]) {
-        let solid_kinds = state.cast.roles.iter().enumerate().filter(|(_, role)| role.is_solid());
+        let solid_kinds =
+            state.archetypes.compiled.iter().enumerate().filter(|(_, role)| role.is_solid());
         self.solids.clear();
-        self.solids.extend(solid_kinds.map(|(kind, _)| state.agents.range(kind)));
+        self.solids.extend(solid_kinds.map(|(archetype, _)| state.agents.range(archetype)));
         let Some(last) = self.solids.last() else { return };
         self.encounters.clear(last.end);
         if self.meet_terrain(state, goals) {
@@ -48,29 +49,29 @@ impl Collider {
         self.encounters.judge(state, &self.solids);
         note_outcomes(self.encounters.disturbed(), state, goals);
         for slots in &self.solids {
-            arrive(&mut state.agents.columns, slots.clone(), goals, &state.field.bounds);
+            arrive(&mut state.agents.columns, slots.clone(), goals, &state.environment.bounds);
         }
     }
 
     /// Stops or slides each agent at walls and obstacles. True if the candidates are out of date.
     #[inline(never)]
     fn meet_terrain(&mut self, state: &State, goals: &mut [Vec2]) -> bool {
-        let mut is_stale = !self.candidates.is_of(&self.solids, &state.field.bounds);
-        let bounds = &state.field.bounds;
+        let mut is_stale = !self.candidates.is_of(&self.solids, &state.environment.bounds);
+        let bounds = &state.environment.bounds;
         // A longer stride could meet a second image of a neighbour.
         let longest =
             if bounds.edge == Edge::Wrap { bounds.size.min_element() / 8.0 } else { 1e14 };
         for slots in &self.solids {
             let role = state.role(slots.start);
-            let terrain = state.field.terrain(role.radius);
-            let is_bare = state.field.obstacles.list().is_empty();
+            let terrain = state.environment.terrain(role.radius);
+            let is_bare = state.environment.obstacles.list().is_empty();
             let (low, high) = if bounds.edge == Edge::Walls {
                 bounds.room(role.radius)
             } else {
                 (Vec2::MIN, Vec2::MAX)
             };
             for slot in slots.clone() {
-                let (at, goal) = (state.agents.columns.at(slot), &mut goals[slot]);
+                let (at, goal) = (state.agents.columns.position(slot), &mut goals[slot]);
                 let (mut stride, asked, mut is_bumped) = (at.distance(*goal), *goal, false);
                 // Who walks and who rests is a toss-up, so no branch turns on that alone.
                 let is_free = is_bare & (goal.cmpge(low) & goal.cmple(high)).all();
@@ -102,17 +103,17 @@ impl Collider {
 /// noted the undisturbed steps already.
 #[inline(never)]
 fn note_outcomes((parties, seats): (&[Party], &[u32]), state: &mut State, goals: &mut [Vec2]) {
-    let State { field, agents: Agents { columns, lives, .. }, .. } = state;
+    let State { environment, agents: Agents { columns, states, .. }, .. } = state;
     for seats in seats.chunks(256) {
         // Wasm has no prefetch, but reads in a loop of their own overlap their trips to memory.
         for &seat in seats {
             let slot = parties[seat as usize].slot as usize;
-            std::hint::black_box(lives[slot].moved.x + columns.speed[slot]);
+            std::hint::black_box(states[slot].moved.x + columns.speed[slot]);
         }
         for &seat in seats {
             let party = &parties[seat as usize];
             let slot = party.slot as usize;
-            let life = &mut lives[slot];
+            let life = &mut states[slot];
             goals[slot] = if party.is_blocked { party.at } else { party.goal };
             let moved = goals[slot] - party.at;
             life.moved = moved;
@@ -120,13 +121,13 @@ fn note_outcomes((parties, seats): (&[Party], &[u32]), state: &mut State, goals:
                 let speed = columns.speed[slot];
                 life.collided = speed != 0.0 && party.goal != party.asked || party.is_blocked;
                 if life.collided {
-                    columns.speed[slot] = (moved.length() / field.dt).copysign(speed);
+                    columns.speed[slot] = (moved.length() / environment.dt).copysign(speed);
                 }
             } else {
                 life.collided = party.is_bumped;
                 if party.is_bumped {
-                    (columns.speed[slot], life.accel, life.signs.bumped) =
-                        (0.0, 0.0, field.stamp());
+                    (columns.speed[slot], life.accel, life.cues.bumped) =
+                        (0.0, 0.0, environment.stamp());
                 }
             }
         }
@@ -140,9 +141,9 @@ fn arrive(columns: &mut Columns, slots: Range<usize>, goals: &[Vec2], bounds: &B
     for slot in slots {
         let goal = goals[slot];
         if (goal.cmpgt(low) & goal.cmplt(high)).all() {
-            columns.place(slot, goal);
-        } else if goal != columns.at(slot) {
-            columns.place(slot, bounds.confine(goal, 0.0));
+            columns.set_position(slot, goal);
+        } else if goal != columns.position(slot) {
+            columns.set_position(slot, bounds.confine(goal, 0.0));
         }
     }
 }

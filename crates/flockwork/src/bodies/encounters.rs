@@ -101,7 +101,7 @@ impl Encounters {
         let seat = &mut self.entrants[slot as usize].seat;
         if *seat == NONE {
             *seat = self.parties.len() as u32;
-            let at = columns.at(slot as usize);
+            let at = columns.position(slot as usize);
             self.parties.push(Party { slot, at, first_pair: NONE, ..Party::default() });
         }
         *seat as usize
@@ -123,7 +123,7 @@ impl Encounters {
     /// Seats and pairs the candidates that are within each other's reach.
     #[inline(never)]
     pub fn introduce(&mut self, candidates: &Candidates, state: &State, goals: &[Vec2]) {
-        let (columns, bounds) = (&state.agents.columns, &state.field.bounds);
+        let (columns, bounds) = (&state.agents.columns, &state.environment.bounds);
         let diverted = self.parties.len();
         self.pairs.clear();
         self.pairs.reserve(candidates.pairs.capacity());
@@ -133,7 +133,7 @@ impl Encounters {
             for &pair in candidates {
                 let (a, b) = (pair[0] as usize, pair[1] as usize);
                 let reach = self.reach(a) + self.reach(b);
-                let offset = bounds.offset(columns.at(a), columns.at(b));
+                let offset = bounds.offset(columns.position(a), columns.position(b));
                 near[count % 256] = pair;
                 count += usize::from(offset.length_squared() < reach * reach);
             }
@@ -158,8 +158,8 @@ impl Encounters {
         let mut count = 0;
         for (seat, party) in self.parties.iter_mut().enumerate() {
             // The kind's first slot is sure to be in the cache, and the party's own is not.
-            let kind = solids.partition_point(|slots| slots.end <= party.slot as usize);
-            let role = state.role(solids[kind].start);
+            let archetype = solids.partition_point(|slots| slots.end <= party.slot as usize);
+            let role = state.role(solids[archetype].start);
             (party.radius, party.is_walker) = (role.radius, matches!(role.body, Body::Walker(_)));
             self.picked[count] = seat as u32;
             let is_moving = party.goal.cmpne(party.at).any();
@@ -169,7 +169,7 @@ impl Encounters {
             let seat = |lane: usize| self.picked[(first + lane).min(count - 1)];
             self.sidestep([seat(0), seat(1), seat(2), seat(3)], state);
         }
-        self.block(&state.field.bounds);
+        self.block(&state.environment.bounds);
     }
 
     /// The parties, and the seats of those whose step is not the one that they asked for, or who
@@ -199,7 +199,7 @@ impl Encounters {
     #[inline(never)]
     fn sidestep(&mut self, seats: [u32; 4], state: &State) {
         let (bounds, party) =
-            (&state.field.bounds, |lane: usize| &self.parties[seats[lane] as usize]);
+            (&state.environment.bounds, |lane: usize| &self.parties[seats[lane] as usize]);
         let (a, b, c, d) = (party(0), party(1), party(2), party(3));
         let at = Vec2x4::from_lanes([a.at, b.at, c.at, d.at]);
         let wish = Vec2x4::from_lanes([a.goal, b.goal, c.goal, d.goal]) - at;
@@ -231,7 +231,7 @@ impl Encounters {
         while bent != 0 {
             let lane = bent.trailing_zeros() as usize & 3;
             let party = &mut self.parties[seats[lane] as usize];
-            party.goal = state.field.terrain(party.radius).slide(party.at, to.lane(lane));
+            party.goal = state.environment.terrain(party.radius).slide(party.at, to.lane(lane));
             bent &= bent - 1;
         }
     }

@@ -19,12 +19,12 @@ pub use placement::{Region, settle};
 pub use settings::BodySettings;
 pub use walker::Walker;
 
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::agents::storage::Agents;
-use crate::base::random::{Purpose, Stream};
+use crate::base::random::{Purpose, RandomStream};
 use crate::minds::steering::Plan;
-use crate::state::archetype::{Mind, Role};
-use crate::state::{Field, State};
+use crate::state::archetype::{CompiledArchetype, Mind};
+use crate::state::{Environment, State};
 use glam::Vec2;
 use std::f32::consts::TAU;
 use std::ops::Range;
@@ -109,23 +109,27 @@ impl Body {
 
 /// The random turn that a composite adds to an agent's new heading.
 #[inline(always)]
-fn noise(plan: Option<&Plan>, field: &Field, id: u32) -> f32 {
+fn noise(plan: Option<&Plan>, environment: &Environment, id: u32) -> f32 {
     match plan.map_or(0.0, |plan| plan.steering.noise.get()) {
         0.0 => 0.0,
-        width => Stream::new(field.seed, id, Purpose::Noise, field.tick).between(-0.5, 0.5) * width,
+        width => {
+            RandomStream::new(environment.seed, id, Purpose::Noise, environment.tick)
+                .between(-0.5, 0.5)
+                * width
+        }
     }
 }
 
 /// Reads what an agent's mind left for its body, and the plan that it steered by.
 #[inline(always)]
-fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) {
-    let asks = std::mem::take(&mut life.asks);
-    life.last_plan = asks.plan;
+fn intent(mind: &Mind, life: &mut AgentState, written: Vec2) -> (Intent, Option<u32>) {
+    let request = std::mem::take(&mut life.request);
+    life.last_plan = request.plan;
     (life.accel, life.turn) = (0.0, 0.0);
     match *mind {
         Mind::Steering(plan) => (Intent::Velocity(written), Some(plan)),
-        Mind::Tree(_) if asks.plan.is_some() => (Intent::Velocity(written), asks.plan),
-        Mind::Brain(_) if !asks.halt => {
+        Mind::Tree(_) if request.plan.is_some() => (Intent::Velocity(written), request.plan),
+        Mind::Brain(_) if !request.halt => {
             (Intent::Controls { accel: written.x, turn: written.y }, None)
         }
         _ => (Intent::Pace(written), None),
@@ -135,24 +139,24 @@ fn intent(mind: &Mind, life: &mut Life, written: Vec2) -> (Intent, Option<u32>) 
 /// Moves the birds. For solid agents it leaves in `intents` where each would like to be.
 #[inline(never)]
 pub fn advance(state: &mut State, paces: &Paces, intents: &mut [Vec2]) {
-    let State { field, cast, agents, .. } = state;
-    for (kind, role) in cast.roles.iter().enumerate() {
-        let mut slots = agents.range(kind);
+    let State { environment, archetypes, agents, .. } = state;
+    for (archetype, role) in archetypes.compiled.iter().enumerate() {
+        let mut slots = agents.range(archetype);
         match (&role.body, &role.mind) {
             (Body::Bird(bird), Mind::Steering(plan)) => {
-                let plan = &cast.plans[*plan as usize];
-                bird.fly_all(&mut agents.columns, slots, intents, (role, plan, field));
+                let plan = &archetypes.plans[*plan as usize];
+                bird.fly_all(&mut agents.columns, slots, intents, (role, plan, environment));
             }
             (Body::Walker(_), Mind::Tree(_)) => {
                 while !slots.is_empty() {
                     slots.start +=
-                        paces.stride(&mut agents.columns, slots.clone(), intents, field.dt);
+                        paces.stride(&mut agents.columns, slots.clone(), intents, environment.dt);
                     let few = slots.start..paces.next_eased(slots.clone());
                     slots.start = few.end;
-                    move_each(agents, few, intents, (role, &cast.plans, field));
+                    move_each(agents, few, intents, (role, &archetypes.plans, environment));
                 }
             }
-            _ => move_each(agents, slots, intents, (role, &cast.plans, field)),
+            _ => move_each(agents, slots, intents, (role, &archetypes.plans, environment)),
         }
     }
 }
@@ -160,19 +164,19 @@ pub fn advance(state: &mut State, paces: &Paces, intents: &mut [Vec2]) {
 /// Moves agents of one role, whatever its body and its mind.
 #[inline(never)]
 fn move_each(
-    Agents { columns, lives, .. }: &mut Agents,
+    Agents { columns, states, .. }: &mut Agents,
     slots: Range<usize>,
     intents: &mut [Vec2],
-    (role, plans, field): (&Role, &[Plan], &Field),
+    (role, plans, environment): (&CompiledArchetype, &[Plan], &Environment),
 ) {
     // A bird with no mind has no life either, and nothing reads what is written to this.
-    let mut spare = Life::default();
+    let mut spare = AgentState::default();
     for slot in slots {
-        let life = match lives.get_mut(slot) {
+        let life = match states.get_mut(slot) {
             Some(life) => life,
             None => &mut spare,
         };
-        let (at, facing) = (columns.at(slot), life.asks.facing);
+        let (at, facing) = (columns.position(slot), life.request.facing);
         let (mut intent, plan) = intent(&role.mind, life, intents[slot]);
         if let Intent::Controls { accel, turn } = &mut intent {
             let limits = role.body.limits();
@@ -181,12 +185,14 @@ fn move_each(
             (life.accel, life.turn) = (*accel, *turn);
         }
         let plan = plan.map(|plan| &plans[plan as usize]);
-        let noise = noise(plan, field, columns.id[slot]);
+        let noise = noise(plan, environment, columns.id[slot]);
         let before =
-            Motion { dir: facing.unwrap_or(columns.dir(slot)), speed: columns.speed[slot] };
+            Motion { dir: facing.unwrap_or(columns.direction(slot)), speed: columns.speed[slot] };
         let mut after = match &role.body {
-            Body::Bird(bird) => bird.steer(before, intent, role.factor, field.dt),
-            Body::Walker(walker) => walker.steer(before, life, intent, role.factor, field.dt),
+            Body::Bird(bird) => bird.steer(before, intent, role.speed_factor, environment.dt),
+            Body::Walker(walker) => {
+                walker.steer(before, life, intent, role.speed_factor, environment.dt)
+            }
             Body::Bug(bug) => {
                 let has_mind = !matches!(role.mind, Mind::None | Mind::Brain(_));
                 let intent = if has_mind {
@@ -194,29 +200,31 @@ fn move_each(
                 } else {
                     Intent::Controls { accel: life.accel, turn: life.turn }
                 };
-                bug.steer(before, life, intent, role.factor, field.dt)
+                bug.steer(before, life, intent, role.speed_factor, environment.dt)
             }
         };
         after.dir = crate::base::math::turned(after.dir, noise);
         match role.body {
             Body::Bird(_) => {
-                let to = bird::travel(at, &mut after, (role, plan, field));
-                life.moved = field.bounds.offset(at, to);
-                columns.place(slot, to);
+                let to = bird::travel(at, &mut after, (role, plan, environment));
+                life.moved = environment.bounds.offset(at, to);
+                columns.set_position(slot, to);
             }
             Body::Walker(_) => {
                 if noise != 0.0 {
                     life.velocity = after.dir * after.speed;
                 }
-                intents[slot] = at + life.velocity * field.dt;
+                intents[slot] = at + life.velocity * environment.dt;
             }
             // A bug moves by the heading and the speed that it began the tick with.
-            Body::Bug(_) => intents[slot] = at + columns.dir(slot) * (before.speed * field.dt),
+            Body::Bug(_) => {
+                intents[slot] = at + columns.direction(slot) * (before.speed * environment.dt)
+            }
         }
         if role.is_solid() {
             (life.moved, life.collided) = (intents[slot] - at, false);
         }
-        columns.face(slot, after.dir);
+        columns.set_direction(slot, after.dir);
         columns.speed[slot] = after.speed;
     }
 }

@@ -5,7 +5,7 @@
 //! another's life. The other half changes what minds do see, and waits for the move.
 
 use super::walker::{EASING, Walker};
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::agents::storage::{Agents, Columns};
 use crate::base::math::{least, splat};
 use crate::minds::steering::Vec2x4;
@@ -33,7 +33,7 @@ impl Paces {
     pub fn ease(
         &mut self,
         walker: &Walker,
-        (Agents { columns, lives, .. }, slots): (&mut Agents, Range<usize>),
+        (Agents { columns, states, .. }, slots): (&mut Agents, Range<usize>),
         intents: &mut [Vec2],
         dt: f32,
     ) {
@@ -42,8 +42,9 @@ impl Paces {
         let (crawl, easing) = (splat(walker.crawl()), splat(least(EASING * dt, 1.0)));
         for four in 0..x.len() {
             let slot = slots.start + 4 * four;
-            let (a, b, c, d) = (&lives[slot], &lives[slot + 1], &lives[slot + 2], &lives[slot + 3]);
-            if a.asks.any() | b.asks.any() | c.asks.any() | d.asks.any() {
+            let (a, b, c, d) =
+                (&states[slot], &states[slot + 1], &states[slot + 2], &states[slot + 3]);
+            if a.request.any() | b.request.any() | c.request.any() | d.request.any() {
                 continue;
             }
             let wanted = Vec2x4::from_lanes(intents[four]);
@@ -56,10 +57,10 @@ impl Paces {
             let moved = at + velocity * dt - at;
             intents[four] =
                 [velocity.lane(0), velocity.lane(1), velocity.lane(2), velocity.lane(3)];
-            note(&mut lives[slot], velocity.lane(0), moved.lane(0));
-            note(&mut lives[slot + 1], velocity.lane(1), moved.lane(1));
-            note(&mut lives[slot + 2], velocity.lane(2), moved.lane(2));
-            note(&mut lives[slot + 3], velocity.lane(3), moved.lane(3));
+            note(&mut states[slot], velocity.lane(0), moved.lane(0));
+            note(&mut states[slot + 1], velocity.lane(1), moved.lane(1));
+            note(&mut states[slot + 2], velocity.lane(2), moved.lane(2));
+            note(&mut states[slot + 3], velocity.lane(3), moved.lane(3));
             self.is_eased[slot / 4] = true;
         }
     }
@@ -99,7 +100,7 @@ impl Paces {
 }
 
 #[inline(always)]
-fn note(life: &mut Life, velocity: Vec2, moved: Vec2) {
+fn note(life: &mut AgentState, velocity: Vec2, moved: Vec2) {
     (life.velocity, life.moved, life.collided) = (velocity, moved, false);
     (life.accel, life.turn, life.last_plan) = (0.0, 0.0, None);
 }

@@ -3,7 +3,7 @@
 use super::collide::clearance;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::math::direction;
-use crate::base::random::{Stream, mix};
+use crate::base::random::{RandomStream, mix};
 use crate::neighbors::grid::Grid;
 use crate::scene::{Frame, Spawn};
 use crate::space::bounds::{Bounds, Edge};
@@ -82,7 +82,7 @@ impl Region {
     }
 
     /// An evenly random point of the region, in the field.
-    pub fn sample(&self, bounds: &Bounds, stream: &mut Stream) -> Vec2 {
+    pub fn sample(&self, bounds: &Bounds, stream: &mut RandomStream) -> Vec2 {
         let (low, high) = self.clipped(bounds);
         let mut point = low;
         for _ in 0..40 {
@@ -100,9 +100,9 @@ impl Region {
         &self,
         state: &State,
         (radius, gathers): (f32, bool),
-        streams: &mut dyn ExactSizeIterator<Item = Stream>,
+        streams: &mut dyn ExactSizeIterator<Item = RandomStream>,
     ) -> Result<Vec<Vec2>> {
-        let (bounds, count) = (&state.field.bounds, streams.len());
+        let (bounds, count) = (&state.environment.bounds, streams.len());
         let no_room = |fit: usize| {
             let cause = format!(
                 "There is no room there for {count} without overlap: about {fit} would fit."
@@ -121,7 +121,7 @@ impl Region {
         if estimate > 5000 && count > estimate + estimate / 8 && !spirals {
             return no_room(estimate);
         }
-        let terrain = state.field.terrain(radius);
+        let terrain = state.environment.terrain(radius);
         let mut crowd = Crowd::new(state, radius, count.min(3 * estimate + 16));
         let mut turn = 0.0f32;
         for mut stream in streams {
@@ -168,11 +168,11 @@ struct Crowd<'a> {
 impl<'a> Crowd<'a> {
     /// Ready for `expected` more discs of at most `radius`.
     fn new(state: &'a State, radius: f32, expected: usize) -> Self {
-        let solid = (0..).zip(&state.cast.roles).filter(|(_, role)| role.is_solid());
+        let solid = (0..).zip(&state.archetypes.compiled).filter(|(_, role)| role.is_solid());
         let largest = solid.clone().fold(radius, |most, (_, role)| most.max(role.radius));
         let (mut grid, mut runs) = (Grid::default(), Vec::new());
-        state.agents.runs(&solid.map(|(kind, _)| kind).collect::<Vec<_>>(), &mut runs);
-        grid.build(&state.agents.columns, &runs, radius + largest, &state.field.bounds);
+        state.agents.runs(&solid.map(|(archetype, _)| archetype).collect::<Vec<_>>(), &mut runs);
+        grid.build(&state.agents.columns, &runs, radius + largest, &state.environment.bounds);
         let buckets = vec![u32::MAX; (2 * expected).next_power_of_two()];
         Self { state, grid, largest, buckets, added: Vec::new(), width: 2.2 * radius }
     }
@@ -192,7 +192,7 @@ impl<'a> Crowd<'a> {
 
     /// Whether a disc fits at `at`. Of those who were there, only the ones that `minds` count.
     fn has_room(&self, at: Vec2, radius: f32, minds: Option<&dyn Fn(usize) -> bool>) -> bool {
-        let bounds = &self.state.field.bounds;
+        let bounds = &self.state.environment.bounds;
         // One who is being checked in place may stand closer than a newcomer is put.
         let needs = |other: f32| {
             if minds.is_some() { radius + other } else { clearance(radius + other, at, bounds) }
@@ -230,8 +230,8 @@ impl<'a> Crowd<'a> {
 pub fn settle(state: &mut State) {
     let columns = &state.agents.columns;
     let largest = state
-        .cast
-        .roles
+        .archetypes
+        .compiled
         .iter()
         .filter(|role| role.is_solid())
         .map(|role| role.radius)
@@ -241,20 +241,20 @@ pub fn settle(state: &mut State) {
     let mut is_displaced = vec![false; columns.len()];
     let solids = || columns.in_id_order().filter(|&slot| state.role(slot).is_solid());
     for slot in solids() {
-        let (at, radius) = (columns.at(slot), state.role(slot).radius);
+        let (at, radius) = (columns.position(slot), state.role(slot).radius);
         let is_older = |other: usize| columns.id[other] < columns.id[slot] && !is_displaced[other];
         // A body that has slid along an obstacle may be a rounding error closer than its radius.
-        is_displaced[slot] = !state.field.terrain(radius * 0.9999).is_free(at)
+        is_displaced[slot] = !state.environment.terrain(radius * 0.9999).is_free(at)
             || !crowd.has_room(at, radius, Some(&is_older));
     }
     let mut moves = Vec::new();
     for slot in solids().filter(|&slot| is_displaced[slot]) {
-        let (at, radius) = (columns.at(slot), state.role(slot).radius);
+        let (at, radius) = (columns.position(slot), state.role(slot).radius);
         let has_room =
             |spot| crowd.has_room(spot, radius * 1.001, Some(&|other| !is_displaced[other]));
-        let spot = state.field.terrain(radius).way_out(at, &has_room).unwrap_or(at);
+        let spot = state.environment.terrain(radius).way_out(at, &has_room).unwrap_or(at);
         crowd.add(spot, radius);
         moves.push((slot, spot));
     }
-    moves.into_iter().for_each(|(slot, spot)| state.agents.columns.place(slot, spot));
+    moves.into_iter().for_each(|(slot, spot)| state.agents.columns.set_position(slot, spot));
 }

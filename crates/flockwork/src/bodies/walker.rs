@@ -1,7 +1,7 @@
 //! The walker: it eases into the wanted velocity.
 
 use super::{Intent, Motion};
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::base::math::{least, polar, turned};
 use glam::Vec2;
 
@@ -25,7 +25,7 @@ impl Walker {
     pub(super) fn steer(
         &self,
         before: Motion,
-        life: &mut Life,
+        life: &mut AgentState,
         intent: Intent,
         factor: f32,
         dt: f32,

@@ -5,9 +5,9 @@ use crate::base::limits;
 use crate::json::decode;
 use crate::json::quantity::Name;
 use crate::save::Stored;
-use crate::scene::library::{Entry, Sort};
+use crate::scene::library::{AssetKind, Entry};
 use crate::state::State;
-use crate::step::trees::Words;
+use crate::step::trees::TreeVocabulary;
 use flockwork_reader::names::quoted;
 use flockwork_reader::{Params, Value, Warning};
 
@@ -23,11 +23,11 @@ pub struct Asset {
     pub warnings: Vec<String>,
 }
 
-const SORTS: [(&str, Sort); 3] =
-    [("behavior", Sort::Behavior), ("group", Sort::Group), ("prefab", Sort::Prefab)];
+const SORTS: [(&str, AssetKind); 3] =
+    [("behavior", AssetKind::Behavior), ("group", AssetKind::Group), ("prefab", AssetKind::Prefab)];
 
 /// The kind, sort and name of an asset file.
-fn identify(file: &str) -> Result<(&'static str, Sort, Name)> {
+fn identify(file: &str) -> Result<(&'static str, AssetKind, Name)> {
     let mut base = file.rsplit(['/', '\\']).next().unwrap_or(file).trim();
     // Notepad and some browsers add an extension of their own.
     if let Some((stem, _)) =
@@ -73,7 +73,7 @@ impl State {
 
     fn read_asset(
         &mut self,
-        sort: Sort,
+        sort: AssetKind,
         name: &Name,
         text: &str,
         warnings: &mut Vec<Warning>,
@@ -81,13 +81,15 @@ impl State {
         limits::TEXT.check_len(text.len())?;
         let mut document = decode::parse(text)?;
         match sort {
-            Sort::Behavior => {
-                *warnings =
-                    flockwork_behavior::lint(&document, &Words(self.library.actions.clone()))
-                        .map_err(refusal)?;
+            AssetKind::Behavior => {
+                *warnings = flockwork_behavior::lint(
+                    &document,
+                    &TreeVocabulary(self.library.actions.clone()),
+                )
+                .map_err(refusal)?;
             }
-            Sort::Prefab => document = super::prefab_file::translate(&document, warnings),
-            Sort::Group => {
+            AssetKind::Prefab => document = super::prefab_file::translate(&document, warnings),
+            AssetKind::Group => {
                 if !document.members().iter().any(|(key, _)| key.eq_ignore_ascii_case("groupLabel"))
                 {
                     warnings.push(Warning {
@@ -121,6 +123,6 @@ impl State {
 impl Entry {
     /// An entry that a scene or `set` wrote.
     pub fn prefab(name: Name, document: Value) -> Self {
-        Self { sort: Sort::Prefab, name, document: Stored::new(document), file: None }
+        Self { sort: AssetKind::Prefab, name, document: Stored::new(document), file: None }
     }
 }

@@ -129,7 +129,8 @@ impl State {
                 .prefab(name)
                 .is_ok_and(|it| it.1.groups.iter().any(|own| **own == *label))
         };
-        let hint = match self.library.names(crate::scene::library::Sort::Prefab).find(carries) {
+        let hint = match self.library.names(crate::scene::library::AssetKind::Prefab).find(carries)
+        {
             Some(prefab) => format!(" Spawn some first: spawnPrefab {prefab} 5"),
             None => suggest(label, &mut self.labels().into_iter()),
         };
@@ -145,7 +146,7 @@ fn count(word: &str) -> Result<u32> {
 fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
     let (name, prefab) = state.library.prefab(words[0])?;
     let count = if words.len().is_multiple_of(2) { count(words[1])? } else { 1 };
-    let (bounds, body) = (state.field.bounds, prefab.body.radius().0);
+    let (bounds, body) = (state.environment.bounds, prefab.body.radius().0);
     let (at, mut radius) = match words {
         [_, .., x, y] => {
             let at: Point = decode::lenient(&Data::List(vec![(*x).into(), (*y).into()]).into())
@@ -159,7 +160,11 @@ fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
             (at, 3.0 * body * f64::from(count.saturating_sub(1)).sqrt())
         }
         _ => {
-            let at = state.field.player.at().map_or(bounds.middle(), |at| bounds.confine(at, 0.0));
+            let at = state
+                .environment
+                .player
+                .position()
+                .map_or(bounds.middle(), |at| bounds.confine(at, 0.0));
             (Point(at.as_dvec2().into()), 3.0 * body * (f64::from(count) + 4.0).sqrt())
         }
     };
@@ -185,7 +190,7 @@ fn nuke(state: &mut State, _: &[&str]) -> Result<String> {
 }
 
 fn terminate(state: &mut State, _: &[&str]) -> Result<String> {
-    let count = state.remove(&state.slots(&|kind| kind.has_mind()))?;
+    let count = state.remove(&state.slots(&|archetype| archetype.has_mind()))?;
     Ok(format!("Destroyed {} with a mind.", counted(count, "agent")))
 }
 
@@ -214,7 +219,7 @@ fn restore(state: &mut State, words: &[&str]) -> Result<String> {
 
 fn swarm(state: &mut State, words: &[&str]) -> Result<String> {
     const RADIUS: f64 = 0.02;
-    let (count, bounds) = (count(words[0])?, state.field.bounds);
+    let (count, bounds) = (count(words[0])?, state.environment.bounds);
     let area =
         if bounds.edge == Edge::Open { f64::MAX } else { bounds.size.as_dvec2().element_product() };
     // Rounded down, so that the bugs never cover more than a quarter of the field.

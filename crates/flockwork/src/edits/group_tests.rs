@@ -4,7 +4,7 @@ use super::console::counted;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::quantity::{Amount, Name};
 use crate::scene::Skin;
-use crate::scene::library::Sort;
+use crate::scene::library::AssetKind;
 use crate::state::State;
 
 impl State {
@@ -17,7 +17,7 @@ impl State {
         {
             self.groups.register(&label.into(), needs_hive, Some(tree.into()))?;
         }
-        if let Some(asset) = self.library.find(Sort::Group, "magenta") {
+        if let Some(asset) = self.library.find(AssetKind::Group, "magenta") {
             self.register_group(&asset.document, &mut Vec::new())?;
         }
         self.groups.has_test_data = true;
@@ -64,8 +64,9 @@ impl State {
     pub(super) fn group_test_two(&mut self) -> Result<String> {
         self.check_test_data()?;
         let cyan = Name::from("cyan");
-        let members =
-            self.slots(&|kind| kind.carries("cyan") || kind.carries("yellow") && kind.has_mind());
+        let members = self.slots(&|archetype| {
+            archetype.carries("cyan") || archetype.carries("yellow") && archetype.has_mind()
+        });
         self.join(&cyan, &members)?;
         self.assign_registered("cyan", Some("yellow"), false)?;
         let count = self.set_speed(&cyan, Amount(2.5))?;
@@ -82,7 +83,7 @@ impl State {
         self.groups.register(&magenta, true, None)?;
         self.join(
             &magenta,
-            &self.slots(&|kind| kind.carries("magenta") || kind.carries("yellow")),
+            &self.slots(&|archetype| archetype.carries("magenta") || archetype.carries("yellow")),
         )?;
         let count = self.assign_registered("magenta", None, true)?;
         Ok(reply(count, "magentaDeer", "in the magenta hive started one tree in unison."))

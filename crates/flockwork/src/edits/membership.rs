@@ -1,6 +1,6 @@
 //! The general group operations. They work on any agent, whatever its body and mind.
 
-use crate::agents::agent_state::Board;
+use crate::agents::agent_state::Blackboard;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
@@ -9,8 +9,8 @@ use crate::minds::steering::Steering;
 use crate::save::Stored;
 use crate::scene::Skin;
 use crate::state::State;
-use crate::state::archetype::{Given, Kind, add_label};
-use crate::step::trees::Program;
+use crate::state::archetype::{Archetype, AssignedMind, add_label};
+use crate::step::trees::CompiledTree;
 use flockwork_behavior::Cursor;
 use flockwork_reader::Value;
 
@@ -19,7 +19,7 @@ const FASTEST: f64 = 1000.0;
 impl State {
     /// Those whom an order to a label reaches: its carriers and its hive's members.
     pub fn audience(&self, label: &str) -> Vec<usize> {
-        self.slots(&|kind| kind.carries(label) || kind.is_in_hive(label))
+        self.slots(&|archetype| archetype.carries(label) || archetype.is_in_hive(label))
     }
 
     /// Moves agents to changed kinds. It is here that a mind is remembered and resumed.
@@ -28,66 +28,72 @@ impl State {
         &mut self,
         slots: &[usize],
         restarts: bool,
-        change: &dyn Fn(&mut Kind),
+        change: &dyn Fn(&mut Archetype),
     ) -> Result<usize> {
-        let mut changed: Vec<Option<Kind>> = vec![None; self.cast.kinds.len()];
+        let mut changed: Vec<Option<Archetype>> = vec![None; self.archetypes.list.len()];
         for &slot in slots {
-            changed[self.agents.columns.kind[slot] as usize].get_or_insert_with(|| {
-                let mut kind = self.kind(slot).clone();
-                change(&mut kind);
-                kind
+            changed[self.agents.columns.archetype[slot] as usize].get_or_insert_with(|| {
+                let mut archetype = self.archetype(slot).clone();
+                change(&mut archetype);
+                archetype
             });
         }
         changed
             .iter()
             .flatten()
-            .try_for_each(|kind| limits::LABELS.check_len(kind.groups.len()))?;
-        self.cast.check_room(changed.iter().flatten().count())?;
+            .try_for_each(|archetype| limits::LABELS.check_len(archetype.groups.len()))?;
+        self.archetypes.check_room(changed.iter().flatten().count())?;
 
-        let renumbered: Vec<u32> =
-            changed.into_iter().map(|kind| kind.map_or(0, |it| self.cast.intern(it))).collect();
+        let renumbered: Vec<u32> = changed
+            .into_iter()
+            .map(|archetype| archetype.map_or(0, |it| self.archetypes.intern(it)))
+            .collect();
         for &slot in slots {
-            let kind = &mut self.agents.columns.kind[slot];
-            let old = &self.cast.kinds[*kind as usize];
-            *kind = renumbered[*kind as usize];
-            let new = &self.cast.kinds[*kind as usize];
-            let Some(life) = self.agents.lives.get_mut(slot) else { continue };
-            match (&old.given, &new.given) {
+            let archetype = &mut self.agents.columns.archetype[slot];
+            let old = &self.archetypes.list[*archetype as usize];
+            *archetype = renumbered[*archetype as usize];
+            let new = &self.archetypes.list[*archetype as usize];
+            let Some(life) = self.agents.states.get_mut(slot) else { continue };
+            match (&old.assigned, &new.assigned) {
                 (None, Some(_)) => {
-                    life.remembered = Some(Box::new(std::mem::take(&mut life.board)))
+                    life.remembered = Some(Box::new(std::mem::take(&mut life.blackboard)))
                 }
                 (Some(_), None) => {
-                    life.board = life.remembered.take().map_or_else(Board::default, |board| *board)
+                    life.blackboard = life
+                        .remembered
+                        .take()
+                        .map_or_else(Blackboard::default, |blackboard| *blackboard)
                 }
-                (Some(_), Some(_)) if restarts => life.board = Board::default(),
-                (Some(Given::Unison), Some(Given::Tree { .. })) => {
+                (Some(_), Some(_)) if restarts => life.blackboard = Blackboard::default(),
+                (Some(AssignedMind::Unison), Some(AssignedMind::Tree { .. })) => {
                     let hive = old.hive.as_ref().and_then(|label| self.groups.hive(label));
-                    life.board.place = hive.map(|hive| hive.place.clone()).unwrap_or_default();
-                    life.board.finished.clear();
+                    life.blackboard.cursor =
+                        hive.map(|hive| hive.cursor.clone()).unwrap_or_default();
+                    life.blackboard.finished.clear();
                 }
                 _ => continue,
             }
-            life.signs.error = None;
+            life.cues.error = None;
         }
-        self.recast().map(|()| slots.len())
+        self.recompile().map(|()| slots.len())
     }
 
     pub fn tag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
-        self.change(slots, false, &|kind| add_label(&mut kind.groups, label))
+        self.change(slots, false, &|archetype| add_label(&mut archetype.groups, label))
     }
 
     pub fn untag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
-        self.change(slots, false, &|kind| kind.groups.retain(|own| own != label))
+        self.change(slots, false, &|archetype| archetype.groups.retain(|own| own != label))
     }
 
     /// The change that takes a kind out of its hive. One that was in unison runs on alone.
-    fn departure(&self) -> impl Fn(&mut Kind) + use<> {
+    fn departure(&self) -> impl Fn(&mut Archetype) + use<> {
         let groups = self.groups.clone();
-        move |kind| {
-            let Some(label) = kind.hive.take() else { return };
-            kind.factor = 1.0;
+        move |archetype| {
+            let Some(label) = archetype.hive.take() else { return };
+            archetype.speed_factor = 1.0;
             if let Some(name) = groups.hive(&label).and_then(|hive| hive.unison_tree()) {
-                kind.given = Some(Given::Tree { name: name.clone(), label });
+                archetype.assigned = Some(AssignedMind::Tree { name: name.clone(), label });
             }
         }
     }
@@ -99,14 +105,16 @@ impl State {
     pub fn join(&mut self, label: &Name, slots: &[usize]) -> Result<usize> {
         let is_unison = self.groups.existing_hive(label).within("label")?.unison;
         let newcomers: Vec<usize> =
-            slots.iter().copied().filter(|&slot| !self.kind(slot).is_in_hive(label)).collect();
-        let (elder, depart) =
-            (self.slots(&|kind| kind.is_in_hive(label)).first().copied(), self.departure());
-        self.change(&newcomers, is_unison, &|kind| {
-            depart(kind);
-            kind.hive = Some(label.clone());
+            slots.iter().copied().filter(|&slot| !self.archetype(slot).is_in_hive(label)).collect();
+        let (elder, depart) = (
+            self.slots(&|archetype| archetype.is_in_hive(label)).first().copied(),
+            self.departure(),
+        );
+        self.change(&newcomers, is_unison, &|archetype| {
+            depart(archetype);
+            archetype.hive = Some(label.clone());
             if is_unison {
-                kind.given = Some(Given::Unison);
+                archetype.assigned = Some(AssignedMind::Unison);
             }
         })?;
         if let (true, Some(elder)) = (is_unison, elder) {
@@ -117,34 +125,35 @@ impl State {
 
     /// Gives a newcomer what the leaves that it missed gave the others.
     fn fall_in(&mut self, slot: usize, elder: usize) {
-        let (columns, lives) = (&self.agents.columns, &mut self.agents.lives);
-        let Board { multiplier, is_walking, follows_player, watches_player, target, .. } =
-            lives[elder].board;
-        let target = target.map(|target| columns.at(slot) + (target - columns.at(elder)));
-        lives[slot].board = Board {
+        let (columns, states) = (&self.agents.columns, &mut self.agents.states);
+        let Blackboard { multiplier, is_walking, follows_player, watches_player, target, .. } =
+            states[elder].blackboard;
+        let target =
+            target.map(|target| columns.position(slot) + (target - columns.position(elder)));
+        states[slot].blackboard = Blackboard {
             multiplier,
             is_walking,
             follows_player,
             watches_player,
             target,
-            ..Board::default()
+            ..Blackboard::default()
         };
     }
 
-    fn read_mind(&mut self, mind: &Value, label: &Name) -> Result<Given> {
+    fn read_mind(&mut self, mind: &Value, label: &Name) -> Result<AssignedMind> {
         match (mind.text(), mind.members()) {
             (Some(name), _) => {
-                let program = Program::link(name, &self.library)?;
+                let program = CompiledTree::link(name, &self.library)?;
                 let name = program.name.clone();
-                self.cast.learn(program);
-                Ok(Given::Tree { name, label: label.clone() })
+                self.archetypes.learn(program);
+                Ok(AssignedMind::Tree { name, label: label.clone() })
             }
             (_, [(key, steering)]) if key == "steering" => {
-                Ok(Given::Steering(Stored::new(Steering::read(steering).within(key)?)))
+                Ok(AssignedMind::Steering(Stored::new(Steering::read(steering).within(key)?)))
             }
             (_, [(key, name)]) if key == "brain" => {
                 let name: Name = decode::strict(name).within(key)?;
-                self.library.check_brain(&name).within(key).map(|()| Given::Brain(name))
+                self.library.check_brain(&name).within(key).map(|()| AssignedMind::Brain(name))
             }
             (_, [(key, _)]) => {
                 Err(decode::unknown_key(key, &mut ["steering", "brain"].into_iter()))
@@ -162,51 +171,58 @@ impl State {
         unison: bool,
     ) -> Result<usize> {
         let mut given = self.read_mind(mind, label).within("mind")?;
-        let tree = if let Given::Tree { name, .. } = &given { Some(name.clone()) } else { None };
+        let tree =
+            if let AssignedMind::Tree { name, .. } = &given { Some(name.clone()) } else { None };
         if unison {
             if tree.is_none() {
                 return Err(Error::invalid("Only a tree can be run in unison.").within("unison"));
             }
             self.groups.register(label, true, None)?;
-            given = Given::Unison;
+            given = AssignedMind::Unison;
         }
         let depart = self.departure();
         if let Some(hive) = self.groups.hive_mut(label) {
-            (hive.behavior, hive.unison, hive.place) = (tree, unison, Cursor::default());
+            (hive.behavior, hive.unison, hive.cursor) = (tree, unison, Cursor::default());
         }
-        self.change(&self.audience(label), true, &|kind| {
+        self.change(&self.audience(label), true, &|archetype| {
             // A hive in unison has one mind, so a member that is given another is out of it.
-            if !kind.is_in_hive(label) && (unison || kind.given == Some(Given::Unison)) {
-                depart(kind);
+            if !archetype.is_in_hive(label)
+                && (unison || archetype.assigned == Some(AssignedMind::Unison))
+            {
+                depart(archetype);
             }
             if unison {
-                kind.hive = Some(label.clone());
+                archetype.hive = Some(label.clone());
             }
-            kind.given = Some(given.clone());
-            kind.skin = skin.cloned().or(kind.skin.take());
+            archetype.assigned = Some(given.clone());
+            archetype.skin = skin.cloned().or(archetype.skin.take());
         })
     }
 
     /// Gives a label's audience their own minds back, and returns how many had one to get.
     pub fn restore(&mut self, label: &Name) -> Result<usize> {
         let mut slots = self.audience(label);
-        slots.retain(|&slot| self.kind(slot).given.is_some());
-        self.change(&slots, false, &|kind| (kind.given, kind.hive, kind.factor) = (None, None, 1.0))
+        slots.retain(|&slot| self.archetype(slot).assigned.is_some());
+        self.change(&slots, false, &|archetype| {
+            (archetype.assigned, archetype.hive, archetype.speed_factor) = (None, None, 1.0)
+        })
     }
 
     pub fn set_speed(&mut self, label: &Name, factor: Amount) -> Result<usize> {
         if factor.0 > FASTEST {
             return Err(Error::invalid("A speed factor is at most 1000.").within("factor"));
         }
-        self.change(&self.audience(label), false, &|kind| kind.factor = factor.get())
+        self.change(&self.audience(label), false, &|archetype| {
+            archetype.speed_factor = factor.get()
+        })
     }
 
     /// Destroys every agent with a label, and every hive. Returns how many of each.
     pub fn nuke(&mut self) -> Result<(usize, usize)> {
-        let agents = self.remove(&self.slots(&|kind| !kind.groups.is_empty()))?;
-        self.leave(&self.slots(&|kind| kind.hive.is_some()))?;
+        let agents = self.remove(&self.slots(&|archetype| !archetype.groups.is_empty()))?;
+        self.leave(&self.slots(&|archetype| archetype.hive.is_some()))?;
         let hives = self.groups.list.iter().filter(|group| group.hive.is_some()).count();
         self.groups.clear();
-        self.recast().map(|()| (agents, hives))
+        self.recompile().map(|()| (agents, hives))
     }
 }

@@ -67,22 +67,22 @@ const EDITS: &[(&str, &str, Apply)] = &[
     }),
     ("remove", "ids", |state, args| state.remove(&args.slots(state)?).map(nothing)),
     ("addObstacle", "obstacle", |state, args| {
-        let id = state.field.obstacles.add(decode::strict(args.value("obstacle"))?)?;
-        state.is_unsettled = true;
+        let id = state.environment.obstacles.add(decode::strict(args.value("obstacle"))?)?;
+        state.may_overlap = true;
         Ok(f64::from(id).into())
     }),
     ("moveObstacle", "id at", |state, args| {
-        let (id, obstacles) = (args.get("id")?, &mut state.field.obstacles);
+        let (id, obstacles) = (args.get("id")?, &mut state.environment.obstacles);
         let index = obstacles.index(id).within("id")?;
         let moved =
             Obstacle::new(id, obstacles.list()[index].original.clone(), Some(args.get("at")?));
         obstacles.list_mut()[index] = moved.within("at")?;
-        state.is_unsettled = true;
+        state.may_overlap = true;
         Ok(Value::default())
     }),
     ("removeObstacle", "id", |state, args| {
-        let index = state.field.obstacles.index(args.get("id")?).within("id")?;
-        Ok(nothing(state.field.obstacles.list_mut().remove(index)))
+        let index = state.environment.obstacles.index(args.get("id")?).within("id")?;
+        Ok(nothing(state.environment.obstacles.list_mut().remove(index)))
     }),
     ("set", "values", |state, args| {
         state.all_or_nothing(&|state| state.set(args.value("values"), true).map(nothing))
@@ -95,7 +95,7 @@ const EDITS: &[(&str, &str, Apply)] = &[
     ("defineGroup", "groupLabel needsHive behavior", |state, args| {
         let behavior: Option<Name> = args.get("behavior")?;
         if let Some(name) = &behavior {
-            crate::step::trees::Program::link(name, &state.library).within("behavior")?;
+            crate::step::trees::CompiledTree::link(name, &state.library).within("behavior")?;
         }
         let needs_hive = args.get::<Option<bool>>("needsHive")?.unwrap_or(false);
         state.groups.register(&args.get("groupLabel")?, needs_hive, behavior).map(nothing)
@@ -149,8 +149,8 @@ const EDITS: &[(&str, &str, Apply)] = &[
     }),
     ("setPlayer", "at", |state, args| {
         let (at, player) =
-            (args.get::<Option<Point>>("at")?.map(Point::get), &mut state.field.player);
-        (player.place, player.is_present) = (at.or(player.place), at.is_some());
+            (args.get::<Option<Point>>("at")?.map(Point::get), &mut state.environment.player);
+        (player.last_position, player.is_present) = (at.or(player.last_position), at.is_some());
         Ok(Value::default())
     }),
     ("hit", "id damage", |state, args| {

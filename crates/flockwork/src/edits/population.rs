@@ -1,27 +1,27 @@
 //! Edits that make, wound and remove agents.
 
-use crate::agents::agent_state::{Instigator, Life};
+use crate::agents::agent_state::{AgentState, Instigator};
 use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::base::math::direction;
-use crate::base::random::{Purpose, Stream};
+use crate::base::random::{Purpose, RandomStream};
 use crate::bodies::{BodySettings, Region};
 use crate::scene::{Prefab, Spawn};
 use crate::state::State;
-use crate::state::archetype::Kind;
-use crate::step::trees::Program;
+use crate::state::archetype::Archetype;
+use crate::step::trees::CompiledTree;
 use std::ops::Range;
 
 impl State {
     /// Checks that a prefab's mind exists, and compiles its tree if it has one.
-    pub(super) fn own_program(&self, prefab: &Prefab) -> Result<Option<Program>> {
+    pub(super) fn own_program(&self, prefab: &Prefab) -> Result<Option<CompiledTree>> {
         if let Some(brain) = &prefab.brain {
             self.library.check_brain(brain).within("brain")?;
         }
         prefab
             .behavior
             .as_ref()
-            .map(|name| Program::link(name, &self.library))
+            .map(|name| CompiledTree::link(name, &self.library))
             .transpose()
             .within("behavior")
     }
@@ -34,14 +34,14 @@ impl State {
         self.library.prefab_entry(&spawn.prefab).within("prefab")?;
         let (name, prefab) = self.library.prefab(&spawn.prefab)?;
         let program = self.own_program(&prefab).within(&name).within("prefabs")?;
-        let (bounds, radius) = (self.field.bounds, prefab.body.radius().get());
+        let (bounds, radius) = (self.environment.bounds, prefab.body.radius().get());
         let region = Region::of(spawn, &bounds, radius)?;
-        let (seed, ids) = (self.field.seed, self.last_id + 1..self.last_id + 1 + spawn.count);
+        let (seed, ids) = (self.environment.seed, self.last_id + 1..self.last_id + 1 + spawn.count);
         if ids.is_empty() {
             return Ok(ids);
         }
         // Part 0 of an agent's stream places it, and part 1 turns it.
-        let stream = |id, part| Stream::new(seed, id, Purpose::Spawn, part);
+        let stream = |id, part| RandomStream::new(seed, id, Purpose::Spawn, part);
         let places = match prefab.body {
             BodySettings::Bird(_) => None,
             ref body => {
@@ -53,13 +53,15 @@ impl State {
                 )?)
             }
         };
-        let kind = Kind::new(name, prefab);
-        let is_new = !self.cast.kinds.contains(&kind);
-        self.cast.check_room(is_new.into())?;
+        let archetype = Archetype::new(name, prefab);
+        let is_new = !self.archetypes.list.contains(&archetype);
+        self.archetypes.check_room(is_new.into())?;
 
-        let has_life =
-            places.is_some() || kind.settings.behavior.is_some() || kind.settings.brain.is_some();
-        let (kind, speed) = (self.cast.intern(kind), spawn.speed.map_or(0.0, |speed| speed.get()));
+        let has_life = places.is_some()
+            || archetype.settings.behavior.is_some()
+            || archetype.settings.brain.is_some();
+        let (archetype, speed) =
+            (self.archetypes.intern(archetype), spawn.speed.map_or(0.0, |speed| speed.get()));
         self.agents.reserve(ids.len(), has_life);
         for (index, id) in ids.clone().enumerate() {
             let at = places
@@ -68,15 +70,15 @@ impl State {
             let dir = spawn
                 .heading
                 .map_or_else(|| stream(id, 1).direction(), |heading| direction(heading.get()));
-            let slot = self.agents.push(id, kind, at, dir, speed);
+            let slot = self.agents.push(id, archetype, at, dir, speed);
             if has_life {
-                self.agents.lives.begin(slot, || Life::new(at, dir * speed));
+                self.agents.states.begin(slot, || AgentState::new(at, dir * speed));
             }
         }
         self.last_id = ids.end - 1;
         if is_new {
-            program.into_iter().for_each(|program| self.cast.learn(program));
-            self.recast()?;
+            program.into_iter().for_each(|program| self.archetypes.learn(program));
+            self.recompile()?;
         }
         Ok(ids)
     }
@@ -86,44 +88,44 @@ impl State {
         let mut stays = vec![true; self.agents.columns.len()];
         slots.iter().for_each(|&slot| stays[slot] = false);
         self.agents.retain(&|slot| stays[slot]);
-        self.recast().map(|()| slots.len())
+        self.recompile().map(|()| slots.len())
     }
 
-    fn life(&mut self, slot: usize) -> &mut Life {
+    fn life(&mut self, slot: usize) -> &mut AgentState {
         let columns = &self.agents.columns;
-        self.agents
-            .lives
-            .begin(slot, || Life::new(columns.at(slot), columns.dir(slot) * columns.speed[slot]))
+        self.agents.states.begin(slot, || {
+            AgentState::new(columns.position(slot), columns.direction(slot) * columns.speed[slot])
+        })
     }
 
     pub fn hit(&mut self, slot: usize, damage: f32) -> Result<()> {
-        let (kind, stamp) = (self.kind(slot).clone(), self.field.stamp());
-        let behind = self.agents.columns.at(slot)
-            - self.agents.columns.dir(slot) * (2.0 * self.role(slot).radius);
-        let instigator = match self.field.player.place {
-            Some(_) if self.field.player.is_present => Instigator::Player,
+        let (archetype, stamp) = (self.archetype(slot).clone(), self.environment.stamp());
+        let behind = self.agents.columns.position(slot)
+            - self.agents.columns.direction(slot) * (2.0 * self.role(slot).radius);
+        let instigator = match self.environment.player.last_position {
+            Some(_) if self.environment.player.is_present => Instigator::Player,
             last => Instigator::Point(last.unwrap_or(behind)),
         };
         // A hive in unison passes the stimulus on to all of its members.
-        let hive = kind
+        let hive = archetype
             .hive
             .as_ref()
             .filter(|label| self.groups.hive(label).is_some_and(|hive| hive.unison));
         for member in
             hive.map_or_else(|| vec![slot], |label| self.slots(&|other| other.is_in_hive(label)))
         {
-            let (life, victim) = (self.life(member), &kind.settings);
+            let (life, victim) = (self.life(member), &archetype.settings);
             life.is_fleeing |= victim.flee_on_hit.is_some();
             life.is_attacking |= victim.attack_on_hit.is_some();
-            life.board.follows_player |= victim.attack_on_hit.is_some();
+            life.blackboard.follows_player |= victim.attack_on_hit.is_some();
             if victim.flee_on_hit.is_some() || victim.attack_on_hit.is_some() {
                 life.instigator = Some(instigator);
             }
         }
         let life = self.life(slot);
         life.damage += damage;
-        life.signs.hurt = stamp;
-        if life.damage >= kind.settings.health.get() {
+        life.cues.hurt = stamp;
+        if life.damage >= archetype.settings.health.get() {
             self.remove(&[slot])?;
         }
         Ok(())

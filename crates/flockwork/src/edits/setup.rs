@@ -3,12 +3,12 @@
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::json::quantity::Name;
 use crate::json::{decode, pointer};
-use crate::scene::library::{Entry, Library, Sort};
+use crate::scene::library::{AssetKind, Entry, Library};
 use crate::scene::{Prefab, Scene};
 use crate::space::obstacles::{Obstacle, ObstacleSettings};
 use crate::state::State;
-use crate::state::archetype::Kind;
-use crate::step::trees::Program;
+use crate::state::archetype::Archetype;
+use crate::step::trees::CompiledTree;
 use flockwork_reader::names::{quoted, same};
 use flockwork_reader::{Data, Value};
 use std::mem::{replace, take};
@@ -83,7 +83,7 @@ impl State {
     fn add_obstacles(&mut self, obstacles: Vec<ObstacleSettings>) -> Result<()> {
         let mut numbered = obstacles.into_iter().enumerate();
         numbered.try_for_each(|(index, it)| {
-            self.field.obstacles.add(it).map(drop).within_item("obstacles", index)
+            self.environment.obstacles.add(it).map(drop).within_item("obstacles", index)
         })
     }
 
@@ -151,16 +151,18 @@ impl State {
     fn clear(&mut self) -> Result<()> {
         self.agents = Default::default();
         self.groups.clear();
-        let (field, scene) = (&mut self.field, &self.scene);
-        if field.precise_dt != scene.dt.0 {
-            field.epoch = (field.tick, field.time());
+        let (environment, scene) = (&mut self.environment, &self.scene);
+        if environment.precise_dt != scene.dt.0 {
+            environment.epoch = (environment.tick, environment.time());
         }
-        (field.dt, field.precise_dt, field.bounds) =
+        (environment.dt, environment.precise_dt, environment.bounds) =
             (scene.dt.get(), scene.dt.0, scene.bounds.get());
-        for entry in self.library.entries.clone().iter().filter(|entry| entry.sort == Sort::Group) {
+        for entry in
+            self.library.entries.clone().iter().filter(|entry| entry.sort == AssetKind::Group)
+        {
             self.register_group(&entry.document, &mut Vec::new())?;
         }
-        self.recast()
+        self.recompile()
     }
 
     fn set_prefab(&mut self, name: &str, keys: &[String], value: &Value) -> Result<()> {
@@ -173,7 +175,7 @@ impl State {
             }
             let name = self
                 .library
-                .find(Sort::Prefab, name)
+                .find(AssetKind::Prefab, name)
                 .map_or_else(|| Name::new(name), |old| Ok(old.name))?;
             return self.library.put(Entry::prefab(name, value.clone()));
         }
@@ -190,8 +192,8 @@ impl State {
     }
 
     fn set_obstacles(&mut self, keys: &[String], value: &Value) -> Result<()> {
-        self.is_unsettled = true;
-        let obstacles = &mut self.field.obstacles;
+        self.may_overlap = true;
+        let obstacles = &mut self.environment.obstacles;
         let Some((key, rest)) = keys.split_first() else {
             obstacles.list_mut().clear();
             return self.add_obstacles(decode::lenient(value).within("obstacles")?);
@@ -223,30 +225,33 @@ impl State {
     /// Brings living agents up to date with the library. What no longer resolves carries on as
     /// it was, unless `before` is given: then a prefab that the change broke is an error.
     pub fn refresh(&mut self, before: Option<&Library>) -> Result<()> {
-        for entry in self.library.entries.iter().filter(|entry| entry.sort == Sort::Prefab) {
+        for entry in self.library.entries.iter().filter(|entry| entry.sort == AssetKind::Prefab) {
             if let Some(before) = before
                 && let Err(error) = self.library.prefab(&entry.name)
                 && (before.prefab(&entry.name).is_ok()
                     || before
-                        .find(Sort::Prefab, &entry.name)
+                        .find(AssetKind::Prefab, &entry.name)
                         .is_none_or(|old| old.document != entry.document))
             {
                 return Err(error);
             }
         }
-        for old in self.cast.programs.clone() {
-            let linked = Program::link(&old.name, &self.library);
-            self.cast.learn(linked.or_else(|_| Program::relink(&old.sources, &self.library))?);
+        for old in self.archetypes.programs.clone() {
+            let linked = CompiledTree::link(&old.name, &self.library);
+            self.archetypes
+                .learn(linked.or_else(|_| CompiledTree::relink(&old.sources, &self.library))?);
         }
-        for index in 0..self.cast.kinds.len() {
-            let Kind { prefab: name, settings: old, .. } = self.cast.kinds[index].clone();
+        for index in 0..self.archetypes.list.len() {
+            let Archetype { prefab: name, settings: old, .. } = self.archetypes.list[index].clone();
             let Some((_, prefab)) = self.library.prefab(&name).ok().filter(|it| it.1 != *old)
             else {
                 continue;
             };
             let has_new_mind = (&prefab.behavior, &prefab.brain) != (&old.behavior, &old.brain);
             match self.own_program(&prefab) {
-                Ok(program) => program.into_iter().for_each(|program| self.cast.learn(program)),
+                Ok(program) => {
+                    program.into_iter().for_each(|program| self.archetypes.learn(program))
+                }
                 Err(error) if has_new_mind && before.is_some() => {
                     return Err(error.within(&name).within("prefabs"));
                 }
@@ -256,19 +261,19 @@ impl State {
             if has_new_mind {
                 self.forget_own_minds(index);
             }
-            self.is_unsettled |= prefab.body != old.body;
-            self.cast.kinds[index].update(prefab);
+            self.may_overlap |= prefab.body != old.body;
+            self.archetypes.list[index].update(prefab);
         }
-        self.recast()
+        self.recompile()
     }
 
-    fn forget_own_minds(&mut self, kind: usize) {
-        let is_own = self.cast.kinds[kind].given.is_none();
+    fn forget_own_minds(&mut self, archetype: usize) {
+        let is_own = self.archetypes.list[archetype].assigned.is_none();
         for slot in (0..self.agents.columns.len())
-            .filter(|&slot| self.agents.columns.kind[slot] as usize == kind)
+            .filter(|&slot| self.agents.columns.archetype[slot] as usize == archetype)
         {
-            match self.agents.lives.get_mut(slot) {
-                Some(life) if is_own => life.board = Default::default(),
+            match self.agents.states.get_mut(slot) {
+                Some(life) if is_own => life.blackboard = Default::default(),
                 Some(life) => life.remembered = None,
                 None => {}
             }

@@ -1,13 +1,13 @@
 //! One agent in full, and why it moves as it does.
 
-use crate::agents::agent_state::Board;
+use crate::agents::agent_state::Blackboard;
 use crate::base::math::heading;
 use crate::json::decode;
 use crate::minds::steering::Steerer;
 use crate::state::State;
-use crate::state::archetype::{Given, Mind};
+use crate::state::archetype::{AssignedMind, Mind};
 use crate::step::brains::Sensors;
-use crate::step::trees::Program;
+use crate::step::trees::CompiledTree;
 use flockwork_behavior::Cursor;
 use flockwork_reader::{Data, Value};
 use glam::Vec2;
@@ -157,19 +157,19 @@ fn pair(vector: Vec2) -> [f64; 2] {
     (vector + 0.0).as_dvec2().into()
 }
 
-fn memory(board: &Board) -> Details {
-    if board.numbers.is_empty() {
-        return Details(decode::parse(&board.json).unwrap_or_else(|_| Value::map()));
+fn memory(blackboard: &Blackboard) -> Details {
+    if blackboard.numbers.is_empty() {
+        return Details(decode::parse(&blackboard.json).unwrap_or_else(|_| Value::map()));
     }
-    Details(Data::List(board.numbers.iter().map(|&number| number.into()).collect()).into())
+    Details(Data::List(blackboard.numbers.iter().map(|&number| number.into()).collect()).into())
 }
 
 impl State {
     pub fn inspect(&self, slot: usize) -> Inspection {
-        let (columns, kind, life) =
-            (&self.agents.columns, self.kind(slot), self.agents.lives.get(slot));
-        let blank = Board::default();
-        let board = life.map_or(&blank, |life| &life.board);
+        let (columns, archetype, life) =
+            (&self.agents.columns, self.archetype(slot), self.agents.states.get(slot));
+        let blank = Blackboard::default();
+        let blackboard = life.map_or(&blank, |life| &life.blackboard);
         let mind = match &self.role(slot).mind {
             Mind::None => None,
             Mind::Steering(plan) => Some(self.steering_view(slot, *plan)),
@@ -179,44 +179,44 @@ impl State {
                 Some(self.tree_view(
                     slot,
                     &mind.program,
-                    (hive.map_or(&board.place, |hive| &hive.place), board),
+                    (hive.map_or(&blackboard.cursor, |hive| &hive.cursor), blackboard),
                     plan,
                 ))
             }
-            Mind::Brain(name) => Some(self.brain_view(slot, name, board)),
+            Mind::Brain(name) => Some(self.brain_view(slot, name, blackboard)),
         };
-        let board = life.and_then(|life| life.remembered.as_deref()).unwrap_or(&blank);
-        let remembered = match kind.given.as_ref().and_then(|_| kind.own_mind()) {
-            Some(Given::Tree { name, .. }) => self
-                .cast
+        let blackboard = life.and_then(|life| life.remembered.as_deref()).unwrap_or(&blank);
+        let remembered = match archetype.assigned.as_ref().and_then(|_| archetype.own_mind()) {
+            Some(AssignedMind::Tree { name, .. }) => self
+                .archetypes
                 .program(&name)
-                .map(|it| self.tree_view(slot, it, (&board.place, board), None)),
-            Some(Given::Brain(name)) => Some(self.brain_view(slot, &name, board)),
-            Some(Given::Steering(steering)) => Some(idle_steering(&steering)),
+                .map(|it| self.tree_view(slot, it, (&blackboard.cursor, blackboard), None)),
+            Some(AssignedMind::Brain(name)) => Some(self.brain_view(slot, &name, blackboard)),
+            Some(AssignedMind::Steering(steering)) => Some(idle_steering(&steering)),
             _ => None,
         };
         Inspection {
             id: columns.id[slot],
-            prefab: (*kind.prefab).to_owned(),
-            body: kind.settings.body.name(),
-            radius: kind.settings.body.radius().0,
+            prefab: (*archetype.prefab).to_owned(),
+            body: archetype.settings.body.name(),
+            radius: archetype.settings.body.radius().0,
             x: columns.x[slot].into(),
             y: columns.y[slot].into(),
-            heading: heading(columns.dir(slot)).into(),
+            heading: heading(columns.direction(slot)).into(),
             speed: columns.speed[slot].into(),
-            speed_factor: kind.factor,
-            health: kind.settings.health.get() - life.map_or(0.0, |life| life.damage),
-            skin: kind.skin().to_owned(),
-            groups: kind.groups.iter().map(|label| (**label).to_owned()).collect(),
-            hive: kind.hive.as_deref().map(str::to_owned),
+            speed_factor: archetype.speed_factor,
+            health: archetype.settings.health.get() - life.map_or(0.0, |life| life.damage),
+            skin: archetype.skin().to_owned(),
+            groups: archetype.groups.iter().map(|label| (**label).to_owned()).collect(),
+            hive: archetype.hive.as_deref().map(str::to_owned),
             mind,
-            assigned: kind.given.is_some(),
+            assigned: archetype.assigned.is_some(),
             remembered,
         }
     }
 
     fn steering_view(&self, slot: usize, plan: u32) -> MindView {
-        let plan = &self.cast.plans[plan as usize];
+        let plan = &self.archetypes.plans[plan as usize];
         let (mut view, explained) =
             (idle_steering(&plan.steering), Steerer::explain(self, plan, slot));
         if let MindView::Steering { neighbors, rules, wanted, .. } = &mut view {
@@ -233,32 +233,32 @@ impl State {
     fn tree_view(
         &self,
         slot: usize,
-        program: &Program,
-        (place, board): (&Cursor, &Board),
+        program: &CompiledTree,
+        (place, blackboard): (&Cursor, &Blackboard),
         plan: Option<u32>,
     ) -> MindView {
-        let nodes = program.tree.outline(place, self.field.precise_dt);
+        let nodes = program.tree.outline(place, self.environment.precise_dt);
         let state = TreeState {
             begun: (0..)
                 .zip(&nodes)
                 .filter(|(_, node)| node.begun)
                 .map(|(index, node)| (index, node.name, node.left))
                 .collect(),
-            target: board.target.map(pair),
-            route: board
+            target: blackboard.target.map(pair),
+            route: blackboard
                 .route
                 .ahead()
-                .chain(board.route.is_partial().then_some(board.route.goal))
+                .chain(blackboard.route.is_partial().then_some(blackboard.route.goal))
                 .map(pair)
                 .collect(),
-            speed_multiplier: board
+            speed_multiplier: blackboard
                 .multiplier
                 .unwrap_or(self.role(slot).body.starting_multiplier()),
-            animation: if board.is_walking { "walk" } else { "stand" },
-            follows_player: board.follows_player,
-            watches_player: board.watches_player,
-            progress: board.progress,
-            memory: memory(board),
+            animation: if blackboard.is_walking { "walk" } else { "stand" },
+            follows_player: blackboard.follows_player,
+            watches_player: blackboard.watches_player,
+            progress: blackboard.progress,
+            memory: memory(blackboard),
         };
         MindView::Tree {
             name: (*program.name).to_owned(),
@@ -269,27 +269,27 @@ impl State {
         }
     }
 
-    fn brain_view(&self, slot: usize, name: &str, board: &Board) -> MindView {
+    fn brain_view(&self, slot: usize, name: &str, blackboard: &Blackboard) -> MindView {
         let (columns, life) =
-            (&self.agents.columns, self.agents.lives.get(slot).cloned().unwrap_or_default());
+            (&self.agents.columns, self.agents.states.get(slot).cloned().unwrap_or_default());
         let (mut sensors, sensor_radius) =
             (Sensors::default(), self.role(slot).settings.sensor_range());
-        sensors.sense(&self.field, columns, slot, sensor_radius);
+        sensors.sense(&self.environment, columns, slot, sensor_radius);
         let stopped = self.library.brain(name).and_then(|brain| brain.stopped.clone());
         MindView::Brain {
             name: name.to_owned(),
             accel: life.accel.into(),
             turn: life.turn.into(),
-            error: life.signs.error.map(String::from).or(stopped),
+            error: life.cues.error.map(String::from).or(stopped),
             collided: life.collided,
             sensor_radius,
             agents: sensors.agents.iter().map(|found| columns.id[found.slot]).collect(),
             things: sensors
                 .things
                 .iter()
-                .map(|found| pair(columns.at(slot) + found.offset))
+                .map(|found| pair(columns.position(slot) + found.offset))
                 .collect(),
-            memory: memory(board),
+            memory: memory(blackboard),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Lists of agents, looks, groups and settings.
 
-use crate::agents::agent_state::Signs;
+use crate::agents::agent_state::VisualCues;
 use crate::base::math::heading;
 use crate::json::{decode, pointer};
 use crate::scene::Silhouette;
-use crate::scene::library::Sort;
+use crate::scene::library::AssetKind;
 use crate::state::State;
-use crate::state::archetype::{Given, Kind, Mind, Role};
+use crate::state::archetype::{Archetype, AssignedMind, CompiledArchetype, Mind};
 use flockwork_reader::names::same;
 use flockwork_reader::{Data, Value};
 use serde::Serialize;
@@ -85,7 +85,7 @@ const SIGN_TIME: f32 = 0.25;
 impl State {
     pub fn agent_table(&self, group: Option<&str>) -> AgentTable {
         let (slots, columns) = (
-            self.slots(&|kind| group.is_none_or(|label| kind.carries(label))),
+            self.slots(&|archetype| group.is_none_or(|label| archetype.carries(label))),
             &self.agents.columns,
         );
         let column = |read: &dyn Fn(usize) -> f32| slots.iter().map(|&slot| read(slot)).collect();
@@ -93,51 +93,51 @@ impl State {
             id: slots.iter().map(|&slot| columns.id[slot]).collect(),
             x: column(&|slot| columns.x[slot]),
             y: column(&|slot| columns.y[slot]),
-            heading: column(&|slot| heading(columns.dir(slot))),
+            heading: column(&|slot| heading(columns.direction(slot))),
             speed: column(&|slot| columns.speed[slot]),
         }
     }
 
     pub fn looks(&self) -> Vec<Look> {
-        let plan = |role: &Role| {
+        let plan = |role: &CompiledArchetype| {
             if let Mind::Steering(plan) = role.mind {
-                Some(&self.cast.plans[plan as usize])
+                Some(&self.archetypes.plans[plan as usize])
             } else {
                 None
             }
         };
-        let look = |(kind, role): (&Kind, &Role)| Look {
-            prefab: (*kind.prefab).to_owned(),
-            body: kind.settings.body.name(),
-            skin: kind.skin().to_owned(),
-            radius: kind.settings.body.radius().0,
-            groups: kind.groups.iter().map(|label| (**label).to_owned()).collect(),
-            hive: kind.hive.as_deref().map(str::to_owned),
-            unison: kind.given == Some(Given::Unison),
+        let look = |(archetype, role): (&Archetype, &CompiledArchetype)| Look {
+            prefab: (*archetype.prefab).to_owned(),
+            body: archetype.settings.body.name(),
+            skin: archetype.skin().to_owned(),
+            radius: archetype.settings.body.radius().0,
+            groups: archetype.groups.iter().map(|label| (**label).to_owned()).collect(),
+            hive: archetype.hive.as_deref().map(str::to_owned),
+            unison: archetype.assigned == Some(AssignedMind::Unison),
             senses_player: plan(role)
                 .map_or(matches!(role.mind, Mind::Tree(_)), |plan| plan.steering.targets_player()),
             avoids_obstacles: plan(role).is_some_and(|plan| !plan.layers.is_empty()),
-            silhouette: kind.settings.silhouette,
+            silhouette: archetype.settings.silhouette,
         };
-        self.cast.kinds.iter().zip(&self.cast.roles).map(look).collect()
+        self.archetypes.list.iter().zip(&self.archetypes.compiled).map(look).collect()
     }
 
     /// For each slot: 1 walking, 2 just collided, 4 just struck a blow, 8 just hurt, 16 fleeing.
     pub fn poses(&self, poses: &mut Vec<u8>) {
         let is_recent = |stamp: u32| {
             stamp != 0
-                && self.field.stamp().wrapping_sub(stamp) as f32
-                    <= (SIGN_TIME / self.field.dt).max(1.0)
+                && self.environment.stamp().wrapping_sub(stamp) as f32
+                    <= (SIGN_TIME / self.environment.dt).max(1.0)
         };
         poses.resize(self.agents.columns.len(), 0);
-        if self.agents.lives.is_empty() {
+        if self.agents.states.is_empty() {
             return poses.fill(0);
         }
         for (slot, pose) in poses.iter_mut().enumerate() {
-            *pose = self.agents.lives.get(slot).map_or(0, |life| {
-                let Signs { bumped, struck, hurt, .. } = life.signs;
+            *pose = self.agents.states.get(slot).map_or(0, |life| {
+                let VisualCues { bumped, struck, hurt, .. } = life.cues;
                 let flags = [
-                    life.board.is_walking,
+                    life.blackboard.is_walking,
                     is_recent(bumped),
                     is_recent(struck),
                     is_recent(hurt),
@@ -151,7 +151,7 @@ impl State {
     /// Every label that is registered or carried, in alphabetical order.
     pub fn labels(&self) -> Vec<&str> {
         let mut labels: Vec<&str> = Vec::new();
-        let carried = self.cast.kinds.iter().flat_map(|kind| &kind.groups);
+        let carried = self.archetypes.list.iter().flat_map(|archetype| &archetype.groups);
         for label in self.groups.list.iter().map(|group| &group.label).chain(carried) {
             if let Err(index) = labels.binary_search(&&**label) {
                 labels.insert(index, label);
@@ -163,12 +163,12 @@ impl State {
     pub fn group_list(&self) -> Vec<GroupInfo> {
         let info = |label: &str| GroupInfo {
             label: label.to_owned(),
-            members: self.ids(&|kind| kind.carries(label)),
+            members: self.ids(&|archetype| archetype.carries(label)),
             hive: self.groups.hive(label).map(|hive| HiveInfo {
                 id: hive.id,
                 behavior: hive.behavior.as_deref().map(str::to_owned),
                 unison: hive.unison,
-                members: self.ids(&|kind| kind.is_in_hive(label)),
+                members: self.ids(&|archetype| archetype.is_in_hive(label)),
             }),
         };
         self.labels().into_iter().map(info).collect()
@@ -182,13 +182,13 @@ impl State {
             }
             entry
         };
-        Data::List(self.field.obstacles.list().iter().map(entry).collect()).into()
+        Data::List(self.environment.obstacles.list().iter().map(entry).collect()).into()
     }
 
     /// The scene as it now stands, with its own prefabs and the built-in ones that it uses.
     pub fn scene_document(&self) -> Value {
         let mut scene = decode::to_value(&*self.scene);
-        scene.put("seed", f64::from(self.field.seed).into());
+        scene.put("seed", f64::from(self.environment.seed).into());
         scene.put("obstacles", self.obstacle_list(false));
         pointer::drop_nulls(&mut scene, None);
         let (mut prefabs, mut assets, mut brains) = (Value::map(), Value::map(), Value::map());
@@ -196,12 +196,12 @@ impl State {
             .library
             .entries
             .iter()
-            .filter(|entry| entry.sort == Sort::Prefab && entry.file.is_none());
+            .filter(|entry| entry.sort == AssetKind::Prefab && entry.file.is_none());
         let spawned = self.scene.spawn.iter().map(|spawn| &spawn.prefab);
         for name in own
             .map(|entry| &entry.name)
             .chain(spawned)
-            .chain(self.cast.kinds.iter().map(|kind| &kind.prefab))
+            .chain(self.archetypes.list.iter().map(|archetype| &archetype.prefab))
         {
             if !prefabs.members().iter().any(|(known, _)| same(known, name))
                 && let Ok((name, prefab)) = self.library.prefab(name)

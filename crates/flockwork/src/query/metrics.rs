@@ -37,10 +37,11 @@ const DEFAULT_RADIUS: f32 = 1.5;
 
 impl State {
     pub fn metrics(&self, group: Option<&str>) -> Metrics {
-        let is_member =
-            |kind: &crate::state::archetype::Kind| group.is_none_or(|label| kind.carries(label));
+        let is_member = |archetype: &crate::state::archetype::Archetype| {
+            group.is_none_or(|label| archetype.carries(label))
+        };
         let (slots, columns, bounds) =
-            (self.slots(&is_member), &self.agents.columns, &self.field.bounds);
+            (self.slots(&is_member), &self.agents.columns, &self.environment.bounds);
         if slots.is_empty() {
             return Metrics::default();
         }
@@ -51,24 +52,25 @@ impl State {
         let circular = |axis: usize| {
             let (min, size) = (f64::from(bounds.min[axis]), f64::from(bounds.size[axis]));
             let on_circle = mean(&mut |slot| {
-                libm::sincos((f64::from(columns.at(slot)[axis]) - min) / size * TAU).into()
+                libm::sincos((f64::from(columns.position(slot)[axis]) - min) / size * TAU).into()
             });
             min + (libm::atan2(on_circle.x, on_circle.y) / TAU + 1.0).fract() * size
         };
         let centroid = match bounds.edge {
             Edge::Wrap => DVec2::new(circular(0), circular(1)),
-            _ => mean(&mut |slot| columns.at(slot).as_dvec2()),
+            _ => mean(&mut |slot| columns.position(slot).as_dvec2()),
         };
         let spin_and_speed = mean(&mut |slot| {
-            let outward = unit_or_zero(bounds.offset(centroid.as_vec2(), columns.at(slot)));
-            Vec2::new(outward.perp_dot(columns.dir(slot)), columns.speed[slot].abs()).as_dvec2()
+            let outward = unit_or_zero(bounds.offset(centroid.as_vec2(), columns.position(slot)));
+            Vec2::new(outward.perp_dot(columns.direction(slot)), columns.speed[slot].abs())
+                .as_dvec2()
         });
         let (mut runs, mut grid, mut found) = (Vec::new(), Grid::default(), Vec::new());
-        self.agents.runs(&self.cast.select(&is_member), &mut runs);
+        self.agents.runs(&self.archetypes.select(&is_member), &mut runs);
         grid.build(columns, &runs, spacing(columns, &runs).min(self.link_radius(slots[0])), bounds);
         let nearest = mean(&mut |slot| {
             grid.nearest(
-                (columns.at(slot), 1),
+                (columns.position(slot), 1),
                 (columns, bounds),
                 &|other, _| other != slot,
                 &mut found,
@@ -77,7 +79,7 @@ impl State {
         });
         Metrics {
             count: slots.len() as u32,
-            polarization: mean(&mut |slot| columns.dir(slot).as_dvec2()).length().min(1.0),
+            polarization: mean(&mut |slot| columns.direction(slot).as_dvec2()).length().min(1.0),
             rotation: spin_and_speed.x.abs().min(1.0),
             mean_speed: spin_and_speed.y,
             nearest_distance: nearest.x,
@@ -88,14 +90,14 @@ impl State {
 
     fn link_radius(&self, slot: usize) -> f32 {
         match self.role(slot).mind {
-            Mind::Steering(plan) => self.cast.plans[plan as usize].radius,
+            Mind::Steering(plan) => self.archetypes.plans[plan as usize].radius,
             _ => DEFAULT_RADIUS,
         }
     }
 
     /// Union-find over the grid.
     fn clusters(&self, members: &[Range<usize>], grid: &mut Grid) -> u32 {
-        let (columns, bounds) = (&self.agents.columns, &self.field.bounds);
+        let (columns, bounds) = (&self.agents.columns, &self.environment.bounds);
         grid.build(columns, members, self.link_radius(members[0].start), bounds);
         let mut parents: Vec<usize> = (0..columns.len()).collect();
         let root = |parents: &mut [usize], mut slot: usize| {
@@ -111,7 +113,7 @@ impl State {
                 break;
             }
             let own = root(&mut parents, slot);
-            grid.within(columns.at(slot), self.link_radius(slot), bounds, |other, _| {
+            grid.within(columns.position(slot), self.link_radius(slot), bounds, |other, _| {
                 let theirs = root(&mut parents, other);
                 count -= u32::from(theirs != own);
                 parents[theirs] = own;

@@ -127,7 +127,7 @@ impl Journal {
             self.entries.iter().map(|entry| format!("[{},{}]", entry.tick, entry.json)).collect();
         format!(
             r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{},"hash":"{}",{start},"builtins":{},"edits":[{}]}}"#,
-            state.field.tick,
+            state.environment.tick,
             state.hash(),
             decode::to_json(&builtins),
             edits.join(",")

@@ -8,7 +8,7 @@ use crate::edits;
 use crate::json::decode;
 use crate::json::quantity::Name;
 use crate::minds::functions::Functions;
-use crate::scene::library::{Entry, Sort};
+use crate::scene::library::{AssetKind, Entry};
 use crate::state::State;
 use crate::world::World;
 use flockwork_reader::Value;
@@ -27,7 +27,7 @@ struct Recording {
     #[serde(default)]
     actions: Vec<Name>,
     snapshot: Option<String>,
-    builtins: Vec<(Sort, Name, Value)>,
+    builtins: Vec<(AssetKind, Name, Value)>,
     edits: Vec<(u64, Value)>,
 }
 
@@ -156,13 +156,13 @@ impl Replay {
     }
 
     fn jump(&mut self, state: State, done: usize) -> Result<()> {
-        let tick = state.field.tick;
+        let tick = state.environment.tick;
         let fits = |before: &&[(u64, Value)]| {
             before.last().is_none_or(|edit| edit.0 <= tick)
                 && self.edits.get(done).is_none_or(|edit| edit.0 >= tick)
         };
-        let is_on_the_way =
-            state.field.seed == self.world.seed() && (self.world.tick()..=self.end).contains(&tick);
+        let is_on_the_way = state.environment.seed == self.world.seed()
+            && (self.world.tick()..=self.end).contains(&tick);
         let Some(before) = self.edits.get(..done).filter(fits).filter(|_| is_on_the_way) else {
             return Err(Error::invalid(
                 "This keyframe is not from the part of the run that is replayed.",

@@ -1,7 +1,7 @@
 //! The whole of a world as bytes: a header, and then `Saved` and each agent in postcard.
 
 use super::Stored;
-use crate::agents::agent_state::{Board, Life, Visitor};
+use crate::agents::agent_state::{AgentState, Blackboard, Visitor};
 use crate::agents::groups::Groups;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
@@ -12,9 +12,9 @@ use crate::scene::library::Library;
 use crate::scene::{Prefab, Scene};
 use crate::space::bounds::FARTHEST;
 use crate::space::obstacles::{Obstacle, ObstacleSettings};
-use crate::state::archetype::{Given, Kind};
+use crate::state::archetype::{Archetype, AssignedMind};
 use crate::state::{Player, State};
-use crate::step::trees::{Program, Rally, Sources};
+use crate::step::trees::{CompiledTree, FlockCenter, Sources};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -32,14 +32,14 @@ struct Saved {
     epoch: (u64, f64),
     scene: Stored<Scene>,
     library: Library,
-    kinds: Vec<Kind>,
+    archetypes: Vec<Archetype>,
     programs: Vec<Sources>,
     obstacles: Vec<(u32, Stored<ObstacleSettings>, Option<Stored<Point>>)>,
     last_obstacle_id: u32,
     player: Player,
     groups: Groups,
-    rallies: Vec<Rally>,
-    is_unsettled: bool,
+    flock_centers: Vec<FlockCenter>,
+    may_overlap: bool,
 }
 
 /// An id, a kind, a position, a heading, a speed and a life.
@@ -117,46 +117,52 @@ impl Visitor for Soundness {
         self.0 &= vector.is_none_or(|vector| vector.abs().cmple(Vec2::splat(4.0 * FARTHEST)).all());
     }
 
-    fn rest(&mut self, board: &Board) {
-        self.0 &= board.place.is_valid() && board.numbers.iter().all(|number| number.is_finite());
-        self.0 &= board.multiplier.is_none_or(|multiplier| (0.0..=1e6).contains(&multiplier));
-        self.0 &=
-            board.json.is_empty() || decode::parse(&board.json).is_ok_and(|memory| memory.is_map());
+    fn rest(&mut self, blackboard: &Blackboard) {
+        self.0 &= blackboard.cursor.is_valid()
+            && blackboard.numbers.iter().all(|number| number.is_finite());
+        self.0 &= blackboard.multiplier.is_none_or(|multiplier| (0.0..=1e6).contains(&multiplier));
+        self.0 &= blackboard.json.is_empty()
+            || decode::parse(&blackboard.json).is_ok_and(|memory| memory.is_map());
     }
 }
 
 impl State {
     pub fn snapshot(&self) -> Vec<u8> {
-        let (field, columns) = (&self.field, &self.agents.columns);
+        let (environment, columns) = (&self.environment, &self.agents.columns);
         let obstacle =
             |it: &Obstacle| (it.id, Stored::new(it.original.clone()), it.moved_to.map(Stored::new));
         let saved = Saved {
-            seed: field.seed,
-            tick: field.tick,
+            seed: environment.seed,
+            tick: environment.tick,
             count: columns.len() as u32,
             last_id: self.last_id,
-            epoch: field.epoch,
+            epoch: environment.epoch,
             scene: Stored(self.scene.clone()),
             library: self.library.clone(),
-            kinds: self.cast.kinds.clone(),
-            programs: self.cast.programs.iter().map(|program| program.sources.clone()).collect(),
-            obstacles: field.obstacles.list().iter().map(obstacle).collect(),
-            last_obstacle_id: field.obstacles.last_id,
-            player: field.player,
+            archetypes: self.archetypes.list.clone(),
+            programs: self
+                .archetypes
+                .programs
+                .iter()
+                .map(|program| program.sources.clone())
+                .collect(),
+            obstacles: environment.obstacles.list().iter().map(obstacle).collect(),
+            last_obstacle_id: environment.obstacles.last_id,
+            player: environment.player,
             groups: self.groups.clone(),
-            rallies: self.rallies.clone(),
-            is_unsettled: self.is_unsettled,
+            flock_centers: self.flock_centers.clone(),
+            may_overlap: self.may_overlap,
         };
         let mut bytes = postcard::to_extend(&saved, vec![0; HEADER]).expect("a vector grows");
         bytes.reserve(28 * columns.len());
         for slot in columns.in_id_order() {
-            let agent: SavedAgent<&Life> = (
+            let agent: SavedAgent<&AgentState> = (
                 columns.id[slot],
-                columns.kind[slot],
-                columns.at(slot),
-                columns.dir(slot),
+                columns.archetype[slot],
+                columns.position(slot),
+                columns.direction(slot),
                 columns.speed[slot],
-                self.agents.lives.get(slot),
+                self.agents.states.get(slot),
             );
             bytes = postcard::to_extend(&agent, bytes).expect("a vector grows");
         }
@@ -176,12 +182,12 @@ impl State {
             state.restore_agent(take(&mut bytes)?)?;
         }
         ensure(bytes.is_empty(), "there is more after the last agent")?;
-        state.recast().map(|()| state)
+        state.recompile().map(|()| state)
     }
 
     fn from_saved(saved: Saved) -> Result<Self> {
         limits::OBSTACLES.check_len(saved.obstacles.len())?;
-        limits::KINDS.check_len(saved.kinds.len())?;
+        limits::KINDS.check_len(saved.archetypes.len())?;
         limits::IDS.check(saved.last_id.into())?;
         let Saved { library, groups, .. } = &saved;
         for count in [
@@ -196,36 +202,37 @@ impl State {
         limits::SOURCES
             .check_len(library.brains.iter().filter(|it| it.source.is_some()).count())?;
         let mut state = Self::empty(Scene::read(&decode::to_value(&*saved.scene))?, saved.seed);
-        let field = &mut state.field;
-        (field.tick, field.epoch, field.player) = (saved.tick, saved.epoch, saved.player);
+        let environment = &mut state.environment;
+        (environment.tick, environment.epoch, environment.player) =
+            (saved.tick, saved.epoch, saved.player);
         ensure(
             saved.epoch.0 <= saved.tick && (0.0..1e16).contains(&saved.epoch.1),
             "its clock runs backwards",
         )?;
         for (id, settings, moved_to) in &saved.obstacles {
             ensure(
-                field.obstacles.last_id < *id && *id <= saved.last_obstacle_id,
+                environment.obstacles.last_id < *id && *id <= saved.last_obstacle_id,
                 "obstacle ids are out of order",
             )?;
-            field.obstacles.list_mut().push(Obstacle::new(
+            environment.obstacles.list_mut().push(Obstacle::new(
                 *id,
                 (**settings).clone(),
                 moved_to.as_deref().copied(),
             )?);
-            field.obstacles.last_id = *id;
+            environment.obstacles.last_id = *id;
         }
-        field.obstacles.last_id = saved.last_obstacle_id;
-        let mut sound = Soundness(saved.player.place.is_some() || !saved.player.is_present);
+        environment.obstacles.last_id = saved.last_obstacle_id;
+        let mut sound = Soundness(saved.player.last_position.is_some() || !saved.player.is_present);
         saved
-            .rallies
+            .flock_centers
             .iter()
             .map(|rally| Some(rally.centre))
-            .chain([saved.player.place])
+            .chain([saved.player.last_position])
             .for_each(|it| sound.vector(it));
         ensure(sound.0, "the player or a flock's centre is nowhere")?;
         for (index, group) in groups.list.iter().enumerate() {
             let is_sound = group.hive.as_ref().is_none_or(|hive| {
-                hive.place.is_valid() && hive.unison == hive.unison_tree().is_some()
+                hive.cursor.is_valid() && hive.unison == hive.unison_tree().is_some()
             });
             ensure(
                 is_sound && groups.index(&group.label) == Some(index),
@@ -233,50 +240,56 @@ impl State {
             )?;
         }
         for sources in &saved.programs {
-            state.cast.learn(Program::relink(sources, library)?);
+            state.archetypes.learn(CompiledTree::relink(sources, library)?);
         }
-        (state.library, state.groups, state.rallies) = (saved.library, saved.groups, saved.rallies);
-        (state.last_id, state.is_unsettled) = (saved.last_id, saved.is_unsettled);
-        saved.kinds.iter().try_for_each(|kind| state.check_kind(kind))?;
-        state.cast.kinds = saved.kinds;
+        (state.library, state.groups, state.flock_centers) =
+            (saved.library, saved.groups, saved.flock_centers);
+        (state.last_id, state.may_overlap) = (saved.last_id, saved.may_overlap);
+        saved.archetypes.iter().try_for_each(|archetype| state.check_kind(archetype))?;
+        state.archetypes.list = saved.archetypes;
         Ok(state)
     }
 
-    fn check_kind(&self, kind: &Kind) -> Result<()> {
-        Prefab::read(decode::to_value(&*kind.settings))?;
-        limits::LABELS.check_len(kind.groups.len())?;
-        ensure((0.0..=1000.0).contains(&kind.factor), "a speed factor is out of range")?;
+    fn check_kind(&self, archetype: &Archetype) -> Result<()> {
+        Prefab::read(decode::to_value(&*archetype.settings))?;
+        limits::LABELS.check_len(archetype.groups.len())?;
+        ensure((0.0..=1000.0).contains(&archetype.speed_factor), "a speed factor is out of range")?;
         let is_unison =
-            kind.hive.as_ref().map(|label| self.groups.hive(label).map(|hive| hive.unison));
+            archetype.hive.as_ref().map(|label| self.groups.hive(label).map(|hive| hive.unison));
         ensure(
-            is_unison.unwrap_or(Some(false)) == Some(kind.given == Some(Given::Unison)),
+            is_unison.unwrap_or(Some(false))
+                == Some(archetype.assigned == Some(AssignedMind::Unison)),
             "an agent is at odds with its hive",
         )?;
-        for mind in kind.given.iter().cloned().chain(kind.own_mind()) {
+        for mind in archetype.assigned.iter().cloned().chain(archetype.own_mind()) {
             match mind {
-                Given::Steering(steering) => steering.check()?,
-                Given::Brain(name) => self.library.check_brain(&name)?,
-                Given::Tree { name, .. } => {
-                    ensure(self.cast.program(&name).is_some(), "an agent's tree is missing")?
+                AssignedMind::Steering(steering) => steering.check()?,
+                AssignedMind::Brain(name) => self.library.check_brain(&name)?,
+                AssignedMind::Tree { name, .. } => {
+                    ensure(self.archetypes.program(&name).is_some(), "an agent's tree is missing")?
                 }
-                Given::Unison => {}
+                AssignedMind::Unison => {}
             }
         }
         Ok(())
     }
 
-    fn restore_agent(&mut self, (id, kind, at, dir, speed, life): SavedAgent<Life>) -> Result<()> {
+    fn restore_agent(
+        &mut self,
+        (id, archetype, at, dir, speed, life): SavedAgent<AgentState>,
+    ) -> Result<()> {
         let previous = self.agents.columns.id.last().copied().unwrap_or(0);
         ensure(previous < id && id <= self.last_id, "agent ids are out of order")?;
-        ensure((kind as usize) < self.cast.kinds.len(), "an agent is of no kind")?;
-        let mut sound =
-            Soundness((dir.length() - 1.0).abs() < 1e-3 && self.field.bounds.contains(at, 0.0));
+        ensure((archetype as usize) < self.archetypes.list.len(), "an agent is of no kind")?;
+        let mut sound = Soundness(
+            (dir.length() - 1.0).abs() < 1e-3 && self.environment.bounds.contains(at, 0.0),
+        );
         [at, Vec2::splat(speed)].into_iter().for_each(|vector| sound.vector(Some(vector)));
         life.iter().for_each(|life| life.visit(&mut sound));
         ensure(sound.0, "an agent's place, motion or mind is out of range")?;
-        let slot = self.agents.push(id, kind, at, dir, speed);
+        let slot = self.agents.push(id, archetype, at, dir, speed);
         if let Some(life) = life {
-            self.agents.lives.begin(slot, || life);
+            self.agents.states.begin(slot, || life);
         }
         Ok(())
     }

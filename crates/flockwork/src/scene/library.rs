@@ -14,13 +14,13 @@ use std::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Sort {
+pub enum AssetKind {
     Prefab,
     Behavior,
     Group,
 }
 
-impl Sort {
+impl AssetKind {
     fn builtins(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Prefab => builtins::PREFABS,
@@ -33,7 +33,7 @@ impl Sort {
 /// A named document. A `.prefab` file is kept in the scene format.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
-    pub sort: Sort,
+    pub sort: AssetKind,
     pub name: Name,
     pub document: Stored<Value>,
     /// The name and the text of the file that it was loaded from.
@@ -63,7 +63,7 @@ pub struct Library {
 
 impl Library {
     /// The user's entry of this name, or else the built-in one.
-    pub fn find(&self, sort: Sort, name: &str) -> Option<Entry> {
+    pub fn find(&self, sort: AssetKind, name: &str) -> Option<Entry> {
         let is_it = |entry: &&Entry| entry.sort == sort && same(&entry.name, name);
         let mut pinned = self.pinned.borrow_mut();
         if let Some(entry) = self.entries.iter().chain(&*pinned).find(is_it) {
@@ -75,7 +75,7 @@ impl Library {
         pinned.last().cloned()
     }
 
-    pub fn names(&self, sort: Sort) -> impl Iterator<Item = &str> {
+    pub fn names(&self, sort: AssetKind) -> impl Iterator<Item = &str> {
         let own =
             self.entries.iter().filter(move |entry| entry.sort == sort).map(|entry| &*entry.name);
         let builtin = sort.builtins().iter().map(|builtin| builtin.0);
@@ -101,8 +101,8 @@ impl Library {
     }
 
     pub fn prefab_entry(&self, name: &str) -> Result<Entry> {
-        let unknown = || Error::unknown("prefab", name, &mut self.names(Sort::Prefab));
-        self.find(Sort::Prefab, name).ok_or_else(unknown)
+        let unknown = || Error::unknown("prefab", name, &mut self.names(AssetKind::Prefab));
+        self.find(AssetKind::Prefab, name).ok_or_else(unknown)
     }
 
     /// A prefab's proper name, and its settings with its parents' merged in.

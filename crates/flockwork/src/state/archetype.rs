@@ -2,7 +2,7 @@
 //! and hive are of one *kind*, so that all this costs an agent four bytes. A kind is saved;
 //! its *role* is the same compiled for the tick.
 
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::error::{Error, Result};
@@ -12,26 +12,26 @@ use crate::json::quantity::Name;
 use crate::minds::steering::{Plan, Sets, Steering};
 use crate::save::Stored;
 use crate::scene::{Prefab, Skin};
-use crate::step::trees::{Action, Program};
+use crate::step::trees::{Action, CompiledTree};
 use flockwork_reader::names::same;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Kind {
+pub struct Archetype {
     pub prefab: Name,
     pub groups: Vec<Name>,
     /// A skin in place of the prefab's.
     pub skin: Option<Skin>,
     /// A mind in place of the prefab's, which the agent remembers meanwhile.
-    pub given: Option<Given>,
-    pub factor: f32,
+    pub assigned: Option<AssignedMind>,
+    pub speed_factor: f32,
     pub hive: Option<Name>,
     pub settings: Stored<Prefab>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub enum Given {
+pub enum AssignedMind {
     /// Its own run of a tree. `flock_move` gathers those who got it under the same label.
     Tree {
         name: Name,
@@ -43,7 +43,7 @@ pub enum Given {
     Brain(Name),
 }
 
-impl Kind {
+impl Archetype {
     pub fn new(prefab: Name, settings: Prefab) -> Self {
         let mut groups = Vec::new();
         settings.groups.iter().for_each(|label| add_label(&mut groups, label));
@@ -51,8 +51,8 @@ impl Kind {
             prefab,
             groups,
             skin: None,
-            given: None,
-            factor: 1.0,
+            assigned: None,
+            speed_factor: 1.0,
             hive: None,
             settings: Stored::new(settings),
         }
@@ -76,15 +76,15 @@ impl Kind {
     }
 
     pub fn has_mind(&self) -> bool {
-        self.given.is_some() || self.own_mind().is_some()
+        self.assigned.is_some() || self.own_mind().is_some()
     }
 
     /// The prefab's own mind, in the terms of a given one.
-    pub fn own_mind(&self) -> Option<Given> {
+    pub fn own_mind(&self) -> Option<AssignedMind> {
         let Prefab { steering, behavior, brain, .. } = &*self.settings;
-        let tree = |name| Given::Tree { name, label: self.flock().clone() };
-        let steering = steering.clone().map(|it| Given::Steering(Stored::new(it)));
-        steering.or(behavior.clone().map(tree)).or(brain.clone().map(Given::Brain))
+        let tree = |name| AssignedMind::Tree { name, label: self.flock().clone() };
+        let steering = steering.clone().map(|it| AssignedMind::Steering(Stored::new(it)));
+        steering.or(behavior.clone().map(tree)).or(brain.clone().map(AssignedMind::Brain))
     }
 
     /// Takes on a prefab's new settings. Labels that were added or removed since stay so.
@@ -117,7 +117,7 @@ pub enum Mind {
 
 #[derive(Clone)]
 pub struct TreeMind {
-    pub program: Rc<Program>,
+    pub program: Rc<CompiledTree>,
     /// The index of the group whose hive runs it in unison.
     pub unison: Option<usize>,
     /// The label that it gathers under, if the tree has a `flock_move`.
@@ -127,16 +127,16 @@ pub struct TreeMind {
 }
 
 #[derive(Clone)]
-pub struct Role {
+pub struct CompiledArchetype {
     pub body: Body,
     pub radius: f32,
-    pub factor: f32,
+    pub speed_factor: f32,
     pub mind: Mind,
     pub prefab: Rc<str>,
     pub settings: Stored<Prefab>,
 }
 
-impl Role {
+impl CompiledArchetype {
     #[inline(always)]
     pub fn is_solid(&self) -> bool {
         !matches!(self.body, Body::Bird(_))
@@ -148,41 +148,45 @@ impl Role {
 }
 
 #[derive(Clone, Default)]
-pub struct Cast {
-    pub kinds: Vec<Kind>,
+pub struct ArchetypeTable {
+    pub list: Vec<Archetype>,
     /// The trees in use, each as it last compiled.
-    pub programs: Vec<Rc<Program>>,
+    pub programs: Vec<Rc<CompiledTree>>,
     /// One for each kind.
-    pub roles: Vec<Role>,
+    pub compiled: Vec<CompiledArchetype>,
     pub plans: Vec<Plan>,
     pub sets: Sets,
 }
 
-impl Cast {
+impl ArchetypeTable {
     /// The index of `kind`, which is added if it is new. It has no role until [`Cast::compile`].
-    pub fn intern(&mut self, kind: Kind) -> u32 {
-        self.kinds.iter().position(|known| *known == kind).unwrap_or_else(|| {
-            self.kinds.push(kind);
-            self.kinds.len() - 1
+    pub fn intern(&mut self, archetype: Archetype) -> u32 {
+        self.list.iter().position(|known| *known == archetype).unwrap_or_else(|| {
+            self.list.push(archetype);
+            self.list.len() - 1
         }) as u32
     }
 
     /// Refuses `more` further kinds if they would be too many.
     pub fn check_room(&self, more: usize) -> Result<()> {
-        limits::KINDS.check_len(self.kinds.len() + more)
+        limits::KINDS.check_len(self.list.len() + more)
     }
 
     /// The indexes of the kinds that pass a test.
-    pub fn select(&self, test: &dyn Fn(&Kind) -> bool) -> Vec<u32> {
-        (0..).zip(&self.kinds).filter(|(_, kind)| test(kind)).map(|(index, _)| index).collect()
+    pub fn select(&self, test: &dyn Fn(&Archetype) -> bool) -> Vec<u32> {
+        (0..)
+            .zip(&self.list)
+            .filter(|(_, archetype)| test(archetype))
+            .map(|(index, _)| index)
+            .collect()
     }
 
-    pub fn program(&self, name: &str) -> Option<&Rc<Program>> {
+    pub fn program(&self, name: &str) -> Option<&Rc<CompiledTree>> {
         self.programs.iter().find(|program| same(&program.name, name))
     }
 
     /// Keeps a tree at hand, in place of any other of its name.
-    pub fn learn(&mut self, program: Program) {
+    pub fn learn(&mut self, program: CompiledTree) {
         self.programs.retain(|old| !same(&old.name, &program.name));
         self.programs.push(Rc::new(program));
     }
@@ -193,15 +197,19 @@ impl Cast {
         self.drop_unused(agents, groups);
         self.plans.clear();
         self.sets = Sets::default();
-        self.roles =
-            (0..self.kinds.len()).map(|kind| self.role(kind, groups, dt)).collect::<Result<_>>()?;
-        self.sets.enrol(&self.kinds);
-        if self.roles.iter().any(Role::needs_life) {
-            let Agents { columns, lives, .. } = agents;
-            for (slot, &kind) in columns.kind.iter().enumerate() {
-                if self.roles[kind as usize].needs_life() {
-                    let life = lives.begin(slot, || {
-                        Life::new(columns.at(slot), columns.dir(slot) * columns.speed[slot])
+        self.compiled = (0..self.list.len())
+            .map(|archetype| self.role(archetype, groups, dt))
+            .collect::<Result<_>>()?;
+        self.sets.enrol(&self.list);
+        if self.compiled.iter().any(CompiledArchetype::needs_life) {
+            let Agents { columns, states, .. } = agents;
+            for (slot, &archetype) in columns.archetype.iter().enumerate() {
+                if self.compiled[archetype as usize].needs_life() {
+                    let life = states.begin(slot, || {
+                        AgentState::new(
+                            columns.position(slot),
+                            columns.direction(slot) * columns.speed[slot],
+                        )
                     });
                     life.last_plan = None;
                 }
@@ -211,56 +219,64 @@ impl Cast {
     }
 
     fn drop_unused(&mut self, agents: &mut Agents, groups: &Groups) {
-        let mut is_used = vec![false; self.kinds.len()];
-        agents.columns.kind.iter().for_each(|&kind| is_used[kind as usize] = true);
+        let mut is_used = vec![false; self.list.len()];
+        agents.columns.archetype.iter().for_each(|&archetype| is_used[archetype as usize] = true);
         let mut renumbered = Vec::new();
-        for (kind, is_used) in std::mem::take(&mut self.kinds).into_iter().zip(is_used) {
-            renumbered.push(self.kinds.len() as u32);
-            self.kinds.extend(is_used.then_some(kind));
+        for (archetype, is_used) in std::mem::take(&mut self.list).into_iter().zip(is_used) {
+            renumbered.push(self.list.len() as u32);
+            self.list.extend(is_used.then_some(archetype));
         }
-        agents.columns.kind.iter_mut().for_each(|kind| *kind = renumbered[*kind as usize]);
+        agents
+            .columns
+            .archetype
+            .iter_mut()
+            .for_each(|archetype| *archetype = renumbered[*archetype as usize]);
         agents.unsort();
 
-        let given = self.kinds.iter().filter_map(|kind| match &kind.given {
-            Some(Given::Tree { name, .. }) => Some(name),
+        let given = self.list.iter().filter_map(|archetype| match &archetype.assigned {
+            Some(AssignedMind::Tree { name, .. }) => Some(name),
             _ => None,
         });
-        let own = self.kinds.iter().filter_map(|kind| kind.settings.behavior.as_ref());
+        let own = self.list.iter().filter_map(|archetype| archetype.settings.behavior.as_ref());
         let shared = groups.list.iter().filter_map(|group| group.hive.as_ref()?.unison_tree());
         let names: Vec<&Name> = given.chain(own).chain(shared).collect();
         self.programs.retain(|program| names.iter().any(|name| same(name, &program.name)));
     }
 
-    fn role(&mut self, index: usize, groups: &Groups, dt: f32) -> Result<Role> {
-        let kind = self.kinds[index].clone();
+    fn role(&mut self, index: usize, groups: &Groups, dt: f32) -> Result<CompiledArchetype> {
+        let archetype = self.list[index].clone();
         let broken = || Error::corrupt("An agent's mind is missing.");
-        let mind = match kind.given.clone().or_else(|| kind.own_mind()) {
+        let mind = match archetype.assigned.clone().or_else(|| archetype.own_mind()) {
             None => Mind::None,
-            Some(Given::Steering(steering)) => Mind::Steering(self.plan(&steering, index)),
-            Some(Given::Brain(name)) => Mind::Brain(name),
-            Some(Given::Tree { name, label }) => {
+            Some(AssignedMind::Steering(steering)) => Mind::Steering(self.plan(&steering, index)),
+            Some(AssignedMind::Brain(name)) => Mind::Brain(name),
+            Some(AssignedMind::Tree { name, label }) => {
                 self.tree(&name, &label, None, index).ok_or_else(broken)?
             }
-            Some(Given::Unison) => {
-                let label = kind.hive.as_ref().ok_or_else(broken)?;
+            Some(AssignedMind::Unison) => {
+                let label = archetype.hive.as_ref().ok_or_else(broken)?;
                 let name =
                     groups.hive(label).and_then(|hive| hive.unison_tree()).ok_or_else(broken)?;
                 self.tree(name, label, groups.index(label), index).ok_or_else(broken)?
             }
         };
-        let body = &kind.settings.body;
-        Ok(Role {
+        let body = &archetype.settings.body;
+        Ok(CompiledArchetype {
             body: body.get(dt),
             radius: body.radius().get(),
-            factor: kind.factor,
+            speed_factor: archetype.speed_factor,
             mind,
-            prefab: Rc::from(&*kind.prefab),
-            settings: kind.settings,
+            prefab: Rc::from(&*archetype.prefab),
+            settings: archetype.settings,
         })
     }
 
-    fn plan(&mut self, steering: &Stored<Steering>, kind: usize) -> u32 {
-        self.plans.push(Plan::new(steering, (kind as u32, &self.kinds[kind]), &mut self.sets));
+    fn plan(&mut self, steering: &Stored<Steering>, archetype: usize) -> u32 {
+        self.plans.push(Plan::new(
+            steering,
+            (archetype as u32, &self.list[archetype]),
+            &mut self.sets,
+        ));
         self.plans.len() as u32 - 1
     }
 
@@ -269,16 +285,18 @@ impl Cast {
         name: &str,
         label: &Name,
         unison: Option<usize>,
-        kind: usize,
+        archetype: usize,
     ) -> Option<Mind> {
         let program = self.program(name)?.clone();
         let (mut rally, mut plans) = (None, Vec::new());
         for (index, action) in program.tree.actions() {
             match action {
                 Action::FlockMove { .. } => rally = Some(label.clone()),
-                Action::Steer { steering, .. } => plans.push((index, self.plan(steering, kind))),
+                Action::Steer { steering, .. } => {
+                    plans.push((index, self.plan(steering, archetype)))
+                }
                 Action::CheckNearby { group, radius } => {
-                    self.sets.of_group(group, Some((kind as u32, radius.max(1e-6))));
+                    self.sets.of_group(group, Some((archetype as u32, radius.max(1e-6))));
                 }
                 _ => {}
             }

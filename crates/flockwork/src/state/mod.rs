@@ -8,8 +8,8 @@ use crate::scene::Scene;
 use crate::scene::library::Library;
 use crate::space::bounds::Bounds;
 use crate::space::obstacles::{Obstacles, Terrain};
-use crate::state::archetype::{Cast, Kind, Role};
-use crate::step::trees::Rally;
+use crate::state::archetype::{Archetype, ArchetypeTable, CompiledArchetype};
+use crate::step::trees::FlockCenter;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -18,20 +18,20 @@ use std::rc::Rc;
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Player {
     /// Where it is, or last was.
-    pub place: Option<Vec2>,
+    pub last_position: Option<Vec2>,
     pub is_present: bool,
 }
 
 impl Player {
     #[inline]
-    pub fn at(&self) -> Option<Vec2> {
-        self.place.filter(|_| self.is_present)
+    pub fn position(&self) -> Option<Vec2> {
+        self.last_position.filter(|_| self.is_present)
     }
 }
 
 /// What a tick reads and never changes.
 #[derive(Clone)]
-pub struct Field {
+pub struct Environment {
     pub seed: u32,
     pub tick: u64,
     pub dt: f32,
@@ -44,7 +44,7 @@ pub struct Field {
     pub player: Player,
 }
 
-impl Field {
+impl Environment {
     /// The field as a solid body of this radius meets it.
     #[inline]
     pub fn terrain(&self, radius: f32) -> Terrain<'_> {
@@ -65,17 +65,17 @@ impl Field {
 
 #[derive(Clone)]
 pub struct State {
-    pub field: Field,
+    pub environment: Environment,
     /// The scene's settings. Its prefabs, assets, brains and obstacles live elsewhere.
     pub scene: Rc<Scene>,
     pub library: Library,
-    pub cast: Cast,
+    pub archetypes: ArchetypeTable,
     pub agents: Agents,
     pub last_id: u32,
     pub groups: Groups,
-    pub rallies: Vec<Rally>,
+    pub flock_centers: Vec<FlockCenter>,
     /// Whether an edit may have left solid agents overlapping something.
-    pub is_unsettled: bool,
+    pub may_overlap: bool,
 }
 
 impl State {
@@ -83,7 +83,7 @@ impl State {
     pub fn empty(scene: Scene, seed: u32) -> Self {
         let (dt, bounds) = (scene.dt.get(), scene.bounds.get());
         Self {
-            field: Field {
+            environment: Environment {
                 seed,
                 tick: 0,
                 dt,
@@ -95,38 +95,38 @@ impl State {
             },
             scene: Rc::new(scene),
             library: Library::default(),
-            cast: Cast::default(),
+            archetypes: ArchetypeTable::default(),
             agents: Agents::default(),
             last_id: 0,
             groups: Groups::default(),
-            rallies: Vec::new(),
-            is_unsettled: false,
+            flock_centers: Vec::new(),
+            may_overlap: false,
         }
     }
 
     #[inline(always)]
-    pub fn kind(&self, slot: usize) -> &Kind {
-        &self.cast.kinds[self.agents.columns.kind[slot] as usize]
+    pub fn archetype(&self, slot: usize) -> &Archetype {
+        &self.archetypes.list[self.agents.columns.archetype[slot] as usize]
     }
 
     #[inline(always)]
-    pub fn role(&self, slot: usize) -> &Role {
-        &self.cast.roles[self.agents.columns.kind[slot] as usize]
+    pub fn role(&self, slot: usize) -> &CompiledArchetype {
+        &self.archetypes.compiled[self.agents.columns.archetype[slot] as usize]
     }
 
     /// The slots of the agents whose kind passes a test, in id order.
-    pub fn slots(&self, test: &dyn Fn(&Kind) -> bool) -> Vec<usize> {
-        let passes: Vec<bool> = self.cast.kinds.iter().map(test).collect();
+    pub fn slots(&self, test: &dyn Fn(&Archetype) -> bool) -> Vec<usize> {
+        let passes: Vec<bool> = self.archetypes.list.iter().map(test).collect();
         let columns = &self.agents.columns;
-        columns.in_id_order().filter(|&slot| passes[columns.kind[slot] as usize]).collect()
+        columns.in_id_order().filter(|&slot| passes[columns.archetype[slot] as usize]).collect()
     }
 
-    pub fn ids(&self, test: &dyn Fn(&Kind) -> bool) -> Vec<u32> {
+    pub fn ids(&self, test: &dyn Fn(&Archetype) -> bool) -> Vec<u32> {
         self.slots(test).into_iter().map(|slot| self.agents.columns.id[slot]).collect()
     }
 
     /// Brings the roles up to date after a change of kinds, trees or hives.
-    pub fn recast(&mut self) -> crate::base::error::Result<()> {
-        self.cast.compile(&mut self.agents, &self.groups, self.field.dt)
+    pub fn recompile(&mut self) -> crate::base::error::Result<()> {
+        self.archetypes.compile(&mut self.agents, &self.groups, self.environment.dt)
     }
 }

@@ -1,7 +1,7 @@
 //! One tick: index, think, move, collide.
 
 use crate::agents::storage::Shuffle;
-use crate::base::messages::Messages;
+use crate::base::messages::MessageLog;
 use crate::bodies::{self, Collider, Paces};
 use crate::minds::functions::Functions;
 use crate::minds::steering::{Index, Steerer};
@@ -21,7 +21,7 @@ const TIDY_SOLIDS_EVERY: u64 = 128;
 
 /// Working memory. Nothing in it outlasts a tick but its capacity.
 #[derive(Default)]
-pub struct Engine {
+pub struct Pipeline {
     index: Index,
     steerer: Steerer,
     trees: Trees,
@@ -49,13 +49,13 @@ pub enum Phase {
     Collide,
 }
 
-impl Engine {
+impl Pipeline {
     /// Runs one tick. `done` is told as each phase ends.
     pub fn tick(
         &mut self,
         state: &mut State,
         functions: &mut Functions,
-        messages: &mut Messages,
+        messages: &mut MessageLog,
         done: &mut dyn FnMut(Phase),
     ) {
         self.prepare(state);
@@ -76,54 +76,58 @@ impl Engine {
         done(Phase::Move);
 
         self.collider.resolve(state, &mut self.intents);
-        state.field.tick += 1;
+        state.environment.tick += 1;
         done(Phase::Collide);
     }
 
     /// Catches up with the edits since the last tick.
     fn prepare(&mut self, state: &mut State) {
-        if std::mem::take(&mut state.is_unsettled) {
+        if std::mem::take(&mut state.may_overlap) {
             bodies::settle(state);
         }
         if !state.agents.is_sorted() {
-            state.agents.sort_by_kind(state.cast.kinds.len(), &mut self.shuffle);
-            trees::muster(state);
+            state.agents.sort_by_kind(state.archetypes.list.len(), &mut self.shuffle);
+            trees::update_flock_centers(state);
         }
         let count = state.agents.columns.len();
         if count >= TIDY_FROM {
             if self.tidy_age.is_multiple_of(TIDY_EVERY) {
-                self.tidy(state);
+                self.sort_spatially(state);
             }
             self.tidy_age += 1;
         }
         self.intents.resize(count, Vec2::ZERO);
         self.paces.clear(count);
-        for (kind, _) in
-            state.cast.roles.iter().enumerate().filter(|(_, role)| matches!(role.mind, Mind::None))
+        for (archetype, _) in state
+            .archetypes
+            .compiled
+            .iter()
+            .enumerate()
+            .filter(|(_, role)| matches!(role.mind, Mind::None))
         {
-            self.intents[state.agents.range(kind)].fill(Vec2::ZERO);
+            self.intents[state.agents.range(archetype)].fill(Vec2::ZERO);
         }
     }
 
     /// Stores agents that are near each other together, so that the grids fill from the cache.
-    fn tidy(&mut self, state: &mut State) {
+    fn sort_spatially(&mut self, state: &mut State) {
         let columns = &state.agents.columns;
         self.shuffle.order.clear();
-        for (kind, role) in state.cast.roles.iter().enumerate() {
-            let slots = [state.agents.range(kind)];
+        for (archetype, role) in state.archetypes.compiled.iter().enumerate() {
+            let slots = [state.agents.range(archetype)];
             if role.is_solid() && !self.tidy_age.is_multiple_of(TIDY_SOLIDS_EVERY) {
                 self.shuffle.order.extend(slots[0].clone().map(|slot| slot as u32));
                 continue;
             }
             let radius = match role.mind {
                 Mind::Steering(plan)
-                    if state.cast.plans[plan as usize].steering.nearest.is_none() =>
+                    if state.archetypes.plans[plan as usize].steering.nearest.is_none() =>
                 {
-                    state.cast.plans[plan as usize].radius
+                    state.archetypes.plans[plan as usize].radius
                 }
                 _ => 2.0 * spacing(columns, &slots),
             };
-            self.tidying.build(columns, &slots, radius, &state.field.bounds);
+            self.tidying.build(columns, &slots, radius, &state.environment.bounds);
             self.shuffle.order.extend_from_slice(&self.tidying.slots);
         }
         state.agents.arrange(&mut self.shuffle);

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::decode::{self, to_json};
 use crate::minds::functions::Functions;
-use crate::scene::library::Sort;
+use crate::scene::library::AssetKind;
 use crate::world::World;
 
 pub use crate::minds::functions::{BrainCall, Host};
@@ -58,7 +58,7 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
         "matchesRecording" => to_json(&world.matches_recording()),
         "sources" => sources(world),
         "sealEdits" => to_json(&(world.journal.seal() as u32)),
-        "player" => to_json(&world.state.field.player.at()),
+        "player" => to_json(&world.state.environment.player.position()),
         "names" => {
             let own = library.brains.iter().map(|brain| &*brain.name);
             let built_in = crate::step::brains::BUILT_IN
@@ -68,8 +68,8 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
             let commands = crate::edits::COMMANDS.iter().map(|command| command.name).collect();
             to_json(&[
                 commands,
-                names(Sort::Prefab),
-                names(Sort::Behavior),
+                names(AssetKind::Prefab),
+                names(AssetKind::Behavior),
                 own.chain(built_in).collect(),
                 world.state.labels(),
             ])
@@ -77,7 +77,7 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
         "treeText" => {
             let name = text.unwrap_or_default();
             let own = library.entries.iter().find(|it| {
-                it.sort == Sort::Behavior && flockwork_reader::names::same(&it.name, name)
+                it.sort == AssetKind::Behavior && flockwork_reader::names::same(&it.name, name)
             });
             let built_in = crate::scene::builtins::TREES
                 .iter()
@@ -86,11 +86,9 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
                 .and_then(|it| it.file.as_ref())
                 .map(|file| &*file.1)
                 .or(built_in.map(|it| it.1));
-            to_json(
-                &text.ok_or_else(|| {
-                    Error::unknown("tree", name, &mut library.names(Sort::Behavior))
-                })?,
-            )
+            to_json(&text.ok_or_else(|| {
+                Error::unknown("tree", name, &mut library.names(AssetKind::Behavior))
+            })?)
         }
         _ => return Err(Error::invalid("There is no such question.")),
     })

@@ -5,7 +5,7 @@ pub mod edit_calls;
 
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
-use crate::base::messages::Messages;
+use crate::base::messages::MessageLog;
 use crate::edits;
 use crate::json::decode;
 use crate::json::quantity::Name;
@@ -15,17 +15,17 @@ use crate::save::{Journal, Replay, Start};
 use crate::scene::library::{Entry, Library};
 use crate::scene::{Scene, builtins};
 use crate::state::State;
-use crate::step::pipeline::{Engine, Phase};
+use crate::step::pipeline::{Phase, Pipeline};
 use flockwork_reader::Value;
 
 /// One simulation. A run is a function of its scene, its seed and its edits alone.
 pub struct World {
     pub(crate) state: State,
     pub(crate) functions: Functions,
-    pub(crate) messages: Messages,
+    pub(crate) messages: MessageLog,
     pub(crate) journal: Journal,
     pub(crate) matches_recording: Option<bool>,
-    engine: Engine,
+    pipeline: Pipeline,
 }
 
 /// The live columns of every agent, in no set order.
@@ -128,14 +128,14 @@ impl World {
     }
 
     fn of(state: State, functions: Functions, start: Start) -> Self {
-        let (messages, engine) = Default::default();
+        let (messages, pipeline) = Default::default();
         Self {
             state,
             functions,
             messages,
             journal: Journal::new(start),
             matches_recording: None,
-            engine,
+            pipeline,
         }
     }
 
@@ -145,7 +145,7 @@ impl World {
         let mut own = state.library.brains.iter().filter(|brain| brain.source.is_none());
         own.try_for_each(|brain| functions.require("brain", &brain.name))?;
         state.library.actions.iter().try_for_each(|name| functions.require("action", name))?;
-        let start = Start::Snapshot(snapshot.to_vec(), state.field.tick);
+        let start = Start::Snapshot(snapshot.to_vec(), state.environment.tick);
         Ok(Self::of(state, functions, start))
     }
 
@@ -164,9 +164,9 @@ impl World {
     pub(crate) fn run(&mut self, ticks: u64, done: &mut dyn FnMut(Phase)) {
         for _ in 0..ticks {
             let tick = self.tick();
-            self.engine.tick(&mut self.state, &mut self.functions, &mut self.messages, done);
+            self.pipeline.tick(&mut self.state, &mut self.functions, &mut self.messages, done);
             // A replay makes this stop before the tick that was lost, and so loses it too.
-            for (name, reason) in self.engine.brains.stopped.drain(..) {
+            for (name, reason) in self.pipeline.brains.stopped.drain(..) {
                 let edit = crate::world::edit_calls::edit(
                     "stopBrain",
                     [("name", (*name).into()), ("reason", reason.as_str().into())],
@@ -191,17 +191,17 @@ impl World {
 
     /// How many ticks have run.
     pub fn tick(&self) -> u64 {
-        self.state.field.tick
+        self.state.environment.tick
     }
 
     /// The seconds simulated so far.
     pub fn time(&self) -> f64 {
-        self.state.field.time()
+        self.state.environment.time()
     }
 
     /// The seconds in a tick.
     pub fn dt(&self) -> f64 {
-        self.state.field.precise_dt
+        self.state.environment.precise_dt
     }
 
     /// How many agents there are.
@@ -211,7 +211,7 @@ impl World {
 
     /// The seed of the run.
     pub fn seed(&self) -> u32 {
-        self.state.field.seed
+        self.state.environment.seed
     }
 
     /// Copies of all agents, or of those that carry a label, in id order.
@@ -221,9 +221,9 @@ impl World {
 
     /// The live columns, for a renderer.
     pub fn view(&self) -> View<'_> {
-        let crate::agents::storage::Columns { id, x, y, dir_x, dir_y, speed, kind, .. } =
+        let crate::agents::storage::Columns { id, x, y, dir_x, dir_y, speed, archetype, .. } =
             &self.state.agents.columns;
-        View { id, x, y, dir_x, dir_y, speed, look: kind }
+        View { id, x, y, dir_x, dir_y, speed, look: archetype }
     }
 
     /// What [`View::look`] indexes. Only an edit changes it.

@@ -162,7 +162,8 @@ impl Eyes {
 impl Gaze<'_> {
     #[inline(always)]
     fn eyes(&self) -> Eyes {
-        let (bounds, lanes, radius) = (&self.state.field.bounds, self.lanes, self.plan.radius);
+        let (bounds, lanes, radius) =
+            (&self.state.environment.bounds, self.lanes, self.plan.radius);
         let reaches_edge = || {
             let reach = radius * 1.001 + 2e-6 * bounds.extent();
             let (low, high) = lanes.extent();
@@ -281,15 +282,15 @@ impl Gaze<'_> {
         let (columns, me) = (&self.state.agents.columns, self.lanes.slots[lane] as usize);
         let accepts = |slot: usize, offset| {
             slot != me
-                && source
-                    .except
-                    .is_none_or(|own| !self.state.cast.sets.holds(own, columns.kind[slot]))
-                && self.plan.sees(columns.dir(me), offset)
+                && source.except.is_none_or(|own| {
+                    !self.state.archetypes.sets.holds(own, columns.archetype[slot])
+                })
+                && self.plan.sees(columns.direction(me), offset)
         };
-        let search = (columns.at(me), count as usize);
+        let search = (columns.position(me), count as usize);
         self.index.grids[source.set].nearest(
             search,
-            (columns, &self.state.field.bounds),
+            (columns, &self.state.environment.bounds),
             &accepts,
             found,
         );

@@ -49,15 +49,20 @@ impl Steerer {
     /// Writes the wanted velocity of every agent that steers on this tick.
     #[inline(never)]
     pub fn think(&mut self, state: &State, index: &Index, intents: &mut [Vec2]) {
-        let (cast, columns) = (&state.cast, &state.agents.columns);
-        self.waiting.resize(cast.plans.len(), Batch::default());
+        let (archetypes, columns) = (&state.archetypes, &state.agents.columns);
+        self.waiting.resize(archetypes.plans.len(), Batch::default());
         self.queue.reserve(BLOCK + 4);
         // Walking a grid brings agents in an order in which consecutive ones share candidates.
-        for (set, grid) in index.grids.iter().enumerate().filter(|(set, _)| cast.sets.drives(*set))
+        for (set, grid) in
+            index.grids.iter().enumerate().filter(|(set, _)| archetypes.sets.drives(*set))
         {
-            let sole = cast.sets.sole_kind(set).and_then(|kind| match cast.roles[kind].mind {
-                Mind::Steering(plan) if cast.plans[plan as usize].driver == set => Some(plan),
-                _ => None,
+            let sole = archetypes.sets.sole_kind(set).and_then(|archetype| {
+                match archetypes.compiled[archetype].mind {
+                    Mind::Steering(plan) if archetypes.plans[plan as usize].driver == set => {
+                        Some(plan)
+                    }
+                    _ => None,
+                }
             });
             let mut home = 0;
             while home < grid.slots.len() {
@@ -88,15 +93,16 @@ impl Steerer {
         let columns = &state.agents.columns;
         for position in home..grid.slots.len().min(home + 4) {
             let slot = grid.slots[position];
-            let which = match state.cast.roles[columns.kind[slot as usize] as usize].mind {
-                Mind::Steering(plan) => plan,
-                Mind::Tree(_) => match state.agents.lives[slot as usize].asks.plan {
-                    Some(plan) => plan,
-                    None => continue,
-                },
-                _ => continue,
-            };
-            let plan = &state.cast.plans[which as usize];
+            let which =
+                match state.archetypes.compiled[columns.archetype[slot as usize] as usize].mind {
+                    Mind::Steering(plan) => plan,
+                    Mind::Tree(_) => match state.agents.states[slot as usize].request.plan {
+                        Some(plan) => plan,
+                        None => continue,
+                    },
+                    _ => continue,
+                };
+            let plan = &state.archetypes.plans[which as usize];
             if plan.driver != set {
                 continue;
             }
@@ -127,7 +133,7 @@ impl Steerer {
             }
             let block;
             (block, queue) = queue.split_at_mut(count);
-            let plan = &state.cast.plans[which as usize];
+            let plan = &state.archetypes.plans[which as usize];
             let mut senses = Senses { state, index, plan, block, work: &mut self.work, pass: 0 };
             for (batch, wanted) in senses.compose(&mut |_, _| {}).iter().enumerate() {
                 // The first lane goes last, since spare lanes bear its slot.
@@ -146,7 +152,7 @@ impl Steerer {
         let (work, index, mut batch) =
             (&mut Workspace::default(), &mut Index::default(), Batch::default());
         index.build(state);
-        batch.offer(slot as u32, state.agents.columns.at(slot), plan.radius);
+        batch.offer(slot as u32, state.agents.columns.position(slot), plan.radius);
         let block = &[batch.lanes(&state.agents.columns, 0)];
         let mut senses = Senses { state, index, plan, block, work, pass: 0 };
         let mut rules = Vec::new();

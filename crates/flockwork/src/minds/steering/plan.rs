@@ -7,7 +7,7 @@ use super::settings::{Filter, Target};
 use crate::base::math::{least, splat};
 use crate::json::quantity::Name;
 use crate::save::Stored;
-use crate::state::archetype::Kind;
+use crate::state::archetype::Archetype;
 use wide::f32x4;
 
 /// The neighbours that one filter lets through.
@@ -32,7 +32,7 @@ pub struct Pass {
 #[derive(Clone)]
 pub struct Plan {
     pub steering: Stored<Steering>,
-    pub kind: u32,
+    pub archetype: u32,
     pub radius: f32,
     pub avoidance_radius: f32,
     /// Offsets are summed in steps of this size: 2⁻¹⁶ of the radius, rounded up to a power of two.
@@ -49,9 +49,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(steering: &Stored<Steering>, (kind, traits): (u32, &Kind), sets: &mut Sets) -> Self {
+    pub fn new(
+        steering: &Stored<Steering>,
+        (archetype, traits): (u32, &Archetype),
+        sets: &mut Sets,
+    ) -> Self {
         let radius = steering.neighbor_radius.get();
-        let asker = steering.nearest.is_none().then_some((kind, radius));
+        let asker = steering.nearest.is_none().then_some((archetype, radius));
         let own = || SetKey::Flock(traits.flock().clone());
         let (mut passes, mut rule_passes, mut layers) =
             (Vec::<Pass>::new(), Vec::new(), Vec::new());
@@ -100,7 +104,7 @@ impl Plan {
             .map(|it| libm::cos(it / 2.0));
         Self {
             steering: steering.clone(),
-            kind,
+            archetype,
             radius,
             avoidance_radius: steering.avoidance_radius().get(),
             step: f32::from_bits((radius.to_bits() + 0x007F_FFFF) & 0xFF80_0000) / 65536.0,

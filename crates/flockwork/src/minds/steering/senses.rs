@@ -6,8 +6,8 @@ use super::plan::{Plan, Source};
 use super::sets::Index;
 use super::settings::Target;
 use super::sums::{Kernel, Sums};
-use crate::state::archetype::Role;
-use crate::state::{Field, State};
+use crate::state::archetype::CompiledArchetype;
+use crate::state::{Environment, State};
 use glam::Vec2;
 
 pub struct Senses<'a> {
@@ -102,12 +102,12 @@ impl<'a> Senses<'a> {
     }
 
     #[inline(always)]
-    pub fn field(&self) -> &'a Field {
-        &self.state.field
+    pub fn environment(&self) -> &'a Environment {
+        &self.state.environment
     }
 
-    pub fn role(&self) -> &'a Role {
-        &self.state.cast.roles[self.plan.kind as usize]
+    pub fn role(&self) -> &'a CompiledArchetype {
+        &self.state.archetypes.compiled[self.plan.archetype as usize]
     }
 
     /// Works a move out for one agent at a time.
@@ -124,29 +124,30 @@ impl<'a> Senses<'a> {
     }
 
     pub fn find(&mut self, target: &Target, me: Me) -> Option<Quarry> {
-        let (columns, field) = (&self.state.agents.columns, self.field());
+        let (columns, environment) = (&self.state.agents.columns, self.environment());
         let still = |at: Vec2| {
-            let offset = field.bounds.offset(me.at, field.bounds.confine_if_wrapped(at));
+            let offset =
+                environment.bounds.offset(me.at, environment.bounds.confine_if_wrapped(at));
             Quarry { offset, dir: Vec2::X, velocity: Vec2::ZERO }
         };
         let slot = match target {
             Target::Point(point) => return Some(still(point.get())),
-            Target::Player => return field.player.at().map(still),
+            Target::Player => return environment.player.position().map(still),
             Target::Agent(id) => columns.find(*id).filter(|&slot| slot != me.slot)?,
             Target::Group(label) => {
-                let grid = &self.index.grids[self.state.cast.sets.group(label)?];
+                let grid = &self.index.grids[self.state.archetypes.sets.group(label)?];
                 grid.nearest(
                     (me.at, 1),
-                    (columns, &field.bounds),
+                    (columns, &environment.bounds),
                     &|slot, _| slot != me.slot,
                     &mut self.work.kernel.found,
                 );
                 self.work.kernel.found.first()?.slot
             }
         };
-        let dir = columns.dir(slot);
+        let dir = columns.direction(slot);
         Some(Quarry {
-            offset: field.bounds.offset(me.at, columns.at(slot)),
+            offset: environment.bounds.offset(me.at, columns.position(slot)),
             dir,
             velocity: dir * columns.speed[slot],
         })
@@ -170,10 +171,11 @@ impl<'a> Senses<'a> {
             if plan.steering.nearest.is_some() {
                 return nearest.binary_search(&(slot as u64)).is_ok();
             }
-            let offset = self.field().bounds.offset(columns.at(me), columns.at(slot));
+            let offset =
+                self.environment().bounds.offset(columns.position(me), columns.position(slot));
             slot != me
                 && offset.length_squared() < plan.radius * plan.radius
-                && plan.sees(columns.dir(me), offset)
+                && plan.sees(columns.direction(me), offset)
         };
         columns.in_id_order().filter(is_neighbor).collect()
     }

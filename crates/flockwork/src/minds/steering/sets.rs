@@ -4,7 +4,7 @@
 use crate::json::quantity::Name;
 use crate::neighbors::grid::{Grid, spacing};
 use crate::state::State;
-use crate::state::archetype::Kind;
+use crate::state::archetype::Archetype;
 use std::ops::Range;
 
 #[derive(Clone, PartialEq)]
@@ -17,7 +17,7 @@ pub enum SetKey {
 #[derive(Clone)]
 struct Set {
     key: SetKey,
-    kinds: Vec<u32>,
+    archetypes: Vec<u32>,
     /// The kinds that search it within a radius, and that radius.
     askers: Vec<(u32, f32)>,
     /// Whether some plan takes its agents in this set's order.
@@ -32,7 +32,7 @@ impl Sets {
     pub fn of(&mut self, key: SetKey, asker: Option<(u32, f32)>) -> usize {
         let index = self.0.iter().position(|set| set.key == key).unwrap_or(self.0.len());
         if index == self.0.len() {
-            self.0.push(Set { key, kinds: Vec::new(), askers: Vec::new(), drives: false });
+            self.0.push(Set { key, archetypes: Vec::new(), askers: Vec::new(), drives: false });
         }
         self.0[index].askers.extend(asker);
         index
@@ -52,13 +52,13 @@ impl Sets {
 
     /// The set's one kind, if it has no other.
     pub fn sole_kind(&self, set: usize) -> Option<usize> {
-        if let [kind] = self.0[set].kinds[..] { Some(kind as usize) } else { None }
+        if let [archetype] = self.0[set].archetypes[..] { Some(archetype as usize) } else { None }
     }
 
     /// Whether agents of this kind are in the set.
     #[inline]
-    pub fn holds(&self, set: usize, kind: u32) -> bool {
-        self.0[set].kinds.binary_search(&kind).is_ok()
+    pub fn holds(&self, set: usize, archetype: u32) -> bool {
+        self.0[set].archetypes.binary_search(&archetype).is_ok()
     }
 
     pub fn group(&self, label: &Name) -> Option<usize> {
@@ -66,14 +66,15 @@ impl Sets {
     }
 
     /// Works out who is in each set.
-    pub fn enrol(&mut self, kinds: &[Kind]) {
+    pub fn enrol(&mut self, archetypes: &[Archetype]) {
         for set in &mut self.0 {
-            let belongs = |(_, kind): &(u32, &Kind)| match &set.key {
+            let belongs = |(_, archetype): &(u32, &Archetype)| match &set.key {
                 SetKey::All => true,
-                SetKey::Flock(flock) => kind.flock() == flock,
-                SetKey::Group(label) => kind.carries(label),
+                SetKey::Flock(flock) => archetype.flock() == flock,
+                SetKey::Group(label) => archetype.carries(label),
             };
-            set.kinds = (0..).zip(kinds).filter(belongs).map(|(index, _)| index).collect();
+            set.archetypes =
+                (0..).zip(archetypes).filter(belongs).map(|(index, _)| index).collect();
         }
     }
 }
@@ -87,17 +88,18 @@ pub struct Index {
 
 impl Index {
     pub fn build(&mut self, state: &State) {
-        let (agents, sets) = (&state.agents, &state.cast.sets.0);
+        let (agents, sets) = (&state.agents, &state.archetypes.sets.0);
         self.grids.resize_with(sets.len(), Grid::default);
         for (set, grid) in sets.iter().zip(&mut self.grids) {
             self.members.clear();
-            agents.runs(&set.kinds, &mut self.members);
-            let number =
-                |kind: u32| if agents.is_sorted() { agents.range(kind as usize).len() } else { 0 };
+            agents.runs(&set.archetypes, &mut self.members);
+            let number = |archetype: u32| {
+                if agents.is_sorted() { agents.range(archetype as usize).len() } else { 0 }
+            };
             let commonest = set.askers.iter().max_by_key(|asker| number(asker.0));
             let radius =
                 commonest.map_or_else(|| spacing(&agents.columns, &self.members), |asker| asker.1);
-            grid.build(&agents.columns, &self.members, radius, &state.field.bounds);
+            grid.build(&agents.columns, &self.members, radius, &state.environment.bounds);
         }
     }
 }

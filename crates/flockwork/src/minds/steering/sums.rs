@@ -168,7 +168,7 @@ impl Kernel {
             gaze.find_nearest(source, lane, count, &mut self.found);
             let seen = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(splat(lane as f32));
             for &Found { slot, offset, .. } in &self.found {
-                let (at, dir) = (columns.at(slot), columns.dir(slot));
+                let (at, dir) = (columns.position(slot), columns.direction(slot));
                 let entry = Entry::new(at.x, at.y, dir.x, dir.y);
                 let sight = Sight {
                     offset: Vec2x4::splat(offset),

@@ -9,7 +9,7 @@ use crate::json::decode;
 use crate::minds::functions::{BrainCall, Host};
 use crate::scene::library::BrainEntry;
 use crate::state::State;
-use crate::state::archetype::Role;
+use crate::state::archetype::CompiledArchetype;
 use flockwork_reader::Value;
 use glam::Vec2;
 use serde::Serialize;
@@ -62,7 +62,7 @@ impl Table {
 }
 
 /// The fields of `me` in the order that the host reads them, and a seed for its rolls.
-pub fn pack_me(me: &Me, kind: u32, seed: u32) -> [f64; 15] {
+pub fn pack_me(me: &Me, archetype: u32, seed: u32) -> [f64; 15] {
     let Me { x, y, heading, speed, accel, turn, radius, limits, .. } = *me;
     let floats = [
         x,
@@ -77,7 +77,7 @@ pub fn pack_me(me: &Me, kind: u32, seed: u32) -> [f64; 15] {
         limits.min_turn,
         limits.max_turn,
     ];
-    let words = [me.id, kind, seed, me.collided.into()];
+    let words = [me.id, archetype, seed, me.collided.into()];
     std::array::from_fn(|index| {
         words.get(index).map_or_else(|| floats[index - 4].into(), |&word| word.into())
     })
@@ -94,9 +94,9 @@ impl Batch {
         (slot, me, seed): (usize, &Me, u32),
         sensors: &Sensors,
     ) {
-        let at = columns.at(slot);
+        let at = columns.position(slot);
         self.thinkers.push(slot);
-        self.numbers.extend(pack_me(me, columns.kind[slot], seed));
+        self.numbers.extend(pack_me(me, columns.archetype[slot], seed));
         self.numbers.extend([sensors.agents.len() as f64, sensors.things.len() as f64]);
         let mut add =
             |row: f64, point: Vec2| self.numbers.extend([row, point.x.into(), point.y.into()]);
@@ -165,21 +165,27 @@ impl Batch {
         }
         let (columns, table_at) = (&state.agents.columns, self.numbers.len() as u32);
         for &slot in &self.agents.members {
-            let floats = [heading(columns.dir(slot)), columns.speed[slot], state.role(slot).radius];
-            self.numbers.extend([columns.id[slot], columns.kind[slot]].map(f64::from));
+            let floats =
+                [heading(columns.direction(slot)), columns.speed[slot], state.role(slot).radius];
+            self.numbers.extend([columns.id[slot], columns.archetype[slot]].map(f64::from));
             self.numbers.extend(floats.map(f64::from));
         }
         let obstacles =
-            self.things.members.iter().map(|&index| &state.field.obstacles.list()[index]);
+            self.things.members.iter().map(|&index| &state.environment.obstacles.list()[index]);
         decode::to_json(&Header {
-            setting: super::Setting::of(&state.field, &state.scene),
+            setting: super::Setting::of(&state.environment, &state.scene),
             table_at,
-            prefabs: state.cast.roles.iter().map(|role: &Role| &*role.prefab).collect(),
+            prefabs: state
+                .archetypes
+                .compiled
+                .iter()
+                .map(|role: &CompiledArchetype| &*role.prefab)
+                .collect(),
             things: obstacles.map(|obstacle| (obstacle.id, obstacle.settings.traits())).collect(),
             memories: self
                 .thinkers
                 .iter()
-                .map(|&slot| state.agents.lives[slot].board.json.as_str())
+                .map(|&slot| state.agents.states[slot].blackboard.json.as_str())
                 .collect(),
         })
     }

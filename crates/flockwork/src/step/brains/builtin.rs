@@ -13,7 +13,7 @@ const STIFFNESS: f32 = 6.0;
 
 /// Turns to the middle of the field and drives there gently: 0.1 for a default bug.
 fn center(me: &mut Me, _: &[Neighbor], _: &[Thing], tools: &mut Tools) -> Controls {
-    let middle = tools.field.middle();
+    let middle = tools.environment.middle();
     Controls::new(0.05 * me.limits.max_accel, STIFFNESS * me.angle_to(middle.x, middle.y))
 }
 

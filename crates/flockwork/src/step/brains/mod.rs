@@ -11,15 +11,15 @@ pub use sensors::Sensors;
 pub use views::{Brain, Controls, Me, Neighbor, Thing, Tools};
 
 use crate::agents::storage::Agents;
-use crate::base::messages::{Messages, clip};
-use crate::base::random::{Purpose, Stream};
+use crate::base::messages::{MessageLog, clip};
+use crate::base::random::{Purpose, RandomStream};
 use crate::json::quantity::Name;
 use crate::minds::functions::Functions;
 use crate::scene::Scene;
 use crate::scene::library::BrainEntry;
 use crate::space::bounds::BoundsSettings;
 use crate::state::archetype::Mind;
-use crate::state::{Field, State};
+use crate::state::{Environment, State};
 use batch::{Answer, Batch};
 use glam::Vec2;
 
@@ -32,8 +32,8 @@ pub struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    pub fn of(field: &Field, scene: &'a Scene) -> Self {
-        Self { dt: field.precise_dt, time: field.time(), bounds: &scene.bounds }
+    pub fn of(environment: &Environment, scene: &'a Scene) -> Self {
+        Self { dt: environment.precise_dt, time: environment.time(), bounds: &scene.bounds }
     }
 }
 
@@ -52,7 +52,7 @@ pub struct Brains {
 /// Where the verdicts of brains go.
 struct Outbox<'a> {
     intents: &'a mut [Vec2],
-    messages: &'a mut Messages,
+    messages: &'a mut MessageLog,
 }
 
 impl Outbox<'_> {
@@ -64,26 +64,30 @@ impl Outbox<'_> {
         name: &str,
         verdict: Result<[f64; 2], &str>,
     ) {
-        let life = &mut agents.lives[slot];
+        let life = &mut agents.states[slot];
         let control = |value: f64| if value.is_finite() { value as f32 } else { 0.0 };
         self.intents[slot] = verdict.map_or(Vec2::ZERO, |controls| controls.map(control).into());
-        life.asks.halt = verdict.is_err();
-        life.signs.error = verdict.err().map(|cause| clip(cause).into());
+        life.request.halt = verdict.is_err();
+        life.cues.error = verdict.err().map(|cause| clip(cause).into());
         if let Err(cause) = verdict {
             self.messages.report("brain", name, agents.columns.id[slot], cause);
         }
     }
 }
 
-fn stream(state: &State, slot: usize) -> Stream {
-    Stream::new(state.field.seed, state.agents.columns.id[slot], Purpose::Mind, state.field.tick)
+fn stream(state: &State, slot: usize) -> RandomStream {
+    RandomStream::new(
+        state.environment.seed,
+        state.agents.columns.id[slot],
+        Purpose::Mind,
+        state.environment.tick,
+    )
 }
 
 /// The kinds whose mind is the brain called `name`.
 fn users(state: &State, name: &str) -> Vec<usize> {
-    let uses =
-        |kind: &usize| matches!(&state.cast.roles[*kind].mind, Mind::Brain(own) if **own == *name);
-    (0..state.cast.roles.len()).filter(uses).collect()
+    let uses = |archetype: &usize| matches!(&state.archetypes.compiled[*archetype].mind, Mind::Brain(own) if **own == *name);
+    (0..state.archetypes.compiled.len()).filter(uses).collect()
 }
 
 impl Brains {
@@ -92,19 +96,19 @@ impl Brains {
         &mut self,
         state: &mut State,
         functions: &mut Functions,
-        messages: &mut Messages,
+        messages: &mut MessageLog,
         intents: &mut [Vec2],
     ) {
         self.sensors.is_indexed = false;
         let mut outbox = Outbox { intents, messages };
         let mut hosted: Vec<BrainEntry> = Vec::new();
-        for kind in 0..state.cast.roles.len() {
-            let Mind::Brain(name) = &state.cast.roles[kind].mind else { continue };
+        for archetype in 0..state.archetypes.compiled.len() {
+            let Mind::Brain(name) = &state.archetypes.compiled[archetype].mind else { continue };
             let own = functions.brains.iter_mut().find(|(known, _)| **known == **name);
             match (state.library.brain(name), own) {
                 (Some(BrainEntry { source: None, .. }), Some((_, Some(brain)))) => {
                     let senses = brain.senses();
-                    self.think_natively(state, kind, (&mut **brain, senses), &mut outbox);
+                    self.think_natively(state, archetype, (&mut **brain, senses), &mut outbox);
                 }
                 (Some(entry), _) if hosted.iter().any(|known| known.name == entry.name) => {}
                 (Some(entry), _) => hosted.push(entry.clone()),
@@ -112,7 +116,7 @@ impl Brains {
                     if let Some((_, mut brain, senses)) =
                         BUILT_IN.into_iter().find(|it| *it.0 == **name)
                     {
-                        self.think_natively(state, kind, (&mut brain, senses), &mut outbox);
+                        self.think_natively(state, archetype, (&mut brain, senses), &mut outbox);
                     }
                 }
             }
@@ -125,29 +129,29 @@ impl Brains {
     fn think_natively(
         &mut self,
         state: &mut State,
-        kind: usize,
+        archetype: usize,
         (brain, senses): (&mut dyn Brain, bool),
         outbox: &mut Outbox,
     ) {
-        for slot in state.agents.range(kind) {
-            let mut tools = Tools::new(&state.field, stream(state, slot));
-            let State { field, cast, agents, .. } = state;
-            let role = &cast.roles[kind];
+        for slot in state.agents.range(archetype) {
+            let mut tools = Tools::new(&state.environment, stream(state, slot));
+            let State { environment, archetypes, agents, .. } = state;
+            let role = &archetypes.compiled[archetype];
             let Mind::Brain(name) = &role.mind else { return };
             self.agents.clear();
             self.things.clear();
             if senses {
                 let columns = &agents.columns;
-                self.sensors.sense(field, columns, slot, role.settings.sensor_range());
+                self.sensors.sense(environment, columns, slot, role.settings.sensor_range());
                 self.sensors.views(
-                    (field, columns, &cast.roles),
-                    columns.at(slot),
+                    (environment, columns, &archetypes.compiled),
+                    columns.position(slot),
                     (&mut self.agents, &mut self.things),
                 );
             }
-            let life = &mut agents.lives[slot];
+            let life = &mut agents.states[slot];
             let mut me = Me::of(&agents.columns, slot, role, life);
-            let verdict = me.remembering(&mut life.board.numbers, |me| {
+            let verdict = me.remembering(&mut life.blackboard.numbers, |me| {
                 brain.think(me, &self.agents, &self.things, &mut tools)
             });
             let verdict = verdict
@@ -165,20 +169,20 @@ impl Brains {
         functions: &mut Functions,
         outbox: &mut Outbox,
     ) {
-        let kinds = users(state, &brain.name);
+        let archetypes = users(state, &brain.name);
         self.answers.clear();
         let result = match (&brain.stopped, &mut functions.host) {
             (Some(reason), _) => Err(reason.clone()),
             (None, None) => Err("Source text runs only in JavaScript.".into()),
             (None, Some(host)) => {
-                self.ask(state, &kinds, brain, &mut **host).inspect_err(|reason| {
+                self.ask(state, &archetypes, brain, &mut **host).inspect_err(|reason| {
                     self.stopped.push((brain.name.clone(), reason.clone()));
                 })
             }
         };
         if let Err(reason) = result {
-            for kind in kinds {
-                for slot in state.agents.range(kind) {
+            for archetype in archetypes {
+                for slot in state.agents.range(archetype) {
                     outbox.deliver(&mut state.agents, slot, &brain.name, Err(&reason));
                 }
             }
@@ -186,7 +190,7 @@ impl Brains {
         }
         for Answer { slot, controls, memory, error } in self.answers.drain(..) {
             if let Some(memory) = memory {
-                state.agents.lives[slot].board.json = memory;
+                state.agents.states[slot].blackboard.json = memory;
             }
             outbox.deliver(
                 &mut state.agents,
@@ -201,15 +205,15 @@ impl Brains {
     fn ask(
         &mut self,
         state: &State,
-        kinds: &[usize],
+        archetypes: &[usize],
         brain: &BrainEntry,
         host: &mut dyn crate::minds::functions::Host,
     ) -> Result<(), String> {
-        let Agents { columns, lives, .. } = &state.agents;
-        for slot in kinds.iter().flat_map(|&kind| state.agents.range(kind)) {
+        let Agents { columns, states, .. } = &state.agents;
+        for slot in archetypes.iter().flat_map(|&archetype| state.agents.range(archetype)) {
             let role = state.role(slot);
-            self.sensors.sense(&state.field, columns, slot, role.settings.sensor_range());
-            let me = Me::of(columns, slot, role, &lives[slot]);
+            self.sensors.sense(&state.environment, columns, slot, role.settings.sensor_range());
+            let me = Me::of(columns, slot, role, &states[slot]);
             self.batch.push(columns, (slot, &me, stream(state, slot).bits()), &self.sensors);
             if self.batch.is_full() {
                 self.batch.send(state, brain, host, &mut self.answers)?;

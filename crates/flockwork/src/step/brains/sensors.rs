@@ -5,8 +5,8 @@ use crate::agents::storage::Columns;
 use crate::base::math::splat;
 use crate::neighbors::grid::{Found, Grid};
 use crate::space::bounds::Bounds;
-use crate::state::Field;
-use crate::state::archetype::Role;
+use crate::state::Environment;
+use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use wide::{f32x4, i32x4};
 
@@ -24,20 +24,20 @@ pub struct Sensors {
 }
 
 impl Sensors {
-    pub fn sense(&mut self, field: &Field, columns: &Columns, slot: usize, range: f32) {
+    pub fn sense(&mut self, environment: &Environment, columns: &Columns, slot: usize, range: f32) {
         if !std::mem::replace(&mut self.is_indexed, true) {
             self.grid.build(
                 columns,
                 std::slice::from_ref(&(0..columns.len())),
                 range,
-                &field.bounds,
+                &environment.bounds,
             );
         }
-        let at = columns.at(slot);
-        self.gather(columns, slot, range, &field.bounds);
+        let at = columns.position(slot);
+        self.gather(columns, slot, range, &environment.bounds);
         self.things.clear();
         let (centre, reach) = (at.as_dvec2(), f64::from(range));
-        field.obstacles.near(centre - reach, centre + reach, |index, obstacle| {
+        environment.obstacles.near(centre - reach, centre + reach, |index, obstacle| {
             let contact = obstacle.shape.nearest(centre);
             if contact.distance < reach {
                 let offset = if contact.distance > 0.0 {
@@ -54,7 +54,7 @@ impl Sensors {
     /// Fills `agents`. Who is in range and who is nearer are toss-ups, so no branch asks either.
     #[inline(never)]
     fn gather(&mut self, columns: &Columns, slot: usize, range: f32, bounds: &Bounds) {
-        let (Self { grid, met, agents, .. }, at, mut count) = (self, columns.at(slot), 0);
+        let (Self { grid, met, agents, .. }, at, mut count) = (self, columns.position(slot), 0);
         if met.len() < columns.len() {
             met.resize(columns.len(), (0, Vec2::ZERO));
         }
@@ -85,26 +85,26 @@ impl Sensors {
     /// What was last sensed from `at`, as a Rust brain sees it.
     pub fn views(
         &self,
-        (field, columns, roles): (&Field, &Columns, &[Role]),
+        (environment, columns, roles): (&Environment, &Columns, &[CompiledArchetype]),
         at: Vec2,
         (agents, things): (&mut Vec<Neighbor>, &mut Vec<Thing>),
     ) {
         agents.extend(self.agents.iter().map(|&Found { slot, offset, .. }| {
             let (role, image) =
-                (&roles[columns.kind[slot] as usize], image(columns, slot, at, offset));
+                (&roles[columns.archetype[slot] as usize], image(columns, slot, at, offset));
             Neighbor {
                 id: columns.id[slot],
                 x: image.x,
                 y: image.y,
                 speed: columns.speed[slot],
                 radius: role.radius,
-                dir: columns.dir(slot),
+                dir: columns.direction(slot),
                 prefab: role.prefab.clone(),
                 body: role.settings.body.name(),
             }
         }));
         things.extend(self.things.iter().map(|found| {
-            let (obstacle, point) = (&field.obstacles.list()[found.slot], at + found.offset);
+            let (obstacle, point) = (&environment.obstacles.list()[found.slot], at + found.offset);
             let (shape, _, solid) = obstacle.settings.traits();
             Thing {
                 id: obstacle.id,
@@ -149,5 +149,5 @@ fn nearest_first(met: &[(u32, Vec2)]) -> Option<[u8; FEW]> {
 /// Where the agent in `slot` appears from `at`: its very position, unless it is seen over an edge.
 #[inline(always)]
 pub fn image(columns: &Columns, slot: usize, at: Vec2, offset: Vec2) -> Vec2 {
-    if columns.at(slot) - at == offset { columns.at(slot) } else { at + offset }
+    if columns.position(slot) - at == offset { columns.position(slot) } else { at + offset }
 }

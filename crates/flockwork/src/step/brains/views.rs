@@ -1,13 +1,13 @@
 //! What a brain is given, and what it gives back.
 
-use crate::agents::agent_state::Life;
+use crate::agents::agent_state::AgentState;
 use crate::agents::storage::Columns;
 use crate::base::math::heading;
-use crate::base::random::Stream;
+use crate::base::random::RandomStream;
 use crate::bodies::Limits;
 use crate::space::bounds::{Bounds, Edge};
-use crate::state::Field;
-use crate::state::archetype::Role;
+use crate::state::Environment;
+use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use std::rc::Rc;
 
@@ -90,12 +90,17 @@ pub struct Me {
 impl Me {
     /// The view of an agent, with no memory in it yet.
     #[inline]
-    pub(crate) fn of(columns: &Columns, slot: usize, role: &Role, life: &Life) -> Self {
+    pub(crate) fn of(
+        columns: &Columns,
+        slot: usize,
+        role: &CompiledArchetype,
+        life: &AgentState,
+    ) -> Self {
         Self {
             id: columns.id[slot],
             x: columns.x[slot],
             y: columns.y[slot],
-            heading: heading(columns.dir(slot)),
+            heading: heading(columns.direction(slot)),
             speed: columns.speed[slot],
             accel: life.accel,
             turn: life.turn,
@@ -193,15 +198,21 @@ pub struct Tools {
     pub dt: f32,
     /// The seconds simulated so far.
     pub time: f64,
-    pub(crate) field: Bounds,
-    pub(crate) stream: Stream,
+    pub(crate) environment: Bounds,
+    pub(crate) stream: RandomStream,
     pub(crate) target: Option<Vec2>,
 }
 
 impl Tools {
     #[inline]
-    pub(crate) fn new(field: &Field, stream: Stream) -> Self {
-        Self { dt: field.dt, time: field.time(), field: field.bounds, stream, target: None }
+    pub(crate) fn new(environment: &Environment, stream: RandomStream) -> Self {
+        Self {
+            dt: environment.dt,
+            time: environment.time(),
+            environment: environment.bounds,
+            stream,
+            target: None,
+        }
     }
 
     /// A number in [0, 1) from the agent's seeded stream.
@@ -216,7 +227,8 @@ impl Tools {
 
     /// The lower left and upper right corners of the field, unless it is open.
     pub fn bounds(&self) -> Option<([f32; 2], [f32; 2])> {
-        (self.field.edge != Edge::Open).then(|| (self.field.min.into(), self.field.max.into()))
+        (self.environment.edge != Edge::Open)
+            .then(|| (self.environment.min.into(), self.environment.max.into()))
     }
 
     /// In an action, sets the target that `move_to` and `find_path` go by. A point that is not

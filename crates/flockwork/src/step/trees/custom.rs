@@ -1,7 +1,7 @@
 //! Leaves that users define.
 
 use super::troupe::Stage;
-use crate::base::random::Stream;
+use crate::base::random::RandomStream;
 use crate::json::decode;
 use crate::json::quantity::Point;
 use crate::minds::functions::Outcome;
@@ -24,32 +24,32 @@ impl Stage<'_> {
         &mut self,
         slot: usize,
         (name, params): (&str, &str),
-        mut stream: Stream,
+        mut stream: RandomStream,
     ) -> Status {
-        let (columns, life) = (&self.agents.columns, &mut self.agents.lives[slot]);
-        let role = &self.cast.roles[columns.kind[slot] as usize];
+        let (columns, life) = (&self.agents.columns, &mut self.agents.states[slot]);
+        let role = &self.archetypes.compiled[columns.archetype[slot] as usize];
         let mut me = Me::of(columns, slot, role, life);
         let own = self.functions.actions.iter_mut().find(|(known, _)| known == name);
         let (outcome, target) = match (own, &mut self.functions.host) {
             (Some((_, Some(action))), _) => {
-                let mut tools = Tools::new(self.field, stream);
-                let outcome =
-                    me.remembering(&mut life.board.numbers, |me| action(me, params, &mut tools));
+                let mut tools = Tools::new(self.environment, stream);
+                let outcome = me
+                    .remembering(&mut life.blackboard.numbers, |me| action(me, params, &mut tools));
                 (outcome, tools.target)
             }
             (_, Some(host)) => {
                 let request = Request {
-                    setting: Setting::of(self.field, self.scene),
+                    setting: Setting::of(self.environment, self.scene),
                     me: &pack_me(&me, 0, stream.bits()),
                     prefab: &role.prefab,
-                    memory: &life.board.json,
+                    memory: &life.blackboard.json,
                     params,
                 };
                 let reply =
                     decode::parse(&host.act(name, &decode::to_json(&request))).unwrap_or_default();
                 let text = |key| reply.get(key).and_then(Value::text);
                 if let Some(memory) = text("memory") {
-                    life.board.json = memory.to_owned();
+                    life.blackboard.json = memory.to_owned();
                 }
                 let outcome = match text("status") {
                     Some("success") => Ok(Outcome::Success),
@@ -66,7 +66,7 @@ impl Stage<'_> {
         };
         match outcome {
             Ok(outcome) => {
-                life.board.target = target.or(life.board.target);
+                life.blackboard.target = target.or(life.blackboard.target);
                 if outcome == Outcome::Running {
                     Status::Running
                 } else {

@@ -1,10 +1,10 @@
 //! One agent as a tree sees it: its components, and the leaves that finish at once.
 
-use super::vocabulary::{Action, Component, Field, Words};
-use crate::agents::agent_state::{Instigator, Life};
+use super::vocabulary::{Action, Component, Field, TreeVocabulary};
+use crate::agents::agent_state::{AgentState, Instigator};
 use crate::base::math::{angle_between, polar};
 use crate::state;
-use crate::state::archetype::Role;
+use crate::state::archetype::CompiledArchetype;
 use flockwork_behavior::{Components, FieldValue};
 use glam::Vec2;
 
@@ -12,27 +12,27 @@ pub struct Member<'a> {
     pub id: u32,
     pub at: Vec2,
     pub dir: Vec2,
-    pub role: &'a Role,
-    pub life: &'a mut Life,
+    pub role: &'a CompiledArchetype,
+    pub life: &'a mut AgentState,
     pub intent: &'a mut Vec2,
-    pub field: &'a state::Field,
+    pub environment: &'a state::Environment,
 }
 
 impl Member<'_> {
     pub fn instigator(&self) -> Option<Vec2> {
         match self.life.instigator? {
-            Instigator::Player => self.field.player.place,
+            Instigator::Player => self.environment.player.last_position,
             Instigator::Point(point) => Some(point),
         }
     }
 
     /// Where the one that it follows is.
     pub fn followed(&self) -> Option<Vec2> {
-        self.field.player.at().filter(|_| self.life.board.follows_player)
+        self.environment.player.position().filter(|_| self.life.blackboard.follows_player)
     }
 
     fn watched(&self) -> Option<Vec2> {
-        self.field.player.at().filter(|_| self.life.board.watches_player)
+        self.environment.player.position().filter(|_| self.life.blackboard.watches_player)
     }
 
     pub fn is_within(&self, other: Option<Vec2>, distance: f32) -> bool {
@@ -54,19 +54,19 @@ impl Member<'_> {
     /// Performs a leaf that concerns one member and never runs on. True if it succeeded.
     #[inline]
     pub fn act(&mut self, action: &Action) -> bool {
-        let has_player = self.field.player.is_present;
+        let has_player = self.environment.player.is_present;
         match *action {
-            Action::SetSpeed(multiplier) => self.life.board.multiplier = Some(multiplier),
+            Action::SetSpeed(multiplier) => self.life.blackboard.multiplier = Some(multiplier),
             Action::Animation { walks } => {
-                self.life.board.is_walking = walks.unwrap_or(self.life.board.is_walking)
+                self.life.blackboard.is_walking = walks.unwrap_or(self.life.blackboard.is_walking)
             }
-            Action::TargetTerritory => self.life.board.target = Some(self.life.home),
+            Action::TargetTerritory => self.life.blackboard.target = Some(self.life.home),
             Action::TargetFollowed if self.followed().is_some() => {
-                self.life.board.target = self.followed()
+                self.life.blackboard.target = self.followed()
             }
-            Action::StopMoving => (*self.intent, self.life.asks.plan) = (Vec2::ZERO, None),
-            Action::FollowPlayer if has_player => self.life.board.follows_player = true,
-            Action::WatchPlayer if has_player => self.life.board.watches_player = true,
+            Action::StopMoving => (*self.intent, self.life.request.plan) = (Vec2::ZERO, None),
+            Action::FollowPlayer if has_player => self.life.blackboard.follows_player = true,
+            Action::WatchPlayer if has_player => self.life.blackboard.watches_player = true,
             Action::FleePlayer if has_player => {
                 (self.life.is_fleeing, self.life.instigator) = (true, Some(Instigator::Player))
             }
@@ -79,9 +79,9 @@ impl Member<'_> {
             Action::LookAt { max_angle } => {
                 let toward =
                     self.watched().and_then(|watched| polar(watched - self.at)).map(|(dir, _)| dir);
-                self.life.asks.facing =
+                self.life.request.facing =
                     toward.filter(|&dir| angle_between(self.dir, dir).abs() > max_angle);
-                return self.life.asks.facing.is_some();
+                return self.life.request.facing.is_some();
             }
             _ => return false,
         }
@@ -89,7 +89,7 @@ impl Member<'_> {
     }
 }
 
-impl Components<Words> for Member<'_> {
+impl Components<TreeVocabulary> for Member<'_> {
     #[inline(always)]
     fn has(&self, component: Component) -> bool {
         match component {
@@ -103,7 +103,7 @@ impl Components<Words> for Member<'_> {
         let search = prefab.find_nearby_players.as_ref().map(|it| it.search_radius.get());
         let reading = match field {
             Field::CharactersWithinRange => search.map(|radius| {
-                FieldValue::List(self.is_within(self.field.player.at(), radius).into())
+                FieldValue::List(self.is_within(self.environment.player.position(), radius).into())
             }),
             Field::SearchRadius => search.map(FieldValue::Number),
             Field::Instigator => (self.life.is_attacking

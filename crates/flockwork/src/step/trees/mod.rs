@@ -9,11 +9,11 @@ mod solo;
 mod troupe;
 mod vocabulary;
 
-pub use program::{Program, Sources};
-pub use rally::{Rally, muster};
-pub use vocabulary::{Action, Words};
+pub use program::{CompiledTree, Sources};
+pub use rally::{FlockCenter, update_flock_centers};
+pub use vocabulary::{Action, TreeVocabulary};
 
-use crate::base::messages::Messages;
+use crate::base::messages::MessageLog;
 use crate::base::random::Purpose;
 use crate::bodies::Paces;
 use crate::minds::functions::Functions;
@@ -44,40 +44,42 @@ impl Trees {
         &mut self,
         state: &mut State,
         index: &Index,
-        (functions, messages): (&mut Functions, &mut Messages),
+        (functions, messages): (&mut Functions, &mut MessageLog),
         (intents, paces): (&mut [Vec2], &mut Paces),
     ) {
-        let State { field, scene, cast, agents, groups, rallies, .. } = state;
-        let dt = field.precise_dt;
+        let State { environment, scene, archetypes, agents, groups, flock_centers, .. } = state;
+        let dt = environment.precise_dt;
         let trees = || {
-            cast.roles.iter().enumerate().filter_map(|(kind, role)| match &role.mind {
-                Mind::Tree(mind) => Some((kind, mind)),
-                _ => None,
+            archetypes.compiled.iter().enumerate().filter_map(|(archetype, role)| {
+                match &role.mind {
+                    Mind::Tree(mind) => Some((archetype, mind)),
+                    _ => None,
+                }
             })
         };
-        trees().for_each(|(kind, _)| intents[agents.range(kind)].fill(Vec2::ZERO));
+        trees().for_each(|(archetype, _)| intents[agents.range(archetype)].fill(Vec2::ZERO));
         let planner = &mut self.planner;
         let mut stage = Stage {
-            field,
+            environment,
             scene,
-            cast,
+            archetypes,
             agents,
-            rallies,
+            flock_centers,
             index,
             intents,
             planner,
             functions,
             messages,
         };
-        for (kind, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
-            self.solo.think(&mut stage, kind, &mind.program, (&mut self.runner, paces));
+        for (archetype, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
+            self.solo.think(&mut stage, archetype, &mind.program, (&mut self.runner, paces));
         }
         for (group, hive) in
             groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))
         {
-            let kinds = || trees().filter(|(_, mind)| mind.unison == Some(group));
-            let Some((_, mind)) = kinds().next() else { continue };
-            let slots = kinds().flat_map(|(kind, _)| stage.agents.range(kind));
+            let archetypes = || trees().filter(|(_, mind)| mind.unison == Some(group));
+            let Some((_, mind)) = archetypes().next() else { continue };
+            let slots = archetypes().flat_map(|(archetype, _)| stage.agents.range(archetype));
             self.ranked.clear();
             self.ranked.extend(
                 slots.map(|slot| u64::from(stage.agents.columns.id[slot]) << 32 | slot as u64),
@@ -86,7 +88,7 @@ impl Trees {
             self.members.clear();
             self.members.extend(self.ranked.iter().map(|&rank| rank as u32 as usize));
             let mut troupe = Troupe::new(&mut stage, &self.members, (hive.id, Purpose::Hive));
-            self.runner.tick(&mind.program.tree, &mut hive.place, dt, &mut troupe);
+            self.runner.tick(&mind.program.tree, &mut hive.cursor, dt, &mut troupe);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The leaves that walk.
 
-use super::Rally;
+use super::FlockCenter;
 use super::member::Member;
 use crate::agents::agent_state::Progress;
 use crate::base::math::{least, polar};
@@ -14,11 +14,11 @@ impl Member<'_> {
     #[inline(always)]
     fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
         let (dir, distance) = polar(goal - self.at).unwrap_or((self.dir, 0.0));
-        let (body, dt, life) = (&self.role.body, self.field.dt, &mut *self.life);
+        let (body, dt, life) = (&self.role.body, self.environment.dt, &mut *self.life);
         let multiplier =
-            life.board.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
-        let speed = least(body.base_speed() * multiplier * self.role.factor, distance / dt);
-        let progress = &mut life.board.progress;
+            life.blackboard.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
+        let speed = least(body.base_speed() * multiplier * self.role.speed_factor, distance / dt);
+        let progress = &mut life.blackboard.progress;
         if is_fresh {
             *progress = Progress::default();
         } else {
@@ -32,13 +32,13 @@ impl Member<'_> {
         }
         progress.seconds += dt;
         progress.wanted += speed * dt;
-        (*self.intent, life.asks.plan) = (dir * speed, None);
+        (*self.intent, life.request.plan) = (dir * speed, None);
         true
     }
 
     #[inline(always)]
     pub fn move_to(&mut self, distance: f32, is_fresh: bool) -> Status {
-        let Some(target) = self.life.board.target else { return Status::Failure };
+        let Some(target) = self.life.blackboard.target else { return Status::Failure };
         if self.at.distance(target) <= distance {
             return Status::Success;
         }
@@ -46,41 +46,42 @@ impl Member<'_> {
     }
 
     pub fn find_path(&mut self, planner: &mut Planner) -> bool {
-        let terrain = self.field.terrain(self.role.radius);
+        let terrain = self.environment.terrain(self.role.radius);
         let route =
-            self.life.board.target.and_then(|target| planner.plan(self.at, target, &terrain));
-        self.life.board.route = route.unwrap_or_default();
+            self.life.blackboard.target.and_then(|target| planner.plan(self.at, target, &terrain));
+        self.life.blackboard.route = route.unwrap_or_default();
         route.is_some()
     }
 
     /// Makes the next waypoint the target, if there is one.
     pub fn take_waypoint(&mut self, planner: &mut Planner) -> bool {
-        let board = &mut self.life.board;
-        let waypoint = board.route.advance(self.at, &self.field.terrain(self.role.radius), planner);
-        board.target = waypoint.or(board.target);
+        let blackboard = &mut self.life.blackboard;
+        let waypoint =
+            blackboard.route.advance(self.at, &self.environment.terrain(self.role.radius), planner);
+        blackboard.target = waypoint.or(blackboard.target);
         waypoint.is_some()
     }
 
     pub fn flock_move(
         &mut self,
-        rally: &Rally,
+        rally: &FlockCenter,
         distance: f32,
         is_fresh: bool,
         planner: &mut Planner,
     ) -> Status {
         let gap = self.at.distance(rally.centre);
         // One that has come as near as it can stays put, or the crowd would shuffle for ever.
-        if self.life.board.settled_by != Some(rally.centre) && gap > distance {
-            let is_new = is_fresh || self.life.board.route.goal != rally.centre;
+        if self.life.blackboard.settled_by != Some(rally.centre) && gap > distance {
+            let is_new = is_fresh || self.life.blackboard.route.goal != rally.centre;
             if is_new {
-                self.life.board.target = Some(rally.centre);
+                self.life.blackboard.target = Some(rally.centre);
                 self.find_path(planner);
-                self.life.board.route.goal = rally.centre;
+                self.life.blackboard.route.goal = rally.centre;
             }
-            if is_new || self.is_within(self.life.board.target, self.role.radius) {
+            if is_new || self.is_within(self.life.blackboard.target, self.role.radius) {
                 self.take_waypoint(planner);
             }
-            if self.approach(self.life.board.target.unwrap_or(rally.centre), is_new) {
+            if self.approach(self.life.blackboard.target.unwrap_or(rally.centre), is_new) {
                 return Status::Running;
             }
             // Held up beyond where a packed flock would reach, it tries again next time.
@@ -88,7 +89,7 @@ impl Member<'_> {
                 return Status::Success;
             }
         }
-        self.life.board.settled_by = Some(rally.centre);
+        self.life.blackboard.settled_by = Some(rally.centre);
         Status::Success
     }
 }

@@ -1,10 +1,10 @@
 //! A compiled tree, with the documents that it came from.
 
-use super::vocabulary::{Action, Component, Words};
+use super::vocabulary::{Action, Component, TreeVocabulary};
 use crate::base::error::{Error, Result, refusal};
 use crate::json::quantity::Name;
 use crate::save::Stored;
-use crate::scene::library::{Library, Sort};
+use crate::scene::library::{AssetKind, Library};
 use flockwork_behavior::{FastPaths, Tree};
 use flockwork_reader::Value;
 use flockwork_reader::names::same;
@@ -13,23 +13,23 @@ type Source = (Name, Stored<Value>);
 /// Documents by name, the tree's own first.
 pub type Sources = Vec<Source>;
 
-pub struct Program {
+pub struct CompiledTree {
     pub name: Name,
     /// A snapshot saves these. The library may since have been given a text that does not link.
     pub sources: Sources,
-    pub tree: Tree<Words>,
+    pub tree: Tree<TreeVocabulary>,
     /// Its tasks are its `move_to` leaves, each given by its distance.
     pub routines: FastPaths<f32>,
 }
 
-impl Program {
+impl CompiledTree {
     /// Compiles the library's tree of this name.
     pub fn link(name: &str, library: &Library) -> Result<Self> {
-        if library.find(Sort::Behavior, name).is_none() {
-            return Err(Error::unknown("tree", name, &mut library.names(Sort::Behavior)));
+        if library.find(AssetKind::Behavior, name).is_none() {
+            return Err(Error::unknown("tree", name, &mut library.names(AssetKind::Behavior)));
         }
         Self::build(name, library, &|name| {
-            library.find(Sort::Behavior, name).map(|it| (it.name, it.document))
+            library.find(AssetKind::Behavior, name).map(|it| (it.name, it.document))
         })
     }
 
@@ -43,7 +43,7 @@ impl Program {
 
     fn build(name: &str, library: &Library, find: &dyn Fn(&str) -> Option<Source>) -> Result<Self> {
         let mut sources = Sources::new();
-        let tree = Tree::link(name, &Words(library.actions.clone()), &mut |name| {
+        let tree = Tree::link(name, &TreeVocabulary(library.actions.clone()), &mut |name| {
             sources.push(find(name)?);
             sources.last().map(|source| (*source.1).clone())
         });

@@ -1,9 +1,9 @@
 //! Where `flock_move` gathers a flock.
 
-use crate::base::random::{Digest, Purpose, Stream};
+use crate::base::random::{Digest, Purpose, RandomStream};
 use crate::json::quantity::Name;
 use crate::state::State;
-use crate::state::archetype::{Mind, Role};
+use crate::state::archetype::{CompiledArchetype, Mind};
 use glam::{DVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 const NEIGHBOURHOOD: f32 = 10.0;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Rally {
+pub struct FlockCenter {
     pub label: Name,
     /// A digest of the members' ids. The centre is chosen anew when it changes.
     pub roll: u64,
@@ -19,16 +19,16 @@ pub struct Rally {
     pub centre: Vec2,
 }
 
-fn label_of(role: &Role) -> Option<&Name> {
+fn label_of(role: &CompiledArchetype) -> Option<&Name> {
     if let Mind::Tree(mind) = &role.mind { mind.rally.as_ref() } else { None }
 }
 
 /// Chooses a centre for each flock whose membership has changed.
-pub fn muster(state: &mut State) {
-    let mut rallies: Vec<Rally> = Vec::new();
+pub fn update_flock_centers(state: &mut State) {
+    let mut flock_centers: Vec<FlockCenter> = Vec::new();
     let columns = &state.agents.columns;
-    for label in state.cast.roles.iter().filter_map(label_of) {
-        if rallies.iter().any(|rally| rally.label == *label) {
+    for label in state.archetypes.compiled.iter().filter_map(label_of) {
+        if flock_centers.iter().any(|rally| rally.label == *label) {
             continue;
         }
         let members: Vec<usize> = columns
@@ -37,28 +37,34 @@ pub fn muster(state: &mut State) {
             .collect();
         let mut roll = Digest::default();
         members.iter().for_each(|&slot| roll.word(columns.id[slot].into()));
-        let kept = state.rallies.iter().find(|rally| rally.label == *label && rally.roll == roll.0);
+        let kept =
+            state.flock_centers.iter().find(|rally| rally.label == *label && rally.roll == roll.0);
         let centre = kept.map_or_else(|| choose_centre(state, &members), |rally| rally.centre);
-        rallies.push(Rally {
+        flock_centers.push(FlockCenter {
             label: label.clone(),
             roll: roll.0,
             size: members.len() as u32,
             centre,
         });
     }
-    state.rallies = rallies;
+    state.flock_centers = flock_centers;
 }
 
 fn choose_centre(state: &State, members: &[usize]) -> Vec2 {
-    let (columns, field) = (&state.agents.columns, &state.field);
-    let mut stream = Stream::new(field.seed, columns.id[members[0]], Purpose::Rally, field.tick);
+    let (columns, environment) = (&state.agents.columns, &state.environment);
+    let mut stream = RandomStream::new(
+        environment.seed,
+        columns.id[members[0]],
+        Purpose::Rally,
+        environment.tick,
+    );
     let chosen = members[stream.below(members.len() as u32) as usize];
     let near = members
         .iter()
-        .map(|&slot| columns.at(slot))
-        .filter(|at| at.distance(columns.at(chosen)) <= NEIGHBOURHOOD);
+        .map(|&slot| columns.position(slot))
+        .filter(|at| at.distance(columns.position(chosen)) <= NEIGHBOURHOOD);
     let (sum, count) =
         near.fold((DVec2::ZERO, 0.0), |(sum, count), at| (sum + at.as_dvec2(), count + 1.0));
     let mean = (sum / count).as_vec2();
-    field.terrain(state.role(chosen).radius).way_out(mean, &|_| true).unwrap_or(mean)
+    environment.terrain(state.role(chosen).radius).way_out(mean, &|_| true).unwrap_or(mean)
 }

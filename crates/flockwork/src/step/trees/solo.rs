@@ -3,7 +3,7 @@
 //! On most ticks one is asleep or walking, and which of the two is a toss-up. So a block of them
 //! is sorted out first without a branch, and only the few who do something else run the tree.
 
-use super::Program;
+use super::CompiledTree;
 use super::member::Member;
 use super::troupe::{Stage, Troupe};
 use super::vocabulary::Component;
@@ -37,22 +37,22 @@ impl Solo {
     pub fn think(
         &mut self,
         stage: &mut Stage,
-        kind: usize,
-        program: &Program,
+        archetype: usize,
+        program: &CompiledTree,
         (runner, paces): (&mut Runner, &mut Paces),
     ) {
-        let (all, dt) = (stage.agents.range(kind), stage.field.precise_dt);
+        let (all, dt) = (stage.agents.range(archetype), stage.environment.precise_dt);
         for first in all.clone().step_by(BLOCK) {
             let slots = first..all.end.min(first + BLOCK);
-            self.carry_on(stage, kind, program, slots.clone());
+            self.carry_on(stage, archetype, program, slots.clone());
             for slot in slots.clone() {
                 let outcome = self.outcomes[slot - first];
                 if let Some(Status::Running) = outcome {
                     continue;
                 }
-                let Agents { columns, lives, .. } = stage.agents;
+                let Agents { columns, states, .. } = stage.agents;
                 let (id, members) = (columns.id[slot], [slot]);
-                let mut place = std::mem::take(&mut lives[slot].board.place);
+                let mut place = std::mem::take(&mut states[slot].blackboard.cursor);
                 let troupe = &mut Troupe::new(stage, &members, (id, Purpose::Mind));
                 match outcome {
                     Some(status) => {
@@ -60,25 +60,34 @@ impl Solo {
                     }
                     None => runner.tick(&program.tree, &mut place, dt, troupe),
                 };
-                stage.agents.lives[slot].board.place = place;
+                stage.agents.states[slot].blackboard.cursor = place;
             }
-            if let Body::Walker(walker) = &stage.cast.roles[kind].body {
-                paces.ease(walker, (stage.agents, slots), stage.intents, stage.field.dt);
+            if let Body::Walker(walker) = &stage.archetypes.compiled[archetype].body {
+                paces.ease(walker, (stage.agents, slots), stage.intents, stage.environment.dt);
             }
         }
     }
 
     /// Runs the leaves of those who only sleep or walk on.
     #[inline(never)]
-    fn carry_on(&mut self, stage: &mut Stage, kind: usize, program: &Program, slots: Range<usize>) {
-        let (field, role) = (stage.field, &stage.cast.roles[kind]);
-        let Agents { columns, lives, .. } = stage.agents;
+    fn carry_on(
+        &mut self,
+        stage: &mut Stage,
+        archetype: usize,
+        program: &CompiledTree,
+        slots: Range<usize>,
+    ) {
+        let (environment, role) = (stage.environment, &stage.archetypes.compiled[archetype]);
+        let Agents { columns, states, .. } = stage.agents;
         let (components, mut count) = (Component::of(role), 0);
         for index in 0..slots.len().min(BLOCK) {
-            let life = &mut lives[slots.start + index];
+            let life = &mut states[slots.start + index];
             let components = components | (Component::Fleeing.bit() * u32::from(life.is_fleeing));
-            let carried =
-                program.routines.try_continue(&mut life.board.place, components, field.precise_dt);
+            let carried = program.routines.try_continue(
+                &mut life.blackboard.cursor,
+                components,
+                environment.precise_dt,
+            );
             self.outcomes[index] = carried.has_slept.then_some(Status::Running);
             self.walkers[count % BLOCK] = (index as u32, carried.task.unwrap_or(0.0));
             count += usize::from(carried.has_task);
@@ -87,12 +96,12 @@ impl Solo {
             let slot = slots.start + index as usize;
             let mut member = Member {
                 id: columns.id[slot],
-                at: columns.at(slot),
-                dir: columns.dir(slot),
+                at: columns.position(slot),
+                dir: columns.direction(slot),
                 role,
-                life: &mut lives[slot],
+                life: &mut states[slot],
                 intent: &mut stage.intents[slot],
-                field,
+                environment,
             };
             self.outcomes[index as usize % BLOCK] = Some(member.move_to(distance, false));
         }

@@ -1,65 +1,65 @@
 //! The agents that one run of a tree acts on. An agent on its own is a troupe of one, so every
 //! leaf is written once, in the terms of unison.
 
-use super::Rally;
+use super::FlockCenter;
 use super::member::Member;
-use super::vocabulary::{Action, Words};
+use super::vocabulary::{Action, TreeVocabulary};
 use crate::agents::storage::Agents;
 use crate::base::math::{direction, polar};
-use crate::base::messages::Messages;
-use crate::base::random::{Purpose, Stream};
+use crate::base::messages::MessageLog;
+use crate::base::random::{Purpose, RandomStream};
 use crate::json::quantity::Name;
 use crate::minds::functions::Functions;
 use crate::minds::steering::Index;
 use crate::scene::Scene;
 use crate::space::obstacles::Planner;
-use crate::state::Field;
-use crate::state::archetype::{Cast, Mind, TreeMind};
+use crate::state::Environment;
+use crate::state::archetype::{ArchetypeTable, Mind, TreeMind};
 use flockwork_behavior::{Actor, Condition, Status};
 use flockwork_reader::Value;
 use glam::{DVec2, Vec2};
 
 /// All that leaves may touch.
 pub struct Stage<'a> {
-    pub field: &'a Field,
+    pub environment: &'a Environment,
     pub scene: &'a Scene,
-    pub cast: &'a Cast,
+    pub archetypes: &'a ArchetypeTable,
     pub agents: &'a mut Agents,
-    pub rallies: &'a [Rally],
+    pub flock_centers: &'a [FlockCenter],
     pub index: &'a Index,
     pub intents: &'a mut [Vec2],
     pub planner: &'a mut Planner,
     pub functions: &'a mut Functions,
-    pub messages: &'a mut Messages,
+    pub messages: &'a mut MessageLog,
 }
 
 impl<'a> Stage<'a> {
     #[inline(always)]
     fn member(&mut self, slot: usize) -> (Member<'_>, &mut Planner) {
-        let Agents { columns, lives, .. } = &mut *self.agents;
+        let Agents { columns, states, .. } = &mut *self.agents;
         let member = Member {
             id: columns.id[slot],
-            at: columns.at(slot),
-            dir: columns.dir(slot),
-            role: &self.cast.roles[columns.kind[slot] as usize],
-            life: &mut lives[slot],
+            at: columns.position(slot),
+            dir: columns.direction(slot),
+            role: &self.archetypes.compiled[columns.archetype[slot] as usize],
+            life: &mut states[slot],
             intent: &mut self.intents[slot],
-            field: self.field,
+            environment: self.environment,
         };
         (member, self.planner)
     }
 
     fn mind(&self, slot: usize) -> Option<&'a TreeMind> {
-        let role = &self.cast.roles[self.agents.columns.kind[slot] as usize];
+        let role = &self.archetypes.compiled[self.agents.columns.archetype[slot] as usize];
         if let Mind::Tree(mind) = &role.mind { Some(mind) } else { None }
     }
 
     fn has_near(&self, slot: usize, group: &Name, radius: f32) -> bool {
         let mut is_found = false;
-        if let Some(set) = self.cast.sets.group(group) {
-            let at = self.agents.columns.at(slot);
+        if let Some(set) = self.archetypes.sets.group(group) {
+            let at = self.agents.columns.position(slot);
             self.index.grids[set]
-                .within(at, radius, &self.field.bounds, |other, _| is_found |= other != slot);
+                .within(at, radius, &self.environment.bounds, |other, _| is_found |= other != slot);
         }
         is_found
     }
@@ -71,7 +71,7 @@ pub struct Troupe<'s, 'a> {
     members: &'s [usize],
     /// Whose stream rolls for them all.
     owner: (u32, Purpose),
-    stream: Option<Stream>,
+    stream: Option<RandomStream>,
 }
 
 /// In a leaf's memo, beside its count of ticks: some member has succeeded already.
@@ -85,9 +85,11 @@ impl<'s, 'a> Troupe<'s, 'a> {
         Self { stage, members, owner, stream: None }
     }
 
-    fn stream(&mut self) -> &mut Stream {
-        let (field, (id, purpose)) = (self.stage.field, self.owner);
-        self.stream.get_or_insert_with(|| Stream::new(field.seed, id, purpose, field.tick))
+    fn stream(&mut self) -> &mut RandomStream {
+        let (environment, (id, purpose)) = (self.stage.environment, self.owner);
+        self.stream.get_or_insert_with(|| {
+            RandomStream::new(environment.seed, id, purpose, environment.tick)
+        })
     }
 
     /// Acts on every member, and counts those for whom it worked.
@@ -126,14 +128,14 @@ impl<'s, 'a> Troupe<'s, 'a> {
         }
         let mut is_running = false;
         for &slot in self.members {
-            if self.stage.agents.lives[slot].board.finished.contains(&leaf) {
+            if self.stage.agents.states[slot].blackboard.finished.contains(&leaf) {
                 continue;
             }
             let status = act(self.stage, slot, is_fresh);
             is_running |= status == Status::Running;
             if status != Status::Running {
                 *memo |= if status == Status::Success { SUCCEEDED } else { 0 };
-                self.stage.agents.lives[slot].board.finished.push(leaf);
+                self.stage.agents.states[slot].blackboard.finished.push(leaf);
             }
         }
         if is_running {
@@ -145,7 +147,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
 
     fn forget(&mut self, leaf: u32) {
         for &slot in self.members {
-            self.stage.agents.lives[slot].board.finished.retain(|finished| *finished != leaf);
+            self.stage.agents.states[slot].blackboard.finished.retain(|finished| *finished != leaf);
         }
     }
 
@@ -153,7 +155,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
     /// them all, or else the one that suits most. The others stop short along it.
     fn share_offset(
         &mut self,
-        propose: &dyn Fn(&mut Stream, u32) -> Vec2,
+        propose: &dyn Fn(&mut RandomStream, u32) -> Vec2,
         suits: &dyn Fn(&Member, Vec2) -> bool,
     ) {
         let mut best = (0, Vec2::ZERO);
@@ -171,7 +173,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
             let shorter =
                 std::iter::successors(Some(best.1), |offset| Some(*offset * 0.8)).take(24);
             let spot = shorter.map(|offset| member.at + offset).find(|&spot| suits(member, spot));
-            member.life.board.target = spot.or(Some(member.at));
+            member.life.blackboard.target = spot.or(Some(member.at));
             true
         });
     }
@@ -186,7 +188,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
                 // One who is out of bounds already may go anywhere that is nearer home.
                 let leash = member.at.distance(member.life.home).max(10.0);
                 let is_allowed = !is_restricted || spot.distance(member.life.home) <= leash;
-                is_allowed && member.field.terrain(member.role.radius).is_free(spot)
+                is_allowed && member.environment.terrain(member.role.radius).is_free(spot)
             },
         );
     }
@@ -202,12 +204,12 @@ impl<'s, 'a> Troupe<'s, 'a> {
         if has_instigator {
             let away = polar(away.as_vec2()).map_or(ahead, |(dir, _)| dir);
             // Each miss widens the fan, so that one in a corner runs along the wall.
-            let propose = |stream: &mut Stream, attempt: u32| {
+            let propose = |stream: &mut RandomStream, attempt: u32| {
                 let fan = 0.5 + 1.8 * attempt as f32 / TRIES as f32;
                 direction(stream.between(-fan, fan)).rotate(away) * stream.between(3.0, 8.0)
             };
             self.share_offset(&propose, &|member, spot| {
-                let terrain = member.field.terrain(member.role.radius);
+                let terrain = member.environment.terrain(member.role.radius);
                 terrain.is_free(spot) && terrain.sweep(member.at, spot).is_none()
             });
         }
@@ -217,11 +219,11 @@ impl<'s, 'a> Troupe<'s, 'a> {
     fn steer(&mut self, leaf: u32, time: Option<f64>, memo: &mut u32) -> Status {
         for &slot in self.members {
             let plans = self.stage.mind(slot).map_or(&[][..], |mind| &mind.plans);
-            self.stage.agents.lives[slot].asks.plan =
+            self.stage.agents.states[slot].request.plan =
                 plans.iter().find(|plan| plan.0 == leaf).map(|plan| plan.1);
         }
         *memo = if time.is_some() { memo.saturating_add(1) } else { 1 };
-        let elapsed = (f64::from(*memo) + 1e-3) * self.stage.field.precise_dt;
+        let elapsed = (f64::from(*memo) + 1e-3) * self.stage.environment.precise_dt;
         if time.is_some_and(|time| elapsed >= time) { Status::Success } else { Status::Running }
     }
 
@@ -229,7 +231,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
         let mut striker = None;
         self.any(&mut |member, _| {
             if member.is_within(member.followed(), range) {
-                (member.life.signs.struck, striker) = (member.field.stamp(), Some(member.id));
+                (member.life.cues.struck, striker) = (member.environment.stamp(), Some(member.id));
             }
             true
         });
@@ -245,7 +247,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
                 return self.together(leaf, memo, |stage, slot, is_fresh| {
                     let label = stage.mind(slot).and_then(|mind| mind.rally.as_ref());
                     let Some(rally) =
-                        stage.rallies.iter().find(|rally| Some(&rally.label) == label)
+                        stage.flock_centers.iter().find(|rally| Some(&rally.label) == label)
                     else {
                         return Status::Failure;
                     };
@@ -255,8 +257,8 @@ impl<'s, 'a> Troupe<'s, 'a> {
             }
             Action::Custom { ref name, ref params } => {
                 // Every member is given the same rolls.
-                let (bits, tick) = (self.stream().bits(), self.stage.field.tick);
-                let stream = Stream::new(bits, leaf, Purpose::Mind, tick);
+                let (bits, tick) = (self.stream().bits(), self.stage.environment.tick);
+                let stream = RandomStream::new(bits, leaf, Purpose::Mind, tick);
                 return self.together(leaf, memo, |stage, slot, _| {
                     stage.run_custom(slot, (name, params), stream.clone())
                 });
@@ -278,7 +280,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
             Action::CheckAttack { max } => {
                 self.any(&mut |member, _| member.is_in_reach(max))
                     || self.any(&mut |member, _| {
-                        (member.life.is_attacking, member.life.board.follows_player) =
+                        (member.life.is_attacking, member.life.blackboard.follows_player) =
                             (false, false);
                         false
                     })
@@ -293,7 +295,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
     }
 }
 
-impl Actor<Words> for Troupe<'_, '_> {
+impl Actor<TreeVocabulary> for Troupe<'_, '_> {
     #[inline(always)]
     fn act(&mut self, leaf: u32, action: &Action, memo: &mut u32) -> Status {
         let Action::MoveTo { distance } = *action else {
@@ -308,7 +310,7 @@ impl Actor<Words> for Troupe<'_, '_> {
     }
 
     #[inline(always)]
-    fn holds(&mut self, condition: &Condition<Words>) -> bool {
+    fn holds(&mut self, condition: &Condition<TreeVocabulary>) -> bool {
         for &slot in self.members {
             if condition.holds(&self.stage.member(slot).0) {
                 return true;
@@ -322,7 +324,7 @@ impl Actor<Words> for Troupe<'_, '_> {
     }
 
     fn has_more(&self) -> bool {
-        self.members.iter().any(|&slot| self.stage.agents.lives[slot].board.route.has_more())
+        self.members.iter().any(|&slot| self.stage.agents.states[slot].blackboard.route.has_more())
     }
 
     fn log(&mut self, line: &str) {

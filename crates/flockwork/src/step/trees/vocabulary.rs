@@ -3,7 +3,7 @@
 use crate::json::quantity::Name;
 use crate::minds::steering::Steering;
 use crate::save::Stored;
-use crate::state::archetype::Role;
+use crate::state::archetype::CompiledArchetype;
 use flockwork_behavior::Vocabulary;
 use flockwork_reader::{Params, Value};
 
@@ -85,7 +85,7 @@ impl Component {
 
     /// The bits of those that an agent of a role always has.
     #[inline(always)]
-    pub fn of(role: &Role) -> u32 {
+    pub fn of(role: &CompiledArchetype) -> u32 {
         let prefab = &role.settings;
         let bit = |component: Self, has: bool| component.bit() * u32::from(has);
         bit(Self::FleeOnHit, prefab.flee_on_hit.is_some())
@@ -197,9 +197,9 @@ fn check_nearby(params: &mut Params) -> Action {
 }
 
 /// The built-in leaves, and the user's own of these names.
-pub struct Words(pub Vec<Name>);
+pub struct TreeVocabulary(pub Vec<Name>);
 
-impl Vocabulary for Words {
+impl Vocabulary for TreeVocabulary {
     type Action = Action;
     type Component = Component;
     type Field = Field;

@@ -49,7 +49,7 @@ filtered_rule! {
     }
 
     fn steer(&self, senses: &mut Senses) {
-        let blend = senses.field().dt / self.smooth_time.get().abs();
+        let blend = senses.environment().dt / self.smooth_time.get().abs();
         let blend = if blend < 1.0 { blend } else { 1.0 };
         senses.by_fours(|&Lanes { dir, .. }, sums| {
             (dir + (sums.toward.divided(sums.count) - dir) * blend).where_else(has_any(sums), dir)

@@ -37,7 +37,7 @@ impl AvoidObstacles {
                 radius: (BERTH * radius).into(),
             };
             senses
-                .field()
+                .environment()
                 .obstacles
                 .cast(&ray, |obstacle| *self.layer == *obstacle.layer)
                 .map(|(_, hit)| hit)
@@ -73,7 +73,7 @@ rule! {
 
 impl Steer for AvoidWalls {
     fn steer(&self, senses: &mut Senses) {
-        let bounds = senses.field().bounds;
+        let bounds = senses.environment().bounds;
         if bounds.edge != Edge::Walls {
             return senses.by_fours(|_, _| Vec2x4::ZERO);
         }
@@ -115,7 +115,7 @@ impl Steer for Hide {
                 (middle + away * (depth + shape.rim + self.distance.0)).as_vec2() - me.at
             };
             let covers =
-                senses.field().obstacles.list().iter().filter(|it| *self.layer == *it.layer);
+                senses.environment().obstacles.list().iter().filter(|it| *self.layer == *it.layer);
             match covers
                 .map(behind)
                 .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))

@@ -5,7 +5,7 @@ use super::{Senses, Steer, Vec2x4};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::base::math::{splat, turned, unit_or_zero};
-use crate::base::random::{Purpose, Stream};
+use crate::base::random::{Purpose, RandomStream};
 use crate::json::quantity::{Amount, Point, Positive};
 use crate::scene::Frame;
 use crate::space::obstacles::closest_on_edge;
@@ -48,14 +48,16 @@ rule! {
 impl Steer for Wander {
     fn steer(&self, senses: &mut Senses) {
         senses.each(&|senses, me| {
-            let (field, id) = (senses.field(), senses.state.agents.columns.id[me.slot]);
-            let roll =
-                |beat: u64| Stream::new(field.seed, id, Purpose::Wander, beat).between(-1.0, 1.0);
-            let beats =
-                field.tick as f64 * f64::from(field.dt) / self.period.0 + f64::from(roll(0)) + 2.0;
+            let (environment, id) = (senses.environment(), senses.state.agents.columns.id[me.slot]);
+            let roll = |beat: u64| {
+                RandomStream::new(environment.seed, id, Purpose::Wander, beat).between(-1.0, 1.0)
+            };
+            let beats = environment.tick as f64 * f64::from(environment.dt) / self.period.0
+                + f64::from(roll(0))
+                + 2.0;
             let (from, to) = (roll(beats as u64), roll((beats as u64).wrapping_add(1)));
             let rate = (from + (to - from) * beats.fract() as f32) * self.turn_rate.get();
-            turned(me.dir, rate * field.dt)
+            turned(me.dir, rate * environment.dt)
         })
     }
 }

@@ -43,7 +43,7 @@ pub fn arrival(offset: Vec2, slowing: Positive) -> Vec2 {
 /// The offset of where a quarry will be by the time the agent could be where it is now.
 fn predicted(quarry: Quarry, senses: &Senses, most: Amount) -> Vec2 {
     let role = senses.role();
-    let speed = (role.body.cruising_speed() * role.factor).max(1e-6);
+    let speed = (role.body.cruising_speed() * role.speed_factor).max(1e-6);
     quarry.offset + quarry.velocity * (quarry.offset.length() / speed).min(most.get())
 }
 
