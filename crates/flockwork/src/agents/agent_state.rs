@@ -3,7 +3,7 @@
 //! These structs are written to snapshots field by field, in order, so a new field needs a new
 //! snapshot version. It must add nothing to the hash while it is unused.
 
-use crate::space::obstacles::Route;
+use crate::space::route::Route;
 use flockwork_behavior::Cursor;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,7 @@ impl Blackboard {
             self.is_walking,
             self.follows_player,
             self.watches_player,
-            self.route.is_partial(),
+            self.route.is_partial,
         ]);
         let multiplier = self.multiplier.map(|multiplier| Vec2::new(multiplier, 0.0));
         let always = [Vec2::new(seconds, 0.0), Vec2::new(wanted, covered), self.route.goal];

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use flockwork_behavior::Cursor;
 use serde::{Deserialize, Serialize};
 
@@ -69,7 +69,7 @@ impl Groups {
         limits::IDS.check(u64::from(self.last_hive_id) + 1)?;
         let index = self.index(label).unwrap_or(self.list.len());
         if index == self.list.len() {
-            limits::NAMED.check_len(index + 1)?;
+            limits::NAMED_THINGS.check_len(index + 1)?;
             self.list.push(Group { label: label.clone(), behavior: None, hive: None });
         }
         let group = &mut self.list[index];

@@ -1,7 +1,10 @@
 //! The one error type: a cause in words, a stable code, and a place.
+//!
+//! The place is a JSON Pointer that grows from the inside out. The code that finds a bad value
+//! knows only that value, and each caller adds its own key in front with [`Within::within`].
 
 use flockwork_reader::names::{quoted, suggest};
-use flockwork_reader::{Position, Problem, ProblemKind, Value};
+use flockwork_reader::{Position, Problem, ProblemKind};
 use std::fmt;
 
 /// The kind of an [`Error`]. Codes are stable; the wording of messages is not.
@@ -36,24 +39,31 @@ pub enum ErrorCode {
 /// Why a call was refused. The world is as it was before the call.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
-pub struct Error(Box<Details>);
+pub struct Error(Box<Report>);
 
 /// The result of a call that checks its input.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// The contents of an [`Error`]. They are boxed so that a `Result` stays small.
 #[derive(Clone, Debug)]
-struct Details {
+struct Report {
     code: ErrorCode,
     cause: String,
     pointer: Option<String>,
     file: Option<String>,
-    at: Position,
+    /// Line 0 means that the error has no position in any text.
+    position: Position,
 }
 
 impl Error {
     pub(crate) fn new(code: ErrorCode, cause: impl Into<String>) -> Self {
-        let at = Position::default();
-        Self(Box::new(Details { code, cause: cause.into(), pointer: None, file: None, at }))
+        Self(Box::new(Report {
+            code,
+            cause: cause.into(),
+            pointer: None,
+            file: None,
+            position: Position::default(),
+        }))
     }
 
     pub(crate) fn invalid(cause: impl Into<String>) -> Self {
@@ -64,22 +74,40 @@ impl Error {
         Self::new(ErrorCode::Corrupt, cause)
     }
 
-    /// No `thing` is called `name`.
+    /// Says that no `thing` is called `name`, and offers the nearest of the `known` names.
     pub(crate) fn unknown(thing: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> Self {
         let cause = format!("There is no {thing} {}.{}", quoted(name), suggest(name, known));
         Self::new(ErrorCode::UnknownName, cause)
     }
 
+    /// Says that an object cannot have `key`, and offers the nearest of the `known` keys.
+    pub(crate) fn unknown_key(key: &str, known: &mut dyn Iterator<Item = &str>) -> Self {
+        let cause = format!("Unknown key {}.{}", quoted(key), suggest(key, known));
+        Self::new(ErrorCode::UnknownKey, cause).within(key)
+    }
+
+    /// Converts a refusal of the reader or of the tree compiler. This is not a `From`, because
+    /// that would put a dependency's type in the public interface.
+    pub(crate) fn from_problem(problem: Problem) -> Self {
+        let code = match problem.kind {
+            ProblemKind::Syntax => ErrorCode::Syntax,
+            ProblemKind::Limit => ErrorCode::Limit,
+            ProblemKind::Missing => ErrorCode::UnknownName,
+            ProblemKind::Circular => ErrorCode::Circular,
+        };
+        Self::new(code, problem.message).at_position(problem.at)
+    }
+
     /// Places the error inside the member `key` of whatever is being read.
     pub(crate) fn within(mut self, key: &str) -> Self {
-        let key = key.replace('~', "~0").replace('/', "~1");
-        self.0.pointer = Some(format!("/{key}{}", self.0.pointer.unwrap_or_default()));
+        let escaped = key.replace('~', "~0").replace('/', "~1");
+        let inner = self.0.pointer.take().unwrap_or_default();
+        self.0.pointer = Some(format!("/{escaped}{inner}"));
         self
     }
 
-    /// Drops a pointer into arguments that the user never wrote as JSON.
-    pub(crate) fn unplaced(mut self) -> Self {
-        self.0.pointer.take_if(|pointer| !pointer.starts_with("/prefabs/"));
+    pub(crate) fn without_pointer(mut self) -> Self {
+        self.0.pointer = None;
         self
     }
 
@@ -88,17 +116,14 @@ impl Error {
         self
     }
 
-    /// Adds the line and column that the pointer has in `document`, or its nearest parent has.
-    pub(crate) fn located_in(mut self, document: &Value) -> Self {
-        if let (Some(pointer), 0) = (&self.0.pointer, self.0.at.line) {
-            let keys = crate::json::pointer::split(pointer).unwrap_or_default();
-            let reached = keys.iter().scan(document, |value, key| {
-                *value = value.get(key)?;
-                Some(value.at)
-            });
-            self.0.at = reached.last().unwrap_or(document.at);
-        }
+    pub(crate) fn at_position(mut self, position: Position) -> Self {
+        self.0.position = position;
         self
+    }
+
+    /// Whether the fault lies in a prefab, rather than in the call that used the prefab.
+    pub(crate) fn is_in_prefab(&self) -> bool {
+        self.pointer().is_some_and(|pointer| pointer.starts_with("/prefabs/"))
     }
 
     /// The kind of cause.
@@ -111,47 +136,38 @@ impl Error {
         self.0.pointer.as_deref()
     }
 
-    /// The line of the text at kind, from 1.
+    /// The line of the text at fault, from 1.
     pub fn line(&self) -> Option<u32> {
-        (self.0.at.line > 0).then_some(self.0.at.line)
+        let line = self.0.position.line;
+        (line > 0).then_some(line)
     }
 
-    /// The column of the text at kind, from 1.
+    /// The column of the text at fault, from 1.
     pub fn column(&self) -> Option<u32> {
-        self.line().map(|_| self.0.at.column)
+        self.line().map(|_| self.0.position.column)
     }
 }
 
-impl fmt::Display for Details {
+impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Position { line, column } = self.at;
-        let places = [
-            self.pointer.clone(),
-            self.file.clone(),
-            (line > 0).then(|| format!("line {line}, column {column}")),
-        ];
-        let places: Vec<String> = places.into_iter().flatten().collect();
+        let mut places = Vec::new();
+        places.extend(self.pointer.clone());
+        places.extend(self.file.clone());
+        let Position { line, column } = self.position;
+        if line > 0 {
+            places.push(format!("line {line}, column {column}"));
+        }
         out.write_str(&self.cause)?;
-        if places.is_empty() { Ok(()) } else { write!(out, " (at {})", places.join(", ")) }
+        if !places.is_empty() {
+            write!(out, " (at {})", places.join(", "))?;
+        }
+        Ok(())
     }
 }
 
-/// Not a `From`, which would put a dependency's type in the public interface.
-pub(crate) fn refusal(problem: Problem) -> Error {
-    let code = match problem.kind {
-        ProblemKind::Syntax => ErrorCode::Syntax,
-        ProblemKind::Limit => ErrorCode::Limit,
-        ProblemKind::Missing => ErrorCode::UnknownName,
-        ProblemKind::Circular => ErrorCode::Circular,
-    };
-    let mut error = Error::new(code, problem.message);
-    error.0.at = problem.at;
-    error
-}
-
-/// Places the error of a result.
+/// Adds a key to the pointer of a result's error.
 pub(crate) trait Within {
-    /// See [`Error::within`].
+    /// Places the error inside the member `key`.
     fn within(self, key: &str) -> Self;
     /// Places the error in item `index` of the list called `key`.
     fn within_item(self, key: &str, index: usize) -> Self;

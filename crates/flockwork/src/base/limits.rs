@@ -1,37 +1,52 @@
 //! The most of everything that a world accepts. `docs/formats.md` lists them for users.
 
-use crate::base::error::{Error, ErrorCode, Result};
+use super::error::{Error, ErrorCode, Result};
 
-/// A cap, with the words that name what it counts.
+/// A cap on the number of something.
 #[derive(Clone, Copy)]
-pub struct Limit(pub u64, &'static str);
+pub struct Limit {
+    most: u64,
+    /// What is counted, in the words of the error message.
+    what: &'static str,
+}
 
-pub const AGENTS: Limit = Limit(2_000_000, "agents");
-pub const OBSTACLES: Limit = Limit(10_000, "obstacles");
-pub const TEXT: Limit = Limit(8 << 20, "bytes (8 MB) in a scene, an asset or a brain");
-pub const POINTS: Limit = Limit(4096, "points in a list");
-pub const RULES: Limit = Limit(64, "rules in a composite");
-pub const LABELS: Limit = Limit(64, "group labels on an agent");
-pub const NAME: Limit = Limit(200, "bytes in a name");
-pub const NAMED: Limit = Limit(1000, "prefabs, trees, brains, actions or registered groups");
-pub const SOURCES: Limit = Limit(32, "brains from source text");
-pub const KINDS: Limit = Limit(10_000, "different combinations of prefab, labels, skin and mind");
-pub const ENTRIES: Limit = Limit(10_000, "entries in a scene's list");
-pub const IDS: Limit = Limit(u32::MAX as u64 - 1, "ids in the life of a world");
-pub const RUN: Limit = Limit(10_000_000, "ticks in one call or one replay");
-pub const TICK: Limit = Limit(1 << 40, "ticks in the life of a world");
+pub const AGENTS: Limit = Limit::new(2_000_000, "agents");
+pub const OBSTACLES: Limit = Limit::new(10_000, "obstacles");
+pub const TEXT_BYTES: Limit = Limit::new(8 << 20, "bytes (8 MB) in a scene, an asset or a brain");
+pub const POINTS: Limit = Limit::new(4096, "points in a list");
+pub const RULES: Limit = Limit::new(64, "rules in a composite");
+pub const LABELS: Limit = Limit::new(64, "group labels on an agent");
+pub const NAME_BYTES: Limit = Limit::new(200, "bytes in a name");
+pub const NAMED_THINGS: Limit =
+    Limit::new(1000, "prefabs, trees, brains, actions or registered groups");
+pub const SANDBOXED_BRAINS: Limit = Limit::new(32, "brains from source text");
+pub const ARCHETYPES: Limit =
+    Limit::new(10_000, "different combinations of prefab, labels, skin and mind");
+pub const LIST_ENTRIES: Limit = Limit::new(10_000, "entries in a scene's list");
+pub const IDS: Limit = Limit::new(u32::MAX as u64 - 1, "ids in the life of a world");
+pub const TICKS_AT_ONCE: Limit = Limit::new(10_000_000, "ticks in one call or one replay");
+pub const TICKS_IN_ALL: Limit = Limit::new(1 << 40, "ticks in the life of a world");
+
+/// The largest size of a number in a scene or an edit. Any product of a few such numbers is still
+/// finite in `f32`.
+pub const LARGEST_NUMBER: f64 = 1e6;
+
+/// The largest factor that a group or a hive may set on its members' speed.
+pub const LARGEST_SPEED_FACTOR: f64 = 1000.0;
 
 impl Limit {
+    const fn new(most: u64, what: &'static str) -> Self {
+        Self { most, what }
+    }
+
     /// Refuses a `count` past the cap.
     pub fn check(self, count: u64) -> Result<()> {
-        let Limit(most, what) = self;
+        let Self { most, what } = self;
         if count <= most {
             return Ok(());
         }
-        Err(Error::new(
-            ErrorCode::Limit,
-            format!("The limit is {most} {what}, and this makes {count}."),
-        ))
+        let cause = format!("The limit is {most} {what}, and this makes {count}.");
+        Err(Error::new(ErrorCode::Limit, cause))
     }
 
     /// Like [`Limit::check`], for a length.

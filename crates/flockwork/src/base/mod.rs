@@ -1,7 +1,9 @@
-//! The lowest layer: errors, limits, math, SIMD types and random streams.
+//! The lowest layer: errors, limits, math, SIMD types, random streams and digests.
 
+pub mod digest;
 pub mod error;
 pub mod limits;
 pub mod math;
-pub mod messages;
+pub mod message_log;
 pub mod random;
+pub mod simd;

@@ -2,11 +2,12 @@
 
 use super::{Intent, Motion, noise};
 use crate::agents::storage::Columns;
-use crate::base::math::{angle_between, direction, polar, splat, turned};
+use crate::base::math::{angle_between, direction, direction_and_length, turned};
+use crate::base::simd::splat;
 use crate::minds::steering::{Plan, Vec2x4};
-use crate::space::bounds::{Bounds, Edge};
-use crate::space::obstacles::Terrain;
-use crate::state::Environment;
+use crate::space::bounds::{Aabb, Bounds, Edge};
+use crate::space::environment::Environment;
+use crate::space::terrain::Terrain;
 use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use std::ops::Range;
@@ -40,7 +41,7 @@ impl Bird {
                 return Motion { dir: turned(before.dir, turn * dt), speed };
             }
         };
-        let (mut dir, speed) = polar(wanted).unwrap_or((before.dir, 0.0));
+        let (mut dir, speed) = direction_and_length(wanted).unwrap_or((before.dir, 0.0));
         if let Some(rate) = self.max_turn_rate {
             let angle = angle_between(before.dir, dir);
             if angle.abs() > rate * dt {
@@ -61,7 +62,7 @@ impl Bird {
         if self.max_turn_rate.is_some() {
             return self.fly_each(columns, slots, intents, (role, plan, environment));
         }
-        let is_noisy = plan.steering.noise.0 != 0.0;
+        let is_noisy = plan.steering.noise.precise() != 0.0;
         let mut turns = [[Vec2::ZERO; 4]; 32];
         for first in slots.clone().step_by(4 * turns.len()) {
             let block = first..slots.end.min(first + 4 * turns.len());
@@ -137,13 +138,13 @@ impl Bird {
         let [x, y, dir_x, dir_y, speeds] =
             [x, y, dir_x, dir_y, speed].map(|column| column[slots.clone()].as_chunks_mut::<4>().0);
         let (slowest, fastest) = (splat(self.min_speed * factor), splat(self.max_speed * factor));
-        let (low, high) = environment.bounds.interior();
+        let Aabb { min: low, max: high } = environment.bounds.interior();
         let (low, high) = (Vec2x4::splat(low), Vec2x4::splat(high));
         let (factor, dt) = (splat(factor), splat(environment.dt));
         let mut left_out = u32::MAX.unbounded_shl(x.len() as u32);
         for (four, &wanted) in intents[slots].as_chunks::<4>().0.iter().enumerate() {
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
-            let (mut dir, length) = Vec2x4::from_lanes(wanted).polar_or(before);
+            let (mut dir, length) = Vec2x4::from_lanes(wanted).direction_and_length_or(before);
             if let Some(turns) = turns {
                 dir = dir.turned(Vec2x4::from_lanes(turns[four % 32]));
             }
@@ -178,7 +179,7 @@ fn is_near_obstacle(from: Vec2x4, to: Vec2x4, radius: f32, environment: &Environ
     };
     let low = Vec2::new(least(from.x, to.x), least(from.y, to.y));
     let high = -Vec2::new(least(-from.x, -to.x), least(-from.y, -to.y));
-    environment.obstacles.any_near((low, high), radius.into())
+    environment.obstacles.any_near(Aabb { min: low, max: high }, radius.into())
 }
 
 /// Where a bird ends the tick. A wall turns it round.
@@ -196,7 +197,7 @@ pub(super) fn travel(
         to = keep_out(
             from,
             to,
-            &Terrain { layers: Some(&plan.layers), ..environment.terrain(role.radius) },
+            &Terrain { avoided_layers: Some(&plan.layers), ..environment.terrain(role.radius) },
         );
     }
     environment.bounds.confine(to, 0.0)
@@ -215,8 +216,8 @@ fn reflect(to: &mut Vec2, dir: &mut Vec2, bounds: &Bounds) {
 /// The backstop behind `avoidObstacles`.
 #[inline(never)]
 fn keep_out(from: Vec2, to: Vec2, terrain: &Terrain) -> Vec2 {
-    if terrain.is_buried(from) {
-        terrain.way_out(from, &|_| true).unwrap_or(from)
+    if terrain.is_inside_obstacle(from) {
+        terrain.nearest_free_place(from, &|_| true).unwrap_or(from)
     } else {
         terrain.slide(from, to)
     }

@@ -2,7 +2,7 @@
 
 use super::{Intent, Limits, Motion};
 use crate::agents::agent_state::AgentState;
-use crate::base::math::{angle_between, polar, turned};
+use crate::base::math::{angle_between, direction_and_length, turned};
 
 #[derive(Clone, Copy)]
 pub struct Bug {
@@ -27,7 +27,7 @@ impl Bug {
         dt: f32,
     ) -> Motion {
         let goal = |wanted, scale: f32| {
-            let Some((dir, speed)) = polar(wanted) else { return (0.0, 0.0) };
+            let Some((dir, speed)) = direction_and_length(wanted) else { return (0.0, 0.0) };
             // It drives only as far as it already faces the right way.
             let speed = (speed * scale).min(self.top_speed * factor) * dir.dot(before.dir).max(0.0);
             (speed, angle_between(before.dir, dir))

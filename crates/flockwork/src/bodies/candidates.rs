@@ -36,8 +36,9 @@ impl Candidates {
     pub fn covers(&self, slot: usize, at: Vec2, reach: f32, bounds: &Bounds) -> bool {
         let (centre, radius) = self.discs[slot];
         // The margins are for rounding, which across a wrapped edge grows with the world.
-        let spare =
-            0.99 * radius - reach - if self.wrap.is_some() { 1e-6 * bounds.extent() } else { 0.0 };
+        let spare = 0.99 * radius
+            - reach
+            - if self.wrap.is_some() { 1e-6 * bounds.largest_coordinate() } else { 0.0 };
         spare > 0.0 && bounds.offset(centre, at).length_squared() < spare * spare
     }
 

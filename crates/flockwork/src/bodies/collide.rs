@@ -4,7 +4,7 @@ use super::Body;
 use super::candidates::Candidates;
 use super::encounters::{Encounters, Party};
 use crate::agents::storage::{Agents, Columns};
-use crate::space::bounds::{Bounds, Edge};
+use crate::space::bounds::{Aabb, Bounds, Edge};
 use crate::state::State;
 use glam::Vec2;
 use std::ops::Range;
@@ -23,7 +23,11 @@ pub const MARGIN: f32 = 1.00002;
 /// The most that rounding may put a point near `at` out by.
 #[inline(always)]
 pub fn rounding(at: Vec2, bounds: &Bounds) -> f32 {
-    5e-7 * if bounds.edge == Edge::Wrap { bounds.extent() } else { at.abs().max_element() }
+    5e-7 * if bounds.edge == Edge::Wrap {
+        bounds.largest_coordinate()
+    } else {
+        at.abs().max_element()
+    }
 }
 
 /// The distance that two discs near `at` keep, so that rounding never makes them overlap.
@@ -65,10 +69,10 @@ impl Collider {
             let role = state.role(slots.start);
             let terrain = state.environment.terrain(role.radius);
             let is_bare = state.environment.obstacles.list().is_empty();
-            let (low, high) = if bounds.edge == Edge::Walls {
-                bounds.room(role.radius)
+            let Aabb { min: low, max: high } = if bounds.edge == Edge::Walls {
+                bounds.room_for(role.radius)
             } else {
-                (Vec2::MIN, Vec2::MAX)
+                Aabb { min: Vec2::MIN, max: Vec2::MAX }
             };
             for slot in slots.clone() {
                 let (at, goal) = (state.agents.columns.position(slot), &mut goals[slot]);
@@ -127,7 +131,7 @@ fn note_outcomes((parties, seats): (&[Party], &[u32]), state: &mut State, goals:
                 life.collided = party.is_bumped;
                 if party.is_bumped {
                     (columns.speed[slot], life.accel, life.cues.bumped) =
-                        (0.0, 0.0, environment.stamp());
+                        (0.0, 0.0, environment.timestamp());
                 }
             }
         }
@@ -137,7 +141,7 @@ fn note_outcomes((parties, seats): (&[Party], &[u32]), state: &mut State, goals:
 /// Puts each agent at its goal.
 #[inline(never)]
 fn arrive(columns: &mut Columns, slots: Range<usize>, goals: &[Vec2], bounds: &Bounds) {
-    let (low, high) = bounds.interior();
+    let Aabb { min: low, max: high } = bounds.interior();
     for slot in slots {
         let goal = goals[slot];
         if (goal.cmpgt(low) & goal.cmplt(high)).all() {

@@ -9,7 +9,7 @@ use super::candidates::Candidates;
 use super::collide::{MARGIN, clearance, rounding};
 use super::sidestep::{self, Limit};
 use crate::agents::storage::Columns;
-use crate::base::math::splat;
+use crate::base::simd::splat;
 use crate::minds::steering::Vec2x4;
 use crate::space::bounds::Bounds;
 use crate::state::State;

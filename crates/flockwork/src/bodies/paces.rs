@@ -7,7 +7,8 @@
 use super::walker::{EASING, Walker};
 use crate::agents::agent_state::AgentState;
 use crate::agents::storage::{Agents, Columns};
-use crate::base::math::{least, splat};
+use crate::base::math::fast_min;
+use crate::base::simd::splat;
 use crate::minds::steering::Vec2x4;
 use glam::Vec2;
 use std::ops::Range;
@@ -39,7 +40,7 @@ impl Paces {
     ) {
         let [x, y] = [&columns.x, &columns.y].map(|it| it[slots.clone()].as_chunks::<4>().0);
         let intents = intents[slots.clone()].as_chunks_mut::<4>().0;
-        let (crawl, easing) = (splat(walker.crawl()), splat(least(EASING * dt, 1.0)));
+        let (crawl, easing) = (splat(walker.crawl()), splat(fast_min(EASING * dt, 1.0)));
         for four in 0..x.len() {
             let slot = slots.start + 4 * four;
             let (a, b, c, d) =
@@ -52,7 +53,8 @@ impl Paces {
             let rests = wanted.x.simd_eq(f32x4::ZERO)
                 & wanted.y.simd_eq(f32x4::ZERO)
                 & velocity.dot(velocity).simd_lt(crawl);
-            let velocity = Vec2x4::ZERO.where_else(rests, velocity + (wanted - velocity) * easing);
+            let velocity =
+                Vec2x4::select(rests, Vec2x4::ZERO, velocity + (wanted - velocity) * easing);
             let at = Vec2x4 { x: x[four].into(), y: y[four].into() };
             let moved = at + velocity * dt - at;
             intents[four] =
@@ -83,7 +85,7 @@ impl Paces {
             }
             let velocity = Vec2x4::from_lanes(intents[four]);
             let before = Vec2x4 { x: dir_x[four].into(), y: dir_y[four].into() };
-            let (dir, speed) = velocity.polar_or(before);
+            let (dir, speed) = velocity.direction_and_length_or(before);
             (dir_x[four], dir_y[four]) = (dir.x.into(), dir.y.into());
             speeds[four] = speed.into();
             let goal = Vec2x4 { x: x[four].into(), y: y[four].into() } + velocity * dt;

@@ -3,9 +3,10 @@
 use super::collide::clearance;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::math::direction;
-use crate::base::random::{RandomStream, mix};
+use crate::base::random::{RandomStream, scramble};
+use crate::json::quantity::check_rectangle;
 use crate::neighbors::grid::Grid;
-use crate::scene::{Frame, Spawn};
+use crate::scene::Spawn;
 use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use glam::Vec2;
@@ -30,12 +31,12 @@ impl Region {
         let region = match (spawn.at, spawn.radius, spawn.min, spawn.max) {
             (Some(at), None, None, None) => Self::Point(at.get()),
             (at, Some(radius), None, None) => match at.map_or(bounds.middle(), |at| at.get()) {
-                at if radius.0 == 0.0 => Self::Point(at),
+                at if radius.precise() == 0.0 => Self::Point(at),
                 at => Self::Disc(at, radius.get()),
             },
             (None, None, Some(min), Some(max)) => {
                 if min.get().cmpgt(max.get()).any() {
-                    Frame::check(min, max)?;
+                    check_rectangle(min, max)?;
                 }
                 Self::Box(min.get(), max.get())
             }
@@ -60,7 +61,7 @@ impl Region {
             Self::Box(min, max) => (bounds.middle().clamp(min, max), "min"),
         };
         if bounds.edge == Edge::Walls
-            && near.distance(bounds.confine(near, 0.0)) > 1e-6 * bounds.extent()
+            && near.distance(bounds.confine(near, 0.0)) > 1e-6 * bounds.largest_coordinate()
         {
             return Err(Error::invalid("That is outside the walls.").within(key));
         }
@@ -181,7 +182,8 @@ impl<'a> Crowd<'a> {
         let cell = |value: f32, step: i64| {
             ((f64::from(value) / f64::from(self.width)).floor() as i64).wrapping_add(step) as u64
         };
-        (mix(mix(cell(at.x, right)) ^ cell(at.y, up)) % self.buckets.len() as u64) as usize
+        (scramble(scramble(cell(at.x, right)) ^ cell(at.y, up)) % self.buckets.len() as u64)
+            as usize
     }
 
     fn add(&mut self, at: Vec2, radius: f32) {
@@ -252,7 +254,8 @@ pub fn settle(state: &mut State) {
         let (at, radius) = (columns.position(slot), state.role(slot).radius);
         let has_room =
             |spot| crowd.has_room(spot, radius * 1.001, Some(&|other| !is_displaced[other]));
-        let spot = state.environment.terrain(radius).way_out(at, &has_room).unwrap_or(at);
+        let spot =
+            state.environment.terrain(radius).nearest_free_place(at, &has_room).unwrap_or(at);
         crowd.add(spot, radius);
         moves.push((slot, spot));
     }

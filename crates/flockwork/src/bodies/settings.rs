@@ -60,7 +60,7 @@ settings! {
 
 impl BugSettings {
     fn loss(&self) -> f64 {
-        self.drag.0 * self.radius.0 * self.radius.0
+        self.drag.precise() * self.radius.precise() * self.radius.precise()
     }
 }
 
@@ -91,15 +91,17 @@ impl BodySettings {
             }
         };
         match self {
-            Self::Bird(body) => ordered(body.min_speed.0, body.max_speed.0, "Speed"),
+            Self::Bird(body) => {
+                ordered(body.min_speed.precise(), body.max_speed.precise(), "Speed")
+            }
             Self::Walker(_) => Ok(()),
             Self::Bug(body) if body.loss() >= 0.95 => {
                 let cause = "drag × radius² must be under 0.95, or the bug could never move. Lower the drag.";
                 Err(Error::invalid(cause).within("drag"))
             }
             Self::Bug(body) => {
-                ordered(body.min_accel.0, body.max_accel.0, "Accel")?;
-                ordered(body.min_turn.0, body.max_turn.0, "Turn")
+                ordered(body.min_accel.precise(), body.max_accel.precise(), "Accel")?;
+                ordered(body.min_turn.precise(), body.max_turn.precise(), "Turn")
             }
         }
     }
@@ -119,8 +121,8 @@ impl BodySettings {
             Self::Bug(body) => {
                 let kept = libm::pow(1.0 - body.loss(), f64::from(dt) / 0.01).max(1e-12);
                 // With little or no drag, two seconds of thrust stand in for the settled speed.
-                let top_speed =
-                    body.max_accel.0.max(0.0) * (f64::from(dt) * kept / (1.0 - kept)).min(2.0);
+                let top_speed = body.max_accel.precise().max(0.0)
+                    * (f64::from(dt) * kept / (1.0 - kept)).min(2.0);
                 let limits = Limits {
                     min_accel: body.min_accel.get(),
                     max_accel: body.max_accel.get(),

@@ -1,7 +1,8 @@
 //! Bends the steps of four walkers at once, so that each takes at most half of the gap to any
 //! neighbour. In a herd every test here is a toss-up, which lanes take without a branch.
 
-use crate::base::math::{TINY, splat};
+use crate::base::math::TINY_LENGTH;
+use crate::base::simd::splat;
 use crate::minds::steering::Vec2x4;
 use wide::{f32x4, u32x4};
 
@@ -19,8 +20,8 @@ impl Limit {
     pub fn new(slot: u32x4, offset: Vec2x4, kept: f32x4, stride: f32x4) -> Self {
         let distance = offset.length();
         let room = ((distance - kept * splat(1.004)) * splat(0.5)).fast_max(splat(-0.1) * stride);
-        let room = distance.simd_gt(splat(TINY)).select(room, splat(f32::INFINITY));
-        Self { toward: offset.divided(distance), room, slot }
+        let room = distance.simd_gt(splat(TINY_LENGTH)).select(room, splat(f32::INFINITY));
+        Self { toward: offset / distance, room, slot }
     }
 }
 
@@ -45,7 +46,7 @@ fn worst(limits: &[Limit], step: Vec2x4, stride: f32x4, ids: &[u32]) -> (Limit, 
         }
         most = is_worse.select(excess, most);
         worst = Limit {
-            toward: limit.toward.where_else(is_worse, worst.toward),
+            toward: Vec2x4::select(is_worse, limit.toward, worst.toward),
             room: is_worse.select(limit.room, worst.room),
             slot: is_worse.to_bits().select(limit.slot, worst.slot),
         };
@@ -69,10 +70,13 @@ pub fn bend(wish: Vec2x4, stride: f32x4, limits: &[Limit], ids: &[u32]) -> (Vec2
         if overdoes.to_bitmask() & bent == 0 {
             break;
         }
-        step =
-            if is_last { Vec2x4::ZERO } else { step - toward * excess }.where_else(overdoes, step);
+        step = Vec2x4::select(
+            overdoes,
+            if is_last { Vec2x4::ZERO } else { step - toward * excess },
+            step,
+        );
     }
     let squared = step.dot(step);
-    let shortened = step.divided(squared.sqrt()) * stride;
-    (shortened.where_else(squared.simd_gt(stride * stride), step), bent)
+    let shortened = step / squared.sqrt() * stride;
+    (Vec2x4::select(squared.simd_gt(stride * stride), shortened, step), bent)
 }

@@ -2,7 +2,7 @@
 
 use super::{Intent, Motion};
 use crate::agents::agent_state::AgentState;
-use crate::base::math::{least, polar, turned};
+use crate::base::math::{direction_and_length, fast_min, turned};
 use glam::Vec2;
 
 #[derive(Clone, Copy)]
@@ -33,9 +33,8 @@ impl Walker {
         let top = self.speed * self.multiplier * factor;
         let wanted = match intent {
             Intent::Pace(wanted) => wanted,
-            Intent::Velocity(wanted) => {
-                polar(wanted).map_or(Vec2::ZERO, |(dir, speed)| dir * (speed * factor).min(top))
-            }
+            Intent::Velocity(wanted) => direction_and_length(wanted)
+                .map_or(Vec2::ZERO, |(dir, speed)| dir * (speed * factor).min(top)),
             Intent::Controls { accel, turn } => {
                 let dir = turned(before.dir, turn * dt);
                 let speed = (life.velocity.dot(before.dir) + accel * factor * dt).clamp(-top, top);
@@ -47,8 +46,8 @@ impl Walker {
             life.velocity = Vec2::ZERO;
             return Motion { speed: 0.0, ..before };
         }
-        life.velocity += (wanted - life.velocity) * least(EASING * dt, 1.0);
-        let (dir, speed) = polar(life.velocity).unwrap_or((before.dir, 0.0));
+        life.velocity += (wanted - life.velocity) * fast_min(EASING * dt, 1.0);
+        let (dir, speed) = direction_and_length(life.velocity).unwrap_or((before.dir, 0.0));
         Motion { dir, speed }
     }
 }

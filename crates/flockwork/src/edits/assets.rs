@@ -1,9 +1,9 @@
 //! Loads `.behavior`, `.group` and `.prefab` files.
 
-use crate::base::error::{Error, Result, refusal};
+use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::save::Stored;
 use crate::scene::library::{AssetKind, Entry};
 use crate::state::State;
@@ -78,7 +78,7 @@ impl State {
         text: &str,
         warnings: &mut Vec<Warning>,
     ) -> Result<Value> {
-        limits::TEXT.check_len(text.len())?;
+        limits::TEXT_BYTES.check_len(text.len())?;
         let mut document = decode::parse(text)?;
         match sort {
             AssetKind::Behavior => {
@@ -86,7 +86,7 @@ impl State {
                     &document,
                     &TreeVocabulary(self.library.actions.clone()),
                 )
-                .map_err(refusal)?;
+                .map_err(Error::from_problem)?;
             }
             AssetKind::Prefab => document = super::prefab_file::translate(&document, warnings),
             AssetKind::Group => {

@@ -3,7 +3,8 @@
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Name, Point};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Point};
 use crate::scene::Spawn;
 use crate::space::bounds::Edge;
 use crate::state::State;
@@ -118,7 +119,8 @@ impl State {
                 format!("Write it as: {}{}", command.name, command.arguments),
             ));
         }
-        (command.run)(self, arguments).map_err(Error::unplaced)
+        (command.run)(self, arguments)
+            .map_err(|error| if error.is_in_prefab() { error } else { error.without_pointer() })
     }
 
     /// What to say when an order to `label` reached nobody.
@@ -146,7 +148,7 @@ fn count(word: &str) -> Result<u32> {
 fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
     let (name, prefab) = state.library.prefab(words[0])?;
     let count = if words.len().is_multiple_of(2) { count(words[1])? } else { 1 };
-    let (bounds, body) = (state.environment.bounds, prefab.body.radius().0);
+    let (bounds, body) = (state.environment.bounds, prefab.body.radius().precise());
     let (at, mut radius) = match words {
         [_, .., x, y] => {
             let at: Point = decode::lenient(&Data::List(vec![(*x).into(), (*y).into()]).into())
@@ -165,14 +167,14 @@ fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
                 .player
                 .position()
                 .map_or(bounds.middle(), |at| bounds.confine(at, 0.0));
-            (Point(at.as_dvec2().into()), 3.0 * body * (f64::from(count) + 4.0).sqrt())
+            (Point::from(at.as_dvec2().to_array()), 3.0 * body * (f64::from(count) + 4.0).sqrt())
         }
     };
     let widest = if bounds.edge == Edge::Open { 1e6 } else { bounds.size.length().into() };
     loop {
         match state.spawn(&Spawn {
             at: Some(at),
-            radius: Some(Amount(radius)),
+            radius: Some(Amount::from(radius)),
             ..Spawn::new(name.clone(), count)
         }) {
             Err(error) if error.code() == ErrorCode::NoRoom && radius < widest => {

@@ -2,7 +2,8 @@
 
 use super::console::counted;
 use crate::base::error::{Error, ErrorCode, Result};
-use crate::json::quantity::{Amount, Name};
+use crate::json::name::Name;
+use crate::json::quantity::Amount;
 use crate::scene::Skin;
 use crate::scene::library::AssetKind;
 use crate::state::State;
@@ -69,7 +70,7 @@ impl State {
         });
         self.join(&cyan, &members)?;
         self.assign_registered("cyan", Some("yellow"), false)?;
-        let count = self.set_speed(&cyan, Amount(2.5))?;
+        let count = self.set_speed(&cyan, Amount::from(2.5))?;
         Ok(reply(
             count,
             "cyanDeer",

@@ -4,12 +4,13 @@ use crate::agents::agent_state::Blackboard;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Name};
+use crate::json::name::{Name, add_name};
+use crate::json::quantity::Amount;
 use crate::minds::steering::Steering;
 use crate::save::Stored;
 use crate::scene::Skin;
 use crate::state::State;
-use crate::state::archetype::{Archetype, AssignedMind, add_label};
+use crate::state::archetype::{Archetype, AssignedMind};
 use crate::step::trees::CompiledTree;
 use flockwork_behavior::Cursor;
 use flockwork_reader::Value;
@@ -79,7 +80,7 @@ impl State {
     }
 
     pub fn tag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
-        self.change(slots, false, &|archetype| add_label(&mut archetype.groups, label))
+        self.change(slots, false, &|archetype| add_name(&mut archetype.groups, label))
     }
 
     pub fn untag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
@@ -155,9 +156,7 @@ impl State {
                 let name: Name = decode::strict(name).within(key)?;
                 self.library.check_brain(&name).within(key).map(|()| AssignedMind::Brain(name))
             }
-            (_, [(key, _)]) => {
-                Err(decode::unknown_key(key, &mut ["steering", "brain"].into_iter()))
-            }
+            (_, [(key, _)]) => Err(Error::unknown_key(key, &mut ["steering", "brain"].into_iter())),
             _ => Err(Error::invalid("A mind is a tree's name, { steering } or { brain }.")),
         }
     }
@@ -209,7 +208,7 @@ impl State {
     }
 
     pub fn set_speed(&mut self, label: &Name, factor: Amount) -> Result<usize> {
-        if factor.0 > FASTEST {
+        if factor.precise() > FASTEST {
             return Err(Error::invalid("A speed factor is at most 1000.").within("factor"));
         }
         self.change(&self.audience(label), false, &|archetype| {

@@ -15,7 +15,8 @@ pub use console::{COMMANDS, is_question};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Name, Point};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Point};
 use crate::scene::{Skin, Spawn};
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
@@ -73,7 +74,7 @@ const EDITS: &[(&str, &str, Apply)] = &[
     }),
     ("moveObstacle", "id at", |state, args| {
         let (id, obstacles) = (args.get("id")?, &mut state.environment.obstacles);
-        let index = obstacles.index(id).within("id")?;
+        let index = obstacles.index_of(id).within("id")?;
         let moved =
             Obstacle::new(id, obstacles.list()[index].original.clone(), Some(args.get("at")?));
         obstacles.list_mut()[index] = moved.within("at")?;
@@ -81,7 +82,7 @@ const EDITS: &[(&str, &str, Apply)] = &[
         Ok(Value::default())
     }),
     ("removeObstacle", "id", |state, args| {
-        let index = state.environment.obstacles.index(args.get("id")?).within("id")?;
+        let index = state.environment.obstacles.index_of(args.get("id")?).within("id")?;
         Ok(nothing(state.environment.obstacles.list_mut().remove(index)))
     }),
     ("set", "values", |state, args| {
@@ -177,7 +178,7 @@ pub fn check(edit: &Value) -> Result<usize> {
         .iter()
         .find(|(key, _)| key != "op" && !keys.clone().any(|known| known == key))
     {
-        Some((key, _)) => Err(decode::unknown_key(key, &mut keys.clone())),
+        Some((key, _)) => Err(Error::unknown_key(key, &mut keys.clone())),
         None => Ok(index),
     }
 }
@@ -197,8 +198,8 @@ impl State {
     }
 
     fn define_action(&mut self, name: &Name) -> Result<()> {
-        limits::NAMED.check_len(self.library.actions.len() + 1)?;
-        crate::state::archetype::add_label(&mut self.library.actions, name);
+        limits::NAMED_THINGS.check_len(self.library.actions.len() + 1)?;
+        crate::json::name::add_name(&mut self.library.actions, name);
         Ok(())
     }
 }

@@ -99,7 +99,7 @@ impl State {
     }
 
     pub fn hit(&mut self, slot: usize, damage: f32) -> Result<()> {
-        let (archetype, stamp) = (self.archetype(slot).clone(), self.environment.stamp());
+        let (archetype, stamp) = (self.archetype(slot).clone(), self.environment.timestamp());
         let behind = self.agents.columns.position(slot)
             - self.agents.columns.direction(slot) * (2.0 * self.role(slot).radius);
         let instigator = match self.environment.player.last_position {

@@ -1,6 +1,6 @@
 //! Translates one of Terasology's `.prefab` files into a prefab of the scene format.
 
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::scene::Skin;
 use flockwork_reader::names::{bare, quoted, same};
 use flockwork_reader::{Data, Params, Value, Warning};

@@ -1,11 +1,12 @@
 //! Builds a world from a scene, and changes the scene's settings while it runs.
 
 use crate::base::error::{Error, ErrorCode, Result, Within};
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::json::{decode, pointer};
 use crate::scene::library::{AssetKind, Entry, Library};
 use crate::scene::{Prefab, Scene};
-use crate::space::obstacles::{Obstacle, ObstacleSettings};
+use crate::space::obstacles::Obstacle;
+use crate::space::obstacles::settings::ObstacleSettings;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::step::trees::CompiledTree;
@@ -151,12 +152,8 @@ impl State {
     fn clear(&mut self) -> Result<()> {
         self.agents = Default::default();
         self.groups.clear();
-        let (environment, scene) = (&mut self.environment, &self.scene);
-        if environment.precise_dt != scene.dt.0 {
-            environment.epoch = (environment.tick, environment.time());
-        }
-        (environment.dt, environment.precise_dt, environment.bounds) =
-            (scene.dt.get(), scene.dt.0, scene.bounds.get());
+        self.environment.set_dt(self.scene.dt.precise());
+        self.environment.bounds = self.scene.bounds.compile();
         for entry in
             self.library.entries.clone().iter().filter(|entry| entry.sort == AssetKind::Group)
         {
@@ -300,7 +297,7 @@ impl State {
             let Some(part) = value.get_mut(key).map(take) else {
                 let error = match &value.data {
                     Data::Map(members) => {
-                        decode::unknown_key(key, &mut members.iter().map(|it| it.0.as_str()))
+                        Error::unknown_key(key, &mut members.iter().map(|it| it.0.as_str()))
                     }
                     _ => Error::invalid(format!(
                         "There is no {} in {}.",

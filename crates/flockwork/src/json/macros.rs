@@ -1,6 +1,9 @@
 //! Declares settings once, for the reader, the writer and the JSON Schema.
 
-/// A struct or a plain enum of settings. Fields written `name: Type = default` are optional.
+/// Declares a struct or a plain enum of settings, with camelCase keys.
+///
+/// If every field is written `pub name: Type = default`, each may be left out of a scene, and the
+/// struct gets a `Default`. A field's doc comment becomes its description in the JSON Schema.
 macro_rules! settings {
     ($(#[$meta:meta])* pub struct $name:ident {
         $($(#[$field_meta:meta])* pub $field:ident: $type:ty = $default:expr,)+
@@ -25,10 +28,10 @@ macro_rules! settings {
     };
 }
 
-/// An enum whose variant is named by the member `$tag`.
+/// Declares an enum whose variant is named by the member `$tag`, as in `{ "type": "bird", … }`.
 ///
 /// Serde's own tagged enums buffer their content, which loses the place of an error. So reading
-/// goes through a plain twin whose serde name tells `decode` which member to look at.
+/// goes through an untagged twin, whose serde name tells our deserializer which member to look at.
 macro_rules! tagged {
     ($(#[$meta:meta])* pub enum $name:ident by $tag:literal { $($variant:ident($type:ty),)+ }) => {
         $(#[$meta])*
@@ -42,13 +45,16 @@ macro_rules! tagged {
                 #[derive(serde::Deserialize)]
                 #[serde(rename = $tag, rename_all = "camelCase")]
                 enum Twin { $($variant($type),)+ }
-                Ok(match Twin::deserialize(input)? { $(Twin::$variant(it) => Self::$variant(it),)+ })
+
+                Ok(match Twin::deserialize(input)? {
+                    $(Twin::$variant(content) => Self::$variant(content),)+
+                })
             }
         }
     };
 }
 
-/// Gives a type with a hand-written reader its schema.
+/// Gives a type with a hand-written reader its JSON Schema.
 macro_rules! schema {
     ($name:ident, $($schema:tt)+) => {
         #[cfg(feature = "schema")]

@@ -1,8 +1,11 @@
 //! JSON Pointers (RFC 6901) into a scene.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, Within};
 use flockwork_reader::names::quoted;
 use flockwork_reader::{Data, Value};
+
+/// No setting lies nearly this deep. The rest of a longer pointer becomes one unknown key.
+const MOST_KEYS: usize = 16;
 
 /// The keys that a pointer names, outermost first.
 pub fn split(pointer: &str) -> Result<Vec<String>> {
@@ -12,8 +15,32 @@ pub fn split(pointer: &str) -> Result<Vec<String>> {
             quoted(pointer)
         )));
     };
-    // No setting lies nearly this deep; the rest would only be an unknown key.
-    Ok(keys.splitn(16, '/').map(|key| key.replace("~1", "/").replace("~0", "~")).collect())
+    let unescape = |key: &str| key.replace("~1", "/").replace("~0", "~");
+    Ok(keys.splitn(MOST_KEYS, '/').map(unescape).collect())
+}
+
+/// The keys of an error's pointer, or none if it has no pointer.
+pub fn keys_of(error: &Error) -> Vec<String> {
+    error.pointer().and_then(|pointer| split(pointer).ok()).unwrap_or_default()
+}
+
+/// Gives an error the line and column that its pointer has in `document`. If the document lacks
+/// that part, the error gets those of the nearest part that holds it.
+pub fn locate(error: Error, document: &Value) -> Error {
+    if error.pointer().is_none() || error.line().is_some() {
+        return error;
+    }
+    let mut reached = document;
+    for key in keys_of(&error) {
+        let Some(part) = reached.get(&key) else { break };
+        reached = part;
+    }
+    error.at_position(reached.at)
+}
+
+/// The index that a key names in a list of `length` items. `-` is the place after the last.
+pub fn list_index(key: &str, length: usize) -> Option<usize> {
+    if key == "-" { Some(length) } else { key.parse().ok() }
 }
 
 /// Writes `value` at `keys` of `written`, the settings as their author gave them.
@@ -31,30 +58,29 @@ pub fn write(
         return Ok(());
     };
     if written.is_null() {
-        *written =
-            filled.filter(|it| !it.is_map() && !it.is_null()).cloned().unwrap_or_else(Value::map);
+        *written = match filled {
+            Some(filled) if !filled.is_map() && !filled.is_null() => filled.clone(),
+            _ => Value::map(),
+        };
     }
     let filled = filled.and_then(|filled| filled.get(key));
     let result = match &mut written.data {
-        Data::List(items) => {
-            let index = if key == "-" { Some(items.len()) } else { key.parse().ok() };
-            match index {
-                Some(index) if index < items.len() && rest.is_empty() && value.is_null() => {
-                    items.remove(index);
-                    Ok(())
-                }
-                Some(index) if index < items.len() => write(&mut items[index], filled, rest, value),
-                Some(index) if index == items.len() && rest.is_empty() => {
-                    items.push(value);
-                    Ok(())
-                }
-                _ => Err(Error::invalid(format!(
-                    "There is no item {} in a list of {}.",
-                    quoted(key),
-                    items.len()
-                ))),
+        Data::List(items) => match list_index(key, items.len()) {
+            Some(index) if index < items.len() && rest.is_empty() && value.is_null() => {
+                items.remove(index);
+                Ok(())
             }
-        }
+            Some(index) if index < items.len() => write(&mut items[index], filled, rest, value),
+            Some(index) if index == items.len() && rest.is_empty() => {
+                items.push(value);
+                Ok(())
+            }
+            _ => Err(Error::invalid(format!(
+                "There is no item {} in a list of {}.",
+                quoted(key),
+                items.len()
+            ))),
+        },
         Data::Map(_) => {
             let mut member = written.get_mut(key).map(std::mem::take).unwrap_or_default();
             let result = write(&mut member, filled, rest, value);
@@ -63,15 +89,20 @@ pub fn write(
         }
         _ => Err(Error::invalid(format!("{} has no parts to set.", written.describe()))),
     };
-    result.map_err(|error| error.within(key))
+    result.within(key)
 }
 
 /// Removes the `null` members of `value`, except those that undo a member of `inherited`.
 pub fn drop_nulls(value: &mut Value, inherited: Option<&Value>) {
     match &mut value.data {
-        Data::List(items) => items.iter_mut().for_each(|item| drop_nulls(item, None)),
+        Data::List(items) => {
+            for item in items {
+                drop_nulls(item, None);
+            }
+        }
         Data::Map(members) => members.retain_mut(|(key, member)| {
-            let inherited = inherited.and_then(|parent| parent.get(key)).filter(|it| !it.is_null());
+            let inherited = inherited.and_then(|parent| parent.get(key));
+            let inherited = inherited.filter(|value| !value.is_null());
             drop_nulls(member, inherited);
             !member.is_null() || inherited.is_some()
         }),

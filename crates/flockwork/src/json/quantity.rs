@@ -1,34 +1,50 @@
-//! Numbers, points and names that are checked as they are read.
+//! Numbers and points that are checked as they are read.
 //!
-//! Numbers keep the `f64` that the user wrote, so that `scene()` gives back 0.28 and not
-//! 0.2800000011920929. The ranges keep every product of them finite in `f32`.
+//! They keep the `f64` that the user wrote, so that `scene()` gives back 0.28 and not
+//! 0.2800000011920929. `get` gives the `f32` that a tick works with, and `precise` the original.
 
+use crate::base::error::{Error, Result};
+use crate::base::limits::LARGEST_NUMBER;
 use flockwork_reader::Value;
 use glam::{DVec2, Vec2};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::f64::consts::TAU;
 
-fn in_range(number: f64, low: f64, high: f64) -> Result<f64, String> {
+/// The smallest radius, side or period. Dividing by it still gives a number in range.
+pub const SMALLEST_POSITIVE: f64 = 1e-6;
+
+fn check_range(number: f64, low: f64, high: f64) -> Result<(), String> {
     if (low..=high).contains(&number) {
-        return Ok(number);
+        return Ok(());
     }
+    // As values, they print as they would be written in JSON.
     let [number, low, high] = [number, low, high].map(Value::from);
     Err(format!("Expected a number from {low} to {high}, not {number}."))
 }
 
-macro_rules! quantities {
-    ($($name:ident: $low:expr, $high:expr;)+) => {$(
+/// Declares a number type with a closed range.
+macro_rules! quantity {
+    ($(#[$meta:meta])* $name:ident from $low:expr, to $high:expr) => {
+        $(#[$meta])*
         #[derive(Clone, Copy, Default, PartialEq, Serialize)]
-        pub struct $name(pub f64);
+        pub struct $name(f64);
 
+        // Not every quantity is needed in both precisions.
+        #[allow(dead_code)]
         impl $name {
             #[inline(always)]
             pub fn get(self) -> f32 {
                 self.0 as f32
             }
+
+            #[inline(always)]
+            pub fn precise(self) -> f64 {
+                self.0
+            }
         }
 
+        /// For numbers that the engine itself supplies, which need no check.
         impl From<f64> for $name {
             fn from(number: f64) -> Self {
                 Self(number)
@@ -37,26 +53,44 @@ macro_rules! quantities {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                in_range(f64::deserialize(input)?, $low, $high).map(Self).map_err(D::Error::custom)
+                let number = f64::deserialize(input)?;
+                check_range(number, $low, $high).map_err(D::Error::custom)?;
+                Ok(Self(number))
             }
         }
 
         schema!($name, { "type": "number", "minimum": $low, "maximum": $high });
-    )+};
+    };
 }
 
-quantities! {
-    Number: -1e6, 1e6;
-    Amount: 0.0, 1e6;
-    Positive: 1e-6, 1e6;
-    // A little over a full turn, for those who round 2π up.
-    Arc: 0.0, TAU + 0.02;
-    Seconds: 1e-6, 1e3;
+quantity! {
+    /// A number of either sign.
+    Number from -LARGEST_NUMBER, to LARGEST_NUMBER
 }
 
-/// A position or an offset. A third coordinate would make it longer.
+quantity! {
+    /// Zero or more.
+    Amount from 0.0, to LARGEST_NUMBER
+}
+
+quantity! {
+    /// More than zero.
+    Positive from SMALLEST_POSITIVE, to LARGEST_NUMBER
+}
+
+quantity! {
+    /// An angle of up to a full turn, and a little more for those who round 2π up.
+    Arc from 0.0, to TAU + 0.02
+}
+
+quantity! {
+    /// The length of a tick.
+    Seconds from SMALLEST_POSITIVE, to 1e3
+}
+
+/// A position or an offset.
 #[derive(Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Point(pub [f64; 2]);
+pub struct Point([f64; 2]);
 
 impl Point {
     #[inline(always)]
@@ -70,6 +104,7 @@ impl Point {
     }
 }
 
+/// For points that the engine itself supplies, which need no check.
 impl From<[f64; 2]> for Point {
     fn from(coordinates: [f64; 2]) -> Self {
         Self(coordinates)
@@ -79,7 +114,7 @@ impl From<[f64; 2]> for Point {
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         match Vec::<Number>::deserialize(input)?[..] {
-            [x, y] => Ok(Self([x.0, y.0])),
+            [x, y] => Ok(Self([x.precise(), y.precise()])),
             _ => Err(D::Error::custom("Expected a point with two coordinates, [x, y].")),
         }
     }
@@ -87,45 +122,15 @@ impl<'de> Deserialize<'de> for Point {
 
 schema!(Point, {
     "type": "array",
-    "items": { "type": "number", "minimum": -1e6, "maximum": 1e6 },
+    "items": { "type": "number", "minimum": -LARGEST_NUMBER, "maximum": LARGEST_NUMBER },
     "minItems": 2,
     "maxItems": 2
 });
 
-/// A group label, a layer, or the name of a prefab, a tree, a brain or an action.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(transparent)]
-pub struct Name(String);
-
-impl Name {
-    pub fn new(name: &str) -> crate::base::error::Result<Self> {
-        crate::base::limits::NAME.check_len(name.len())?;
-        if name.trim().is_empty() {
-            return Err(crate::base::error::Error::invalid("A name cannot be empty."));
-        }
-        Ok(Self(name.to_owned()))
+/// Refuses the corners of a rectangle that has no area.
+pub fn check_rectangle(min: Point, max: Point) -> Result<()> {
+    if (max.get() - min.get()).min_element() >= SMALLEST_POSITIVE as f32 {
+        return Ok(());
     }
+    Err(Error::invalid("\"max\" must be above \"min\" on both axes.").within("max"))
 }
-
-/// For names that the engine itself supplies.
-impl From<&'static str> for Name {
-    fn from(name: &'static str) -> Self {
-        Self(name.to_owned())
-    }
-}
-
-impl std::ops::Deref for Name {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl<'de> Deserialize<'de> for Name {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::new(&String::deserialize(input)?).map_err(D::Error::custom)
-    }
-}
-
-schema!(Name, { "type": "string", "minLength": 1, "maxLength": 200 });

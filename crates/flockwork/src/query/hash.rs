@@ -2,7 +2,7 @@
 //! is fixed: a new feature may add words only to the hash of a world that uses it.
 
 use crate::agents::agent_state::{Blackboard, Visitor};
-use crate::base::random::Digest;
+use crate::base::digest::Digest;
 use crate::state::State;
 use crate::state::archetype::{Archetype, AssignedMind};
 use glam::Vec2;
@@ -42,7 +42,7 @@ fn of_kind(archetype: &Archetype) -> u64 {
     [&*archetype.prefab, mind, name, skin, hive].into_iter().for_each(|text| digest.text(text));
     archetype.groups.iter().for_each(|label| digest.text(label));
     digest.vector(Vec2::new(archetype.speed_factor, 0.0));
-    digest.0
+    digest.finish()
 }
 
 impl State {
@@ -63,7 +63,7 @@ impl State {
             }
         }
         for obstacle in environment.obstacles.list() {
-            digest.word(u64::from(obstacle.id) << 1 | u64::from(obstacle.is_solid()));
+            digest.word(u64::from(obstacle.id) << 1 | u64::from(obstacle.is_solid));
             digest.text(&obstacle.layer);
             let numbers = obstacle.shape.points.iter().flat_map(|point| point.to_array());
             numbers
@@ -84,6 +84,6 @@ impl State {
             digest.vector(place);
             digest.word(environment.player.is_present.into());
         }
-        format!("{:016x}", digest.0)
+        format!("{:016x}", digest.finish())
     }
 }

@@ -199,7 +199,7 @@ impl State {
             id: columns.id[slot],
             prefab: (*archetype.prefab).to_owned(),
             body: archetype.settings.body.name(),
-            radius: archetype.settings.body.radius().0,
+            radius: archetype.settings.body.radius().precise(),
             x: columns.x[slot].into(),
             y: columns.y[slot].into(),
             heading: heading(columns.direction(slot)).into(),
@@ -248,7 +248,7 @@ impl State {
             route: blackboard
                 .route
                 .ahead()
-                .chain(blackboard.route.is_partial().then_some(blackboard.route.goal))
+                .chain(blackboard.route.is_partial.then_some(blackboard.route.goal))
                 .map(pair)
                 .collect(),
             speed_multiplier: blackboard
@@ -298,7 +298,7 @@ impl State {
 fn idle_steering(steering: &crate::minds::steering::Steering) -> MindView {
     let rules = steering.rules.iter().map(|it| RuleView {
         rule: it.name(),
-        weight: it.weight().0,
+        weight: it.weight().precise(),
         step: [0.0; 2],
         weighted: [0.0; 2],
     });
@@ -306,8 +306,8 @@ fn idle_steering(steering: &crate::minds::steering::Steering) -> MindView {
         neighbors: Vec::new(),
         rules: rules.collect(),
         wanted: [0.0; 2],
-        neighbor_radius: steering.neighbor_radius.0,
-        avoidance_radius: steering.avoidance_radius().0,
-        field_of_view: steering.field_of_view.map(|angle| angle.0),
+        neighbor_radius: steering.neighbor_radius.precise(),
+        avoidance_radius: steering.avoidance_radius().precise(),
+        field_of_view: steering.field_of_view.map(|angle| angle.precise()),
     }
 }

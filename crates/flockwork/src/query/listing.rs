@@ -110,7 +110,7 @@ impl State {
             prefab: (*archetype.prefab).to_owned(),
             body: archetype.settings.body.name(),
             skin: archetype.skin().to_owned(),
-            radius: archetype.settings.body.radius().0,
+            radius: archetype.settings.body.radius().precise(),
             groups: archetype.groups.iter().map(|label| (**label).to_owned()).collect(),
             hive: archetype.hive.as_deref().map(str::to_owned),
             unison: archetype.assigned == Some(AssignedMind::Unison),
@@ -126,7 +126,7 @@ impl State {
     pub fn poses(&self, poses: &mut Vec<u8>) {
         let is_recent = |stamp: u32| {
             stamp != 0
-                && self.environment.stamp().wrapping_sub(stamp) as f32
+                && self.environment.timestamp().wrapping_sub(stamp) as f32
                     <= (SIGN_TIME / self.environment.dt).max(1.0)
         };
         poses.resize(self.agents.columns.len(), 0);

@@ -2,7 +2,7 @@
 
 use crate::edits::op;
 use crate::json::decode;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::state::State;
 use flockwork_reader::Value;
 

@@ -6,7 +6,7 @@ use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::edits;
 use crate::json::decode;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::scene::library::{AssetKind, Entry};
 use crate::state::State;
@@ -100,7 +100,7 @@ impl Replay {
             document: Stored::new(document),
             file: None,
         };
-        limits::NAMED.check_len(recording.builtins.len()).within("builtins")?;
+        limits::NAMED_THINGS.check_len(recording.builtins.len()).within("builtins")?;
         let pinned: Vec<Entry> = recording.builtins.drain(..).map(pin).collect();
         let world = match (recording.snapshot.take(), recording.scene.take(), recording.seed) {
             (Some(snapshot), None, _) => {
@@ -112,7 +112,7 @@ impl Replay {
                     .within("snapshot")?
             }
             (None, Some(scene), Some(seed)) => {
-                limits::RUN.check(recording.tick).within("tick")?;
+                limits::TICKS_AT_ONCE.check(recording.tick).within("tick")?;
                 recording.brains.iter().try_for_each(|name| functions.require("brain", name))?;
                 recording.actions.iter().try_for_each(|name| functions.require("action", name))?;
                 let names = (recording.brains.clone(), recording.actions.clone());
@@ -126,7 +126,7 @@ impl Replay {
             }
         };
         let (first, end) = (world.tick(), to_tick.unwrap_or(recording.tick));
-        limits::RUN.check(recording.tick.saturating_sub(first)).within("tick")?;
+        limits::TICKS_AT_ONCE.check(recording.tick.saturating_sub(first)).within("tick")?;
         if !(first..=recording.tick).contains(&end) {
             let cause = format!("The recording runs from tick {first} to tick {}.", recording.tick);
             return Err(Error::invalid(cause).within(if to_tick.is_some() {

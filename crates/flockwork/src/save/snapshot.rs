@@ -3,17 +3,19 @@
 use super::Stored;
 use crate::agents::agent_state::{AgentState, Blackboard, Visitor};
 use crate::agents::groups::Groups;
+use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
-use crate::base::random::Digest;
 use crate::json::decode;
 use crate::json::quantity::Point;
 use crate::scene::library::Library;
 use crate::scene::{Prefab, Scene};
 use crate::space::bounds::FARTHEST;
-use crate::space::obstacles::{Obstacle, ObstacleSettings};
+use crate::space::environment::Player;
+use crate::space::obstacles::Obstacle;
+use crate::space::obstacles::settings::ObstacleSettings;
+use crate::state::State;
 use crate::state::archetype::{Archetype, AssignedMind};
-use crate::state::{Player, State};
 use crate::step::trees::{CompiledTree, FlockCenter, Sources};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -29,7 +31,7 @@ struct Saved {
     tick: u64,
     count: u32,
     last_id: u32,
-    epoch: (u64, f64),
+    epoch: crate::space::environment::Epoch,
     scene: Stored<Scene>,
     library: Library,
     archetypes: Vec<Archetype>,
@@ -48,7 +50,7 @@ type SavedAgent<L> = (u32, u32, Vec2, Vec2, f32, Option<L>);
 fn checksum(payload: &[u8]) -> u64 {
     let mut digest = Digest::default();
     digest.bytes(payload);
-    digest.0
+    digest.finish()
 }
 
 /// Fills in the header, for which `bytes` starts with room.
@@ -173,7 +175,7 @@ impl State {
         let mut bytes = unwrap(bytes)?;
         let saved: Saved = take(&mut bytes)?;
         limits::AGENTS.check(saved.count.into())?;
-        limits::TICK.check(saved.tick)?;
+        limits::TICKS_IN_ALL.check(saved.tick)?;
         ensure(saved.count as usize <= bytes.len() / 23, "it claims more agents than it holds")?;
         let count = saved.count;
         let mut state = Self::from_saved(saved)?;
@@ -187,7 +189,7 @@ impl State {
 
     fn from_saved(saved: Saved) -> Result<Self> {
         limits::OBSTACLES.check_len(saved.obstacles.len())?;
-        limits::KINDS.check_len(saved.archetypes.len())?;
+        limits::ARCHETYPES.check_len(saved.archetypes.len())?;
         limits::IDS.check(saved.last_id.into())?;
         let Saved { library, groups, .. } = &saved;
         for count in [
@@ -197,16 +199,16 @@ impl State {
             library.actions.len(),
             library.entries.len() / 3,
         ] {
-            limits::NAMED.check_len(count)?;
+            limits::NAMED_THINGS.check_len(count)?;
         }
-        limits::SOURCES
+        limits::SANDBOXED_BRAINS
             .check_len(library.brains.iter().filter(|it| it.source.is_some()).count())?;
         let mut state = Self::empty(Scene::read(&decode::to_value(&*saved.scene))?, saved.seed);
         let environment = &mut state.environment;
         (environment.tick, environment.epoch, environment.player) =
             (saved.tick, saved.epoch, saved.player);
         ensure(
-            saved.epoch.0 <= saved.tick && (0.0..1e16).contains(&saved.epoch.1),
+            saved.epoch.tick <= saved.tick && (0.0..1e16).contains(&saved.epoch.time),
             "its clock runs backwards",
         )?;
         for (id, settings, moved_to) in &saved.obstacles {

@@ -3,7 +3,7 @@
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::save::Stored;
 use crate::scene::{Prefab, builtins};
 use flockwork_reader::names::{quoted, same};
@@ -91,7 +91,7 @@ impl Library {
         {
             Some(index) => self.entries[index] = entry,
             None => {
-                limits::NAMED.check_len(
+                limits::NAMED_THINGS.check_len(
                     self.entries.iter().filter(|old| old.sort == entry.sort).count() + 1,
                 )?;
                 self.entries.push(entry);
@@ -163,15 +163,15 @@ impl Library {
     }
 
     pub fn put_brain(&mut self, name: Name, source: Option<&str>) -> Result<()> {
-        limits::TEXT.check_len(source.map_or(0, str::len))?;
+        limits::TEXT_BYTES.check_len(source.map_or(0, str::len))?;
         // Each has a sandbox of its own.
         let others = self.brains.iter().filter(|old| old.source.is_some() && old.name != name);
-        limits::SOURCES.check_len(others.count() + usize::from(source.is_some()))?;
+        limits::SANDBOXED_BRAINS.check_len(others.count() + usize::from(source.is_some()))?;
         let entry = BrainEntry { name, source: source.map(Rc::from), stopped: None };
         match self.brains.iter().position(|old| old.name == entry.name) {
             Some(index) => self.brains[index] = entry,
             None => {
-                limits::NAMED.check_len(self.brains.len() + 1)?;
+                limits::NAMED_THINGS.check_len(self.brains.len() + 1)?;
                 self.brains.push(entry);
             }
         }

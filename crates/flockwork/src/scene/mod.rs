@@ -13,9 +13,10 @@ pub use skin::Skin;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Name, Number, Point, Positive, Seconds};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
 use crate::space::bounds::BoundsSettings;
-use crate::space::obstacles::ObstacleSettings;
+use crate::space::obstacles::settings::ObstacleSettings;
 use flockwork_reader::Value;
 use presentation::{Button, LegendEntry, Slider, Stage};
 
@@ -142,10 +143,10 @@ impl Scene {
                 ))
                 .within(key));
             }
-            limits::NAMED.check_len(table.members().len()).within(key)?;
+            limits::NAMED_THINGS.check_len(table.members().len()).within(key)?;
         }
-        limits::ENTRIES.check_len(scene.spawn.len()).within("spawn")?;
-        limits::ENTRIES.check_len(scene.commands.len()).within("commands")?;
+        limits::LIST_ENTRIES.check_len(scene.spawn.len()).within("spawn")?;
+        limits::LIST_ENTRIES.check_len(scene.commands.len()).within("commands")?;
         let mut total = 0;
         for (index, spawn) in scene.spawn.iter().enumerate() {
             total += u64::from(spawn.count);

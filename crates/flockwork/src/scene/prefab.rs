@@ -5,7 +5,8 @@ use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::bodies::BodySettings;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Name, Positive};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Positive};
 use crate::minds::steering::Steering;
 use flockwork_reader::Value;
 
@@ -114,13 +115,15 @@ impl Prefab {
         if let Some(steering) = &mut self.steering {
             steering.avoidance_radius = Some(steering.avoidance_radius());
         }
-        self.sensor_radius.get_or_insert(Positive((10.0 * self.body.radius().0).min(1e6)));
+        self.sensor_radius
+            .get_or_insert(Positive::from((10.0 * self.body.radius().precise()).min(1e6)));
         self
     }
 
     /// How far its brain senses.
     pub fn sensor_range(&self) -> f32 {
-        self.sensor_radius.map_or(10.0 * self.body.radius().0, |radius| radius.0) as f32
+        self.sensor_radius.map_or(10.0 * self.body.radius().precise(), |radius| radius.precise())
+            as f32
     }
 }
 

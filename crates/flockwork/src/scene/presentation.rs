@@ -3,8 +3,9 @@
 use super::Scene;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
+use crate::json::name::Name;
 use crate::json::pointer;
-use crate::json::quantity::{Name, Number, Point, Positive};
+use crate::json::quantity::{Number, Point, Positive, check_rectangle};
 use flockwork_reader::Value;
 
 settings! {
@@ -76,20 +77,10 @@ settings! {
     }
 }
 
-impl Frame {
-    /// Refuses a rectangle with no area.
-    pub fn check(min: Point, max: Point) -> Result<()> {
-        if (max.get() - min.get()).min_element() >= 1e-6 {
-            return Ok(());
-        }
-        Err(Error::invalid("\"max\" must be above \"min\" on both axes.").within("max"))
-    }
-}
-
 impl Scene {
     pub(super) fn check_presentation(&self) -> Result<()> {
         if let Some(view) = &self.view {
-            Frame::check(view.min, view.max).within("view")?;
+            check_rectangle(view.min, view.max).within("view")?;
         }
         for (key, length) in [
             ("legend", self.legend.len()),
@@ -98,11 +89,11 @@ impl Scene {
             ("stages", self.stages.len()),
             ("presets", self.presets.len()),
         ] {
-            limits::ENTRIES.check_len(length).within(key)?;
+            limits::LIST_ENTRIES.check_len(length).within(key)?;
         }
         for (index, slider) in self.sliders.iter().enumerate() {
             pointer::split(&slider.pointer).within("pointer").within_item("sliders", index)?;
-            if slider.max.0 <= slider.min.0 {
+            if slider.max.precise() <= slider.min.precise() {
                 let error = Error::invalid("\"max\" must be above \"min\".").within("max");
                 return Err(error).within_item("sliders", index);
             }

@@ -1,12 +1,16 @@
 //! The edges of the world.
 
 use crate::base::error::Result;
-use crate::json::quantity::Point;
-use crate::scene::Frame;
+use crate::json::quantity::{Point, check_rectangle};
 use glam::Vec2;
 
 /// Nothing flies further than this, so that a squared distance is always finite.
 pub const FARTHEST: f32 = 1e15;
+
+/// A disc's centre keeps this many radii from a wall, so that rounding never puts its rim over.
+const WALL_CLEARANCE: f32 = 1.00001;
+/// It also keeps this share of the largest coordinate: about two steps of an `f32` there.
+const WALL_ROUNDING: f32 = 2e-7;
 
 settings! {
     /// What happens at the edge.
@@ -36,15 +40,42 @@ settings! {
 
 impl BoundsSettings {
     pub fn check(&self) -> Result<()> {
-        Frame::check(self.min, self.max)
+        check_rectangle(self.min, self.max)
     }
 
-    pub fn get(&self) -> Bounds {
-        let (min, max) = (self.min.get(), self.max.get());
-        Bounds { edge: self.edge, min, max, size: max - min }
+    pub fn compile(&self) -> Bounds {
+        Bounds::new(self.edge, self.min.get(), self.max.get())
     }
 }
 
+/// An axis-aligned bounding box.
+#[derive(Clone, Copy)]
+pub struct Aabb {
+    /// The lower left corner.
+    pub min: Vec2,
+    /// The upper right corner.
+    pub max: Vec2,
+}
+
+impl Aabb {
+    #[inline(always)]
+    pub fn point(point: Vec2) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// Whether a point is inside or on the rim.
+    #[inline(always)]
+    pub fn contains(&self, point: Vec2) -> bool {
+        (point.cmpge(self.min) & point.cmple(self.max)).all()
+    }
+}
+
+/// The edges of the world, as a tick uses them.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub edge: Edge,
@@ -54,73 +85,81 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    pub fn new(edge: Edge, min: Vec2, max: Vec2) -> Self {
+        Self { edge, min, max, size: max - min }
+    }
+
     pub fn middle(&self) -> Vec2 {
         if self.edge == Edge::Open { Vec2::ZERO } else { (self.min + self.max) * 0.5 }
     }
 
-    /// The offset from `p` to `q`, the short way round when the world wraps.
+    /// The offset from one point to another, the short way round when the world wraps.
     #[inline(always)]
-    pub fn offset(&self, p: Vec2, q: Vec2) -> Vec2 {
-        let d = q - p;
+    pub fn offset(&self, from: Vec2, to: Vec2) -> Vec2 {
+        let direct = to - from;
         if self.edge != Edge::Wrap {
-            return d;
+            return direct;
         }
-        let short = |d: f32, size: f32| if d.abs() > size * 0.5 { d - size.copysign(d) } else { d };
-        Vec2::new(short(d.x, self.size.x), short(d.y, self.size.y))
+        let short_way = |direct: f32, size: f32| {
+            if direct.abs() > size * 0.5 { direct - size.copysign(direct) } else { direct }
+        };
+        Vec2::new(short_way(direct.x, self.size.x), short_way(direct.y, self.size.y))
     }
 
-    /// Whether a disc lies in the field. Only walls mind its radius.
+    /// Whether a disc lies within the bounds. Only walls mind its radius.
     #[inline(always)]
-    pub fn contains(&self, p: Vec2, radius: f32) -> bool {
-        let (low, high) = self.room(radius);
-        self.edge == Edge::Open || (p.cmpge(low) & p.cmple(high)).all()
+    pub fn contains(&self, center: Vec2, radius: f32) -> bool {
+        let room = self.room_for(radius);
+        self.edge == Edge::Open || room.contains(center)
     }
 
-    /// The corners of the box that a disc's centre must stay in.
+    /// The box that the centre of a disc must stay in.
     #[inline(always)]
-    pub fn room(&self, radius: f32) -> (Vec2, Vec2) {
+    pub fn room_for(&self, radius: f32) -> Aabb {
         if self.edge != Edge::Walls || radius == 0.0 {
-            return (self.min, self.max);
+            return Aabb { min: self.min, max: self.max };
         }
-        // The margin keeps rounding from putting the rim over a wall.
-        let margin = radius * 1.00001 + 2e-7 * self.extent();
-        (self.min + margin, self.max - margin)
+        let margin = radius * WALL_CLEARANCE + WALL_ROUNDING * self.largest_coordinate();
+        Aabb { min: self.min + margin, max: self.max - margin }
     }
 
-    /// The corners of a box, strictly inside which [`Bounds::confine`] leaves a point alone.
+    /// A box, strictly inside which [`Bounds::confine`] leaves a point alone.
     #[inline(always)]
-    pub fn interior(&self) -> (Vec2, Vec2) {
+    pub fn interior(&self) -> Aabb {
         if self.edge == Edge::Open {
-            return (Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST));
+            return Aabb { min: Vec2::splat(-FARTHEST), max: Vec2::splat(FARTHEST) };
         }
-        (self.min, self.max)
+        Aabb { min: self.min, max: self.max }
     }
 
-    /// The largest coordinate of a corner, which sets the scale of rounding errors.
+    /// The largest size of a corner's coordinate, which sets the scale of rounding errors.
     #[inline(always)]
-    pub fn extent(&self) -> f32 {
+    pub fn largest_coordinate(&self) -> f32 {
         self.min.abs().max(self.max.abs()).max_element()
     }
 
     /// The image of a point that lies in a wrapped world; in any other, the point itself.
-    pub fn confine_if_wrapped(&self, p: Vec2) -> Vec2 {
-        if self.edge == Edge::Wrap { self.confine(p, 0.0) } else { p }
+    pub fn confine_if_wrapped(&self, point: Vec2) -> Vec2 {
+        if self.edge == Edge::Wrap { self.confine(point, 0.0) } else { point }
     }
 
-    /// Brings a disc into the field: round the world if it wraps, else to the nearest place.
+    /// Brings a disc within the bounds: round the world if it wraps, else to the nearest place.
     #[inline(always)]
-    pub fn confine(&self, p: Vec2, radius: f32) -> Vec2 {
+    pub fn confine(&self, center: Vec2, radius: f32) -> Vec2 {
         match self.edge {
-            Edge::Open if p.x.abs() < FARTHEST && p.y.abs() < FARTHEST => p,
-            Edge::Open => p.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)),
+            Edge::Open if center.x.abs() < FARTHEST && center.y.abs() < FARTHEST => center,
+            Edge::Open => center.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)),
             Edge::Walls => {
-                let (low, high) = self.room(radius);
-                p.min(high).max(low).min(self.max)
+                // This is not a `clamp`, because a disc may be wider than the world.
+                let room = self.room_for(radius);
+                center.min(room.max).max(room.min).min(self.max)
             }
-            Edge::Wrap if (p.cmpge(self.min) & p.cmplt(self.max)).all() => p,
+            Edge::Wrap if (center.cmpge(self.min) & center.cmplt(self.max)).all() => center,
             Edge::Wrap => {
-                let wrapped = p - ((p - self.min) / self.size).floor() * self.size;
-                Vec2::select(wrapped.cmpge(self.min) & wrapped.cmplt(self.max), wrapped, self.min)
+                let wrapped = center - ((center - self.min) / self.size).floor() * self.size;
+                // Rounding can leave it on or just past an edge, which is the same place as `min`.
+                let is_inside = wrapped.cmpge(self.min) & wrapped.cmplt(self.max);
+                Vec2::select(is_inside, wrapped, self.min)
             }
         }
     }

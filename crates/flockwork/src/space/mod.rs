@@ -1,4 +1,10 @@
-//! The space that agents move in: its bounds, its obstacles and the routes between them.
+//! The space that agents move in: its bounds, its obstacles, and routes between them.
+//!
+//! Agents are stored in `f32`, but obstacle geometry is worked out in `f64`, so that a thin wall
+//! far from the origin still stops them.
 
 pub mod bounds;
+pub mod environment;
 pub mod obstacles;
+pub mod route;
+pub mod terrain;

@@ -8,7 +8,7 @@ use crate::agents::storage::Agents;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::bodies::Body;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::steering::{Plan, Sets, Steering};
 use crate::save::Stored;
 use crate::scene::{Prefab, Skin};
@@ -46,7 +46,7 @@ pub enum AssignedMind {
 impl Archetype {
     pub fn new(prefab: Name, settings: Prefab) -> Self {
         let mut groups = Vec::new();
-        settings.groups.iter().for_each(|label| add_label(&mut groups, label));
+        settings.groups.iter().for_each(|label| add_name(&mut groups, label));
         Self {
             prefab,
             groups,
@@ -94,13 +94,13 @@ impl Archetype {
             let from_prefab =
                 settings.groups.iter().filter(|it| own.contains(it) || !old.contains(it));
             let tagged = own.iter().filter(|label| !old.contains(label));
-            from_prefab.chain(tagged).for_each(|label| add_label(&mut self.groups, label));
+            from_prefab.chain(tagged).for_each(|label| add_name(&mut self.groups, label));
         }
         self.settings = Stored::new(settings);
     }
 }
 
-pub fn add_label(labels: &mut Vec<Name>, label: &Name) {
+pub fn add_name(labels: &mut Vec<Name>, label: &Name) {
     if !labels.contains(label) {
         labels.push(label.clone());
     }
@@ -169,7 +169,7 @@ impl ArchetypeTable {
 
     /// Refuses `more` further kinds if they would be too many.
     pub fn check_room(&self, more: usize) -> Result<()> {
-        limits::KINDS.check_len(self.list.len() + more)
+        limits::ARCHETYPES.check_len(self.list.len() + more)
     }
 
     /// The indexes of the kinds that pass a test.

@@ -6,62 +6,10 @@ use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::scene::Scene;
 use crate::scene::library::Library;
-use crate::space::bounds::Bounds;
-use crate::space::obstacles::{Obstacles, Terrain};
+use crate::space::environment::Environment;
 use crate::state::archetype::{Archetype, ArchetypeTable, CompiledArchetype};
 use crate::step::trees::FlockCenter;
-use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-
-/// The pointer, as agents sense it.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Player {
-    /// Where it is, or last was.
-    pub last_position: Option<Vec2>,
-    pub is_present: bool,
-}
-
-impl Player {
-    #[inline]
-    pub fn position(&self) -> Option<Vec2> {
-        self.last_position.filter(|_| self.is_present)
-    }
-}
-
-/// What a tick reads and never changes.
-#[derive(Clone)]
-pub struct Environment {
-    pub seed: u32,
-    pub tick: u64,
-    pub dt: f32,
-    /// `dt` as the scene gave it.
-    pub precise_dt: f64,
-    /// A tick and its time. They are not 0 once `dt` has been changed.
-    pub epoch: (u64, f64),
-    pub bounds: Bounds,
-    pub obstacles: Obstacles,
-    pub player: Player,
-}
-
-impl Environment {
-    /// The field as a solid body of this radius meets it.
-    #[inline]
-    pub fn terrain(&self, radius: f32) -> Terrain<'_> {
-        Terrain { obstacles: &self.obstacles, bounds: &self.bounds, radius, layers: None }
-    }
-
-    /// The seconds simulated so far.
-    #[inline]
-    pub fn time(&self) -> f64 {
-        self.epoch.1 + (self.tick - self.epoch.0) as f64 * self.precise_dt
-    }
-
-    /// Marks something that happens in this tick; see `Signs`.
-    pub fn stamp(&self) -> u32 {
-        (self.tick as u32).wrapping_add(1)
-    }
-}
 
 #[derive(Clone)]
 pub struct State {
@@ -81,18 +29,8 @@ pub struct State {
 impl State {
     /// A world with these settings and nothing in it.
     pub fn empty(scene: Scene, seed: u32) -> Self {
-        let (dt, bounds) = (scene.dt.get(), scene.bounds.get());
         Self {
-            environment: Environment {
-                seed,
-                tick: 0,
-                dt,
-                precise_dt: scene.dt.0,
-                epoch: (0, 0.0),
-                bounds,
-                obstacles: Obstacles::default(),
-                player: Player::default(),
-            },
+            environment: Environment::new(seed, scene.dt.precise(), scene.bounds.compile()),
             scene: Rc::new(scene),
             library: Library::default(),
             archetypes: ArchetypeTable::default(),

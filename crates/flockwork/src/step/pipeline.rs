@@ -1,7 +1,7 @@
 //! One tick: index, think, move, collide.
 
 use crate::agents::storage::Shuffle;
-use crate::base::messages::MessageLog;
+use crate::base::message_log::MessageLog;
 use crate::bodies::{self, Collider, Paces};
 use crate::minds::functions::Functions;
 use crate::minds::steering::{Index, Steerer};

@@ -1,6 +1,6 @@
 //! What `flockwork-wasm` and the fuzzer need beyond the public interface. None of it is promised.
 
-pub use crate::base::math::{splat, splat_int};
+pub use crate::base::simd::{splat, splat_int};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -25,7 +25,7 @@ pub fn hosted(host: Box<dyn Host>, brains: Vec<String>, actions: Vec<String>) ->
 
 /// Makes a world from JSON that a program wrote, whose lines would mean nothing to the user.
 pub fn from_object(json: &str, seed: Option<u32>, functions: Functions) -> Result<World> {
-    limits::TEXT.check_len(json.len())?;
+    limits::TEXT_BYTES.check_len(json.len())?;
     World::from_document(&decode::parse(json)?, seed, functions)
 }
 
@@ -36,7 +36,7 @@ pub fn apply(world: &mut World, edit: &str) -> Result<String> {
 
 /// Runs ticks, and tells `done` as each phase ends.
 pub fn run(world: &mut World, ticks: u64, done: &mut dyn FnMut(Phase)) -> Result<()> {
-    limits::RUN.check(ticks)?;
+    limits::TICKS_AT_ONCE.check(ticks)?;
     world.run(ticks, done);
     Ok(())
 }

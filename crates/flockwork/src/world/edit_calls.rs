@@ -242,5 +242,5 @@ impl World {
 
 /// The text of a scene or asset file in UTF-8, UTF-16 or Windows-1252.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
-    limits::TEXT.check_len(bytes.len()).map(|()| flockwork_reader::decode(bytes))
+    limits::TEXT_BYTES.check_len(bytes.len()).map(|()| flockwork_reader::decode(bytes))
 }

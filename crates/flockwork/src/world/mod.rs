@@ -5,10 +5,10 @@ pub mod edit_calls;
 
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
-use crate::base::messages::MessageLog;
+use crate::base::message_log::MessageLog;
 use crate::edits;
 use crate::json::decode;
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::query::{AgentTable, GroupInfo, Inspection, Look, Metrics};
 use crate::save::{Journal, Replay, Start};
@@ -55,7 +55,7 @@ pub fn scenes() -> impl Iterator<Item = &'static str> {
 
 /// The document of a built-in scene's name, or of a scene's text.
 pub(crate) fn scene_document(scene: &str) -> Result<Value> {
-    limits::TEXT.check_len(scene.len())?;
+    limits::TEXT_BYTES.check_len(scene.len())?;
     let document = decode::parse(scene);
     let is_name = !scene.contains(['{', '[', '\n']) && !scene.trim().is_empty();
     if !is_name {
@@ -75,7 +75,8 @@ impl World {
     /// Like [`World::new`], for a scene that names brains or actions of the program's own.
     pub fn with_functions(scene: &str, seed: Option<u32>, functions: Functions) -> Result<Self> {
         let document = scene_document(scene)?;
-        Self::from_document(&document, seed, functions).map_err(|error| error.located_in(&document))
+        Self::from_document(&document, seed, functions)
+            .map_err(|error| crate::json::pointer::locate(error, &document))
     }
 
     pub(crate) fn from_document(
@@ -113,7 +114,7 @@ impl World {
             )
         };
         let seed = seed.or(scene.seed).map_or_else(|| getrandom::u32().map_err(no_entropy), Ok)?;
-        limits::NAMED.check_len(actions.len()).within("actions")?;
+        limits::NAMED_THINGS.check_len(actions.len()).within("actions")?;
         let mut library =
             Library { actions: actions.clone(), pinned: pinned.into(), ..Library::default() };
         brains.iter().try_for_each(|name| library.put_brain(name.clone(), None))?;
@@ -182,7 +183,7 @@ impl World {
     pub(crate) fn apply(&mut self, edit: &Value) -> Result<Value> {
         let reply = self.state.apply(edit)?;
         let text = |key| edit.get(key).and_then(Value::text);
-        text("name").into_iter().for_each(|name| self.messages.forgive(name));
+        text("name").into_iter().for_each(|name| self.messages.forget_failures(name));
         if !text("line").is_some_and(edits::is_question) {
             self.journal.record(self.tick(), edit);
         }

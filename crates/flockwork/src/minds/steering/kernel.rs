@@ -6,7 +6,7 @@
 use super::lanes::{Lanes, Vec2x4};
 use super::plan::{Plan, Source};
 use super::sets::Index;
-use crate::base::math::{splat, splat_int};
+use crate::base::simd::{splat, splat_int};
 use crate::neighbors::grid::{Entry, Found, Grid, UNIT_MAGIC};
 use crate::space::bounds::Edge;
 use crate::state::State;
@@ -135,7 +135,7 @@ fn parting(ids: u32x4, other: u32) -> Vec2x4 {
     // A rational point of half the circle. One more bit, and who is who, pick the half.
     let t = (bits.cast_signed() >> 8u32).round_float() * splat(1.0 / (1 << 23) as f32);
     let sign = f32x4::from_bits((bits ^ ids.simd_eq(low)) << 31u32);
-    Vec2x4 { x: f32x4::ONE - t * t, y: t + t }.divided((f32x4::ONE + t * t) ^ sign)
+    Vec2x4 { x: f32x4::ONE - t * t, y: t + t } / ((f32x4::ONE + t * t) ^ sign)
 }
 
 impl Eyes {
@@ -165,7 +165,7 @@ impl Gaze<'_> {
         let (bounds, lanes, radius) =
             (&self.state.environment.bounds, self.lanes, self.plan.radius);
         let reaches_edge = || {
-            let reach = radius * 1.001 + 2e-6 * bounds.extent();
+            let reach = radius * 1.001 + 2e-6 * bounds.largest_coordinate();
             let (low, high) = lanes.extent();
             ((low - reach).cmple(bounds.min) | (high + reach).cmpge(bounds.max)).any()
         };

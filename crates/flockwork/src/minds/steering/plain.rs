@@ -7,7 +7,7 @@ use super::kernel::{
     AWAY, CHUNK, Gaze, NOTHING, Tally, add_flock, add_unit, drop_magic, ints, push,
 };
 use super::lanes::{BLOCK, Lanes, Vec2x4};
-use crate::base::math::{splat, splat_int};
+use crate::base::simd::{splat, splat_int};
 use crate::neighbors::grid::{Entry, Grid, Window};
 use std::ops::Range;
 use wide::{f32x4, i32x4};

@@ -4,8 +4,9 @@ use super::Steering;
 use super::rules::Rule;
 use super::sets::{SetKey, Sets};
 use super::settings::{Filter, Target};
-use crate::base::math::{least, splat};
-use crate::json::quantity::Name;
+use crate::base::math::fast_min;
+use crate::base::simd::splat;
+use crate::json::name::Name;
 use crate::save::Stored;
 use crate::state::archetype::Archetype;
 use wide::f32x4;
@@ -125,7 +126,7 @@ impl Plan {
     /// The square of the distance within which a neighbour adds to the avoidance sum.
     #[inline(always)]
     pub fn squared_near(&self, avoids: bool) -> f32x4 {
-        let near = if avoids { least(self.avoidance_radius, self.radius) } else { 0.0 };
+        let near = if avoids { fast_min(self.avoidance_radius, self.radius) } else { 0.0 };
         splat(near * near)
     }
 

@@ -6,8 +6,9 @@ use super::plan::{Plan, Source};
 use super::sets::Index;
 use super::settings::Target;
 use super::sums::{Kernel, Sums};
+use crate::space::environment::Environment;
+use crate::state::State;
 use crate::state::archetype::CompiledArchetype;
-use crate::state::{Environment, State};
 use glam::Vec2;
 
 pub struct Senses<'a> {
@@ -66,9 +67,9 @@ impl<'a> Senses<'a> {
             self.pass = pass;
             rule.steer(self);
             let (Workspace { moves, totals, .. }, weight) = (&mut *self.work, rule.weight().get());
-            report(moves[0], moves[0].shortened() * weight);
+            report(moves[0], moves[0].at_most_unit() * weight);
             for batch in 0..count {
-                totals[batch] = totals[batch] + moves[batch].shortened() * weight;
+                totals[batch] = totals[batch] + moves[batch].at_most_unit() * weight;
             }
         }
         let (totals, drive) = (&mut self.work.totals[..count], plan.steering.drive.get());

@@ -1,7 +1,7 @@
 //! The sets of agents that rules search, each with a grid of its own. So a `sameFlock` rule
 //! never even looks at another flock.
 
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::neighbors::grid::{Grid, spacing};
 use crate::state::State;
 use crate::state::archetype::Archetype;

@@ -4,7 +4,8 @@ use super::rules::Rule;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Arc, Name, Number, Point, Positive};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Arc, Number, Point, Positive};
 use flockwork_reader::{Data, Value};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -50,7 +51,7 @@ impl Steering {
     }
 
     pub fn avoidance_radius(&self) -> Amount {
-        self.avoidance_radius.unwrap_or(Amount(self.neighbor_radius.0 / 2.0))
+        self.avoidance_radius.unwrap_or(Amount::from(self.neighbor_radius.precise() / 2.0))
     }
 }
 

@@ -7,7 +7,7 @@ use super::kernel::{
 use super::lanes::{BLOCK, Lanes, Vec2x4};
 use super::plain::Plain;
 use super::plan::Source;
-use crate::base::math::{splat, splat_int};
+use crate::base::simd::{splat, splat_int};
 use crate::neighbors::grid::{Entry, Found, Grid};
 use std::ops::Range;
 use wide::f32x4;

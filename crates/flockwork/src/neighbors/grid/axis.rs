@@ -1,6 +1,6 @@
 //! How a grid cuts one axis into cells.
 
-use crate::base::math::{splat, splat_int};
+use crate::base::simd::{splat, splat_int};
 use wide::{f32x4, u32x4};
 
 #[derive(Clone, Copy, Default)]

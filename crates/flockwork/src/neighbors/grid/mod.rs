@@ -11,7 +11,7 @@ mod search;
 pub use search::{Found, Window};
 
 use crate::agents::storage::Columns;
-use crate::base::math::{splat, splat_int};
+use crate::base::simd::{splat, splat_int};
 use crate::space::bounds::{Bounds, Edge};
 use axis::Axis;
 use glam::Vec2;
@@ -186,7 +186,7 @@ impl Grid {
         budget: usize,
         bounds: &Bounds,
     ) {
-        let wrap = (bounds.edge == Edge::Wrap).then(|| bounds.extent());
+        let wrap = (bounds.edge == Edge::Wrap).then(|| bounds.largest_coordinate());
         let (low, high) =
             if wrap.is_some() { (bounds.min, bounds.max) } else { extent(agents, members) };
         // A shade over the radius, so that a search covers three rows and not four.

@@ -2,7 +2,7 @@
 
 use super::{Grid, axis::Axis};
 use crate::agents::storage::Columns;
-use crate::base::math::splat;
+use crate::base::simd::splat;
 use crate::space::bounds::Bounds;
 use glam::Vec2;
 use std::ops::Range;

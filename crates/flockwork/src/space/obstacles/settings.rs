@@ -1,19 +1,21 @@
 //! Obstacles as scenes write them.
 
-use super::Shape;
+use super::shape::Shape;
 use crate::base::error::{Error, Result, Within};
-use crate::base::limits;
-use crate::json::quantity::{Amount, Name, Number, Point, Positive};
+use crate::base::limits::{self, LARGEST_NUMBER};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Number, Point, Positive};
 use glam::DVec2;
 
 fn default_layer() -> Name {
     "obstacle".into()
 }
 
-fn yes() -> bool {
+fn default_solid() -> bool {
     true
 }
 
+/// Declares a struct for each shape, with the fields that all have, and the enum of them all.
 macro_rules! shapes {
     ($($(#[$meta:meta])* $name:ident $tag:literal { $($fields:tt)+ })+) => {
         $(settings! {
@@ -24,7 +26,7 @@ macro_rules! shapes {
                 #[serde(default = "default_layer")]
                 pub layer: Name,
                 /// If false, it is sensed but never collided with.
-                #[serde(default = "yes")]
+                #[serde(default = "default_solid")]
                 pub solid: bool,
             }
         })+
@@ -35,10 +37,16 @@ macro_rules! shapes {
         }
 
         impl ObstacleSettings {
-            /// Its shape's name, its layer, and whether it is solid.
-            #[inline(always)]
-            pub fn traits(&self) -> (&'static str, &str, bool) {
-                match self { $(Self::$name(it) => ($tag, &it.layer, it.solid),)+ }
+            pub fn shape_name(&self) -> &'static str {
+                match self { $(Self::$name(_) => $tag,)+ }
+            }
+
+            pub fn layer(&self) -> &str {
+                match self { $(Self::$name(settings) => &settings.layer,)+ }
+            }
+
+            pub fn is_solid(&self) -> bool {
+                match self { $(Self::$name(settings) => settings.solid,)+ }
             }
         }
     };
@@ -80,57 +88,64 @@ shapes! {
 }
 
 impl ObstacleSettings {
+    /// Checks what the types of the fields cannot.
     pub fn check(&self) -> Result<()> {
         match self {
-            Self::Box(it) if it.size.precise().min_element() <= 0.0 => {
+            Self::Box(Box { size, .. }) if size.precise().min_element() <= 0.0 => {
                 Err(Error::invalid("A box's width and height must be above 0.").within("size"))
             }
-            Self::Polygon(it) if it.points.len() < 3 => {
+            Self::Polygon(Polygon { points, .. }) if points.len() < 3 => {
                 Err(Error::invalid("A polygon needs at least three points.").within("points"))
             }
-            Self::Polygon(it) => limits::POINTS.check_len(it.points.len()).within("points"),
+            Self::Polygon(Polygon { points, .. }) => {
+                limits::POINTS.check_len(points.len()).within("points")
+            }
             _ => Ok(()),
         }
     }
 
     pub fn shape(&self) -> Shape {
         match self {
-            Self::Circle(it) => Shape::new(vec![it.at.precise()], it.radius.0),
-            Self::Box(it) => {
-                let (sin, cos) = libm::sincos(it.angle.0);
-                let corner = |signs: [f64; 2]| {
-                    it.at.precise()
-                        + DVec2::new(cos, sin).rotate(it.size.precise() * DVec2::from(signs))
-                };
-                Shape::new(
-                    [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(corner).into(),
-                    0.0,
-                )
+            Self::Circle(Circle { at, radius, .. }) => {
+                Shape::new(vec![at.precise()], radius.precise())
             }
-            Self::Segment(it) => {
-                Shape::new(vec![it.from.precise(), it.to.precise()], it.thickness.0 / 2.0)
+            Self::Box(Box { at, size, angle, .. }) => {
+                const UNIT_CORNERS: [[f64; 2]; 4] =
+                    [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+                let (sin, cos) = libm::sincos(angle.precise());
+                let rotation = DVec2::new(cos, sin);
+                let corners = UNIT_CORNERS
+                    .map(|unit| at.precise() + rotation.rotate(size.precise() * DVec2::from(unit)));
+                Shape::new(corners.into(), 0.0)
             }
-            Self::Polygon(it) => Shape::new(it.points.iter().map(|p| p.precise()).collect(), 0.0),
+            Self::Segment(Segment { from, to, thickness, .. }) => {
+                Shape::new(vec![from.precise(), to.precise()], thickness.precise() / 2.0)
+            }
+            Self::Polygon(Polygon { points, .. }) => {
+                Shape::new(points.iter().map(|point| point.precise()).collect(), 0.0)
+            }
         }
     }
 
-    /// The same obstacle with the middle of its bounding box at `to`.
-    pub fn moved(&self, to: Point) -> Result<Self> {
-        let shift = to.precise() - self.shape().middle();
-        let mut moved = self.clone();
-        let points = match &mut moved {
-            Self::Circle(Circle { at, .. }) | Self::Box(Box { at, .. }) => {
-                *at = to;
-                Vec::new()
-            }
-            Self::Segment(it) => vec![&mut it.from, &mut it.to],
-            Self::Polygon(it) => it.points.iter_mut().collect(),
-        };
-        for point in points {
-            *point = Point((point.precise() + shift).into());
-            if point.precise().abs().max_element() > 1e6 {
+    /// The same obstacle with the middle of its bounding box at `middle`.
+    pub fn moved(&self, middle: Point) -> Result<Self> {
+        let shift = middle.precise() - self.shape().middle();
+        let shift_point = |point: &mut Point| {
+            let shifted = point.precise() + shift;
+            if shifted.abs().max_element() > LARGEST_NUMBER {
                 return Err(Error::invalid("That would take the obstacle beyond ±1000000."));
             }
+            *point = shifted.to_array().into();
+            Ok(())
+        };
+        let mut moved = self.clone();
+        match &mut moved {
+            Self::Circle(Circle { at, .. }) | Self::Box(Box { at, .. }) => *at = middle,
+            Self::Segment(Segment { from, to, .. }) => {
+                shift_point(from)?;
+                shift_point(to)?;
+            }
+            Self::Polygon(Polygon { points, .. }) => points.iter_mut().try_for_each(shift_point)?,
         }
         Ok(moved)
     }

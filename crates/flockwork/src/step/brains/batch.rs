@@ -181,7 +181,14 @@ impl Batch {
                 .iter()
                 .map(|role: &CompiledArchetype| &*role.prefab)
                 .collect(),
-            things: obstacles.map(|obstacle| (obstacle.id, obstacle.settings.traits())).collect(),
+            things: obstacles
+                .map(|obstacle| {
+                    (
+                        obstacle.id,
+                        (obstacle.settings.shape_name(), &*obstacle.layer, obstacle.is_solid),
+                    )
+                })
+                .collect(),
             memories: self
                 .thinkers
                 .iter()

@@ -11,15 +11,16 @@ pub use sensors::Sensors;
 pub use views::{Brain, Controls, Me, Neighbor, Thing, Tools};
 
 use crate::agents::storage::Agents;
-use crate::base::messages::{MessageLog, clip};
+use crate::base::message_log::{MessageLog, clip};
 use crate::base::random::{Purpose, RandomStream};
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::scene::Scene;
 use crate::scene::library::BrainEntry;
 use crate::space::bounds::BoundsSettings;
+use crate::space::environment::Environment;
+use crate::state::State;
 use crate::state::archetype::Mind;
-use crate::state::{Environment, State};
 use batch::{Answer, Batch};
 use glam::Vec2;
 
@@ -70,7 +71,7 @@ impl Outbox<'_> {
         life.request.halt = verdict.is_err();
         life.cues.error = verdict.err().map(|cause| clip(cause).into());
         if let Err(cause) = verdict {
-            self.messages.report("brain", name, agents.columns.id[slot], cause);
+            self.messages.report_failure("brain", name, agents.columns.id[slot], cause);
         }
     }
 }

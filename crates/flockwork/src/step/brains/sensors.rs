@@ -2,10 +2,10 @@
 
 use super::{Neighbor, Thing};
 use crate::agents::storage::Columns;
-use crate::base::math::splat;
+use crate::base::simd::splat;
 use crate::neighbors::grid::{Found, Grid};
 use crate::space::bounds::Bounds;
-use crate::state::Environment;
+use crate::space::environment::Environment;
 use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use wide::{f32x4, i32x4};
@@ -37,7 +37,7 @@ impl Sensors {
         self.gather(columns, slot, range, &environment.bounds);
         self.things.clear();
         let (centre, reach) = (at.as_dvec2(), f64::from(range));
-        environment.obstacles.near(centre - reach, centre + reach, |index, obstacle| {
+        environment.obstacles.for_each_near(centre - reach, centre + reach, |index, obstacle| {
             let contact = obstacle.shape.nearest(centre);
             if contact.distance < reach {
                 let offset = if contact.distance > 0.0 {
@@ -105,7 +105,8 @@ impl Sensors {
         }));
         things.extend(self.things.iter().map(|found| {
             let (obstacle, point) = (&environment.obstacles.list()[found.slot], at + found.offset);
-            let (shape, _, solid) = obstacle.settings.traits();
+            let shape = obstacle.settings.shape_name();
+            let solid = obstacle.is_solid;
             Thing {
                 id: obstacle.id,
                 shape,

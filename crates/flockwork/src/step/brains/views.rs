@@ -6,7 +6,7 @@ use crate::base::math::heading;
 use crate::base::random::RandomStream;
 use crate::bodies::Limits;
 use crate::space::bounds::{Bounds, Edge};
-use crate::state::Environment;
+use crate::space::environment::Environment;
 use crate::state::archetype::CompiledArchetype;
 use glam::Vec2;
 use std::rc::Rc;

@@ -74,7 +74,7 @@ impl Stage<'_> {
                 }
             }
             Err(cause) => {
-                self.messages.report("action", name, columns.id[slot], &cause);
+                self.messages.report_failure("action", name, columns.id[slot], &cause);
                 Status::Failure
             }
         }

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{Action, Component, Field, TreeVocabulary};
 use crate::agents::agent_state::{AgentState, Instigator};
-use crate::base::math::{angle_between, polar};
-use crate::state;
+use crate::base::math::{angle_between, direction_and_length};
+use crate::space::environment::Environment;
 use crate::state::archetype::CompiledArchetype;
 use flockwork_behavior::{Components, FieldValue};
 use glam::Vec2;
@@ -15,7 +15,7 @@ pub struct Member<'a> {
     pub role: &'a CompiledArchetype,
     pub life: &'a mut AgentState,
     pub intent: &'a mut Vec2,
-    pub environment: &'a state::Environment,
+    pub environment: &'a Environment,
 }
 
 impl Member<'_> {
@@ -77,8 +77,10 @@ impl Member<'_> {
             }
             Action::CheckWatched { max } => return self.is_within(self.watched(), max),
             Action::LookAt { max_angle } => {
-                let toward =
-                    self.watched().and_then(|watched| polar(watched - self.at)).map(|(dir, _)| dir);
+                let toward = self
+                    .watched()
+                    .and_then(|watched| direction_and_length(watched - self.at))
+                    .map(|(dir, _)| dir);
                 self.life.request.facing =
                     toward.filter(|&dir| angle_between(self.dir, dir).abs() > max_angle);
                 return self.life.request.facing.is_some();

@@ -13,12 +13,12 @@ pub use program::{CompiledTree, Sources};
 pub use rally::{FlockCenter, update_flock_centers};
 pub use vocabulary::{Action, TreeVocabulary};
 
-use crate::base::messages::MessageLog;
+use crate::base::message_log::MessageLog;
 use crate::base::random::Purpose;
 use crate::bodies::Paces;
 use crate::minds::functions::Functions;
 use crate::minds::steering::Index;
-use crate::space::obstacles::Planner;
+use crate::space::route::RoutePlanner;
 use crate::state::State;
 use crate::state::archetype::Mind;
 use flockwork_behavior::Runner;
@@ -30,7 +30,7 @@ use troupe::{Stage, Troupe};
 #[derive(Default)]
 pub struct Trees {
     runner: Runner,
-    planner: Planner,
+    planner: RoutePlanner,
     solo: Solo,
     /// The members of one hive: each id in the high half, and its slot in the low.
     ranked: Vec<u64>,

@@ -3,8 +3,8 @@
 use super::FlockCenter;
 use super::member::Member;
 use crate::agents::agent_state::Progress;
-use crate::base::math::{least, polar};
-use crate::space::obstacles::Planner;
+use crate::base::math::{direction_and_length, fast_min};
+use crate::space::route::RoutePlanner;
 use flockwork_behavior::Status;
 use glam::Vec2;
 
@@ -13,11 +13,12 @@ impl Member<'_> {
     /// in a second. Only distance toward the goal counts, so circling a blocker does not.
     #[inline(always)]
     fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
-        let (dir, distance) = polar(goal - self.at).unwrap_or((self.dir, 0.0));
+        let (dir, distance) = direction_and_length(goal - self.at).unwrap_or((self.dir, 0.0));
         let (body, dt, life) = (&self.role.body, self.environment.dt, &mut *self.life);
         let multiplier =
             life.blackboard.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
-        let speed = least(body.base_speed() * multiplier * self.role.speed_factor, distance / dt);
+        let speed =
+            fast_min(body.base_speed() * multiplier * self.role.speed_factor, distance / dt);
         let progress = &mut life.blackboard.progress;
         if is_fresh {
             *progress = Progress::default();
@@ -45,7 +46,7 @@ impl Member<'_> {
         if self.approach(target, is_fresh) { Status::Running } else { Status::Failure }
     }
 
-    pub fn find_path(&mut self, planner: &mut Planner) -> bool {
+    pub fn find_path(&mut self, planner: &mut RoutePlanner) -> bool {
         let terrain = self.environment.terrain(self.role.radius);
         let route =
             self.life.blackboard.target.and_then(|target| planner.plan(self.at, target, &terrain));
@@ -54,7 +55,7 @@ impl Member<'_> {
     }
 
     /// Makes the next waypoint the target, if there is one.
-    pub fn take_waypoint(&mut self, planner: &mut Planner) -> bool {
+    pub fn take_waypoint(&mut self, planner: &mut RoutePlanner) -> bool {
         let blackboard = &mut self.life.blackboard;
         let waypoint =
             blackboard.route.advance(self.at, &self.environment.terrain(self.role.radius), planner);
@@ -67,7 +68,7 @@ impl Member<'_> {
         rally: &FlockCenter,
         distance: f32,
         is_fresh: bool,
-        planner: &mut Planner,
+        planner: &mut RoutePlanner,
     ) -> Status {
         let gap = self.at.distance(rally.centre);
         // One that has come as near as it can stays put, or the crowd would shuffle for ever.

@@ -1,8 +1,8 @@
 //! A compiled tree, with the documents that it came from.
 
 use super::vocabulary::{Action, Component, TreeVocabulary};
-use crate::base::error::{Error, Result, refusal};
-use crate::json::quantity::Name;
+use crate::base::error::{Error, Result};
+use crate::json::name::Name;
 use crate::save::Stored;
 use crate::scene::library::{AssetKind, Library};
 use flockwork_behavior::{FastPaths, Tree};
@@ -47,7 +47,7 @@ impl CompiledTree {
             sources.push(find(name)?);
             sources.last().map(|source| (*source.1).clone())
         });
-        let tree = tree.map_err(refusal)?;
+        let tree = tree.map_err(Error::from_problem)?;
         let routines = FastPaths::new(&tree, Component::bit, |action| match *action {
             Action::MoveTo { distance } => Some(distance),
             _ => None,

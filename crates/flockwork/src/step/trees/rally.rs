@@ -1,7 +1,8 @@
 //! Where `flock_move` gathers a flock.
 
-use crate::base::random::{Digest, Purpose, RandomStream};
-use crate::json::quantity::Name;
+use crate::base::digest::Digest;
+use crate::base::random::{Purpose, RandomStream};
+use crate::json::name::Name;
 use crate::state::State;
 use crate::state::archetype::{CompiledArchetype, Mind};
 use glam::{DVec2, Vec2};
@@ -37,12 +38,13 @@ pub fn update_flock_centers(state: &mut State) {
             .collect();
         let mut roll = Digest::default();
         members.iter().for_each(|&slot| roll.word(columns.id[slot].into()));
+        let roll = roll.finish();
         let kept =
-            state.flock_centers.iter().find(|rally| rally.label == *label && rally.roll == roll.0);
+            state.flock_centers.iter().find(|rally| rally.label == *label && rally.roll == roll);
         let centre = kept.map_or_else(|| choose_centre(state, &members), |rally| rally.centre);
         flock_centers.push(FlockCenter {
             label: label.clone(),
-            roll: roll.0,
+            roll: roll,
             size: members.len() as u32,
             centre,
         });
@@ -55,7 +57,7 @@ fn choose_centre(state: &State, members: &[usize]) -> Vec2 {
     let mut stream = RandomStream::new(
         environment.seed,
         columns.id[members[0]],
-        Purpose::Rally,
+        Purpose::FlockCenter,
         environment.tick,
     );
     let chosen = members[stream.below(members.len() as u32) as usize];
@@ -66,5 +68,8 @@ fn choose_centre(state: &State, members: &[usize]) -> Vec2 {
     let (sum, count) =
         near.fold((DVec2::ZERO, 0.0), |(sum, count), at| (sum + at.as_dvec2(), count + 1.0));
     let mean = (sum / count).as_vec2();
-    environment.terrain(state.role(chosen).radius).way_out(mean, &|_| true).unwrap_or(mean)
+    environment
+        .terrain(state.role(chosen).radius)
+        .nearest_free_place(mean, &|_| true)
+        .unwrap_or(mean)
 }

@@ -5,15 +5,15 @@ use super::FlockCenter;
 use super::member::Member;
 use super::vocabulary::{Action, TreeVocabulary};
 use crate::agents::storage::Agents;
-use crate::base::math::{direction, polar};
-use crate::base::messages::MessageLog;
+use crate::base::math::{direction, direction_and_length};
+use crate::base::message_log::MessageLog;
 use crate::base::random::{Purpose, RandomStream};
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::minds::steering::Index;
 use crate::scene::Scene;
-use crate::space::obstacles::Planner;
-use crate::state::Environment;
+use crate::space::environment::Environment;
+use crate::space::route::RoutePlanner;
 use crate::state::archetype::{ArchetypeTable, Mind, TreeMind};
 use flockwork_behavior::{Actor, Condition, Status};
 use flockwork_reader::Value;
@@ -28,14 +28,14 @@ pub struct Stage<'a> {
     pub flock_centers: &'a [FlockCenter],
     pub index: &'a Index,
     pub intents: &'a mut [Vec2],
-    pub planner: &'a mut Planner,
+    pub planner: &'a mut RoutePlanner,
     pub functions: &'a mut Functions,
     pub messages: &'a mut MessageLog,
 }
 
 impl<'a> Stage<'a> {
     #[inline(always)]
-    fn member(&mut self, slot: usize) -> (Member<'_>, &mut Planner) {
+    fn member(&mut self, slot: usize) -> (Member<'_>, &mut RoutePlanner) {
         let Agents { columns, states, .. } = &mut *self.agents;
         let member = Member {
             id: columns.id[slot],
@@ -94,7 +94,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
 
     /// Acts on every member, and counts those for whom it worked.
     #[inline(always)]
-    fn count(&mut self, mut act: impl FnMut(&mut Member, &mut Planner) -> bool) -> usize {
+    fn count(&mut self, mut act: impl FnMut(&mut Member, &mut RoutePlanner) -> bool) -> usize {
         let mut count = 0;
         for &slot in self.members {
             let (mut member, planner) = self.stage.member(slot);
@@ -105,7 +105,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
 
     /// [`Troupe::count`] for leaves that seldom run, in one copy of the code.
     #[inline(never)]
-    fn any(&mut self, act: &mut dyn FnMut(&mut Member, &mut Planner) -> bool) -> bool {
+    fn any(&mut self, act: &mut dyn FnMut(&mut Member, &mut RoutePlanner) -> bool) -> bool {
         self.count(act) > 0
     }
 
@@ -202,7 +202,7 @@ impl<'s, 'a> Troupe<'s, 'a> {
             from.is_some()
         });
         if has_instigator {
-            let away = polar(away.as_vec2()).map_or(ahead, |(dir, _)| dir);
+            let away = direction_and_length(away.as_vec2()).map_or(ahead, |(dir, _)| dir);
             // Each miss widens the fan, so that one in a corner runs along the wall.
             let propose = |stream: &mut RandomStream, attempt: u32| {
                 let fan = 0.5 + 1.8 * attempt as f32 / TRIES as f32;
@@ -231,7 +231,8 @@ impl<'s, 'a> Troupe<'s, 'a> {
         let mut striker = None;
         self.any(&mut |member, _| {
             if member.is_within(member.followed(), range) {
-                (member.life.cues.struck, striker) = (member.environment.stamp(), Some(member.id));
+                (member.life.cues.struck, striker) =
+                    (member.environment.timestamp(), Some(member.id));
             }
             true
         });

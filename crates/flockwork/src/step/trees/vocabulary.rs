@@ -1,6 +1,6 @@
 //! The leaves, components and fields that Flockwork's trees can name.
 
-use crate::json::quantity::Name;
+use crate::json::name::Name;
 use crate::minds::steering::Steering;
 use crate::save::Stored;
 use crate::state::archetype::CompiledArchetype;

@@ -37,7 +37,7 @@ filtered_rule! {
     pub struct Cohesion {}
 
     fn steer(&self, senses: &mut Senses) {
-        senses.by_fours(|_, sums| sums.toward.divided(sums.count).where_else(has_any(sums), Vec2x4::ZERO));
+        senses.by_fours(|_, sums| Vec2x4::select(has_any(sums), sums.toward / sums.count, Vec2x4::ZERO));
     }
 }
 
@@ -52,7 +52,7 @@ filtered_rule! {
         let blend = senses.environment().dt / self.smooth_time.get().abs();
         let blend = if blend < 1.0 { blend } else { 1.0 };
         senses.by_fours(|&Lanes { dir, .. }, sums| {
-            (dir + (sums.toward.divided(sums.count) - dir) * blend).where_else(has_any(sums), dir)
+            Vec2x4::select(has_any(sums), dir + (sums.toward / sums.count - dir) * blend, dir)
         });
     }
 }
@@ -67,9 +67,9 @@ filtered_rule! {
     fn steer(&self, senses: &mut Senses) {
         senses.by_fours(|&Lanes { dir, .. }, sums| {
             if self.include_self {
-                return (sums.heading + dir).divided(sums.count + f32x4::ONE);
+                return (sums.heading + dir) / (sums.count + f32x4::ONE);
             }
-            sums.heading.divided(sums.count).where_else(has_any(sums), dir)
+            Vec2x4::select(has_any(sums), sums.heading / sums.count, dir)
         });
     }
 }
@@ -96,8 +96,8 @@ filtered_rule! {
         senses.sum_zones(self.repulsion_radius.get(), self.orientation_radius.get());
         senses.by_fours(|lanes, sums| {
             let social = sums.heading.unit_or_zero() + sums.toward.unit_or_zero();
-            let wish = sums.away.where_else(has_any(sums), social).unit_or_zero();
-            wish.where_else(wish.dot(wish).simd_gt(f32x4::ZERO), lanes.dir)
+            let wish = Vec2x4::select(has_any(sums), sums.away, social).unit_or_zero();
+            Vec2x4::select(wish.dot(wish).simd_gt(f32x4::ZERO), wish, lanes.dir)
         });
     }
 }

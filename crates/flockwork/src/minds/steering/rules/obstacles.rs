@@ -3,10 +3,12 @@
 use super::targets::{arrival, is_within};
 use super::{Senses, Steer, Target, Vec2x4};
 use crate::base::math::{direction, unit_or_zero};
-use crate::json::quantity::{Amount, Name, Positive};
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Positive};
 use crate::minds::steering::senses::Me;
 use crate::space::bounds::Edge;
-use crate::space::obstacles::{Hit, Obstacle, Ray};
+use crate::space::obstacles::Obstacle;
+use crate::space::obstacles::shape::{Hit, SweptDisc};
 use glam::Vec2;
 use std::f32::consts::PI;
 
@@ -28,9 +30,9 @@ const WHISKERS: u32 = 12;
 impl AvoidObstacles {
     fn turn(&self, senses: &Senses, me: Me) -> Vec2 {
         let radius = senses.role().radius;
-        let length = self.look_ahead.map_or(12.0 * f64::from(radius), |it| it.0);
+        let length = self.look_ahead.map_or(12.0 * f64::from(radius), |it| it.precise());
         let look = |dir: Vec2| {
-            let ray = Ray {
+            let ray = SweptDisc {
                 from: me.at.as_dvec2(),
                 dir: dir.as_dvec2(),
                 length,
@@ -40,7 +42,7 @@ impl AvoidObstacles {
                 .environment()
                 .obstacles
                 .cast(&ray, |obstacle| *self.layer == *obstacle.layer)
-                .map(|(_, hit)| hit)
+                .map(|first| first.hit)
         };
         let Some(Hit { distance, normal }) = look(me.dir) else { return Vec2::ZERO };
         let normal = normal.as_vec2();
@@ -112,7 +114,7 @@ impl Steer for Hide {
                     (middle - (me.at + hunter.offset).as_dvec2()).normalize_or(glam::DVec2::X);
                 let depth =
                     shape.points.iter().fold(0.0, |most, &p| (p - middle).dot(away).max(most));
-                (middle + away * (depth + shape.rim + self.distance.0)).as_vec2() - me.at
+                (middle + away * (depth + shape.rim + self.distance.precise())).as_vec2() - me.at
             };
             let covers =
                 senses.environment().obstacles.list().iter().filter(|it| *self.layer == *it.layer);

@@ -4,11 +4,11 @@ use super::targets::arrival;
 use super::{Senses, Steer, Vec2x4};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
-use crate::base::math::{splat, turned, unit_or_zero};
+use crate::base::math::{turned, unit_or_zero};
 use crate::base::random::{Purpose, RandomStream};
-use crate::json::quantity::{Amount, Point, Positive};
-use crate::scene::Frame;
-use crate::space::obstacles::closest_on_edge;
+use crate::base::simd::splat;
+use crate::json::quantity::{Amount, Point, Positive, check_rectangle};
+use crate::space::obstacles::shape::LineSegment;
 use glam::{DVec2, Vec2};
 
 rule! {
@@ -30,7 +30,7 @@ impl Steer for StayInRadius {
             let t = distance / radius;
             // The cap keeps the squared length finite, however far out a bird is.
             let scale = (t * t).fast_min(splat(1e17) / distance);
-            (offset * scale).where_else(t.simd_ge(splat(0.9)), Vec2x4::ZERO)
+            Vec2x4::select(t.simd_ge(splat(0.9)), offset * scale, Vec2x4::ZERO)
         });
     }
 }
@@ -52,7 +52,7 @@ impl Steer for Wander {
             let roll = |beat: u64| {
                 RandomStream::new(environment.seed, id, Purpose::Wander, beat).between(-1.0, 1.0)
             };
-            let beats = environment.tick as f64 * f64::from(environment.dt) / self.period.0
+            let beats = environment.tick as f64 * f64::from(environment.dt) / self.period.precise()
                 + f64::from(roll(0))
                 + 2.0;
             let (from, to) = (roll(beats as u64), roll((beats as u64).wrapping_add(1)));
@@ -66,7 +66,7 @@ rule! {
     /// Follows a line of points.
     pub struct FollowPath {
         /// At least two points.
-        pub points: Vec<Point> = [Point([-5.0, 0.0]), Point([5.0, 0.0])],
+        pub points: Vec<Point> = [Point::from([-5.0, 0.0]), Point::from([5.0, 0.0])],
         /// Whether the last point leads back to the first. If not, it stops at the last.
         pub closed: bool = false,
         /// It aims this far along the path from the nearest point on it.
@@ -85,15 +85,15 @@ impl FollowPath {
         let (mut least, mut first, mut point) = (f64::MAX, 0, at);
         for index in 0..edges {
             let (a, b) = self.edge(index);
-            let closest = closest_on_edge(a, b, at);
+            let closest = LineSegment { start: a, end: b }.closest_point(at);
             // Where a path crosses itself, the edge that runs its way wins.
             let cost = closest.distance(at)
-                + 0.5 * self.look_ahead.0 * (1.0 - (b - a).normalize_or_zero().dot(dir));
+                + 0.5 * self.look_ahead.precise() * (1.0 - (b - a).normalize_or_zero().dot(dir));
             if cost < least {
                 (least, first, point) = (cost, index, closest);
             }
         }
-        let mut left = self.look_ahead.0;
+        let mut left = self.look_ahead.precise();
         for index in first..if self.closed { first + edges } else { edges } {
             let end = self.edge(index % edges).1;
             let length = point.distance(end);
@@ -132,7 +132,7 @@ rule! {
         /// How many vectors make a row.
         pub columns: u32 = 1u32,
         /// The vectors row by row, from the lower left.
-        pub vectors: Vec<Point> = [Point([1.0, 0.0])],
+        pub vectors: Vec<Point> = [Point::from([1.0, 0.0])],
     }
 }
 
@@ -154,7 +154,7 @@ impl Steer for FlowField {
     }
 
     fn check(&self) -> Result<()> {
-        Frame::check(self.min, self.max)?;
+        check_rectangle(self.min, self.max)?;
         limits::POINTS.check_len(self.vectors.len()).within("vectors")?;
         if self.vectors.is_empty() || !self.vectors.len().is_multiple_of(self.columns as usize) {
             return Err(Error::invalid("The vectors must fill whole rows of \"columns\".")

@@ -1,7 +1,7 @@
 //! Rules that steer by a target. Each gives no move while its target is missing.
 
 use super::{Senses, Steer, Target};
-use crate::base::math::{polar, unit_or_zero};
+use crate::base::math::{direction_and_length, unit_or_zero};
 use crate::json::quantity::{Amount, Point, Positive};
 use crate::minds::steering::senses::Quarry;
 use glam::Vec2;
@@ -37,7 +37,8 @@ macro_rules! targeted_rule {
 
 /// A move along `offset` that is of length 1 until it is within `slowing`, and then shrinks.
 pub fn arrival(offset: Vec2, slowing: Positive) -> Vec2 {
-    polar(offset).map_or(Vec2::ZERO, |(unit, length)| unit * (length / slowing.get()).min(1.0))
+    direction_and_length(offset)
+        .map_or(Vec2::ZERO, |(unit, length)| unit * (length / slowing.get()).min(1.0))
 }
 
 /// The offset of where a quarry will be by the time the agent could be where it is now.

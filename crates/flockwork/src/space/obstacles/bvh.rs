@@ -1,0 +1,104 @@
+//! A bounding volume hierarchy: a binary tree of boxes, each of which holds those below it.
+
+use super::shape::Shape;
+use glam::DVec2;
+
+/// The nodes lie in depth-first order, so a search needs no stack. It steps to the next node to go
+/// down, and jumps to a node's `end` to skip all that is below it.
+#[derive(Clone)]
+pub struct Bvh {
+    nodes: Vec<Node>,
+}
+
+#[derive(Clone)]
+struct Node {
+    min: DVec2,
+    max: DVec2,
+    /// The index just past its descendants.
+    end: u32,
+    /// For a leaf, the index of its shape.
+    shape: Option<u32>,
+}
+
+/// A shape that is being sorted into the tree.
+struct Leaf<'a> {
+    index: u32,
+    shape: &'a Shape,
+}
+
+impl Bvh {
+    pub fn new<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Self {
+        let mut leaves: Vec<Leaf> =
+            (0..).zip(shapes).map(|(index, shape)| Leaf { index, shape }).collect();
+        let mut bvh = Self { nodes: Vec::with_capacity(2 * leaves.len()) };
+        if !leaves.is_empty() {
+            bvh.add_subtree(&mut leaves);
+        }
+        bvh
+    }
+
+    /// Adds a node round `leaves`, and below it their two halves along the longer axis.
+    fn add_subtree(&mut self, leaves: &mut [Leaf]) {
+        let min = leaves.iter().fold(DVec2::MAX, |min, leaf| min.min(leaf.shape.min));
+        let max = leaves.iter().fold(DVec2::MIN, |max, leaf| max.max(leaf.shape.max));
+        let node = self.nodes.len();
+        self.nodes.push(Node { min, max, end: 0, shape: None });
+        if let [leaf] = leaves {
+            self.nodes[node].shape = Some(leaf.index);
+        } else {
+            let size = max - min;
+            let axis = usize::from(size.y > size.x);
+            let half = leaves.len() / 2;
+            leaves.select_nth_unstable_by(half, |a, b| {
+                a.shape.middle()[axis].total_cmp(&b.shape.middle()[axis])
+            });
+            let (lower, upper) = leaves.split_at_mut(half);
+            self.add_subtree(lower);
+            self.add_subtree(upper);
+        }
+        self.nodes[node].end = self.nodes.len() as u32;
+    }
+
+    /// Visits the index of each shape whose box meets the box from `min` to `max`.
+    #[inline(always)]
+    pub fn for_each_overlap(&self, min: DVec2, max: DVec2, mut visit: impl FnMut(usize)) {
+        let mut next = 0;
+        while let Some(node) = self.nodes.get(next) {
+            if (node.min.cmpgt(max) | node.max.cmplt(min)).any() {
+                next = node.end as usize;
+                continue;
+            }
+            if let Some(shape) = node.shape {
+                visit(shape as usize);
+            }
+            next += 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::random::{Purpose, RandomStream};
+
+    #[test]
+    fn a_search_visits_exactly_the_boxes_that_it_meets() {
+        let mut random = RandomStream::new(1, 1, Purpose::Spawn, 0);
+        let mut point = || DVec2::new(random.unit().into(), random.unit().into()) * 20.0;
+        for count in [0, 1, 2, 7, 200] {
+            let shapes: Vec<Shape> = (0..count).map(|_| Shape::new(vec![point()], 0.7)).collect();
+            let bvh = Bvh::new(shapes.iter());
+            for _ in 0..50 {
+                let min = point();
+                let max = min + point() * 0.2;
+                let mut visited = Vec::new();
+                bvh.for_each_overlap(min, max, |index| visited.push(index));
+                visited.sort_unstable();
+                let meets = |shape: &Shape| (shape.min.cmple(max) & shape.max.cmpge(min)).all();
+                let expected: Vec<usize> =
+                    (0..count).filter(|&index| meets(&shapes[index])).collect();
+                assert_eq!(visited, expected);
+            }
+        }
+    }
+}
