@@ -40,8 +40,9 @@ pub use minds::functions::{Functions, Outcome};
 pub use query::{
     AgentTable, Details, GroupInfo, HiveInfo, Inspection, Look, Metrics, MindView, RuleView,
 };
+pub use scene::format::scenes;
 pub use step::brains::{Brain, Controls, Me, Neighbor, Thing, Tools};
 #[doc(hidden)]
 pub use world::boundary;
 pub use world::edit_calls::{Assignment, Placement, decode_text};
-pub use world::{View, World, scenes};
+pub use world::{View, World};

@@ -1,17 +1,18 @@
-//! The state of an agent beyond its motion. All of it is plain data.
+//! The state of an agent beyond its position and motion. All of it is plain data.
 //!
-//! These structs are written to snapshots field by field, in order, so a new field needs a new
-//! snapshot version. It must add nothing to the hash while it is unused.
+//! A new field that a later tick reads must be saved, which takes a new snapshot version. It must
+//! add nothing to the hash of a world that does not use it.
 
 use crate::space::route::Route;
 use flockwork_behavior::Cursor;
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-/// A herd's speed is bound by memory. So what every move needs fills the first cache line, and
-/// what a running leaf needs the second.
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// The state of a solid agent, of one with a tree or a brain, or of one that has been hit.
+///
+/// A large herd's speed is bound by memory, so the order of the fields matters. What every move
+/// needs fills the first cache line, and what a running leaf needs the second.
+#[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct AgentState {
     /// A walker's own velocity, before anything gets in its way.
@@ -21,10 +22,8 @@ pub struct AgentState {
     /// The controls of the last tick.
     pub accel: f32,
     pub turn: f32,
-    #[serde(skip)]
     pub request: MotionRequest,
-    /// The plan that its tree steered by on the last tick. It is only shown.
-    #[serde(skip)]
+    /// The steering plan that its tree steered by on the last tick. Only the inspector reads it.
     pub last_plan: Option<u32>,
     /// The damage taken so far.
     pub damage: f32,
@@ -33,91 +32,34 @@ pub struct AgentState {
     pub is_attacking: bool,
     /// The state of the mind in charge.
     pub blackboard: Blackboard,
-    /// The state of its own mind, while it has been given another.
+    /// The state of its own mind, while it has been assigned another.
     pub remembered: Option<Box<Blackboard>>,
     /// Where it spawned. For a bird, where it first had a tree or a brain, or was hit.
     pub home: Vec2,
     pub instigator: Option<Instigator>,
-    #[serde(skip)]
     pub cues: VisualCues,
 }
 
-impl AgentState {
-    pub fn new(home: Vec2, velocity: Vec2) -> Self {
-        Self { home, velocity, ..Self::default() }
-    }
-
-    /// Shows every part to `visitor`. The hash and the check of a snapshot both go by this.
-    pub fn visit(&self, visitor: &mut dyn Visitor) {
-        let (is_player, point) = match self.instigator {
-            Some(Instigator::Point(point)) => (false, Some(point)),
-            other => (other.is_some(), None),
-        };
-        visitor.flags(&[
-            self.collided,
-            self.is_fleeing,
-            self.is_attacking,
-            is_player,
-            self.remembered.is_some(),
-        ]);
-        let (damage, controls) = (Vec2::new(self.damage, 0.0), Vec2::new(self.accel, self.turn));
-        for vector in [damage, self.home, self.velocity, self.moved, controls] {
-            visitor.vector(Some(vector));
-        }
-        visitor.vector(point);
-        for blackboard in std::iter::once(&self.blackboard).chain(self.remembered.as_deref()) {
-            blackboard.visit(visitor);
-        }
-    }
-}
-
-/// Reads the parts of a [`Life`].
-pub trait Visitor {
-    fn flags(&mut self, flags: &[bool]);
-    fn vector(&mut self, vector: Option<Vec2>);
-    /// The parts of a board whose size varies.
-    fn rest(&mut self, blackboard: &Blackboard);
-}
-
-impl Blackboard {
-    fn visit(&self, visitor: &mut dyn Visitor) {
-        let Progress { seconds, wanted, covered } = self.progress;
-        visitor.flags(&[
-            self.is_walking,
-            self.follows_player,
-            self.watches_player,
-            self.route.is_partial,
-        ]);
-        let multiplier = self.multiplier.map(|multiplier| Vec2::new(multiplier, 0.0));
-        let always = [Vec2::new(seconds, 0.0), Vec2::new(wanted, covered), self.route.goal];
-        [multiplier, self.target, self.settled_by]
-            .into_iter()
-            .for_each(|vector| visitor.vector(vector));
-        always
-            .into_iter()
-            .chain(self.route.ahead())
-            .for_each(|vector| visitor.vector(Some(vector)));
-        visitor.rest(self);
-    }
-}
-
 /// What an agent flees from.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub enum Instigator {
-    /// The player, or the player's last place.
+    /// The player, or the player's last position.
     Player,
     Point(Vec2),
 }
 
 /// Everything that a mind keeps from tick to tick.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 #[repr(C)]
 pub struct Blackboard {
+    /// Where its tree stands. A hive in unison has one cursor for all, and this one is unused.
     pub cursor: Cursor,
+    /// Where `move_to` goes.
     pub target: Option<Vec2>,
     pub progress: Progress,
-    /// `None` is the body's starting multiplier.
-    pub multiplier: Option<f32>,
+    /// The share of its body's base speed that it walks at. `None` is the body's own default.
+    pub speed_multiplier: Option<f32>,
+    /// Whether its animation is a walk.
     pub is_walking: bool,
     pub follows_player: bool,
     pub watches_player: bool,
@@ -125,46 +67,111 @@ pub struct Blackboard {
     /// The flock's centre that it has come to rest by.
     pub settled_by: Option<Vec2>,
     /// The leaves of its hive's tree that it has finished while others are still at them.
-    pub finished: SmallVec<[u32; 2]>,
-    /// `me.memory` of a JavaScript brain or action, as JSON; empty for `{}`.
-    pub json: String,
+    pub finished_leaves: SmallVec<[u32; 2]>,
+    /// `me.memory` of a JavaScript brain or action, as JSON. It is empty for `{}`.
+    pub json_memory: String,
     /// `me.memory` of a Rust brain or action.
-    pub numbers: Vec<f64>,
+    pub number_memory: Vec<f64>,
 }
 
 /// How a moving leaf has fared in its present one-second window.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, serde::Serialize)]
 pub struct Progress {
+    /// How much of the window has passed.
     pub seconds: f32,
+    /// The distance that it has asked to go.
     pub wanted: f32,
+    /// The distance that it has really gone toward its goal.
     pub covered: f32,
 }
 
-/// What a mind asks for beside its intent. The same tick's move takes it away.
+/// What a mind asks of its body beside a velocity or controls. The same tick's move clears it, so
+/// it is never saved.
 #[derive(Clone, Default)]
 pub struct MotionRequest {
     /// Turn this way on the spot.
     pub facing: Option<Vec2>,
-    /// Steer by this plan of the cast.
+    /// Steer by the steering plan of this index.
     pub plan: Option<u32>,
     /// The brain failed, so stop.
     pub halt: bool,
 }
 
-impl MotionRequest {
-    #[inline(always)]
-    pub fn any(&self) -> bool {
-        self.facing.is_some() | self.plan.is_some() | self.halt
-    }
-}
-
-/// What is only shown. No tick reads it.
+/// What is only shown. No tick reads it, and it is neither saved nor hashed.
 #[derive(Clone, Default)]
 pub struct VisualCues {
-    /// The low bits of the tick after its last collision, blow and wound; 0 for never.
+    /// When it last collided, struck a blow and was wounded; see `Environment::timestamp`.
     pub bumped: u32,
     pub struck: u32,
     pub hurt: u32,
     /// Why its brain failed on the last tick.
     pub error: Option<Box<str>>,
+}
+
+/// Reads the parts of an [`AgentState`] that a run depends on.
+pub trait StateVisitor {
+    fn flags(&mut self, flags: &[bool]);
+    fn vector(&mut self, vector: Option<Vec2>);
+    /// The parts of a blackboard whose size varies: its cursor, finished leaves and memories.
+    fn variable_parts(&mut self, blackboard: &Blackboard);
+}
+
+impl AgentState {
+    pub fn new(home: Vec2, velocity: Vec2) -> Self {
+        Self { home, velocity, ..Self::default() }
+    }
+
+    /// Shows every part to `visitor`. The hash and the check of a snapshot both go by this, so the
+    /// order, and the way that numbers are paired into vectors, must stay as they are.
+    pub fn visit(&self, visitor: &mut dyn StateVisitor) {
+        visitor.flags(&[
+            self.collided,
+            self.is_fleeing,
+            self.is_attacking,
+            matches!(self.instigator, Some(Instigator::Player)),
+            self.remembered.is_some(),
+        ]);
+        visitor.vector(Some(Vec2::new(self.damage, 0.0)));
+        visitor.vector(Some(self.home));
+        visitor.vector(Some(self.velocity));
+        visitor.vector(Some(self.moved));
+        visitor.vector(Some(Vec2::new(self.accel, self.turn)));
+        visitor.vector(match self.instigator {
+            Some(Instigator::Point(point)) => Some(point),
+            _ => None,
+        });
+        self.blackboard.visit(visitor);
+        if let Some(remembered) = &self.remembered {
+            remembered.visit(visitor);
+        }
+    }
+}
+
+impl Blackboard {
+    fn visit(&self, visitor: &mut dyn StateVisitor) {
+        visitor.flags(&[
+            self.is_walking,
+            self.follows_player,
+            self.watches_player,
+            self.route.is_partial,
+        ]);
+        visitor.vector(self.speed_multiplier.map(|multiplier| Vec2::new(multiplier, 0.0)));
+        visitor.vector(self.target);
+        visitor.vector(self.settled_by);
+        visitor.vector(Some(Vec2::new(self.progress.seconds, 0.0)));
+        visitor.vector(Some(Vec2::new(self.progress.wanted, self.progress.covered)));
+        visitor.vector(Some(self.route.goal));
+        for waypoint in self.route.ahead() {
+            visitor.vector(Some(waypoint));
+        }
+        visitor.variable_parts(self);
+    }
+}
+
+impl MotionRequest {
+    /// Whether it asks for anything. There is no branch, since a hot loop tests four at a time.
+    #[inline(always)]
+    pub fn any(&self) -> bool {
+        self.facing.is_some() | self.plan.is_some() | self.halt
+    }
 }

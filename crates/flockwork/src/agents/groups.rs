@@ -1,12 +1,14 @@
-//! Registered groups and their hives. Who belongs to either is part of an agent's kind.
+//! Registered groups and their hives. Who belongs to either is part of an agent's archetype.
+//!
+//! A *group* is a label that agents carry. Its *hive*, if it has one, is a list of members apart
+//! from that, to which a tree, a skin or a speed is passed on, and which may act in unison.
 
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::name::Name;
 use flockwork_behavior::Cursor;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Group {
     pub label: Name,
     /// The tree that it was registered with.
@@ -14,24 +16,28 @@ pub struct Group {
     pub hive: Option<Hive>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Hive {
+    /// Hives are numbered apart from agents.
     pub id: u32,
-    /// The behaviour marker: the tree that it was registered with or last passed on.
+    /// The tree that it was registered with or last passed on.
     pub behavior: Option<Name>,
+    /// Whether it runs that tree once for all of its members.
     pub unison: bool,
-    /// In unison, the one place that all members are at.
+    /// In unison, where that one run stands.
     pub cursor: Cursor,
 }
 
 impl Hive {
+    /// The name of the tree that it runs in unison, if it does.
     pub fn unison_tree(&self) -> Option<&Name> {
         self.behavior.as_ref().filter(|_| self.unison)
     }
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Groups {
+    /// In the order of their registration.
     pub list: Vec<Group>,
     pub last_hive_id: u32,
     /// Whether `loadTestData` has run since the last `nuke`.
@@ -39,27 +45,34 @@ pub struct Groups {
 }
 
 impl Groups {
-    pub fn index(&self, label: &str) -> Option<usize> {
-        self.list.iter().position(|group| *group.label == *label)
+    pub fn index_of(&self, label: &str) -> Option<usize> {
+        self.list.iter().position(|group| group.label.as_str() == label)
+    }
+
+    pub fn get(&self, label: &str) -> Option<&Group> {
+        Some(&self.list[self.index_of(label)?])
     }
 
     pub fn hive(&self, label: &str) -> Option<&Hive> {
-        self.list[self.index(label)?].hive.as_ref()
+        self.get(label)?.hive.as_ref()
     }
 
     pub fn hive_mut(&mut self, label: &str) -> Option<&mut Hive> {
-        let index = self.index(label)?;
+        let index = self.index_of(label)?;
         self.list[index].hive.as_mut()
     }
 
+    /// Like [`Groups::hive`], for a label that a user gave.
     pub fn existing_hive(&self, label: &str) -> Result<&Hive> {
-        let mut hives =
-            self.list.iter().filter(|group| group.hive.is_some()).map(|group| &*group.label);
-        self.hive(label).ok_or_else(|| Error::unknown("hive", label, &mut hives))
+        self.hive(label).ok_or_else(|| Error::unknown("hive", label, &mut self.hive_labels()))
+    }
+
+    pub fn hive_labels(&self) -> impl Iterator<Item = &str> {
+        self.list.iter().filter(|group| group.hive.is_some()).map(|group| group.label.as_str())
     }
 
     /// Registers a group, or adds to its registration. A hive that exists keeps its members,
-    /// and one in unison its tree.
+    /// and one in unison keeps its tree.
     pub fn register(
         &mut self,
         label: &Name,
@@ -67,24 +80,25 @@ impl Groups {
         behavior: Option<Name>,
     ) -> Result<()> {
         limits::IDS.check(u64::from(self.last_hive_id) + 1)?;
-        let index = self.index(label).unwrap_or(self.list.len());
+        let index = self.index_of(label).unwrap_or(self.list.len());
         if index == self.list.len() {
             limits::NAMED_THINGS.check_len(index + 1)?;
             self.list.push(Group { label: label.clone(), behavior: None, hive: None });
         }
         let group = &mut self.list[index];
         if behavior.is_some() && behavior != group.behavior {
-            if let Some(hive) = group.hive.as_mut().filter(|hive| !hive.unison) {
+            if let Some(hive) = &mut group.hive
+                && !hive.unison
+            {
                 hive.behavior.clone_from(&behavior);
             }
             group.behavior = behavior;
         }
         if needs_hive && group.hive.is_none() {
             self.last_hive_id += 1;
-            let behavior = group.behavior.clone();
             group.hive = Some(Hive {
                 id: self.last_hive_id,
-                behavior,
+                behavior: group.behavior.clone(),
                 unison: false,
                 cursor: Cursor::default(),
             });
@@ -92,6 +106,7 @@ impl Groups {
         Ok(())
     }
 
+    /// Removes every group. The ids of hives are never used again.
     pub fn clear(&mut self) {
         *self = Self { last_hive_id: self.last_hive_id, ..Self::default() };
     }

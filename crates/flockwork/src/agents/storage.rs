@@ -1,80 +1,19 @@
-//! Where agents are stored: one column for each field.
-//!
-//! A slot is a position in the columns. Slots are shuffled freely for speed, so nothing that a
-//! run depends on may follow slot order.
+//! All the agents of a world, and the order that they are stored in.
 
-use crate::agents::agent_state::AgentState;
-use crate::base::error::{Error, ErrorCode, Result};
-use glam::Vec2;
-use std::ops::Range;
+use super::agent_state::AgentState;
+use super::columns::{Columns, ReorderBuffers, Row, reorder_column};
+use std::ops::{Index, IndexMut, Range};
 
-/// What every agent has.
-#[derive(Clone, Default)]
-pub struct Columns {
-    pub id: Vec<u32>,
-    pub x: Vec<f32>,
-    pub y: Vec<f32>,
-    /// The unit heading.
-    pub dir_x: Vec<f32>,
-    pub dir_y: Vec<f32>,
-    /// Along the heading, in units a second.
-    pub speed: Vec<f32>,
-    /// The index of its kind in the cast.
-    pub archetype: Vec<u32>,
-    /// Every slot, in the order of the ids.
-    by_id: Vec<u32>,
-}
-
-impl Columns {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.id.len()
-    }
-
-    #[inline(always)]
-    pub fn position(&self, slot: usize) -> Vec2 {
-        Vec2::new(self.x[slot], self.y[slot])
-    }
-
-    #[inline(always)]
-    pub fn direction(&self, slot: usize) -> Vec2 {
-        Vec2::new(self.dir_x[slot], self.dir_y[slot])
-    }
-
-    #[inline(always)]
-    pub fn set_position(&mut self, slot: usize, at: Vec2) {
-        (self.x[slot], self.y[slot]) = (at.x, at.y);
-    }
-
-    #[inline(always)]
-    pub fn set_direction(&mut self, slot: usize, dir: Vec2) {
-        (self.dir_x[slot], self.dir_y[slot]) = (dir.x, dir.y);
-    }
-
-    pub fn in_id_order(&self) -> impl Iterator<Item = usize> {
-        self.by_id.iter().map(|&slot| slot as usize)
-    }
-
-    pub fn find(&self, id: u32) -> Option<usize> {
-        let rank = self.by_id.binary_search_by_key(&id, |&slot| self.id[slot as usize]).ok()?;
-        Some(self.by_id[rank] as usize)
-    }
-
-    pub fn slot(&self, id: u32) -> Result<usize> {
-        self.find(id)
-            .ok_or_else(|| Error::new(ErrorCode::UnknownId, format!("There is no agent {id}.")))
-    }
-}
+/// In [`AgentStates::index_by_slot`], an agent that has no state.
+const NO_STATE: u32 = u32::MAX;
 
 /// The further state of the agents that need it. A steering bird has none.
 #[derive(Clone, Default)]
 pub struct AgentStates {
-    /// For each slot, an index into `lives`, or `NO_LIFE`.
-    index: Vec<u32>,
+    /// For each slot, an index into `states`.
+    index_by_slot: Vec<u32>,
     states: Vec<AgentState>,
 }
-
-const NO_LIFE: u32 = u32::MAX;
 
 impl AgentStates {
     pub fn is_empty(&self) -> bool {
@@ -83,95 +22,110 @@ impl AgentStates {
 
     #[inline(always)]
     pub fn get(&self, slot: usize) -> Option<&AgentState> {
-        self.states.get(self.index[slot] as usize)
+        self.states.get(self.index_by_slot[slot] as usize)
     }
 
     #[inline(always)]
     pub fn get_mut(&mut self, slot: usize) -> Option<&mut AgentState> {
-        self.states.get_mut(self.index[slot] as usize)
+        self.states.get_mut(self.index_by_slot[slot] as usize)
     }
 
-    /// Gives the agent a life, unless it has one.
-    pub fn begin(&mut self, slot: usize, life: impl FnOnce() -> AgentState) -> &mut AgentState {
-        if self.index[slot] == NO_LIFE {
-            self.index[slot] = self.states.len() as u32;
-            self.states.push(life());
+    /// Gives a state to an agent that has none.
+    pub fn insert(&mut self, slot: usize, state: AgentState) {
+        self.index_by_slot[slot] = self.states.len() as u32;
+        self.states.push(state);
+    }
+
+    /// Follows [`Columns::reorder`]. The states too end up in slot order, so that a loop over slots
+    /// reads memory from front to back.
+    fn reorder(&mut self, order: &[u32], spare: &mut Vec<u32>) {
+        reorder_column(&mut self.index_by_slot, order, spare);
+
+        let destinations = spare;
+        destinations.clear();
+        destinations.resize(self.states.len(), NO_STATE);
+        let mut kept = 0;
+        for index in self.index_by_slot.iter_mut().filter(|index| **index != NO_STATE) {
+            destinations[*index as usize] = kept;
+            *index = kept;
+            kept += 1;
         }
-        &mut self[slot]
+        // States are large, so they are swapped into place instead of being copied to a spare list.
+        for here in 0..self.states.len() {
+            while destinations[here] != NO_STATE && destinations[here] as usize != here {
+                let there = destinations[here] as usize;
+                self.states.swap(here, there);
+                destinations.swap(here, there);
+            }
+        }
+        self.states.truncate(kept as usize);
     }
 }
 
-/// For agents whose role needs a life, which the cast sees to.
-impl std::ops::Index<usize> for AgentStates {
+/// For agents whose archetype needs a state. Compiling the archetype table gives each of them one.
+impl Index<usize> for AgentStates {
     type Output = AgentState;
 
     #[inline(always)]
     fn index(&self, slot: usize) -> &AgentState {
-        &self.states[self.index[slot] as usize]
+        &self.states[self.index_by_slot[slot] as usize]
     }
 }
 
-impl std::ops::IndexMut<usize> for AgentStates {
+impl IndexMut<usize> for AgentStates {
     #[inline(always)]
     fn index_mut(&mut self, slot: usize) -> &mut AgentState {
-        &mut self.states[self.index[slot] as usize]
+        &mut self.states[self.index_by_slot[slot] as usize]
     }
 }
 
+/// A new order for storage, with the working memory that it takes to apply it.
+#[derive(Default)]
+pub struct Reordering {
+    /// The old slot of each new one.
+    pub order: Vec<u32>,
+    buffers: ReorderBuffers,
+}
+
+/// During a tick, agents are sorted by archetype, so each archetype is one range of slots. An edit
+/// may undo that, and the next tick sorts them again.
 #[derive(Clone, Default)]
 pub struct Agents {
     pub columns: Columns,
     pub states: AgentStates,
-    /// The slots of each kind. It is empty after any change of who is of which kind.
+    /// The slots of each archetype. It is empty while storage is not sorted.
     ranges: Vec<Range<usize>>,
-}
-
-/// Working memory for [`Agents::arrange`].
-#[derive(Default)]
-pub struct Shuffle {
-    /// The old slot of each new one.
-    pub order: Vec<u32>,
-    words: Vec<u32>,
-    floats: Vec<f32>,
-}
-
-fn permute<T: Copy>(column: &mut Vec<T>, order: &[u32], spare: &mut Vec<T>) {
-    spare.clear();
-    spare.extend(order.iter().map(|&slot| column[slot as usize]));
-    column.clear();
-    column.extend_from_slice(spare);
 }
 
 impl Agents {
     /// Adds an agent whose id is above all others, and returns its slot.
-    pub fn push(&mut self, id: u32, archetype: u32, at: Vec2, dir: Vec2, speed: f32) -> usize {
-        let columns = &mut self.columns;
-        let slot = columns.len();
-        columns.id.push(id);
-        columns.x.push(at.x);
-        columns.y.push(at.y);
-        columns.dir_x.push(dir.x);
-        columns.dir_y.push(dir.y);
-        columns.speed.push(speed);
-        columns.archetype.push(archetype);
-        columns.by_id.push(slot as u32);
-        self.states.index.push(NO_LIFE);
-        self.unsort();
-        slot
+    pub fn push(&mut self, row: Row) -> usize {
+        self.columns.push(row);
+        self.states.index_by_slot.push(NO_STATE);
+        self.mark_unsorted();
+        self.columns.len() - 1
     }
 
     /// Makes room at once. Growing by doubling would strand the smaller blocks in wasm memory.
-    pub fn reserve(&mut self, more: usize, have_lives: bool) {
-        let Columns { id, x, y, dir_x, dir_y, speed, archetype, by_id } = &mut self.columns;
-        [x, y, dir_x, dir_y, speed].into_iter().for_each(|column| column.reserve(more));
-        [id, archetype, by_id, &mut self.states.index]
-            .into_iter()
-            .for_each(|column| column.reserve(more));
-        self.states.states.reserve(if have_lives { more } else { 0 });
+    pub fn reserve(&mut self, more: usize, with_states: bool) {
+        self.columns.reserve(more);
+        self.states.index_by_slot.reserve(more);
+        if with_states {
+            self.states.states.reserve(more);
+        }
     }
 
-    /// Notes that the `kind` column has changed.
-    pub fn unsort(&mut self) {
+    /// An agent's state. One that has none gets a new one, with its home where it now is.
+    pub fn ensure_state(&mut self, slot: usize) -> &mut AgentState {
+        if self.states.get(slot).is_none() {
+            let state = AgentState::new(self.columns.position(slot), self.columns.velocity(slot));
+            self.states.insert(slot, state);
+        }
+        &mut self.states[slot]
+    }
+
+    /// Notes that the `archetype` column has changed.
+    pub fn mark_unsorted(&mut self) {
         self.ranges.clear();
     }
 
@@ -179,89 +133,69 @@ impl Agents {
         !self.ranges.is_empty()
     }
 
-    /// The slots of one kind. Storage must be sorted.
+    /// The slots of one archetype. Storage must be sorted.
     #[inline(always)]
-    pub fn range(&self, archetype: usize) -> Range<usize> {
+    pub fn slots_of(&self, archetype: usize) -> Range<usize> {
         self.ranges[archetype].clone()
     }
 
-    /// Adds the runs of slots whose kind is among `kinds`, which is in ascending order.
-    pub fn runs(&self, archetypes: &[u32], runs: &mut Vec<Range<usize>>) {
+    /// Adds to `ranges` the slots of some archetypes, which are given in ascending order. Storage
+    /// need not be sorted.
+    pub fn collect_slots(&self, archetypes: &[u32], ranges: &mut Vec<Range<usize>>) {
         if self.is_sorted() {
-            return runs.extend(archetypes.iter().map(|&archetype| self.range(archetype as usize)));
+            ranges.extend(archetypes.iter().map(|&archetype| self.slots_of(archetype as usize)));
+            return;
         }
         let mut start = 0;
         for run in self.columns.archetype.chunk_by(|a, b| a == b) {
             if archetypes.binary_search(&run[0]).is_ok() {
-                runs.push(start..start + run.len());
+                ranges.push(start..start + run.len());
             }
             start += run.len();
         }
     }
 
-    /// Stores the agents of each of `kinds` kinds together.
-    pub fn sort_by_kind(&mut self, archetypes: usize, shuffle: &mut Shuffle) {
-        let mut ranges = std::mem::take(&mut self.ranges);
-        ranges.clear();
-        ranges.resize(archetypes, 0..0);
-        self.columns.archetype.iter().for_each(|&archetype| ranges[archetype as usize].end += 1);
-        let mut total = 0;
-        for range in &mut ranges {
-            (*range, total) = (total..total, total + range.end);
+    /// Stores the agents of each archetype together, by a counting sort.
+    pub fn sort_by_archetype(&mut self, archetype_count: usize, reordering: &mut Reordering) {
+        // Each range first counts its agents, then starts empty at its place, and grows as they come.
+        self.ranges.clear();
+        self.ranges.resize(archetype_count, 0..0);
+        for &archetype in &self.columns.archetype {
+            self.ranges[archetype as usize].end += 1;
         }
-        shuffle.order.clear();
-        shuffle.order.resize(total, 0);
+        let mut total = 0;
+        for range in &mut self.ranges {
+            let count = range.end;
+            *range = total..total;
+            total += count;
+        }
+        reordering.order.clear();
+        reordering.order.resize(total, 0);
         for (slot, &archetype) in self.columns.archetype.iter().enumerate() {
-            let range = &mut ranges[archetype as usize];
-            shuffle.order[range.end] = slot as u32;
+            let range = &mut self.ranges[archetype as usize];
+            reordering.order[range.end] = slot as u32;
             range.end += 1;
         }
         if !self.columns.archetype.is_sorted() {
-            self.arrange(shuffle);
+            self.reorder(reordering);
         }
-        self.ranges = ranges;
     }
 
-    /// Removes the agents whose slots are refused.
-    pub fn retain(&mut self, keeps: &dyn Fn(usize) -> bool) {
-        let order = (0..self.columns.len()).filter(|&slot| keeps(slot)).map(|slot| slot as u32);
-        self.arrange(&mut Shuffle { order: order.collect(), ..Shuffle::default() });
-        self.unsort();
+    /// Removes the agents in these slots.
+    pub fn remove(&mut self, slots: &[usize]) {
+        let mut stays = vec![true; self.columns.len()];
+        for &slot in slots {
+            stays[slot] = false;
+        }
+        let order = (0..stays.len() as u32).filter(|&slot| stays[slot as usize]).collect();
+        self.reorder(&mut Reordering { order, ..Reordering::default() });
+        self.mark_unsorted();
     }
 
-    /// Moves the agents into `shuffle.order`, dropping any that it leaves out.
-    pub fn arrange(&mut self, shuffle: &mut Shuffle) {
-        let Shuffle { order, words, floats } = shuffle;
-        let Columns { id, x, y, dir_x, dir_y, speed, archetype, by_id } = &mut self.columns;
-        words.clear();
-        words.resize(id.len(), u32::MAX);
-        (0..).zip(&*order).for_each(|(new, &old)| words[old as usize] = new);
-        by_id.retain_mut(|slot| {
-            *slot = words[*slot as usize];
-            *slot != u32::MAX
-        });
-        [x, y, dir_x, dir_y, speed].into_iter().for_each(|column| permute(column, order, floats));
-        [id, archetype, &mut self.states.index]
-            .into_iter()
-            .for_each(|column| permute(column, order, words));
-
-        // Lives follow slot order too. They are large, so they are swapped into place.
-        let AgentStates { index, states } = &mut self.states;
-        words.clear();
-        words.resize(states.len(), NO_LIFE);
-        let mut kept = 0;
-        for life in index.iter_mut().filter(|life| **life != NO_LIFE) {
-            words[*life as usize] = kept;
-            *life = kept;
-            kept += 1;
-        }
-        for here in 0..states.len() {
-            while words[here] != NO_LIFE && words[here] as usize != here {
-                let there = words[here] as usize;
-                states.swap(here, there);
-                words.swap(here, there);
-            }
-        }
-        states.truncate(kept as usize);
+    /// Moves the agents into a new order, and drops any that it leaves out.
+    pub fn reorder(&mut self, reordering: &mut Reordering) {
+        let Reordering { order, buffers } = reordering;
+        self.columns.reorder(order, buffers);
+        self.states.reorder(order, &mut buffers.integers);
     }
 }

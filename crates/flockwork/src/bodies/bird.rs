@@ -1,7 +1,7 @@
 //! The bird: it takes the wanted velocity at once, and nothing stops it but what it avoids.
 
 use super::{Intent, Motion, noise};
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::math::{angle_between, direction, direction_and_length, turned};
 use crate::base::simd::splat;
 use crate::minds::steering::{Plan, Vec2x4};

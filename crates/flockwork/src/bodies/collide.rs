@@ -3,7 +3,8 @@
 use super::Body;
 use super::candidates::Candidates;
 use super::encounters::{Encounters, Party};
-use crate::agents::storage::{Agents, Columns};
+use crate::agents::columns::Columns;
+use crate::agents::storage::Agents;
 use crate::space::bounds::{Aabb, Bounds, Edge};
 use crate::state::State;
 use glam::Vec2;
@@ -42,7 +43,7 @@ impl Collider {
         let solid_kinds =
             state.archetypes.compiled.iter().enumerate().filter(|(_, role)| role.is_solid());
         self.solids.clear();
-        self.solids.extend(solid_kinds.map(|(archetype, _)| state.agents.range(archetype)));
+        self.solids.extend(solid_kinds.map(|(archetype, _)| state.agents.slots_of(archetype)));
         let Some(last) = self.solids.last() else { return };
         self.encounters.clear(last.end);
         if self.meet_terrain(state, goals) {

@@ -8,7 +8,7 @@ use super::Body;
 use super::candidates::Candidates;
 use super::collide::{MARGIN, clearance, rounding};
 use super::sidestep::{self, Limit};
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::simd::splat;
 use crate::minds::steering::Vec2x4;
 use crate::space::bounds::Bounds;

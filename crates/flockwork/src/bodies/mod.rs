@@ -142,7 +142,7 @@ fn intent(mind: &Mind, life: &mut AgentState, written: Vec2) -> (Intent, Option<
 pub fn advance(state: &mut State, paces: &Paces, intents: &mut [Vec2]) {
     let State { environment, archetypes, agents, .. } = state;
     for (archetype, role) in archetypes.compiled.iter().enumerate() {
-        let mut slots = agents.range(archetype);
+        let mut slots = agents.slots_of(archetype);
         match (&role.body, &role.mind) {
             (Body::Bird(bird), Mind::Steering(plan)) => {
                 let plan = &archetypes.plans[*plan as usize];

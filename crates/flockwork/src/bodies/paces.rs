@@ -6,7 +6,8 @@
 
 use super::walker::{EASING, Walker};
 use crate::agents::agent_state::AgentState;
-use crate::agents::storage::{Agents, Columns};
+use crate::agents::columns::Columns;
+use crate::agents::storage::Agents;
 use crate::base::math::fast_min;
 use crate::base::simd::splat;
 use crate::minds::steering::Vec2x4;

@@ -6,7 +6,7 @@ use crate::base::math::direction;
 use crate::base::random::{RandomStream, scramble};
 use crate::json::quantity::check_rectangle;
 use crate::neighbors::grid::Grid;
-use crate::scene::Spawn;
+use crate::scene::format::Spawn;
 use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use glam::Vec2;
@@ -172,7 +172,9 @@ impl<'a> Crowd<'a> {
         let solid = (0..).zip(&state.archetypes.compiled).filter(|(_, role)| role.is_solid());
         let largest = solid.clone().fold(radius, |most, (_, role)| most.max(role.radius));
         let (mut grid, mut runs) = (Grid::default(), Vec::new());
-        state.agents.runs(&solid.map(|(archetype, _)| archetype).collect::<Vec<_>>(), &mut runs);
+        state
+            .agents
+            .collect_slots(&solid.map(|(archetype, _)| archetype).collect::<Vec<_>>(), &mut runs);
         grid.build(&state.agents.columns, &runs, radius + largest, &state.environment.bounds);
         let buckets = vec![u32::MAX; (2 * expected).next_power_of_two()];
         Self { state, grid, largest, buckets, added: Vec::new(), width: 2.2 * radius }

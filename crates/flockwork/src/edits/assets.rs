@@ -4,12 +4,12 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
-use crate::save::Stored;
-use crate::scene::library::{AssetKind, Entry};
+use crate::scene::library::{AssetKind, LibraryEntry};
 use crate::state::State;
 use crate::step::trees::TreeVocabulary;
 use flockwork_reader::names::quoted;
 use flockwork_reader::{Params, Value, Warning};
+use std::rc::Rc;
 
 /// What loading a file gave.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -55,11 +55,11 @@ impl State {
         let document = self
             .read_asset(sort, &name, text, &mut warnings)
             .map_err(|error| error.in_file(&file))?;
-        let file = Some((file, text.into()));
-        self.library.put(Entry {
-            sort,
+        let file = Some(crate::scene::library::SourceFile { name: file, text: text.into() });
+        self.library.put(LibraryEntry {
+            kind: sort,
             name: name.clone(),
-            document: Stored::new(document),
+            document: Rc::new(document),
             file,
         })?;
         let line =
@@ -88,7 +88,9 @@ impl State {
                 )
                 .map_err(Error::from_problem)?;
             }
-            AssetKind::Prefab => document = super::prefab_file::translate(&document, warnings),
+            AssetKind::Prefab => {
+                document = crate::scene::prefab_file::translate(&document, warnings)
+            }
             AssetKind::Group => {
                 if !document.members().iter().any(|(key, _)| key.eq_ignore_ascii_case("groupLabel"))
                 {
@@ -117,12 +119,5 @@ impl State {
         let needs_hive = params.flag("needsHive");
         params.finish();
         label.map_or(Ok(()), |label| self.groups.register(&label, needs_hive, behavior))
-    }
-}
-
-impl Entry {
-    /// An entry that a scene or `set` wrote.
-    pub fn prefab(name: Name, document: Value) -> Self {
-        Self { sort: AssetKind::Prefab, name, document: Stored::new(document), file: None }
     }
 }

@@ -5,7 +5,7 @@ use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
-use crate::scene::Spawn;
+use crate::scene::format::Spawn;
 use crate::space::bounds::Edge;
 use crate::state::State;
 use flockwork_reader::names::{quoted, same, suggest};
@@ -129,7 +129,7 @@ impl State {
             self.library
                 .clone()
                 .prefab(name)
-                .is_ok_and(|it| it.1.groups.iter().any(|own| **own == *label))
+                .is_ok_and(|it| it.settings.groups.iter().any(|own| **own == *label))
         };
         let hint = match self.library.names(crate::scene::library::AssetKind::Prefab).find(carries)
         {
@@ -146,7 +146,8 @@ fn count(word: &str) -> Result<u32> {
 }
 
 fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
-    let (name, prefab) = state.library.prefab(words[0])?;
+    let crate::scene::library::ResolvedPrefab { name, settings: prefab } =
+        state.library.prefab(words[0])?;
     let count = if words.len().is_multiple_of(2) { count(words[1])? } else { 1 };
     let (bounds, body) = (state.environment.bounds, prefab.body.radius().precise());
     let (at, mut radius) = match words {

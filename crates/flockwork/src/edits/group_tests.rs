@@ -4,8 +4,8 @@ use super::console::counted;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
 use crate::json::quantity::Amount;
-use crate::scene::Skin;
 use crate::scene::library::AssetKind;
+use crate::scene::skin::Skin;
 use crate::state::State;
 
 impl State {
@@ -47,7 +47,7 @@ impl State {
         unison: bool,
     ) -> Result<usize> {
         let tree =
-            self.groups.index(label).and_then(|index| self.groups.list[index].behavior.clone());
+            self.groups.index_of(label).and_then(|index| self.groups.list[index].behavior.clone());
         let tree = tree.unwrap_or_else(|| "critter".into());
         self.assign(&label.into(), &(*tree).into(), skin.map(Skin::from).as_ref(), unison)
     }

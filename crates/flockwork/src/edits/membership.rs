@@ -7,13 +7,13 @@ use crate::json::decode;
 use crate::json::name::{Name, add_name};
 use crate::json::quantity::Amount;
 use crate::minds::steering::Steering;
-use crate::save::Stored;
-use crate::scene::Skin;
+use crate::scene::skin::Skin;
 use crate::state::State;
 use crate::state::archetype::{Archetype, AssignedMind};
 use crate::step::trees::CompiledTree;
 use flockwork_behavior::Cursor;
 use flockwork_reader::Value;
+use std::rc::Rc;
 
 const FASTEST: f64 = 1000.0;
 
@@ -70,7 +70,7 @@ impl State {
                     let hive = old.hive.as_ref().and_then(|label| self.groups.hive(label));
                     life.blackboard.cursor =
                         hive.map(|hive| hive.cursor.clone()).unwrap_or_default();
-                    life.blackboard.finished.clear();
+                    life.blackboard.finished_leaves.clear();
                 }
                 _ => continue,
             }
@@ -127,12 +127,13 @@ impl State {
     /// Gives a newcomer what the leaves that it missed gave the others.
     fn fall_in(&mut self, slot: usize, elder: usize) {
         let (columns, states) = (&self.agents.columns, &mut self.agents.states);
-        let Blackboard { multiplier, is_walking, follows_player, watches_player, target, .. } =
-            states[elder].blackboard;
+        let Blackboard {
+            speed_multiplier, is_walking, follows_player, watches_player, target, ..
+        } = states[elder].blackboard;
         let target =
             target.map(|target| columns.position(slot) + (target - columns.position(elder)));
         states[slot].blackboard = Blackboard {
-            multiplier,
+            speed_multiplier,
             is_walking,
             follows_player,
             watches_player,
@@ -150,7 +151,7 @@ impl State {
                 Ok(AssignedMind::Tree { name, label: label.clone() })
             }
             (_, [(key, steering)]) if key == "steering" => {
-                Ok(AssignedMind::Steering(Stored::new(Steering::read(steering).within(key)?)))
+                Ok(AssignedMind::Steering(Rc::new(Steering::read(steering).within(key)?)))
             }
             (_, [(key, name)]) if key == "brain" => {
                 let name: Name = decode::strict(name).within(key)?;

@@ -6,7 +6,6 @@ mod console;
 mod group_tests;
 mod membership;
 mod population;
-mod prefab_file;
 mod setup;
 
 pub use assets::Asset;
@@ -17,7 +16,8 @@ use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
-use crate::scene::{Skin, Spawn};
+use crate::scene::format::Spawn;
+use crate::scene::skin::Skin;
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
 use flockwork_reader::{Data, Value};
@@ -42,7 +42,7 @@ impl Args<'_> {
         let ids: Vec<u32> = self.get("ids")?;
         let mut is_listed = vec![false; state.agents.columns.len()];
         for (index, &id) in ids.iter().enumerate() {
-            is_listed[state.agents.columns.slot(id).within_item("ids", index)?] = true;
+            is_listed[state.agents.columns.slot_of(id).within_item("ids", index)?] = true;
         }
         Ok(state.agents.columns.in_id_order().filter(|&slot| is_listed[slot]).collect())
     }
@@ -155,7 +155,7 @@ const EDITS: &[(&str, &str, Apply)] = &[
         Ok(Value::default())
     }),
     ("hit", "id damage", |state, args| {
-        let slot = state.agents.columns.slot(args.get("id")?).within("id")?;
+        let slot = state.agents.columns.slot_of(args.get("id")?).within("id")?;
         state
             .hit(slot, args.get::<Option<Amount>>("damage")?.map_or(10.0, Amount::get))
             .map(nothing)

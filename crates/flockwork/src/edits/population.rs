@@ -6,7 +6,8 @@ use crate::base::limits;
 use crate::base::math::direction;
 use crate::base::random::{Purpose, RandomStream};
 use crate::bodies::{BodySettings, Region};
-use crate::scene::{Prefab, Spawn};
+use crate::scene::format::Spawn;
+use crate::scene::prefab::Prefab;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::step::trees::CompiledTree;
@@ -32,7 +33,8 @@ impl State {
         limits::AGENTS.check(self.agents.columns.len() as u64 + count).within("count")?;
         limits::IDS.check(u64::from(self.last_id) + count).within("count")?;
         self.library.prefab_entry(&spawn.prefab).within("prefab")?;
-        let (name, prefab) = self.library.prefab(&spawn.prefab)?;
+        let crate::scene::library::ResolvedPrefab { name, settings: prefab } =
+            self.library.prefab(&spawn.prefab)?;
         let program = self.own_program(&prefab).within(&name).within("prefabs")?;
         let (bounds, radius) = (self.environment.bounds, prefab.body.radius().get());
         let region = Region::of(spawn, &bounds, radius)?;
@@ -70,9 +72,15 @@ impl State {
             let dir = spawn
                 .heading
                 .map_or_else(|| stream(id, 1).direction(), |heading| direction(heading.get()));
-            let slot = self.agents.push(id, archetype, at, dir, speed);
+            let slot = self.agents.push(crate::agents::columns::Row {
+                id,
+                archetype,
+                position: at,
+                direction: dir,
+                speed,
+            });
             if has_life {
-                self.agents.states.begin(slot, || AgentState::new(at, dir * speed));
+                self.agents.ensure_state(slot);
             }
         }
         self.last_id = ids.end - 1;
@@ -85,17 +93,12 @@ impl State {
 
     /// Removes agents, and returns how many.
     pub fn remove(&mut self, slots: &[usize]) -> Result<usize> {
-        let mut stays = vec![true; self.agents.columns.len()];
-        slots.iter().for_each(|&slot| stays[slot] = false);
-        self.agents.retain(&|slot| stays[slot]);
+        self.agents.remove(slots);
         self.recompile().map(|()| slots.len())
     }
 
     fn life(&mut self, slot: usize) -> &mut AgentState {
-        let columns = &self.agents.columns;
-        self.agents.states.begin(slot, || {
-            AgentState::new(columns.position(slot), columns.direction(slot) * columns.speed[slot])
-        })
+        self.agents.ensure_state(slot)
     }
 
     pub fn hit(&mut self, slot: usize, damage: f32) -> Result<()> {

@@ -3,8 +3,9 @@
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
-use crate::scene::library::{AssetKind, Entry, Library};
-use crate::scene::{Prefab, Scene};
+use crate::scene::format::Scene;
+use crate::scene::library::{AssetKind, Library, LibraryEntry};
+use crate::scene::prefab::Prefab;
 use crate::space::obstacles::Obstacle;
 use crate::space::obstacles::settings::ObstacleSettings;
 use crate::state::State;
@@ -74,7 +75,11 @@ impl State {
                         document.describe()
                     )));
                 }
-                self.library.put(Entry::prefab(Name::new(name)?, document.clone()))
+                self.library.put(LibraryEntry::new(
+                    AssetKind::Prefab,
+                    Name::new(name)?,
+                    document.clone(),
+                ))
             };
             put().within(name).within("prefabs")?;
         }
@@ -155,7 +160,7 @@ impl State {
         self.environment.set_dt(self.scene.dt.precise());
         self.environment.bounds = self.scene.bounds.compile();
         for entry in
-            self.library.entries.clone().iter().filter(|entry| entry.sort == AssetKind::Group)
+            self.library.entries.clone().iter().filter(|entry| entry.kind == AssetKind::Group)
         {
             self.register_group(&entry.document, &mut Vec::new())?;
         }
@@ -174,18 +179,19 @@ impl State {
                 .library
                 .find(AssetKind::Prefab, name)
                 .map_or_else(|| Name::new(name), |old| Ok(old.name))?;
-            return self.library.put(Entry::prefab(name, value.clone()));
+            return self.library.put(LibraryEntry::new(AssetKind::Prefab, name, value.clone()));
         }
         let entry = self.library.prefab_entry(name)?;
-        let filled = self.library.prefab(name).ok().map(|(_, prefab)| decode::to_value(&prefab));
+        let filled =
+            self.library.prefab(name).ok().map(|prefab| decode::to_value(&prefab.settings));
         let mut written = (*entry.document).clone();
         match keys {
-            [key] if !value.is_null() => Prefab::make_way(&mut written, key),
+            [key] if !value.is_null() => Prefab::drop_other_minds(&mut written, key),
             [body, key] if body == "body" && key == "type" => drop(written.take(body)),
             _ => {}
         }
         pointer::write(&mut written, filled.as_ref(), keys, value.clone())?;
-        self.library.put(Entry::prefab(entry.name, written))
+        self.library.put(LibraryEntry::new(AssetKind::Prefab, entry.name, written))
     }
 
     fn set_obstacles(&mut self, keys: &[String], value: &Value) -> Result<()> {
@@ -222,7 +228,7 @@ impl State {
     /// Brings living agents up to date with the library. What no longer resolves carries on as
     /// it was, unless `before` is given: then a prefab that the change broke is an error.
     pub fn refresh(&mut self, before: Option<&Library>) -> Result<()> {
-        for entry in self.library.entries.iter().filter(|entry| entry.sort == AssetKind::Prefab) {
+        for entry in self.library.entries.iter().filter(|entry| entry.kind == AssetKind::Prefab) {
             if let Some(before) = before
                 && let Err(error) = self.library.prefab(&entry.name)
                 && (before.prefab(&entry.name).is_ok()
@@ -240,7 +246,8 @@ impl State {
         }
         for index in 0..self.archetypes.list.len() {
             let Archetype { prefab: name, settings: old, .. } = self.archetypes.list[index].clone();
-            let Some((_, prefab)) = self.library.prefab(&name).ok().filter(|it| it.1 != *old)
+            let Some(prefab) =
+                self.library.prefab(&name).ok().map(|it| it.settings).filter(|it| *it != *old)
             else {
                 continue;
             };
@@ -283,7 +290,7 @@ impl State {
         let (mut value, known) = match &keys[..] {
             [first, name, ..] if first == "prefabs" => {
                 self.library.prefab_entry(name).within(name).within(first)?;
-                (decode::to_value(&self.library.prefab(name)?.1.filled()), 2)
+                (decode::to_value(&self.library.prefab(name)?.settings.filled()), 2)
             }
             [first, ..]
                 if ["prefabs", "obstacles", "assets", "brains", "seed"]

@@ -1,13 +1,13 @@
 //! The hash of the logical state. Golden tests and recordings hold its values, so what goes in
 //! is fixed: a new feature may add words only to the hash of a world that uses it.
 
-use crate::agents::agent_state::{Blackboard, Visitor};
+use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::base::digest::Digest;
 use crate::state::State;
 use crate::state::archetype::{Archetype, AssignedMind};
 use glam::Vec2;
 
-impl Visitor for Digest {
+impl StateVisitor for Digest {
     fn flags(&mut self, flags: &[bool]) {
         self.word(flags.iter().rfold(0, |word, &flag| word << 1 | u64::from(flag)));
     }
@@ -20,11 +20,11 @@ impl Visitor for Digest {
         }
     }
 
-    fn rest(&mut self, blackboard: &Blackboard) {
+    fn variable_parts(&mut self, blackboard: &Blackboard) {
         blackboard.cursor.hash_words().for_each(|word| self.word(word));
-        self.text(&blackboard.json);
-        blackboard.finished.iter().for_each(|&leaf| self.word(leaf.into()));
-        blackboard.numbers.iter().for_each(|number| self.word((number + 0.0).to_bits()));
+        self.text(&blackboard.json_memory);
+        blackboard.finished_leaves.iter().for_each(|&leaf| self.word(leaf.into()));
+        blackboard.number_memory.iter().for_each(|number| self.word((number + 0.0).to_bits()));
     }
 }
 
@@ -79,7 +79,7 @@ impl State {
                 hive.cursor.hash_words().for_each(|word| digest.word(word));
             }
         }
-        self.flock_centers.iter().for_each(|rally| digest.vector(rally.centre));
+        self.flock_centers.iter().for_each(|rally| digest.vector(rally.position));
         if let Some(place) = environment.player.last_position {
             digest.vector(place);
             digest.word(environment.player.is_present.into());

@@ -158,10 +158,12 @@ fn pair(vector: Vec2) -> [f64; 2] {
 }
 
 fn memory(blackboard: &Blackboard) -> Details {
-    if blackboard.numbers.is_empty() {
-        return Details(decode::parse(&blackboard.json).unwrap_or_else(|_| Value::map()));
+    if blackboard.number_memory.is_empty() {
+        return Details(decode::parse(&blackboard.json_memory).unwrap_or_else(|_| Value::map()));
     }
-    Details(Data::List(blackboard.numbers.iter().map(|&number| number.into()).collect()).into())
+    Details(
+        Data::List(blackboard.number_memory.iter().map(|&number| number.into()).collect()).into(),
+    )
 }
 
 impl State {
@@ -252,7 +254,7 @@ impl State {
                 .map(pair)
                 .collect(),
             speed_multiplier: blackboard
-                .multiplier
+                .speed_multiplier
                 .unwrap_or(self.role(slot).body.starting_multiplier()),
             animation: if blackboard.is_walking { "walk" } else { "stand" },
             follows_player: blackboard.follows_player,

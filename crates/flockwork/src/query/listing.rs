@@ -3,8 +3,8 @@
 use crate::agents::agent_state::VisualCues;
 use crate::base::math::heading;
 use crate::json::{decode, pointer};
-use crate::scene::Silhouette;
 use crate::scene::library::AssetKind;
+use crate::scene::prefab::Silhouette;
 use crate::state::State;
 use crate::state::archetype::{Archetype, AssignedMind, CompiledArchetype, Mind};
 use flockwork_reader::names::same;
@@ -196,7 +196,7 @@ impl State {
             .library
             .entries
             .iter()
-            .filter(|entry| entry.sort == AssetKind::Prefab && entry.file.is_none());
+            .filter(|entry| entry.kind == AssetKind::Prefab && entry.file.is_none());
         let spawned = self.scene.spawn.iter().map(|spawn| &spawn.prefab);
         for name in own
             .map(|entry| &entry.name)
@@ -204,19 +204,22 @@ impl State {
             .chain(self.archetypes.list.iter().map(|archetype| &archetype.prefab))
         {
             if !prefabs.members().iter().any(|(known, _)| same(known, name))
-                && let Ok((name, prefab)) = self.library.prefab(name)
+                && let Ok(crate::scene::library::ResolvedPrefab { name, settings: prefab }) =
+                    self.library.prefab(name)
             {
                 let parent =
                     prefab.parent.as_ref().and_then(|parent| self.library.prefab(parent).ok());
                 let mut document = decode::to_value(&prefab.filled());
                 pointer::drop_nulls(
                     &mut document,
-                    parent.map(|it| decode::to_value(&it.1)).as_ref(),
+                    parent.map(|it| decode::to_value(&it.settings)).as_ref(),
                 );
                 prefabs.put(&name, document);
             }
         }
-        for (file, text) in self.library.entries.iter().filter_map(|entry| entry.file.as_ref()) {
+        for crate::scene::library::SourceFile { name: file, text } in
+            self.library.entries.iter().filter_map(|entry| entry.file.as_ref())
+        {
             assets.put(file, (**text).into());
         }
         for brain in &self.library.brains {

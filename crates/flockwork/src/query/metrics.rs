@@ -66,7 +66,7 @@ impl State {
                 .as_dvec2()
         });
         let (mut runs, mut grid, mut found) = (Vec::new(), Grid::default(), Vec::new());
-        self.agents.runs(&self.archetypes.select(&is_member), &mut runs);
+        self.agents.collect_slots(&self.archetypes.select(&is_member), &mut runs);
         grid.build(columns, &runs, spacing(columns, &runs).min(self.link_radius(slots[0])), bounds);
         let nearest = mean(&mut |slot| {
             grid.nearest(

@@ -4,8 +4,15 @@ use crate::edits::op;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::state::State;
+use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 use flockwork_reader::Value;
 
+pub const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
 pub const FORMAT: &str = "flockwork-recording";
 pub const VERSION: u32 = 1;
 
@@ -117,12 +124,16 @@ impl Journal {
                 )
             }
             Start::Snapshot(bytes, tick) => {
-                format!(r#""firstTick":{tick},"snapshot":"{}""#, super::base64::encode(bytes))
+                format!(r#""firstTick":{tick},"snapshot":"{}""#, BASE64.encode(bytes))
             }
         };
-        let pinned = state.library.pinned.borrow();
-        let builtins: Vec<_> =
-            pinned.iter().map(|entry| (entry.sort, &entry.name, &*entry.document)).collect();
+        let pinned = state.library.used_builtins.borrow();
+        let builtins: Vec<_> = pinned
+            .iter()
+            .map(|entry| {
+                (super::write_snapshot::asset_kind(entry.kind), &entry.name, &*entry.document)
+            })
+            .collect();
         let edits: Vec<String> =
             self.entries.iter().map(|entry| format!("[{},{}]", entry.tick, entry.json)).collect();
         format!(

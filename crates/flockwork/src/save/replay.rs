@@ -1,18 +1,19 @@
 //! Plays a recording back, a stretch at a time.
 
-use super::Stored;
-use super::journal::{FORMAT, VERSION};
+use super::journal::{BASE64, FORMAT, VERSION};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::edits;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::minds::functions::Functions;
-use crate::scene::library::{AssetKind, Entry};
+use crate::scene::library::LibraryEntry;
 use crate::state::State;
 use crate::world::World;
+use base64::Engine as _;
 use flockwork_reader::Value;
 use serde::Deserialize;
+use std::rc::Rc;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,7 +28,7 @@ struct Recording {
     #[serde(default)]
     actions: Vec<Name>,
     snapshot: Option<String>,
-    builtins: Vec<(AssetKind, Name, Value)>,
+    builtins: Vec<(super::v1::AssetKind, Name, Value)>,
     edits: Vec<(u64, Value)>,
 }
 
@@ -94,17 +95,17 @@ impl Replay {
         keyframe: Option<(&[u8], usize)>,
     ) -> Result<Self> {
         let mut recording = Recording::read(text)?;
-        let pin = |(sort, name, document)| Entry {
-            sort,
+        let pin = |(sort, name, document)| LibraryEntry {
+            kind: super::restore_parts::asset_kind(sort),
             name,
-            document: Stored::new(document),
+            document: Rc::new(document),
             file: None,
         };
         limits::NAMED_THINGS.check_len(recording.builtins.len()).within("builtins")?;
-        let pinned: Vec<Entry> = recording.builtins.drain(..).map(pin).collect();
+        let pinned: Vec<LibraryEntry> = recording.builtins.drain(..).map(pin).collect();
         let world = match (recording.snapshot.take(), recording.scene.take(), recording.seed) {
             (Some(snapshot), None, _) => {
-                let bytes = super::base64::decode(&snapshot);
+                let bytes = BASE64.decode(&snapshot).ok();
                 let restore = |bytes: Vec<u8>| World::restore(&bytes, functions);
                 bytes
                     .ok_or_else(|| Error::corrupt("This is not base64."))
@@ -143,11 +144,11 @@ impl Replay {
         let hash = (end == recording.tick).then_some(recording.hash);
         let mut replay = Self { world, edits: recording.edits, done: 0, end, hash };
         if let Some((bytes, done)) = keyframe {
-            replay.jump(State::from_snapshot(bytes)?, done).within("from")?;
+            replay.jump(super::read_snapshot::read_snapshot(bytes)?, done).within("from")?;
         }
-        let mut own = replay.world.state.library.pinned.borrow_mut();
+        let mut own = replay.world.state.library.used_builtins.borrow_mut();
         for entry in pinned {
-            if !own.iter().any(|known| known.sort == entry.sort && known.name == entry.name) {
+            if !own.iter().any(|known| known.kind == entry.kind && known.name == entry.name) {
                 own.push(entry);
             }
         }

@@ -1,19 +1,21 @@
 //! Everything that a world knows by name: prefabs, trees, group files, brains and actions.
+//!
+//! The names of prefabs, trees and group files ignore letter case and a module prefix, as
+//! Terasology's do. The names of brains and actions are exact.
 
+use super::builtins::{self, Builtin};
+use super::prefab::Prefab;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
-use crate::json::decode;
 use crate::json::name::Name;
-use crate::save::Stored;
-use crate::scene::{Prefab, builtins};
+use crate::json::{decode, pointer};
+use crate::step::brains::BUILT_IN;
 use flockwork_reader::names::{quoted, same};
 use flockwork_reader::{MAX_DEPTH, Value};
-use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::rc::Rc;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, PartialEq)]
 pub enum AssetKind {
     Prefab,
     Behavior,
@@ -21,28 +23,59 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
-    fn builtins(self) -> &'static [(&'static str, &'static str)] {
+    pub const ALL: [Self; 3] = [Self::Prefab, Self::Behavior, Self::Group];
+
+    /// The extension of such a file, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Prefab => "prefab",
+            Self::Behavior => "behavior",
+            Self::Group => "group",
+        }
+    }
+
+    fn builtins(self) -> &'static [Builtin] {
         match self {
             Self::Prefab => builtins::PREFABS,
             Self::Behavior => builtins::TREES,
             Self::Group => builtins::GROUPS,
         }
     }
+
+    fn builtin(self, name: &str) -> Option<&'static Builtin> {
+        self.builtins().iter().find(|builtin| same(builtin.name, name))
+    }
 }
 
 /// A named document. A `.prefab` file is kept in the scene format.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
-    pub sort: AssetKind,
+#[derive(Clone)]
+pub struct LibraryEntry {
+    pub kind: AssetKind,
     pub name: Name,
-    pub document: Stored<Value>,
-    /// The name and the text of the file that it was loaded from.
-    #[serde(default)]
-    pub file: Option<(String, Rc<str>)>,
+    pub document: Rc<Value>,
+    /// The file that it was loaded from, if any.
+    pub file: Option<SourceFile>,
+}
+
+#[derive(Clone)]
+pub struct SourceFile {
+    pub name: String,
+    pub text: Rc<str>,
+}
+
+impl LibraryEntry {
+    /// An entry that came from no file.
+    pub fn new(kind: AssetKind, name: Name, document: Value) -> Self {
+        Self { kind, name, document: Rc::new(document), file: None }
+    }
+
+    fn is(&self, kind: AssetKind, name: &str) -> bool {
+        self.kind == kind && same(&self.name, name)
+    }
 }
 
 /// A brain of the user's.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct BrainEntry {
     pub name: Name,
     /// Text for the sandbox. `None` is a function of the program's own.
@@ -51,125 +84,169 @@ pub struct BrainEntry {
     pub stopped: Option<String>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// A prefab with its parents merged in.
+pub struct ResolvedPrefab {
+    /// Its name as the library spells it.
+    pub name: Name,
+    pub settings: Prefab,
+}
+
+#[derive(Clone, Default)]
 pub struct Library {
-    pub entries: Vec<Entry>,
+    /// The user's own. One with the name of a built-in hides it.
+    pub entries: Vec<LibraryEntry>,
     /// A copy of each built-in from its first use on. Snapshots and recordings carry these, so
-    /// that retuning a built-in never changes a saved run.
-    pub pinned: RefCell<Vec<Entry>>,
+    /// that a saved run never depends on the built-ins of the release that opens it.
+    pub used_builtins: RefCell<Vec<LibraryEntry>>,
     pub brains: Vec<BrainEntry>,
+    /// The names of the user's own tree actions.
     pub actions: Vec<Name>,
 }
 
 impl Library {
     /// The user's entry of this name, or else the built-in one.
-    pub fn find(&self, sort: AssetKind, name: &str) -> Option<Entry> {
-        let is_it = |entry: &&Entry| entry.sort == sort && same(&entry.name, name);
-        let mut pinned = self.pinned.borrow_mut();
-        if let Some(entry) = self.entries.iter().chain(&*pinned).find(is_it) {
+    pub fn find(&self, kind: AssetKind, name: &str) -> Option<LibraryEntry> {
+        let mut used_builtins = self.used_builtins.borrow_mut();
+        let mut known = self.entries.iter().chain(used_builtins.iter());
+        if let Some(entry) = known.find(|entry| entry.is(kind, name)) {
             return Some(entry.clone());
         }
-        let &(name, text) = sort.builtins().iter().find(|(builtin, _)| same(builtin, name))?;
-        let document = Stored::new(decode::to_value(&decode::parse(text).ok()?));
-        pinned.push(Entry { sort, name: name.into(), document, file: None });
-        pinned.last().cloned()
+        let builtin = kind.builtin(name)?;
+        // The round trip drops the lines and columns, which would point into a file no user has.
+        let document = decode::to_value(&decode::parse(builtin.text).ok()?);
+        let entry = LibraryEntry::new(kind, builtin.name.into(), document);
+        used_builtins.push(entry.clone());
+        Some(entry)
     }
 
-    pub fn names(&self, sort: AssetKind) -> impl Iterator<Item = &str> {
-        let own =
-            self.entries.iter().filter(move |entry| entry.sort == sort).map(|entry| &*entry.name);
-        let builtin = sort.builtins().iter().map(|builtin| builtin.0);
-        own.clone().chain(builtin.filter(move |name| !own.clone().any(|own| same(own, name))))
+    /// The user's own entries of one kind.
+    pub fn entries_of(&self, kind: AssetKind) -> impl Iterator<Item = &LibraryEntry> {
+        self.entries.iter().filter(move |entry| entry.kind == kind)
+    }
+
+    /// The names of one kind: the user's own, and then the built-in ones that those do not hide.
+    pub fn names(&self, kind: AssetKind) -> impl Iterator<Item = &str> {
+        let own = self.entries_of(kind).map(|entry| entry.name.as_str());
+        let is_hidden = move |name: &str| self.entries.iter().any(|entry| entry.is(kind, name));
+        let builtin = kind.builtins().iter().map(|builtin| builtin.name);
+        own.chain(builtin.filter(move |name| !is_hidden(name)))
     }
 
     /// Adds an entry, in place of any other of its name.
-    pub fn put(&mut self, entry: Entry) -> Result<()> {
-        match self
-            .entries
-            .iter()
-            .position(|old| old.sort == entry.sort && same(&old.name, &entry.name))
-        {
-            Some(index) => self.entries[index] = entry,
+    pub fn put(&mut self, entry: LibraryEntry) -> Result<()> {
+        match self.entries.iter_mut().find(|old| old.is(entry.kind, &entry.name)) {
+            Some(old) => *old = entry,
             None => {
-                limits::NAMED_THINGS.check_len(
-                    self.entries.iter().filter(|old| old.sort == entry.sort).count() + 1,
-                )?;
+                limits::NAMED_THINGS.check_len(self.entries_of(entry.kind).count() + 1)?;
                 self.entries.push(entry);
             }
         }
         Ok(())
     }
 
-    pub fn prefab_entry(&self, name: &str) -> Result<Entry> {
-        let unknown = || Error::unknown("prefab", name, &mut self.names(AssetKind::Prefab));
-        self.find(AssetKind::Prefab, name).ok_or_else(unknown)
+    /// The text of the `.behavior` file of a tree, loaded or built in.
+    pub fn tree_text(&self, name: &str) -> Result<&str> {
+        let kind = AssetKind::Behavior;
+        let own = self.entries.iter().find(|entry| entry.is(kind, name));
+        if let Some(file) = own.and_then(|entry| entry.file.as_ref()) {
+            return Ok(&file.text);
+        }
+        match kind.builtin(name) {
+            Some(builtin) => Ok(builtin.text),
+            None => Err(Error::unknown("tree", name, &mut self.names(kind))),
+        }
     }
 
-    /// A prefab's proper name, and its settings with its parents' merged in.
-    pub fn prefab(&self, name: &str) -> Result<(Name, Prefab)> {
-        let mut chain = vec![self.prefab_entry(name)?];
-        while let Some((child, parent)) =
-            chain.last().and_then(|it| Some((it, it.document.get("parent")?.text()?)))
-        {
-            let found = match self.prefab_entry(parent) {
-                Ok(entry) if chain.iter().any(|seen| seen.name == entry.name) => {
-                    let ring: Vec<&str> =
-                        chain.iter().chain([&entry]).map(|it| &*it.name).collect();
-                    Err(Error::new(
-                        ErrorCode::Circular,
-                        format!("The parents are circular: {}.", ring.join(" → ")),
-                    ))
-                }
-                Ok(_) if chain.len() == MAX_DEPTH => {
-                    let cause = format!("{} has more than {MAX_DEPTH} ancestors.", quoted(name));
-                    Err(Error::new(ErrorCode::Limit, cause))
-                }
-                other => other,
-            };
-            chain.push(found.within("parent").within(&child.name).within("prefabs")?);
-        }
+    /// A prefab as it was written.
+    pub fn prefab_entry(&self, name: &str) -> Result<LibraryEntry> {
+        self.find(AssetKind::Prefab, name)
+            .ok_or_else(|| Error::unknown("prefab", name, &mut self.names(AssetKind::Prefab)))
+    }
+
+    /// A prefab with its parents merged in, and checked.
+    pub fn prefab(&self, name: &str) -> Result<ResolvedPrefab> {
+        let lineage = self.lineage(name)?;
         let mut merged = Value::map();
-        chain.iter().rev().for_each(|entry| Prefab::inherit(&mut merged, &entry.document));
-        let name = chain[0].name.clone();
-        let prefab = Prefab::read(merged).map_err(|error| {
-            // Blame the ancestor that wrote the bad field.
-            let keys = error
-                .pointer()
-                .and_then(|it| crate::json::pointer::split(it).ok())
-                .unwrap_or_default();
-            let wrote = |entry: &&Entry| {
-                keys.iter().try_fold(&*entry.document, |it, key| it.get(key)).is_some()
-            };
-            error.within(&chain.iter().find(wrote).unwrap_or(&chain[0]).name).within("prefabs")
-        })?;
-        Ok((name, prefab))
-    }
-
-    pub fn brain(&self, name: &str) -> Option<&BrainEntry> {
-        self.brains.iter().find(|brain| *brain.name == *name)
-    }
-
-    pub fn check_brain(&self, name: &str) -> Result<()> {
-        let mut known = self
-            .brains
-            .iter()
-            .map(|brain| &*brain.name)
-            .chain(crate::step::brains::BUILT_IN.map(|it| it.0));
-        if known.clone().any(|known| known == name) {
-            Ok(())
-        } else {
-            Err(Error::unknown("brain", name, &mut known))
+        for entry in lineage.iter().rev() {
+            Prefab::inherit(&mut merged, &entry.document);
+        }
+        match Prefab::read(merged) {
+            Ok(settings) => Ok(ResolvedPrefab { name: lineage[0].name.clone(), settings }),
+            Err(error) => {
+                // Blame the nearest ancestor that wrote the bad field.
+                let keys = pointer::keys_of(&error);
+                let wrote_it = |entry: &&LibraryEntry| {
+                    keys.iter().try_fold(&*entry.document, |part, key| part.get(key)).is_some()
+                };
+                let author = lineage.iter().find(wrote_it).unwrap_or(&lineage[0]);
+                Err(error.within(&author.name).within("prefabs"))
+            }
         }
     }
 
+    /// A prefab, its parent, and so on up.
+    fn lineage(&self, name: &str) -> Result<Vec<LibraryEntry>> {
+        let mut lineage = vec![self.prefab_entry(name)?];
+        loop {
+            let child = &lineage[lineage.len() - 1];
+            let Some(parent) = child.document.get("parent").and_then(Value::text) else {
+                return Ok(lineage);
+            };
+            let parent = self.next_ancestor(name, &lineage, parent);
+            lineage.push(parent.within("parent").within(&child.name).within("prefabs")?);
+        }
+    }
+
+    /// Finds `parent`, and refuses it if it would make the lineage of `name` a ring or too long.
+    fn next_ancestor(
+        &self,
+        name: &str,
+        lineage: &[LibraryEntry],
+        parent: &str,
+    ) -> Result<LibraryEntry> {
+        let parent = self.prefab_entry(parent)?;
+        if lineage.iter().any(|seen| seen.name == parent.name) {
+            let ring = lineage.iter().chain([&parent]);
+            let ring: Vec<&str> = ring.map(|entry| entry.name.as_str()).collect();
+            let cause = format!("The parents are circular: {}.", ring.join(" → "));
+            return Err(Error::new(ErrorCode::Circular, cause));
+        }
+        if lineage.len() == MAX_DEPTH {
+            let cause = format!("{} has more than {MAX_DEPTH} ancestors.", quoted(name));
+            return Err(Error::new(ErrorCode::Limit, cause));
+        }
+        Ok(parent)
+    }
+
+    /// The user's brain of this name.
+    pub fn brain(&self, name: &str) -> Option<&BrainEntry> {
+        self.brains.iter().find(|brain| brain.name.as_str() == name)
+    }
+
+    /// The user's brains, and then the built-in ones that those do not hide.
+    pub fn brain_names(&self) -> impl Iterator<Item = &str> {
+        let own = self.brains.iter().map(|brain| brain.name.as_str());
+        let builtin = BUILT_IN.iter().map(|brain| brain.0);
+        own.chain(builtin.filter(|name| self.brain(name).is_none()))
+    }
+
+    /// Refuses a name that no brain has.
+    pub fn check_brain(&self, name: &str) -> Result<()> {
+        if self.brain_names().any(|known| known == name) {
+            return Ok(());
+        }
+        Err(Error::unknown("brain", name, &mut self.brain_names()))
+    }
+
+    /// Adds a brain, in place of any other of its name.
     pub fn put_brain(&mut self, name: Name, source: Option<&str>) -> Result<()> {
         limits::TEXT_BYTES.check_len(source.map_or(0, str::len))?;
-        // Each has a sandbox of its own.
+        // Each brain from source text has a sandbox of its own.
         let others = self.brains.iter().filter(|old| old.source.is_some() && old.name != name);
         limits::SANDBOXED_BRAINS.check_len(others.count() + usize::from(source.is_some()))?;
         let entry = BrainEntry { name, source: source.map(Rc::from), stopped: None };
-        match self.brains.iter().position(|old| old.name == entry.name) {
-            Some(index) => self.brains[index] = entry,
+        match self.brains.iter_mut().find(|old| old.name == entry.name) {
+            Some(old) => *old = entry,
             None => {
                 limits::NAMED_THINGS.check_len(self.brains.len() + 1)?;
                 self.brains.push(entry);

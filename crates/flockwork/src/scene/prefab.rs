@@ -1,8 +1,8 @@
 //! A prefab: the settings that a kind of agent shares, and how a child overrides its parent.
 
-use super::Skin;
+use super::skin::Skin;
 use crate::base::error::{Error, Result, Within};
-use crate::base::limits;
+use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::bodies::BodySettings;
 use crate::json::decode;
 use crate::json::name::Name;
@@ -74,13 +74,20 @@ settings! {
     }
 }
 
-const MINDS: [&str; 3] = ["steering", "behavior", "brain"];
+/// The keys that give a prefab a mind. It has at most one of them.
+const MIND_KEYS: [&str; 3] = ["steering", "behavior", "brain"];
+/// How far a brain senses unless the prefab says, in body radii.
+const DEFAULT_SENSOR_RADII: f64 = 10.0;
+/// No object of settings has this many keys. One that does is about to be refused, so it is not
+/// worth merging, which costs the square of the count.
+const MOST_MERGED_KEYS: usize = 64;
 
 impl Prefab {
     /// Reads a prefab whose parents have been merged in.
     pub fn read(mut document: Value) -> Result<Self> {
-        if let Some(body) =
-            document.get_mut("body").filter(|it| it.is_map() && it.get("type").is_none())
+        if let Some(body) = document.get_mut("body")
+            && body.is_map()
+            && body.get("type").is_none()
         {
             body.put("type", "bird".into());
         }
@@ -90,7 +97,7 @@ impl Prefab {
         if let Some(steering) = &prefab.steering {
             steering.check().within("steering")?;
         }
-        if let Some(second) = minds(&document).nth(1) {
+        if let Some(second) = mind_keys(&document).nth(1) {
             let cause = "A prefab has only one of \"steering\", \"behavior\" and \"brain\".";
             return Err(Error::invalid(cause).within(second));
         }
@@ -99,14 +106,18 @@ impl Prefab {
 
     /// Lays `child` over `parent`. Naming a mind drops the parent's other kind of mind.
     pub fn inherit(parent: &mut Value, child: &Value) {
-        minds(child).take(1).for_each(|own| Self::make_way(parent, own));
+        if let Some(key) = mind_keys(child).next() {
+            Self::drop_other_minds(parent, key);
+        }
         overlay(parent, child);
     }
 
     /// If `key` names a kind of mind, removes the other kinds from `document`.
-    pub fn make_way(document: &mut Value, key: &str) {
-        for other in MINDS.into_iter().filter(|&mind| mind != key && MINDS.contains(&key)) {
-            document.take(other);
+    pub fn drop_other_minds(document: &mut Value, key: &str) {
+        if MIND_KEYS.contains(&key) {
+            for other in MIND_KEYS.into_iter().filter(|&other| other != key) {
+                document.take(other);
+            }
         }
     }
 
@@ -115,29 +126,36 @@ impl Prefab {
         if let Some(steering) = &mut self.steering {
             steering.avoidance_radius = Some(steering.avoidance_radius());
         }
-        self.sensor_radius
-            .get_or_insert(Positive::from((10.0 * self.body.radius().precise()).min(1e6)));
+        let default = self.default_sensor_radius().min(LARGEST_NUMBER);
+        self.sensor_radius.get_or_insert(default.into());
         self
     }
 
     /// How far its brain senses.
     pub fn sensor_range(&self) -> f32 {
-        self.sensor_radius.map_or(10.0 * self.body.radius().precise(), |radius| radius.precise())
-            as f32
+        self.sensor_radius.map_or(self.default_sensor_radius(), Positive::precise) as f32
+    }
+
+    fn default_sensor_radius(&self) -> f64 {
+        DEFAULT_SENSOR_RADII * self.body.radius().precise()
     }
 }
 
-fn minds(document: &Value) -> impl Iterator<Item = &'static str> {
-    MINDS.into_iter().filter(|mind| document.get(mind).is_some_and(|value| !value.is_null()))
+/// The kinds of mind that a document gives.
+fn mind_keys(document: &Value) -> impl Iterator<Item = &'static str> {
+    MIND_KEYS.into_iter().filter(|key| document.get(key).is_some_and(|value| !value.is_null()))
 }
 
-/// Objects merge, unless the child gives another `type`; lists and the rest are replaced.
+/// Objects merge, unless the child gives another `type`. Lists and plain values are replaced.
 fn overlay(parent: &mut Value, child: &Value) {
-    let is_retyped = child.get("type").zip(parent.get("type")).is_some_and(|(new, old)| new != old);
-    // No settings object has this many keys, so the reader is about to refuse it anyway.
-    let is_hopeless = child.members().len() > 64;
-    if !parent.is_map() || !child.is_map() || is_retyped || is_hopeless {
-        return parent.clone_from(child);
+    let changes_type = match (child.get("type"), parent.get("type")) {
+        (Some(new), Some(old)) => new != old,
+        _ => false,
+    };
+    let are_objects = parent.is_map() && child.is_map();
+    if !are_objects || changes_type || child.members().len() > MOST_MERGED_KEYS {
+        parent.clone_from(child);
+        return;
     }
     for (key, value) in child.members() {
         match parent.get_mut(key) {

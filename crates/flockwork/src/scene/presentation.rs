@@ -1,8 +1,6 @@
 //! The parts of a scene that only a page uses. They never affect a run.
 
-use super::Scene;
 use crate::base::error::{Error, Result, Within};
-use crate::base::limits;
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::json::quantity::{Number, Point, Positive, check_rectangle};
@@ -77,41 +75,31 @@ settings! {
     }
 }
 
-impl Scene {
-    pub(super) fn check_presentation(&self) -> Result<()> {
-        if let Some(view) = &self.view {
-            check_rectangle(view.min, view.max).within("view")?;
-        }
-        for (key, length) in [
-            ("legend", self.legend.len()),
-            ("sliders", self.sliders.len()),
-            ("buttons", self.buttons.len()),
-            ("stages", self.stages.len()),
-            ("presets", self.presets.len()),
-        ] {
-            limits::LIST_ENTRIES.check_len(length).within(key)?;
-        }
-        for (index, slider) in self.sliders.iter().enumerate() {
-            pointer::split(&slider.pointer).within("pointer").within_item("sliders", index)?;
-            if slider.max.precise() <= slider.min.precise() {
-                let error = Error::invalid("\"max\" must be above \"min\".").within("max");
-                return Err(error).within_item("sliders", index);
-            }
-        }
-        for (key, stages) in [("stages", &self.stages), ("presets", &self.presets)] {
-            for (index, stage) in stages.iter().enumerate() {
-                stage.check().within("set").within_item(key, index)?;
-            }
+impl Frame {
+    pub fn check(&self) -> Result<()> {
+        check_rectangle(self.min, self.max)
+    }
+}
+
+impl Slider {
+    pub fn check(&self) -> Result<()> {
+        pointer::split(&self.pointer).within("pointer")?;
+        if self.max.precise() <= self.min.precise() {
+            return Err(Error::invalid("\"max\" must be above \"min\".").within("max"));
         }
         Ok(())
     }
 }
 
 impl Stage {
-    fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         if !self.set.is_map() {
-            return Err(Error::invalid("Expected an object of values by JSON Pointer."));
+            let cause = "Expected an object of values by JSON Pointer.";
+            return Err(Error::invalid(cause).within("set"));
         }
-        self.set.members().iter().try_for_each(|(key, _)| pointer::split(key).map(drop).within(key))
+        for (key, _) in self.set.members() {
+            pointer::split(key).within(key).within("set")?;
+        }
+        Ok(())
     }
 }

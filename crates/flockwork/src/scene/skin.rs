@@ -30,24 +30,29 @@ pub struct Skin(String);
 impl Skin {
     pub fn new(text: &str) -> Result<Self> {
         let lower = text.to_ascii_lowercase();
-        let is_hex = |digits: &str| {
-            matches!(digits.len(), 3 | 4 | 6 | 8) && digits.bytes().all(|b| b.is_ascii_hexdigit())
-        };
-        let is_call = |(function, arguments): (&str, &str)| {
-            let is_numeric = |c: char| c.is_ascii_digit() || " ,.%/-".contains(c);
-            matches!(function, "rgb" | "rgba" | "hsl" | "hsla" | "oklch")
-                && arguments.len() < 60
-                && arguments.strip_suffix(')').is_some_and(|list| list.chars().all(is_numeric))
-        };
-        if lower.strip_prefix('#').is_some_and(is_hex)
-            || lower.split_once('(').is_some_and(is_call)
-            || NAMES.split(' ').any(|name| name == lower)
-        {
+        let is_named = NAMES.split(' ').any(|name| name == lower);
+        if is_named || is_hex_color(&lower) || is_color_function(&lower) {
             return Ok(Self(text.to_owned()));
         }
         let hint = suggest(text, &mut NAMES.split(' '));
         Err(Error::invalid(format!("{} is not a colour such as \"#ff7e00\".{hint}", quoted(text))))
     }
+}
+
+/// `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`.
+fn is_hex_color(text: &str) -> bool {
+    let Some(digits) = text.strip_prefix('#') else { return false };
+    matches!(digits.len(), 3 | 4 | 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+}
+
+/// `rgb(…)` and its kin, with nothing but numbers in the brackets.
+fn is_color_function(text: &str) -> bool {
+    const LONGEST_ARGUMENTS: usize = 58;
+    let Some((function, rest)) = text.split_once('(') else { return false };
+    let Some(arguments) = rest.strip_suffix(')') else { return false };
+    matches!(function, "rgb" | "rgba" | "hsl" | "hsla" | "oklch")
+        && arguments.len() <= LONGEST_ARGUMENTS
+        && arguments.chars().all(|c| c.is_ascii_digit() || " ,.%/-".contains(c))
 }
 
 /// For skins that the engine itself supplies.

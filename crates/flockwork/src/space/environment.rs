@@ -7,7 +7,7 @@ use crate::base::random::{Purpose, RandomStream};
 use glam::Vec2;
 
 /// The user's pointer, as agents sense it.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Player {
     /// Where it is, or last was. A deer goes on fleeing from there after the player has left.
     pub last_position: Option<Vec2>,
@@ -23,7 +23,7 @@ impl Player {
 }
 
 /// The moment at which `dt` was last changed. Time is counted on from there.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Epoch {
     pub tick: u64,
     /// In seconds.

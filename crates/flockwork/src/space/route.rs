@@ -13,7 +13,7 @@ pub const KEPT_WAYPOINTS: usize = 4;
 
 /// The first few waypoints of a way to `goal`. When they run out before it, the rest is
 /// planned from there. So a route has a fixed size and is never allocated.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Route {
     pub goal: Vec2,
     /// A stack: the next waypoint is the last of the first `count`.

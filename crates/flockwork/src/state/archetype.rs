@@ -10,14 +10,14 @@ use crate::base::limits;
 use crate::bodies::Body;
 use crate::json::name::Name;
 use crate::minds::steering::{Plan, Sets, Steering};
-use crate::save::Stored;
-use crate::scene::{Prefab, Skin};
+use crate::scene::prefab::Prefab;
+use crate::scene::skin::Skin;
 use crate::step::trees::{Action, CompiledTree};
+
 use flockwork_reader::names::same;
-use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct Archetype {
     pub prefab: Name,
     pub groups: Vec<Name>,
@@ -27,10 +27,10 @@ pub struct Archetype {
     pub assigned: Option<AssignedMind>,
     pub speed_factor: f32,
     pub hive: Option<Name>,
-    pub settings: Stored<Prefab>,
+    pub settings: Rc<Prefab>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub enum AssignedMind {
     /// Its own run of a tree. `flock_move` gathers those who got it under the same label.
     Tree {
@@ -39,7 +39,7 @@ pub enum AssignedMind {
     },
     /// Its hive's run of a tree.
     Unison,
-    Steering(Stored<Steering>),
+    Steering(Rc<Steering>),
     Brain(Name),
 }
 
@@ -54,7 +54,7 @@ impl Archetype {
             assigned: None,
             speed_factor: 1.0,
             hive: None,
-            settings: Stored::new(settings),
+            settings: Rc::new(settings),
         }
     }
 
@@ -83,7 +83,7 @@ impl Archetype {
     pub fn own_mind(&self) -> Option<AssignedMind> {
         let Prefab { steering, behavior, brain, .. } = &*self.settings;
         let tree = |name| AssignedMind::Tree { name, label: self.flock().clone() };
-        let steering = steering.clone().map(|it| AssignedMind::Steering(Stored::new(it)));
+        let steering = steering.clone().map(|it| AssignedMind::Steering(Rc::new(it)));
         steering.or(behavior.clone().map(tree)).or(brain.clone().map(AssignedMind::Brain))
     }
 
@@ -96,7 +96,7 @@ impl Archetype {
             let tagged = own.iter().filter(|label| !old.contains(label));
             from_prefab.chain(tagged).for_each(|label| add_name(&mut self.groups, label));
         }
-        self.settings = Stored::new(settings);
+        self.settings = Rc::new(settings);
     }
 }
 
@@ -133,7 +133,7 @@ pub struct CompiledArchetype {
     pub speed_factor: f32,
     pub mind: Mind,
     pub prefab: Rc<str>,
-    pub settings: Stored<Prefab>,
+    pub settings: Rc<Prefab>,
 }
 
 impl CompiledArchetype {
@@ -202,16 +202,9 @@ impl ArchetypeTable {
             .collect::<Result<_>>()?;
         self.sets.enrol(&self.list);
         if self.compiled.iter().any(CompiledArchetype::needs_life) {
-            let Agents { columns, states, .. } = agents;
-            for (slot, &archetype) in columns.archetype.iter().enumerate() {
-                if self.compiled[archetype as usize].needs_life() {
-                    let life = states.begin(slot, || {
-                        AgentState::new(
-                            columns.position(slot),
-                            columns.direction(slot) * columns.speed[slot],
-                        )
-                    });
-                    life.last_plan = None;
+            for slot in 0..agents.columns.len() {
+                if self.compiled[agents.columns.archetype_of(slot)].needs_life() {
+                    agents.ensure_state(slot).last_plan = None;
                 }
             }
         }
@@ -231,7 +224,7 @@ impl ArchetypeTable {
             .archetype
             .iter_mut()
             .for_each(|archetype| *archetype = renumbered[*archetype as usize]);
-        agents.unsort();
+        agents.mark_unsorted();
 
         let given = self.list.iter().filter_map(|archetype| match &archetype.assigned {
             Some(AssignedMind::Tree { name, .. }) => Some(name),
@@ -257,7 +250,7 @@ impl ArchetypeTable {
                 let label = archetype.hive.as_ref().ok_or_else(broken)?;
                 let name =
                     groups.hive(label).and_then(|hive| hive.unison_tree()).ok_or_else(broken)?;
-                self.tree(name, label, groups.index(label), index).ok_or_else(broken)?
+                self.tree(name, label, groups.index_of(label), index).ok_or_else(broken)?
             }
         };
         let body = &archetype.settings.body;
@@ -271,7 +264,7 @@ impl ArchetypeTable {
         })
     }
 
-    fn plan(&mut self, steering: &Stored<Steering>, archetype: usize) -> u32 {
+    fn plan(&mut self, steering: &Rc<Steering>, archetype: usize) -> u32 {
         self.plans.push(Plan::new(
             steering,
             (archetype as u32, &self.list[archetype]),

@@ -2,13 +2,13 @@
 
 pub mod archetype;
 
+use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
-use crate::scene::Scene;
+use crate::scene::format::Scene;
 use crate::scene::library::Library;
 use crate::space::environment::Environment;
 use crate::state::archetype::{Archetype, ArchetypeTable, CompiledArchetype};
-use crate::step::trees::FlockCenter;
 use std::rc::Rc;
 
 #[derive(Clone)]

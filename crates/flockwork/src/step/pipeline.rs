@@ -1,6 +1,6 @@
 //! One tick: index, think, move, collide.
 
-use crate::agents::storage::Shuffle;
+use crate::agents::storage::Reordering;
 use crate::base::message_log::MessageLog;
 use crate::bodies::{self, Collider, Paces};
 use crate::minds::functions::Functions;
@@ -30,7 +30,7 @@ pub struct Pipeline {
     collider: Collider,
     /// By slot: a wanted velocity, or `accel` and `turn`. After the move, a solid agent's goal.
     intents: Vec<Vec2>,
-    shuffle: Shuffle,
+    shuffle: Reordering,
     tidying: Grid,
     /// The ticks since storage was first sorted by place.
     tidy_age: u64,
@@ -86,7 +86,7 @@ impl Pipeline {
             bodies::settle(state);
         }
         if !state.agents.is_sorted() {
-            state.agents.sort_by_kind(state.archetypes.list.len(), &mut self.shuffle);
+            state.agents.sort_by_archetype(state.archetypes.list.len(), &mut self.shuffle);
             trees::update_flock_centers(state);
         }
         let count = state.agents.columns.len();
@@ -105,7 +105,7 @@ impl Pipeline {
             .enumerate()
             .filter(|(_, role)| matches!(role.mind, Mind::None))
         {
-            self.intents[state.agents.range(archetype)].fill(Vec2::ZERO);
+            self.intents[state.agents.slots_of(archetype)].fill(Vec2::ZERO);
         }
     }
 
@@ -114,7 +114,7 @@ impl Pipeline {
         let columns = &state.agents.columns;
         self.shuffle.order.clear();
         for (archetype, role) in state.archetypes.compiled.iter().enumerate() {
-            let slots = [state.agents.range(archetype)];
+            let slots = [state.agents.slots_of(archetype)];
             if role.is_solid() && !self.tidy_age.is_multiple_of(TIDY_SOLIDS_EVERY) {
                 self.shuffle.order.extend(slots[0].clone().map(|slot| slot as u32));
                 continue;
@@ -130,6 +130,6 @@ impl Pipeline {
             self.tidying.build(columns, &slots, radius, &state.environment.bounds);
             self.shuffle.order.extend_from_slice(&self.tidying.slots);
         }
-        state.agents.arrange(&mut self.shuffle);
+        state.agents.reorder(&mut self.shuffle);
     }
 }

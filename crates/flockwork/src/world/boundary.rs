@@ -74,22 +74,7 @@ pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> 
                 world.state.labels(),
             ])
         }
-        "treeText" => {
-            let name = text.unwrap_or_default();
-            let own = library.entries.iter().find(|it| {
-                it.sort == AssetKind::Behavior && flockwork_reader::names::same(&it.name, name)
-            });
-            let built_in = crate::scene::builtins::TREES
-                .iter()
-                .find(|it| flockwork_reader::names::same(it.0, name));
-            let text = own
-                .and_then(|it| it.file.as_ref())
-                .map(|file| &*file.1)
-                .or(built_in.map(|it| it.1));
-            to_json(&text.ok_or_else(|| {
-                Error::unknown("tree", name, &mut library.names(AssetKind::Behavior))
-            })?)
-        }
+        "treeText" => to_json(&library.tree_text(text.unwrap_or_default())?),
         _ => return Err(Error::invalid("There is no such question.")),
     })
 }
@@ -106,7 +91,7 @@ pub fn sources(world: &World) -> String {
 
 /// A built-in scene or a scene's text as strict JSON, unchecked.
 pub fn read_scene(scene: &str) -> Result<String> {
-    Ok(crate::world::scene_document(scene)?.to_string())
+    Ok(crate::scene::format::parse_scene(scene)?.to_string())
 }
 
 /// Fills in each slot's pose; see `view().pose`.
@@ -116,7 +101,7 @@ pub fn poses(world: &World, poses: &mut Vec<u8>) {
 
 /// A snapshot with a right header round any payload, for the fuzzer.
 pub fn seal_snapshot(payload: &[u8]) -> Vec<u8> {
-    crate::save::seal([&[0; crate::save::HEADER], payload].concat())
+    crate::save::envelope::seal([&[0; crate::save::envelope::HEADER_BYTES], payload].concat())
 }
 
 /// An error as the JSON that a `FlockworkError` is made from.
@@ -128,7 +113,8 @@ pub fn describe(error: &Error) -> String {
 #[cfg(feature = "schema")]
 pub fn schema() -> String {
     let settings = schemars::generate::SchemaSettings::draft07();
-    let mut schema = settings.into_generator().into_root_schema_for::<crate::scene::Scene>();
+    let mut schema =
+        settings.into_generator().into_root_schema_for::<crate::scene::format::Scene>();
     // A body may leave its type to a parent, or to the default.
     let body = schema.pointer_mut("/definitions/BodySettings").expect("a prefab has a body");
     let mut types = body.as_object_mut().and_then(|it| it.remove("oneOf")).unwrap_or_default();

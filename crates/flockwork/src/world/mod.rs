@@ -12,8 +12,9 @@ use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::query::{AgentTable, GroupInfo, Inspection, Look, Metrics};
 use crate::save::{Journal, Replay, Start};
-use crate::scene::library::{Entry, Library};
-use crate::scene::{Scene, builtins};
+use crate::scene::builtins;
+use crate::scene::format::Scene;
+use crate::scene::library::{Library, LibraryEntry};
 use crate::state::State;
 use crate::step::pipeline::{Phase, Pipeline};
 use flockwork_reader::Value;
@@ -48,23 +49,6 @@ pub struct View<'a> {
     pub look: &'a [u32],
 }
 
-/// The names of the built-in scenes.
-pub fn scenes() -> impl Iterator<Item = &'static str> {
-    builtins::SCENES.iter().map(|scene| scene.0)
-}
-
-/// The document of a built-in scene's name, or of a scene's text.
-pub(crate) fn scene_document(scene: &str) -> Result<Value> {
-    limits::TEXT_BYTES.check_len(scene.len())?;
-    let document = decode::parse(scene);
-    let is_name = !scene.contains(['{', '[', '\n']) && !scene.trim().is_empty();
-    if !is_name {
-        return document;
-    }
-    let found = builtins::SCENES.iter().find(|(name, _)| name.eq_ignore_ascii_case(scene.trim()));
-    decode::parse(found.ok_or_else(|| Error::unknown("built-in scene", scene, &mut scenes()))?.1)
-}
-
 impl World {
     /// Makes a world from a built-in scene's name or a scene's JSON text. With no seed here or
     /// in the scene, one is picked at random.
@@ -74,7 +58,7 @@ impl World {
 
     /// Like [`World::new`], for a scene that names brains or actions of the program's own.
     pub fn with_functions(scene: &str, seed: Option<u32>, functions: Functions) -> Result<Self> {
-        let document = scene_document(scene)?;
+        let document = crate::scene::format::parse_scene(scene)?;
         Self::from_document(&document, seed, functions)
             .map_err(|error| crate::json::pointer::locate(error, &document))
     }
@@ -104,7 +88,7 @@ impl World {
         seed: Option<u32>,
         functions: Functions,
         (brains, actions): (Vec<Name>, Vec<Name>),
-        pinned: Vec<Entry>,
+        pinned: Vec<LibraryEntry>,
     ) -> Result<Self> {
         let scene = Scene::read(document)?;
         let no_entropy = |_| {
@@ -115,8 +99,11 @@ impl World {
         };
         let seed = seed.or(scene.seed).map_or_else(|| getrandom::u32().map_err(no_entropy), Ok)?;
         limits::NAMED_THINGS.check_len(actions.len()).within("actions")?;
-        let mut library =
-            Library { actions: actions.clone(), pinned: pinned.into(), ..Library::default() };
+        let mut library = Library {
+            actions: actions.clone(),
+            used_builtins: pinned.into(),
+            ..Library::default()
+        };
         brains.iter().try_for_each(|name| library.put_brain(name.clone(), None))?;
         let (state, warnings) = State::create(scene, seed, library)?;
         let mut world = Self::of(
@@ -142,7 +129,7 @@ impl World {
 
     /// Opens a [`World::snapshot`]. The functions that it names must be given again.
     pub fn restore(snapshot: &[u8], functions: Functions) -> Result<Self> {
-        let state = State::from_snapshot(snapshot)?;
+        let state = crate::save::read_snapshot::read_snapshot(snapshot)?;
         let mut own = state.library.brains.iter().filter(|brain| brain.source.is_none());
         own.try_for_each(|brain| functions.require("brain", &brain.name))?;
         state.library.actions.iter().try_for_each(|name| functions.require("action", name))?;
@@ -222,7 +209,7 @@ impl World {
 
     /// The live columns, for a renderer.
     pub fn view(&self) -> View<'_> {
-        let crate::agents::storage::Columns { id, x, y, dir_x, dir_y, speed, archetype, .. } =
+        let crate::agents::columns::Columns { id, x, y, dir_x, dir_y, speed, archetype, .. } =
             &self.state.agents.columns;
         View { id, x, y, dir_x, dir_y, speed, look: archetype }
     }
@@ -254,7 +241,7 @@ impl World {
 
     /// One agent and its mind.
     pub fn inspect(&self, id: u32) -> Result<Inspection> {
-        Ok(self.state.inspect(self.state.agents.columns.slot(id)?))
+        Ok(self.state.inspect(self.state.agents.columns.slot_of(id)?))
     }
 
     /// How ordered all agents are, or those that carry a label.
@@ -274,7 +261,7 @@ impl World {
 
     /// The whole world as bytes, for [`World::restore`].
     pub fn snapshot(&self) -> Vec<u8> {
-        self.state.snapshot()
+        crate::save::write_snapshot::write_snapshot(&self.state)
     }
 
     /// The run so far as JSON, for [`World::replay`].

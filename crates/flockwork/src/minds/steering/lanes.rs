@@ -1,6 +1,6 @@
 //! Four agents side by side.
 
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 pub use crate::base::simd::Vec2x4;
 use crate::base::simd::splat;
 use crate::neighbors::grid::Grid;

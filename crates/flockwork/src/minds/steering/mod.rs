@@ -18,7 +18,7 @@ pub use plan::Plan;
 pub use sets::{Index, Sets};
 pub use settings::Steering;
 
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::neighbors::grid::Grid;
 use crate::state::State;
 use crate::state::archetype::Mind;

@@ -7,8 +7,8 @@ use super::settings::{Filter, Target};
 use crate::base::math::fast_min;
 use crate::base::simd::splat;
 use crate::json::name::Name;
-use crate::save::Stored;
 use crate::state::archetype::Archetype;
+use std::rc::Rc;
 use wide::f32x4;
 
 /// The neighbours that one filter lets through.
@@ -32,7 +32,7 @@ pub struct Pass {
 
 #[derive(Clone)]
 pub struct Plan {
-    pub steering: Stored<Steering>,
+    pub steering: Rc<Steering>,
     pub archetype: u32,
     pub radius: f32,
     pub avoidance_radius: f32,
@@ -51,7 +51,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(
-        steering: &Stored<Steering>,
+        steering: &Rc<Steering>,
         (archetype, traits): (u32, &Archetype),
         sets: &mut Sets,
     ) -> Self {

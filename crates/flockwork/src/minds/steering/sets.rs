@@ -92,9 +92,9 @@ impl Index {
         self.grids.resize_with(sets.len(), Grid::default);
         for (set, grid) in sets.iter().zip(&mut self.grids) {
             self.members.clear();
-            agents.runs(&set.archetypes, &mut self.members);
+            agents.collect_slots(&set.archetypes, &mut self.members);
             let number = |archetype: u32| {
-                if agents.is_sorted() { agents.range(archetype as usize).len() } else { 0 }
+                if agents.is_sorted() { agents.slots_of(archetype as usize).len() } else { 0 }
             };
             let commonest = set.askers.iter().max_by_key(|asker| number(asker.0));
             let radius =

@@ -10,7 +10,7 @@ mod search;
 
 pub use search::{Found, Window};
 
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::simd::{splat, splat_int};
 use crate::space::bounds::{Bounds, Edge};
 use axis::Axis;

@@ -1,7 +1,7 @@
 //! Searches of a grid.
 
 use super::{Grid, axis::Axis};
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::simd::splat;
 use crate::space::bounds::Bounds;
 use glam::Vec2;

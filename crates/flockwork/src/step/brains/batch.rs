@@ -3,7 +3,7 @@
 
 use super::Me;
 use super::sensors::{Sensors, image};
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::math::heading;
 use crate::json::decode;
 use crate::minds::functions::{BrainCall, Host};
@@ -192,7 +192,7 @@ impl Batch {
             memories: self
                 .thinkers
                 .iter()
-                .map(|&slot| state.agents.states[slot].blackboard.json.as_str())
+                .map(|&slot| state.agents.states[slot].blackboard.json_memory.as_str())
                 .collect(),
         })
     }

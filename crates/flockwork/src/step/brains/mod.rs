@@ -15,7 +15,7 @@ use crate::base::message_log::{MessageLog, clip};
 use crate::base::random::{Purpose, RandomStream};
 use crate::json::name::Name;
 use crate::minds::functions::Functions;
-use crate::scene::Scene;
+use crate::scene::format::Scene;
 use crate::scene::library::BrainEntry;
 use crate::space::bounds::BoundsSettings;
 use crate::space::environment::Environment;
@@ -134,7 +134,7 @@ impl Brains {
         (brain, senses): (&mut dyn Brain, bool),
         outbox: &mut Outbox,
     ) {
-        for slot in state.agents.range(archetype) {
+        for slot in state.agents.slots_of(archetype) {
             let mut tools = Tools::new(&state.environment, stream(state, slot));
             let State { environment, archetypes, agents, .. } = state;
             let role = &archetypes.compiled[archetype];
@@ -152,7 +152,7 @@ impl Brains {
             }
             let life = &mut agents.states[slot];
             let mut me = Me::of(&agents.columns, slot, role, life);
-            let verdict = me.remembering(&mut life.blackboard.numbers, |me| {
+            let verdict = me.remembering(&mut life.blackboard.number_memory, |me| {
                 brain.think(me, &self.agents, &self.things, &mut tools)
             });
             let verdict = verdict
@@ -183,7 +183,7 @@ impl Brains {
         };
         if let Err(reason) = result {
             for archetype in archetypes {
-                for slot in state.agents.range(archetype) {
+                for slot in state.agents.slots_of(archetype) {
                     outbox.deliver(&mut state.agents, slot, &brain.name, Err(&reason));
                 }
             }
@@ -191,7 +191,7 @@ impl Brains {
         }
         for Answer { slot, controls, memory, error } in self.answers.drain(..) {
             if let Some(memory) = memory {
-                state.agents.states[slot].blackboard.json = memory;
+                state.agents.states[slot].blackboard.json_memory = memory;
             }
             outbox.deliver(
                 &mut state.agents,
@@ -211,7 +211,7 @@ impl Brains {
         host: &mut dyn crate::minds::functions::Host,
     ) -> Result<(), String> {
         let Agents { columns, states, .. } = &state.agents;
-        for slot in archetypes.iter().flat_map(|&archetype| state.agents.range(archetype)) {
+        for slot in archetypes.iter().flat_map(|&archetype| state.agents.slots_of(archetype)) {
             let role = state.role(slot);
             self.sensors.sense(&state.environment, columns, slot, role.settings.sensor_range());
             let me = Me::of(columns, slot, role, &states[slot]);

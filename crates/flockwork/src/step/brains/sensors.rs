@@ -1,7 +1,7 @@
 //! Gathers what one agent senses.
 
 use super::{Neighbor, Thing};
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::simd::splat;
 use crate::neighbors::grid::{Found, Grid};
 use crate::space::bounds::Bounds;

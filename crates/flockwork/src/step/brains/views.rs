@@ -1,7 +1,7 @@
 //! What a brain is given, and what it gives back.
 
 use crate::agents::agent_state::AgentState;
-use crate::agents::storage::Columns;
+use crate::agents::columns::Columns;
 use crate::base::math::heading;
 use crate::base::random::RandomStream;
 use crate::bodies::Limits;

@@ -33,8 +33,9 @@ impl Stage<'_> {
         let (outcome, target) = match (own, &mut self.functions.host) {
             (Some((_, Some(action))), _) => {
                 let mut tools = Tools::new(self.environment, stream);
-                let outcome = me
-                    .remembering(&mut life.blackboard.numbers, |me| action(me, params, &mut tools));
+                let outcome = me.remembering(&mut life.blackboard.number_memory, |me| {
+                    action(me, params, &mut tools)
+                });
                 (outcome, tools.target)
             }
             (_, Some(host)) => {
@@ -42,14 +43,14 @@ impl Stage<'_> {
                     setting: Setting::of(self.environment, self.scene),
                     me: &pack_me(&me, 0, stream.bits()),
                     prefab: &role.prefab,
-                    memory: &life.blackboard.json,
+                    memory: &life.blackboard.json_memory,
                     params,
                 };
                 let reply =
                     decode::parse(&host.act(name, &decode::to_json(&request))).unwrap_or_default();
                 let text = |key| reply.get(key).and_then(Value::text);
                 if let Some(memory) = text("memory") {
-                    life.blackboard.json = memory.to_owned();
+                    life.blackboard.json_memory = memory.to_owned();
                 }
                 let outcome = match text("status") {
                     Some("success") => Ok(Outcome::Success),

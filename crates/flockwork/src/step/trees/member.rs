@@ -56,7 +56,9 @@ impl Member<'_> {
     pub fn act(&mut self, action: &Action) -> bool {
         let has_player = self.environment.player.is_present;
         match *action {
-            Action::SetSpeed(multiplier) => self.life.blackboard.multiplier = Some(multiplier),
+            Action::SetSpeed(multiplier) => {
+                self.life.blackboard.speed_multiplier = Some(multiplier)
+            }
             Action::Animation { walks } => {
                 self.life.blackboard.is_walking = walks.unwrap_or(self.life.blackboard.is_walking)
             }

@@ -9,8 +9,9 @@ mod solo;
 mod troupe;
 mod vocabulary;
 
-pub use program::{CompiledTree, Sources};
-pub use rally::{FlockCenter, update_flock_centers};
+use crate::agents::flock_center::FlockCenter;
+pub use program::CompiledTree;
+pub use rally::update_flock_centers;
 pub use vocabulary::{Action, TreeVocabulary};
 
 use crate::base::message_log::MessageLog;
@@ -57,7 +58,7 @@ impl Trees {
                 }
             })
         };
-        trees().for_each(|(archetype, _)| intents[agents.range(archetype)].fill(Vec2::ZERO));
+        trees().for_each(|(archetype, _)| intents[agents.slots_of(archetype)].fill(Vec2::ZERO));
         let planner = &mut self.planner;
         let mut stage = Stage {
             environment,
@@ -79,7 +80,7 @@ impl Trees {
         {
             let archetypes = || trees().filter(|(_, mind)| mind.unison == Some(group));
             let Some((_, mind)) = archetypes().next() else { continue };
-            let slots = archetypes().flat_map(|(archetype, _)| stage.agents.range(archetype));
+            let slots = archetypes().flat_map(|(archetype, _)| stage.agents.slots_of(archetype));
             self.ranked.clear();
             self.ranked.extend(
                 slots.map(|slot| u64::from(stage.agents.columns.id[slot]) << 32 | slot as u64),

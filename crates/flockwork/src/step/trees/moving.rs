@@ -15,8 +15,11 @@ impl Member<'_> {
     fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
         let (dir, distance) = direction_and_length(goal - self.at).unwrap_or((self.dir, 0.0));
         let (body, dt, life) = (&self.role.body, self.environment.dt, &mut *self.life);
-        let multiplier =
-            life.blackboard.multiplier.filter(|&it| it > 0.0).unwrap_or(body.starting_multiplier());
+        let multiplier = life
+            .blackboard
+            .speed_multiplier
+            .filter(|&it| it > 0.0)
+            .unwrap_or(body.starting_multiplier());
         let speed =
             fast_min(body.base_speed() * multiplier * self.role.speed_factor, distance / dt);
         let progress = &mut life.blackboard.progress;
@@ -70,27 +73,27 @@ impl Member<'_> {
         is_fresh: bool,
         planner: &mut RoutePlanner,
     ) -> Status {
-        let gap = self.at.distance(rally.centre);
+        let gap = self.at.distance(rally.position);
         // One that has come as near as it can stays put, or the crowd would shuffle for ever.
-        if self.life.blackboard.settled_by != Some(rally.centre) && gap > distance {
-            let is_new = is_fresh || self.life.blackboard.route.goal != rally.centre;
+        if self.life.blackboard.settled_by != Some(rally.position) && gap > distance {
+            let is_new = is_fresh || self.life.blackboard.route.goal != rally.position;
             if is_new {
-                self.life.blackboard.target = Some(rally.centre);
+                self.life.blackboard.target = Some(rally.position);
                 self.find_path(planner);
-                self.life.blackboard.route.goal = rally.centre;
+                self.life.blackboard.route.goal = rally.position;
             }
             if is_new || self.is_within(self.life.blackboard.target, self.role.radius) {
                 self.take_waypoint(planner);
             }
-            if self.approach(self.life.blackboard.target.unwrap_or(rally.centre), is_new) {
+            if self.approach(self.life.blackboard.target.unwrap_or(rally.position), is_new) {
                 return Status::Running;
             }
             // Held up beyond where a packed flock would reach, it tries again next time.
-            if gap > self.role.radius * (2.0 + 1.5 * (rally.size as f32).sqrt()) {
+            if gap > self.role.radius * (2.0 + 1.5 * (rally.member_count as f32).sqrt()) {
                 return Status::Success;
             }
         }
-        self.life.blackboard.settled_by = Some(rally.centre);
+        self.life.blackboard.settled_by = Some(rally.position);
         Status::Success
     }
 }

@@ -3,13 +3,13 @@
 use super::vocabulary::{Action, Component, TreeVocabulary};
 use crate::base::error::{Error, Result};
 use crate::json::name::Name;
-use crate::save::Stored;
 use crate::scene::library::{AssetKind, Library};
 use flockwork_behavior::{FastPaths, Tree};
 use flockwork_reader::Value;
 use flockwork_reader::names::same;
+use std::rc::Rc;
 
-type Source = (Name, Stored<Value>);
+type Source = (Name, Rc<Value>);
 /// Documents by name, the tree's own first.
 pub type Sources = Vec<Source>;
 

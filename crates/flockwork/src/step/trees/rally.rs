@@ -1,24 +1,15 @@
 //! Where `flock_move` gathers a flock.
 
+use crate::agents::flock_center::FlockCenter;
 use crate::base::digest::Digest;
 use crate::base::random::{Purpose, RandomStream};
 use crate::json::name::Name;
 use crate::state::State;
 use crate::state::archetype::{CompiledArchetype, Mind};
 use glam::{DVec2, Vec2};
-use serde::{Deserialize, Serialize};
 
 /// The centre is the mean of the members this near a randomly chosen one.
 const NEIGHBOURHOOD: f32 = 10.0;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct FlockCenter {
-    pub label: Name,
-    /// A digest of the members' ids. The centre is chosen anew when it changes.
-    pub roll: u64,
-    pub size: u32,
-    pub centre: Vec2,
-}
 
 fn label_of(role: &CompiledArchetype) -> Option<&Name> {
     if let Mind::Tree(mind) = &role.mind { mind.rally.as_ref() } else { None }
@@ -39,14 +30,16 @@ pub fn update_flock_centers(state: &mut State) {
         let mut roll = Digest::default();
         members.iter().for_each(|&slot| roll.word(columns.id[slot].into()));
         let roll = roll.finish();
-        let kept =
-            state.flock_centers.iter().find(|rally| rally.label == *label && rally.roll == roll);
-        let centre = kept.map_or_else(|| choose_centre(state, &members), |rally| rally.centre);
+        let kept = state
+            .flock_centers
+            .iter()
+            .find(|rally| rally.label == *label && rally.members_digest == roll);
+        let centre = kept.map_or_else(|| choose_centre(state, &members), |rally| rally.position);
         flock_centers.push(FlockCenter {
             label: label.clone(),
-            roll: roll,
-            size: members.len() as u32,
-            centre,
+            members_digest: roll,
+            member_count: members.len() as u32,
+            position: centre,
         });
     }
     state.flock_centers = flock_centers;

@@ -41,7 +41,7 @@ impl Solo {
         program: &CompiledTree,
         (runner, paces): (&mut Runner, &mut Paces),
     ) {
-        let (all, dt) = (stage.agents.range(archetype), stage.environment.precise_dt);
+        let (all, dt) = (stage.agents.slots_of(archetype), stage.environment.precise_dt);
         for first in all.clone().step_by(BLOCK) {
             let slots = first..all.end.min(first + BLOCK);
             self.carry_on(stage, archetype, program, slots.clone());

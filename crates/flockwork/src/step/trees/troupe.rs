@@ -11,7 +11,7 @@ use crate::base::random::{Purpose, RandomStream};
 use crate::json::name::Name;
 use crate::minds::functions::Functions;
 use crate::minds::steering::Index;
-use crate::scene::Scene;
+use crate::scene::format::Scene;
 use crate::space::environment::Environment;
 use crate::space::route::RoutePlanner;
 use crate::state::archetype::{ArchetypeTable, Mind, TreeMind};
@@ -128,14 +128,14 @@ impl<'s, 'a> Troupe<'s, 'a> {
         }
         let mut is_running = false;
         for &slot in self.members {
-            if self.stage.agents.states[slot].blackboard.finished.contains(&leaf) {
+            if self.stage.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
                 continue;
             }
             let status = act(self.stage, slot, is_fresh);
             is_running |= status == Status::Running;
             if status != Status::Running {
                 *memo |= if status == Status::Success { SUCCEEDED } else { 0 };
-                self.stage.agents.states[slot].blackboard.finished.push(leaf);
+                self.stage.agents.states[slot].blackboard.finished_leaves.push(leaf);
             }
         }
         if is_running {
@@ -147,7 +147,10 @@ impl<'s, 'a> Troupe<'s, 'a> {
 
     fn forget(&mut self, leaf: u32) {
         for &slot in self.members {
-            self.stage.agents.states[slot].blackboard.finished.retain(|finished| *finished != leaf);
+            self.stage.agents.states[slot]
+                .blackboard
+                .finished_leaves
+                .retain(|finished| *finished != leaf);
         }
     }
 

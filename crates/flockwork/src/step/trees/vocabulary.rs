@@ -2,10 +2,10 @@
 
 use crate::json::name::Name;
 use crate::minds::steering::Steering;
-use crate::save::Stored;
 use crate::state::archetype::CompiledArchetype;
 use flockwork_behavior::Vocabulary;
 use flockwork_reader::{Params, Value};
+use std::rc::Rc;
 
 pub enum Action {
     SetSpeed(f32),
@@ -51,7 +51,7 @@ pub enum Action {
         range: f32,
     },
     Steer {
-        steering: Stored<Steering>,
+        steering: Rc<Steering>,
         time: Option<f64>,
     },
     CheckNearby {
@@ -181,7 +181,7 @@ fn steer(params: &mut Params) -> Action {
     let mut settings = if params.all().is_null() { Value::map() } else { params.all().clone() };
     settings.take("time");
     let action = match Steering::read(&settings) {
-        Ok(steering) => Action::Steer { steering: Stored::new(steering), time },
+        Ok(steering) => Action::Steer { steering: Rc::new(steering), time },
         Err(error) => broken(params, &error),
     };
     params.accept_all();

@@ -1,0 +1,227 @@
+//! Opens a snapshot.
+//!
+//! The checksum finds accidents, not forgery. So everything that a tick relies on is checked here:
+//! a snapshot that opens must run.
+
+use super::restore_parts::{self as restore, each, impossible, unreadable};
+use super::{envelope, v1};
+use crate::agents::agent_state::{Blackboard, StateVisitor};
+use crate::agents::columns::Row;
+use crate::agents::groups::Groups;
+use crate::base::error::Result;
+use crate::base::limits::{self, LARGEST_NUMBER, LARGEST_SPEED_FACTOR};
+use crate::json::decode;
+use crate::scene::format::Scene;
+use crate::scene::library::AssetKind;
+use crate::scene::prefab::Prefab;
+use crate::space::bounds::FARTHEST;
+use crate::space::environment::{Epoch, Player};
+use crate::space::obstacles::Obstacles;
+use crate::state::State;
+use crate::state::archetype::{Archetype, AssignedMind};
+use crate::step::trees::CompiledTree;
+use glam::Vec2;
+use serde::de::DeserializeOwned;
+
+/// No run reaches this many seconds: the most ticks, each of the longest `dt`, make about 10¹⁵.
+const LATEST_TIME: f64 = 1e16;
+/// How far the length of a saved heading may be from 1.
+const HEADING_TOLERANCE: f32 = 1e-3;
+
+pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
+    let mut payload = envelope::open(bytes)?;
+    let saved: v1::Snapshot = take(&mut payload)?;
+    check_counts(&saved, payload.len())?;
+    let agent_count = saved.agent_count as usize;
+    let mut state = restore_state(saved)?;
+    state.agents.reserve(agent_count, false);
+    for _ in 0..agent_count {
+        restore_agent(&mut state, take(&mut payload)?)?;
+    }
+    ensure(payload.is_empty(), "there is more after the last agent")?;
+    state.recompile()?;
+    Ok(state)
+}
+
+/// Reads one struct off the front of the payload.
+fn take<T: DeserializeOwned>(payload: &mut &[u8]) -> Result<T> {
+    let (part, rest) = postcard::take_from_bytes(payload).map_err(|_| unreadable())?;
+    *payload = rest;
+    Ok(part)
+}
+
+fn ensure(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(impossible(otherwise)) }
+}
+
+/// Refuses counts that are past a limit, before any work is spent on them.
+fn check_counts(saved: &v1::Snapshot, agent_bytes: usize) -> Result<()> {
+    limits::AGENTS.check(saved.agent_count.into())?;
+    limits::TICKS_IN_ALL.check(saved.tick)?;
+    let has_room = saved.agent_count as usize <= agent_bytes / v1::SMALLEST_AGENT;
+    ensure(has_room, "it claims more agents than it holds")?;
+    limits::OBSTACLES.check_len(saved.obstacles.len())?;
+    limits::ARCHETYPES.check_len(saved.archetypes.len())?;
+    limits::IDS.check(saved.last_id.into())?;
+
+    let library = &saved.library;
+    limits::NAMED_THINGS.check_len(saved.trees.len())?;
+    limits::NAMED_THINGS.check_len(saved.groups.len())?;
+    limits::NAMED_THINGS.check_len(library.brains.len())?;
+    limits::NAMED_THINGS.check_len(library.actions.len())?;
+    limits::NAMED_THINGS.check_len(library.entries.len() / AssetKind::ALL.len())?;
+    let sandboxed = library.brains.iter().filter(|brain| brain.source.is_some());
+    limits::SANDBOXED_BRAINS.check_len(sandboxed.count())
+}
+
+/// Restores all but the agents.
+fn restore_state(saved: v1::Snapshot) -> Result<State> {
+    let scene: Scene = restore::settings(&saved.scene)?;
+    scene.check()?;
+    let mut state = State::empty(scene, saved.seed);
+    state.library = restore::library(saved.library)?;
+    state.last_id = saved.last_id;
+    state.may_overlap = saved.may_overlap;
+
+    let is_clock_valid =
+        saved.epoch_tick <= saved.tick && (0.0..LATEST_TIME).contains(&saved.epoch_time);
+    ensure(is_clock_valid, "its clock runs backwards")?;
+    state.environment.tick = saved.tick;
+    state.environment.epoch = Epoch { tick: saved.epoch_tick, time: saved.epoch_time };
+    state.environment.obstacles = restore_obstacles(saved.obstacles, saved.last_obstacle_id)?;
+
+    let last_position = saved.player_position.map(Vec2::from);
+    state.environment.player = Player { last_position, is_present: saved.is_player_present };
+    state.flock_centers = each(saved.flock_centers, restore::flock_center)?;
+    let is_player_valid = last_position.map_or(!saved.is_player_present, is_in_range);
+    let are_centers_valid = state.flock_centers.iter().all(|center| is_in_range(center.position));
+    ensure(is_player_valid && are_centers_valid, "the player or a flock's centre is nowhere")?;
+
+    state.groups = Groups {
+        list: each(saved.groups, restore::group)?,
+        last_hive_id: saved.last_hive_id,
+        has_test_data: saved.has_test_data,
+    };
+    check_groups(&state.groups)?;
+
+    for sources in saved.trees {
+        let sources = each(sources, restore::tree_source)?;
+        state.archetypes.learn(CompiledTree::relink(&sources, &state.library)?);
+    }
+    state.archetypes.list = each(saved.archetypes, restore::archetype)?;
+    for archetype in &state.archetypes.list {
+        check_archetype(archetype, &state)?;
+    }
+    Ok(state)
+}
+
+fn restore_obstacles(saved: Vec<v1::Obstacle>, last_id: u32) -> Result<Obstacles> {
+    let mut obstacles = Obstacles::default();
+    obstacles.last_id = last_id;
+    let mut previous_id = 0;
+    for obstacle in saved {
+        let is_in_order = previous_id < obstacle.id && obstacle.id <= last_id;
+        ensure(is_in_order, "obstacle ids are out of order")?;
+        previous_id = obstacle.id;
+        obstacles.list_mut().push(restore::obstacle(obstacle)?);
+    }
+    Ok(obstacles)
+}
+
+fn check_groups(groups: &Groups) -> Result<()> {
+    for (index, group) in groups.list.iter().enumerate() {
+        let is_unique = groups.index_of(&group.label) == Some(index);
+        let is_hive_valid = group.hive.as_ref().is_none_or(|hive| {
+            let lacks_tree = hive.unison && hive.behavior.is_none();
+            hive.cursor.is_valid() && !lacks_tree
+        });
+        ensure(is_unique && is_hive_valid, "a hive contradicts itself")?;
+    }
+    Ok(())
+}
+
+fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
+    Prefab::read(decode::to_value(&*archetype.settings))?;
+    limits::LABELS.check_len(archetype.groups.len())?;
+    let speed_factor = f64::from(archetype.speed_factor);
+    ensure((0.0..=LARGEST_SPEED_FACTOR).contains(&speed_factor), "a speed factor is out of range")?;
+
+    // Its hive must exist, and the two must agree on whether they act in unison.
+    let is_in_unison = archetype.assigned == Some(AssignedMind::Unison);
+    let agrees_with_hive = match &archetype.hive {
+        Some(label) => state.groups.hive(label).is_some_and(|hive| hive.unison == is_in_unison),
+        None => !is_in_unison,
+    };
+    ensure(agrees_with_hive, "an agent is at odds with its hive")?;
+
+    for mind in archetype.assigned.iter().chain(&archetype.own_mind()) {
+        match mind {
+            AssignedMind::Steering(steering) => steering.check()?,
+            AssignedMind::Brain(name) => state.library.check_brain(name)?,
+            AssignedMind::Tree { name, .. } => {
+                ensure(state.archetypes.program(name).is_some(), "an agent's tree is missing")?;
+            }
+            AssignedMind::Unison => {}
+        }
+    }
+    Ok(())
+}
+
+fn restore_agent(state: &mut State, saved: v1::Agent) -> Result<()> {
+    let row = Row {
+        id: saved.id,
+        archetype: saved.archetype,
+        position: saved.position.into(),
+        direction: saved.direction.into(),
+        speed: saved.speed,
+    };
+    let previous_id = state.agents.columns.id.last().copied().unwrap_or(0);
+    ensure(previous_id < row.id && row.id <= state.last_id, "agent ids are out of order")?;
+    ensure((row.archetype as usize) < state.archetypes.list.len(), "an agent is of no kind")?;
+
+    let mut check = RangeCheck {
+        is_valid: (row.direction.length() - 1.0).abs() < HEADING_TOLERANCE
+            && state.environment.bounds.contains(row.position, 0.0)
+            && is_in_range(row.position)
+            && is_in_range(Vec2::splat(row.speed)),
+    };
+    let agent_state = saved.state.map(restore::agent_state);
+    if let Some(agent_state) = &agent_state {
+        agent_state.visit(&mut check);
+    }
+    ensure(check.is_valid, "an agent's place, motion or mind is out of range")?;
+
+    let slot = state.agents.push(row);
+    if let Some(agent_state) = agent_state {
+        state.agents.states.insert(slot, agent_state);
+    }
+    Ok(())
+}
+
+/// Whether a run could have made this position or offset. NaN fails the test.
+fn is_in_range(vector: Vec2) -> bool {
+    // An offset between two agents may be twice as long as either is far, and this doubles that.
+    vector.abs().cmple(Vec2::splat(4.0 * FARTHEST)).all()
+}
+
+/// Finds out whether all that it is shown could have come from a run.
+struct RangeCheck {
+    is_valid: bool,
+}
+
+impl StateVisitor for RangeCheck {
+    fn flags(&mut self, _: &[bool]) {}
+
+    fn vector(&mut self, vector: Option<Vec2>) {
+        self.is_valid &= vector.is_none_or(is_in_range);
+    }
+
+    fn variable_parts(&mut self, blackboard: &Blackboard) {
+        let json = &blackboard.json_memory;
+        let is_multiplier = |multiplier: f32| (0.0..=LARGEST_NUMBER).contains(&multiplier.into());
+        self.is_valid &= blackboard.cursor.is_valid()
+            && blackboard.number_memory.iter().all(|number| number.is_finite())
+            && blackboard.speed_multiplier.is_none_or(is_multiplier)
+            && (json.is_empty() || decode::parse(json).is_ok_and(|memory| memory.is_map()));
+    }
+}

@@ -1,0 +1,196 @@
+//! Turns the structs of the newest snapshot format into live ones, a part at a time.
+//!
+//! Only what a part can tell of itself is checked here, such as that its settings can be read.
+
+use super::v1;
+use crate::agents::agent_state::{AgentState, Blackboard, Instigator, Progress};
+use crate::agents::flock_center::FlockCenter;
+use crate::agents::groups::{Group, Hive};
+use crate::base::error::{Error, Result};
+use crate::json::decode;
+use crate::json::name::Name;
+use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry, SourceFile};
+use crate::scene::skin::Skin;
+use crate::space::obstacles::Obstacle;
+use crate::space::route::Route;
+use crate::state::archetype::{Archetype, AssignedMind};
+use flockwork_behavior::{ActiveNode, Cursor};
+use flockwork_reader::Value;
+use serde::de::DeserializeOwned;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Refuses a snapshot that no run could have written.
+pub fn impossible(reason: &str) -> Error {
+    Error::corrupt(format!("The snapshot's contents are impossible: {reason}."))
+}
+
+pub fn unreadable() -> Error {
+    impossible("they cannot be read")
+}
+
+/// Converts every item of a list, and stops at the first that fails.
+pub fn each<Saved, Live>(
+    saved: Vec<Saved>,
+    convert: fn(Saved) -> Result<Live>,
+) -> Result<Vec<Live>> {
+    saved.into_iter().map(convert).collect()
+}
+
+pub fn settings<T: DeserializeOwned>(json: &str) -> Result<T> {
+    decode::parse(json).and_then(|document| decode::strict(&document)).map_err(|_| unreadable())
+}
+
+fn name(text: String) -> Result<Name> {
+    Name::new(&text).map_err(|_| unreadable())
+}
+
+fn optional_name(text: Option<String>) -> Result<Option<Name>> {
+    text.map(name).transpose()
+}
+
+pub fn library(saved: v1::Library) -> Result<Library> {
+    Ok(Library {
+        entries: each(saved.entries, library_entry)?,
+        used_builtins: RefCell::new(each(saved.used_builtins, library_entry)?),
+        brains: each(saved.brains, brain)?,
+        actions: each(saved.actions, name)?,
+    })
+}
+
+pub fn asset_kind(saved: v1::AssetKind) -> AssetKind {
+    match saved {
+        v1::AssetKind::Prefab => AssetKind::Prefab,
+        v1::AssetKind::Behavior => AssetKind::Behavior,
+        v1::AssetKind::Group => AssetKind::Group,
+    }
+}
+
+fn library_entry(saved: v1::LibraryEntry) -> Result<LibraryEntry> {
+    Ok(LibraryEntry {
+        kind: asset_kind(saved.kind),
+        name: name(saved.name)?,
+        document: Rc::new(settings(&saved.document)?),
+        file: saved.file.map(|file| SourceFile { name: file.name, text: file.text.into() }),
+    })
+}
+
+fn brain(saved: v1::Brain) -> Result<BrainEntry> {
+    Ok(BrainEntry {
+        name: name(saved.name)?,
+        source: saved.source.map(Rc::from),
+        stopped: saved.stopped,
+    })
+}
+
+pub fn archetype(saved: v1::Archetype) -> Result<Archetype> {
+    let skin = saved.skin.as_deref().map(Skin::new).transpose();
+    Ok(Archetype {
+        prefab: name(saved.prefab)?,
+        groups: each(saved.groups, name)?,
+        skin: skin.map_err(|_| unreadable())?,
+        assigned: saved.assigned.map(assigned_mind).transpose()?,
+        speed_factor: saved.speed_factor,
+        hive: optional_name(saved.hive)?,
+        settings: Rc::new(settings(&saved.settings)?),
+    })
+}
+
+fn assigned_mind(saved: v1::AssignedMind) -> Result<AssignedMind> {
+    Ok(match saved {
+        v1::AssignedMind::Tree { name: tree, label } => {
+            AssignedMind::Tree { name: name(tree)?, label: name(label)? }
+        }
+        v1::AssignedMind::Unison => AssignedMind::Unison,
+        v1::AssignedMind::Steering(json) => AssignedMind::Steering(Rc::new(settings(&json)?)),
+        v1::AssignedMind::Brain(brain) => AssignedMind::Brain(name(brain)?),
+    })
+}
+
+pub fn tree_source(saved: v1::TreeSource) -> Result<(Name, Rc<Value>)> {
+    Ok((name(saved.name)?, Rc::new(settings(&saved.document)?)))
+}
+
+pub fn obstacle(saved: v1::Obstacle) -> Result<Obstacle> {
+    let moved_to = saved.moved_to.as_deref().map(settings).transpose()?;
+    Obstacle::new(saved.id, settings(&saved.original)?, moved_to)
+}
+
+pub fn group(saved: v1::Group) -> Result<Group> {
+    Ok(Group {
+        label: name(saved.label)?,
+        behavior: optional_name(saved.behavior)?,
+        hive: saved.hive.map(hive).transpose()?,
+    })
+}
+
+fn hive(saved: v1::Hive) -> Result<Hive> {
+    Ok(Hive {
+        id: saved.id,
+        behavior: optional_name(saved.behavior)?,
+        unison: saved.unison,
+        cursor: cursor(&saved.cursor),
+    })
+}
+
+fn cursor(saved: &v1::Cursor) -> Cursor {
+    let nodes = saved.active_nodes.iter();
+    let nodes = nodes.map(|active| ActiveNode { node: active.node, memo: active.memo });
+    Cursor::new(saved.fingerprint, nodes)
+}
+
+pub fn flock_center(saved: v1::FlockCenter) -> Result<FlockCenter> {
+    Ok(FlockCenter {
+        label: name(saved.label)?,
+        members_digest: saved.members_digest,
+        member_count: saved.member_count,
+        position: saved.position.into(),
+    })
+}
+
+pub fn agent_state(saved: v1::AgentState) -> AgentState {
+    AgentState {
+        velocity: saved.velocity.into(),
+        moved: saved.moved.into(),
+        accel: saved.accel,
+        turn: saved.turn,
+        damage: saved.damage,
+        collided: saved.collided,
+        is_fleeing: saved.is_fleeing,
+        is_attacking: saved.is_attacking,
+        blackboard: blackboard(saved.blackboard),
+        remembered: saved.remembered.map(|remembered| Box::new(blackboard(*remembered))),
+        home: saved.home.into(),
+        instigator: saved.instigator.map(|instigator| match instigator {
+            v1::Instigator::Player => Instigator::Player,
+            v1::Instigator::Point(point) => Instigator::Point(point.into()),
+        }),
+        ..AgentState::default()
+    }
+}
+
+fn blackboard(saved: v1::Blackboard) -> Blackboard {
+    Blackboard {
+        cursor: cursor(&saved.cursor),
+        target: saved.target.map(Into::into),
+        progress: Progress {
+            seconds: saved.progress_seconds,
+            wanted: saved.progress_wanted,
+            covered: saved.progress_covered,
+        },
+        speed_multiplier: saved.speed_multiplier,
+        is_walking: saved.is_walking,
+        follows_player: saved.follows_player,
+        watches_player: saved.watches_player,
+        route: Route {
+            goal: saved.route.goal.into(),
+            waypoints: saved.route.waypoints.map(Into::into),
+            count: saved.route.count,
+            is_partial: saved.route.is_partial,
+        },
+        settled_by: saved.settled_by.map(Into::into),
+        finished_leaves: saved.finished_leaves.into(),
+        json_memory: saved.json_memory,
+        number_memory: saved.number_memory,
+    }
+}

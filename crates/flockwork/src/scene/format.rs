@@ -1,0 +1,200 @@
+//! The scene: the one document that a world is made from.
+
+use super::builtins;
+#[cfg(feature = "schema")]
+use super::prefab::Prefab;
+use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::limits;
+use crate::json::decode;
+use crate::json::name::Name;
+use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
+use crate::space::bounds::BoundsSettings;
+use crate::space::obstacles::settings::ObstacleSettings;
+use flockwork_reader::Value;
+
+/// The newest version of the scene format.
+const VERSION: u32 = 1;
+
+settings! {
+    /// A Flockwork scene. Lengths are in world units, times in seconds and angles in radians.
+    pub struct Scene {
+        /// Where an editor finds this schema.
+        #[serde(rename = "$schema")]
+        pub schema: Option<String> = None,
+        /// The version of the scene format.
+        pub version: u32 = VERSION,
+        /// Decides every random roll. Without one, each run picks its own.
+        pub seed: Option<u32> = None,
+        /// The seconds that one tick simulates.
+        pub dt: Seconds = 1.0 / 60.0,
+        /// The edges of the world.
+        pub bounds: BoundsSettings = BoundsSettings::default(),
+        /// Kinds of agent, by name. One with the name of a built-in replaces it.
+        #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, Prefab>"))]
+        pub prefabs: Value = Value::map(),
+        /// The agents that the scene starts with.
+        pub spawn: Vec<Spawn> = [],
+        /// Obstacles, and things that agents only sense.
+        pub obstacles: Vec<ObstacleSettings> = [],
+        /// The texts of `.behavior`, `.group` and `.prefab` files, by file name.
+        #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        pub assets: Value = Value::map(),
+        /// The JavaScript source of brains, by name. It runs in a sandbox.
+        #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, String>"))]
+        pub brains: Value = Value::map(),
+        /// Console lines that run after the spawns.
+        pub commands: Vec<String> = [],
+        /// A short name for the scene.
+        pub title: Option<String> = None,
+        /// One line on what to watch.
+        pub caption: Option<String> = None,
+        /// The seconds that a page simulates in a real second.
+        pub time_scale: Positive = 1.0,
+        /// The part of the world that is first in view.
+        pub view: Option<Frame> = None,
+        /// Whether a page shows the measured ticks and frames a second.
+        pub show_rate: bool = false,
+        /// Groups to list, each with its colour and count.
+        pub legend: Vec<LegendEntry> = [],
+        /// Settings that a reader can change.
+        pub sliders: Vec<Slider> = [],
+        /// Console lines that a reader can run.
+        pub buttons: Vec<Button> = [],
+        /// Steps that a reader goes through in order.
+        pub stages: Vec<Stage> = [],
+        /// Named sets of settings that a reader picks from.
+        pub presets: Vec<Stage> = [],
+    }
+}
+
+settings! {
+    /// Agents to make: at `at` exactly, in the disc `at`/`radius`, or in the box `min`/`max`.
+    pub struct Spawn {
+        /// The name of the prefab.
+        pub prefab: Name,
+        /// How many.
+        #[serde(default = "default_count")]
+        pub count: u32,
+        /// The point, or the centre of the disc.
+        pub at: Option<Point>,
+        /// The radius of the disc.
+        pub radius: Option<Amount>,
+        /// The lower left corner of the box.
+        pub min: Option<Point>,
+        /// The upper right corner of the box.
+        pub max: Option<Point>,
+        /// The heading in radians, counter-clockwise from +x. Random unless given.
+        pub heading: Option<Number>,
+        /// The speed in units a second; 0 unless given.
+        pub speed: Option<Amount>,
+    }
+}
+
+fn default_count() -> u32 {
+    1
+}
+
+impl Spawn {
+    /// `count` agents anywhere in the field.
+    pub fn new(prefab: Name, count: u32) -> Self {
+        Self {
+            prefab,
+            count,
+            at: None,
+            radius: None,
+            min: None,
+            max: None,
+            heading: None,
+            speed: None,
+        }
+    }
+}
+
+impl Scene {
+    /// Reads a scene and checks all that can be checked without making its world.
+    pub fn read(document: &Value) -> Result<Self> {
+        // A newer scene may have keys that are unknown here, so its version is looked at first.
+        if let Some(version) = document.get("version").and_then(Value::number) {
+            check_not_newer(version)?;
+        }
+        let scene: Self = decode::lenient(document)?;
+        scene.check()?;
+        Ok(scene)
+    }
+
+    /// Checks what the types of the fields cannot.
+    pub fn check(&self) -> Result<()> {
+        check_not_newer(self.version.into())?;
+        if self.version == 0 {
+            return Err(Error::invalid("The first version is 1.").within("version"));
+        }
+        self.bounds.check().within("bounds")?;
+        limits::OBSTACLES.check_len(self.obstacles.len()).within("obstacles")?;
+        check_table(&self.prefabs).within("prefabs")?;
+        check_table(&self.assets).within("assets")?;
+        check_table(&self.brains).within("brains")?;
+        limits::LIST_ENTRIES.check_len(self.spawn.len()).within("spawn")?;
+        limits::LIST_ENTRIES.check_len(self.commands.len()).within("commands")?;
+        let mut total = 0;
+        for (index, spawn) in self.spawn.iter().enumerate() {
+            total += u64::from(spawn.count);
+            limits::AGENTS.check(total).within("count").within_item("spawn", index)?;
+        }
+        self.check_presentation()
+    }
+
+    fn check_presentation(&self) -> Result<()> {
+        if let Some(view) = &self.view {
+            view.check().within("view")?;
+        }
+        limits::LIST_ENTRIES.check_len(self.legend.len()).within("legend")?;
+        limits::LIST_ENTRIES.check_len(self.sliders.len()).within("sliders")?;
+        limits::LIST_ENTRIES.check_len(self.buttons.len()).within("buttons")?;
+        limits::LIST_ENTRIES.check_len(self.stages.len()).within("stages")?;
+        limits::LIST_ENTRIES.check_len(self.presets.len()).within("presets")?;
+        for (index, slider) in self.sliders.iter().enumerate() {
+            slider.check().within_item("sliders", index)?;
+        }
+        for (key, stages) in [("stages", &self.stages), ("presets", &self.presets)] {
+            for (index, stage) in stages.iter().enumerate() {
+                stage.check().within_item(key, index)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn check_not_newer(version: f64) -> Result<()> {
+    if version > VERSION.into() {
+        let cause = format!("This release reads scenes up to version {VERSION}. Update Flockwork.");
+        return Err(Error::new(ErrorCode::Version, cause).within("version"));
+    }
+    Ok(())
+}
+
+/// Checks an object of prefabs, assets or brains by name.
+fn check_table(table: &Value) -> Result<()> {
+    if !table.is_map() {
+        return Err(Error::invalid(format!("Expected an object, not {}.", table.describe())));
+    }
+    limits::NAMED_THINGS.check_len(table.members().len())
+}
+
+/// The names of the built-in scenes.
+pub fn scenes() -> impl Iterator<Item = &'static str> {
+    builtins::SCENES.iter().map(|scene| scene.name)
+}
+
+/// Parses a scene's text, or the built-in scene that the text names.
+pub fn parse_scene(name_or_text: &str) -> Result<Value> {
+    limits::TEXT_BYTES.check_len(name_or_text.len())?;
+    let name = name_or_text.trim();
+    if name.is_empty() || name_or_text.contains(['{', '[', '\n']) {
+        return decode::parse(name_or_text);
+    }
+    match builtins::SCENES.iter().find(|scene| scene.name.eq_ignore_ascii_case(name)) {
+        Some(scene) => decode::parse(scene.text),
+        None => Err(Error::unknown("built-in scene", name_or_text, &mut scenes())),
+    }
+}
