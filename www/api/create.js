@@ -22,7 +22,7 @@ const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "si
  */
 async function wrapWorld(raw, host) {
   try {
-    await host.compile(raw.query("sources", undefined, 0));
+    await host.compile(raw.brainSources());
   } catch (thrown) {
     raw.free();
     throw thrown;
@@ -125,14 +125,14 @@ export async function replay(recording, options) {
  * @param {TimeSlicer} slicer
  */
 async function playToEnd(raw, host, slicer) {
-  const firstTick = raw.tick();
+  const firstTick = raw.tick;
   // The last tick counts too, which keeps the progress below 1 until its edits have been applied.
-  const tickCount = raw.end() - firstTick + 1;
+  const tickCount = raw.endTick - firstTick + 1;
   let isDone = false;
   while (!isDone) {
     // A recorded edit may have defined a brain, which must be compiled before it first thinks.
-    await host.compile(raw.sources());
-    await slicer.checkpoint((raw.tick() - firstTick) / tickCount);
+    await host.compile(raw.brainSources());
+    await slicer.checkpoint((raw.tick - firstTick) / tickCount);
     isDone = callWasm(() => raw.advance(slicer.batchSize));
   }
   await slicer.checkpoint(1);

@@ -28,18 +28,36 @@ export class FlockworkError extends Error {
 }
 
 /**
- * Whatever was thrown, as a `FlockworkError`. The wasm module throws its errors as JSON text.
- * @param {unknown} thrown
+ * What the wasm module said as it panicked, until the trap that follows is caught.
+ * @type {string | undefined}
+ */
+let panicMessage;
+
+/**
+ * The wasm module calls this just before a panic makes it trap.
+ * @param {string} message
+ */
+export function notePanic(message) {
+  panicMessage = message.replaceAll("\n", " ");
+}
+
+/**
+ * Whatever was thrown, as a `FlockworkError`. The wasm module refuses a call by throwing
+ * `{ refusal }`, and anything else that comes out of it is a fault.
+ * @param {any} thrown
  */
 export function asError(thrown) {
   if (thrown instanceof FlockworkError) return thrown;
-  if (typeof thrown === "string" && thrown.startsWith("[")) {
-    const [message, code, pointer, line, column] = JSON.parse(thrown).map(
-      (/** @type {unknown} */ part) => part ?? undefined,
-    );
-    return new FlockworkError(code, message, { pointer, line, column });
+  if (thrown?.refusal) {
+    const { code, message, ...place } = thrown.refusal;
+    return new FlockworkError(code, message, place);
   }
-  return new FlockworkError("internal", `Flockwork failed, perhaps for lack of memory: ${thrown}`, { cause: thrown });
+  // Rust gives no message when an allocation fails. It only traps.
+  const message = panicMessage
+    ? `Flockwork has a bug: it ${panicMessage}`
+    : `Flockwork failed, perhaps for lack of memory: ${thrown}`;
+  panicMessage = undefined;
+  return new FlockworkError("internal", message, { cause: thrown });
 }
 
 /**

@@ -1,5 +1,6 @@
 // Gives the renderer the wasm module's pixel buffer, into which crowds are stamped as sprites.
 import { Stamper } from "../wasm/bindings.js";
+import { callWasm } from "./error.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 
@@ -27,8 +28,10 @@ export class PixelLayer {
    */
   load(width, height, atlases) {
     const largestSide = Math.max(0, ...atlases.map((atlas) => atlas.side));
-    this.#stamper.reset(width, height, largestSide);
-    for (const { side, rgba } of atlases) this.#stamper.addAtlas(side, rgba);
+    callWasm(() => {
+      this.#stamper.reset(width, height, largestSide);
+      for (const { side, rgba } of atlases) this.#stamper.addAtlas(side, rgba);
+    });
   }
 
   /**

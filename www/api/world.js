@@ -6,6 +6,7 @@ import { cloneJson } from "./clone-json.js";
 import { asError, callWasm, FlockworkError } from "./error.js";
 import { memory } from "./loading/core.js";
 import { PixelLayer } from "./pixel-layer.js";
+import { toPlainObjects } from "./plain-objects.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 /** @import { Host } from "./host/host.js" */
@@ -89,45 +90,36 @@ export class World {
    *   edit, and before any listener does.
    */
   #apply(edit, commit) {
-    const reply = JSON.parse(this.#withRaw((raw) => raw.apply(JSON.stringify(edit))));
+    const reply = this.#withRaw((raw) => raw.apply(JSON.stringify(edit)));
     commit?.();
     if (edit.op !== "setPlayer") this.#revision++;
     this.#notifyListeners();
     return reply;
   }
 
-  /**
-   * Puts a question to the core, and returns its answer.
-   * @param {string} question
-   * @param {string} [about]
-   */
-  #ask(question, about, id = 0) {
-    return JSON.parse(this.#withRaw((raw) => raw.query(question, about, id)));
-  }
-
   /** How many ticks have run. */
   get tick() {
-    return this.#withRaw((raw) => raw.clock(0));
+    return this.#withRaw((raw) => raw.tick);
   }
 
   /** The seconds simulated so far. */
   get time() {
-    return this.#withRaw((raw) => raw.clock(1));
+    return this.#withRaw((raw) => raw.time);
   }
 
   /** How many agents there are. */
   get count() {
-    return this.#withRaw((raw) => raw.clock(2));
+    return this.#withRaw((raw) => raw.count);
   }
 
   /** The seed of the run, an unsigned 32-bit integer. */
   get seed() {
-    return this.#withRaw((raw) => raw.clock(3));
+    return this.#withRaw((raw) => raw.seed);
   }
 
   /** The seconds in a tick. */
   get dt() {
-    return this.#withRaw((raw) => raw.clock(4));
+    return this.#withRaw((raw) => raw.dt);
   }
 
   /** Grows with every edit but `setPlayer`. Looks, obstacles and settings change only when it does. */
@@ -145,7 +137,7 @@ export class World {
    * @returns {boolean | null}
    */
   get matchesRecording() {
-    return this.#ask("matchesRecording");
+    return this.#withRaw((raw) => raw.matchesRecording) ?? null;
   }
 
   /**
@@ -153,7 +145,7 @@ export class World {
    * @returns {T.Point | null}
    */
   get player() {
-    return this.#ask("player");
+    return this.#withRaw((raw) => raw.player);
   }
 
   /** Runs the given number of ticks. */
@@ -166,9 +158,10 @@ export class World {
   /** Like `step`, and returns the milliseconds that each phase took. */
   profile(ticks = 1) {
     expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    const [index, think, move, collide] = this.#withRaw((raw) => raw.profile(ticks));
+    /** @type {{ index: number, think: number, move: number, collide: number }} */
+    const milliseconds = this.#withRaw((raw) => raw.profile(ticks));
     this.#notifyListeners();
-    return { index, think, move, collide };
+    return milliseconds;
   }
 
   /** Releases the world's memory. Calling it again does nothing. */
@@ -197,8 +190,8 @@ export class World {
    * @returns {T.Agents}
    */
   agents(group) {
-    // The module answers with the count, and then the address of each column in its memory.
-    const [count, id, x, y, heading, speed] = this.#withRaw((raw) => raw.agents(optionalGroup(group)));
+    // The module answers with the count, and the address of each column in its memory.
+    const { count, id, x, y, heading, speed } = this.#withRaw((raw) => raw.agents(optionalGroup(group)));
     const { buffer } = memory;
     return {
       count,
@@ -215,8 +208,8 @@ export class World {
    * @returns {T.View}
    */
   view() {
-    // The module answers with the count, and then the address of each column in its memory.
-    const [count, id, look, pose, x, y, dirX, dirY, speed] = this.#withRaw((raw) => raw.view());
+    // The module answers with the count, and the address of each column in its memory.
+    const { count, id, x, y, dirX, dirY, speed, look, pose } = this.#withRaw((raw) => raw.view());
     const { buffer } = memory;
     return {
       count,
@@ -236,7 +229,7 @@ export class World {
    * @returns {T.Look[]}
    */
   looks() {
-    return this.#ask("looks");
+    return this.#withRaw((raw) => raw.looks());
   }
 
   /**
@@ -255,9 +248,9 @@ export class World {
    */
   spawn(prefab, placement) {
     // New ids are consecutive, so the core answers with their range.
-    const [first, end] = this.#edit("spawn", { ...readOptions(placement), prefab });
-    const ids = /** @type {number[]} */ (new Array(end - first));
-    for (let index = 0; index < ids.length; index++) ids[index] = first + index;
+    const { start, end } = this.#edit("spawn", { ...readOptions(placement), prefab });
+    const ids = /** @type {number[]} */ (new Array(end - start));
+    for (let index = 0; index < ids.length; index++) ids[index] = start + index;
     return ids;
   }
 
@@ -301,7 +294,7 @@ export class World {
    * @returns {(T.Obstacle & { id: number })[]}
    */
   obstacles() {
-    return this.#ask("obstacles");
+    return JSON.parse(this.#withRaw((raw) => raw.obstacles()));
   }
 
   /**
@@ -309,7 +302,7 @@ export class World {
    * @returns {T.Scene}
    */
   scene() {
-    return this.#ask("scene");
+    return JSON.parse(this.#withRaw((raw) => raw.scene()));
   }
 
   /**
@@ -318,7 +311,8 @@ export class World {
    * @returns {any}
    */
   get(pointer) {
-    return this.#ask("get", expectString(pointer, "pointer"));
+    expectString(pointer, "pointer");
+    return JSON.parse(this.#withRaw((raw) => raw.setting(pointer)));
   }
 
   /**
@@ -456,7 +450,7 @@ export class World {
    * @returns {T.Group[]}
    */
   groups() {
-    return this.#ask("groups");
+    return this.#withRaw((raw) => raw.groups());
   }
 
   /**
@@ -464,8 +458,7 @@ export class World {
    * @returns {Record<"commands" | "prefabs" | "trees" | "brains" | "groups", string[]>}
    */
   names() {
-    const [commands, prefabs, trees, brains, groups] = this.#ask("names");
-    return { commands, prefabs, trees, brains, groups };
+    return this.#withRaw((raw) => raw.names());
   }
 
   /**
@@ -474,7 +467,8 @@ export class World {
    * @returns {string}
    */
   treeText(name) {
-    return this.#ask("treeText", expectString(name, "name"));
+    expectString(name, "name");
+    return this.#withRaw((raw) => raw.treeText(name));
   }
 
   /**
@@ -552,7 +546,7 @@ export class World {
    * @returns {string[]}
    */
   messages() {
-    return this.#ask("messages");
+    return this.#withRaw((raw) => raw.messages());
   }
 
   /**
@@ -561,7 +555,8 @@ export class World {
    * @returns {T.Inspection}
    */
   inspect(id) {
-    return this.#ask("inspect", undefined, expectInteger(id, "id"));
+    expectInteger(id, "id");
+    return toPlainObjects(this.#withRaw((raw) => raw.inspect(id)));
   }
 
   /**
@@ -570,7 +565,8 @@ export class World {
    * @returns {T.Metrics}
    */
   metrics(group) {
-    return this.#ask("metrics", optionalGroup(group));
+    const label = optionalGroup(group);
+    return this.#withRaw((raw) => raw.metrics(label));
   }
 
   /** The simulation state as 16 hexadecimal digits. */
@@ -591,7 +587,7 @@ export class World {
    * @returns {T.Recording}
    */
   recording() {
-    return this.#ask("recording");
+    return JSON.parse(this.#withRaw((raw) => raw.recording()));
   }
 
   /**
@@ -599,7 +595,7 @@ export class World {
    * @returns {T.Keyframe}
    */
   keyframe() {
-    return { tick: this.tick, edits: this.#ask("sealEdits"), snapshot: this.snapshot() };
+    return { tick: this.tick, edits: this.#withRaw((raw) => raw.sealEdits()), snapshot: this.snapshot() };
   }
 }
 

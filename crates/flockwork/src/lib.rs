@@ -14,35 +14,48 @@
 
 #![forbid(unsafe_code)]
 
+// The layers, from the lowest up. Each imports only from the paragraphs above it in this list.
+// `docs/architecture.md` has the map, and `tests/layers.rs` holds the code to it.
+
 mod base;
-// Its macros declare the settings of the layers above.
+
 #[macro_use]
 mod json;
 
-mod agents;
-mod bodies;
-mod edits;
-mod minds;
-mod neighbors;
-mod query;
-mod save;
-mod scene;
 mod space;
+
+mod agents;
+
+mod bodies;
+mod neighbors;
+
+mod minds;
+
+mod scene;
+
 mod state;
+
 mod step;
+
+mod edits;
+mod query;
+
+mod save;
+
 mod world;
 
 pub use base::error::{Error, ErrorCode, Result};
 pub use base::math::angle_diff;
-pub use bodies::Limits;
-pub use edits::Asset;
+pub use bodies::intent::Limits;
+pub use edits::assets::{Asset, decode_text};
+pub use minds::brain::{Brain, Controls, Me, Neighbor, Thing, Tools};
 pub use minds::functions::{Functions, Outcome};
-pub use query::{
-    AgentTable, Details, GroupInfo, HiveInfo, Inspection, Look, Metrics, MindView, RuleView,
-};
+pub use query::inspection::{Details, Inspection, MindView, RuleView};
+pub use query::listing::{AgentTable, GroupInfo, HiveInfo, Look};
+pub use query::metrics::Metrics;
 pub use scene::format::scenes;
-pub use step::brains::{Brain, Controls, Me, Neighbor, Thing, Tools};
+pub use world::World;
 #[doc(hidden)]
 pub use world::boundary;
-pub use world::edit_calls::{Assignment, Placement, decode_text};
-pub use world::{View, World};
+pub use world::edit_calls::{Assignment, Placement};
+pub use world::queries::View;

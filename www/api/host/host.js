@@ -108,10 +108,10 @@ export class Host {
 
   /**
    * Compiles each source text that is new, has changed, or whose brain has been stopped.
-   * @param {string} sources A JSON list of pairs of a name and a text.
+   * @param {{ name: string, source: string }[]} sources
    */
   async compile(sources) {
-    for (const [name, source] of JSON.parse(sources)) {
+    for (const { name, source } of sources) {
       const known = this.sandboxedBrains.get(name);
       if (known && known.source === source && !known.isStopped) continue;
       const sandbox = await loadSandbox();

@@ -1,6 +1,6 @@
 // Starts the wasm module, once for all the worlds of a page.
-import instantiate from "../../wasm/bindings.js";
-import { FlockworkError } from "../error.js";
+import instantiate, { onPanic } from "../../wasm/bindings.js";
+import { FlockworkError, notePanic } from "../error.js";
 import { unpack } from "../packing.js";
 
 /** A module whose one function type has a `v128` result, which only an engine with SIMD accepts. */
@@ -55,6 +55,7 @@ async function start() {
   const module = await compile(await loadBytes());
   const instance = await instantiate({ module_or_path: module });
   memory = instance.memory;
+  onPanic(notePanic);
 }
 
 /** Resolves once the wasm module runs. A failure is not remembered, so the next call tries again. */

@@ -3,9 +3,9 @@
 //! The drawing itself is done by [`SpriteStamper`]. This wrapper hands it a world's agents, and
 //! copies the pixels that it drew to a canvas.
 
+use super::world::RawWorld;
 use crate::sprites::projection::Viewport;
 use crate::sprites::stamper::SpriteStamper;
-use crate::world::RawWorld;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d, ImageData};

@@ -1,6 +1,7 @@
 //! The five group tests, and the operations under them.
 
 use crate::*;
+use flockwork_wasm::Refusal;
 
 /// Runs 20 s. Returns the top speed, and on how many samples the deer were at different nodes.
 fn watch(test: &mut Test, ids: &[u32]) -> (f64, u32) {
@@ -195,12 +196,12 @@ fn nuke_leaves_untagged_agents_and_terminate_the_mindless() {
     test.edit(json!({ "op": "join", "label": "magenta", "ids": [22] }));
     test.0.nuke().unwrap();
     assert_eq!(
-        (test.0.clock(2), test.ask("groups", 0), test.inspect(22)["hive"].take()),
-        (2.0, json!([]), Value::Null)
+        (test.0.count(), test.groups(), test.inspect(22)["hive"].take()),
+        (2, json!([]), Value::Null)
     );
-    assert!(test.0.group_test_one().unwrap_err().contains("loadTestData"));
+    assert!(test.0.group_test_one().unwrap_err().0.to_string().contains("loadTestData"));
     test.run("terminate");
-    assert_eq!((test.0.clock(2), test.inspect(21)["prefab"].take()), (1.0, json!("greenDeer")));
+    assert_eq!((test.0.count(), test.inspect(21)["prefab"].take()), (1, json!("greenDeer")));
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -213,7 +214,7 @@ fn a_hit_deer_flees_to_safety_and_the_fifth_hit_removes_it() {
     assert!((0..600).any(|_| (test.step(1), test.inspect(1)["mind"]["running"][1] == "lookup").1));
     assert!(distance(test.at(1), [-1.0, 0.0]) >= 5.0);
     (0..4).for_each(|_| drop(test.edit(json!({ "op": "hit", "id": 1 }))));
-    assert_eq!(test.0.clock(2), 0.0);
+    assert_eq!(test.0.count(), 0);
 }
 
 #[wasm_bindgen_test(unsupported = test)]
@@ -259,7 +260,10 @@ fn any_order_of_commands_gives_a_reply_or_a_clear_error() {
         let before = test.0.hash();
         match test.0.command(&line) {
             Ok(reply) => replies += u32::from(!reply.is_empty()),
-            Err(error) => assert!(error.len() > 40 && test.0.hash() == before, "{line}: {error}"),
+            Err(Refusal(error)) => {
+                assert!(error.to_string().len() > 15, "{line}: {error}");
+                assert_eq!(test.0.hash(), before, "{line}: {error}");
+            }
         }
         test.step(dice.below(3) as u32);
     }

@@ -3,6 +3,7 @@
 // Expected values are worked out with the platform's own functions.
 #![allow(clippy::disallowed_methods)]
 
+mod answers;
 mod groups;
 mod memory;
 mod same_bits;
@@ -29,11 +30,11 @@ impl Test {
     }
 
     fn edit(&mut self, edit: Value) -> Value {
-        serde_json::from_str(&self.0.apply(&edit.to_string()).unwrap()).unwrap()
+        answers::apply(&mut self.0, &edit.to_string())
     }
 
-    fn ask(&mut self, question: &str, id: u32) -> Value {
-        serde_json::from_str(&self.0.query(question, None, id).unwrap()).unwrap()
+    fn groups(&self) -> Value {
+        answers::groups(&self.0)
     }
 
     fn run(&mut self, line: &str) -> String {
@@ -45,7 +46,7 @@ impl Test {
     }
 
     fn inspect(&mut self, id: u32) -> Value {
-        self.ask("inspect", id)
+        answers::inspect(&self.0, id)
     }
 
     fn at(&mut self, id: u32) -> [f64; 2] {
@@ -54,7 +55,7 @@ impl Test {
     }
 
     fn group(&mut self, label: &str) -> Value {
-        self.ask("groups", 0)
+        self.groups()
             .as_array()
             .unwrap()
             .iter()

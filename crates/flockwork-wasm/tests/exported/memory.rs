@@ -73,7 +73,7 @@ fn restore_resumes_a_sleep_where_it_stopped() {
     test.step(500);
     test.run("restore black");
     test.step(71);
-    assert_eq!(test.ask("messages", 0), json!([]));
+    assert_eq!(test.0.messages(), [""; 0]);
     test.step(1);
-    assert_eq!(test.ask("messages", 0), json!(["awake"]));
+    assert_eq!(test.0.messages(), ["awake"]);
 }

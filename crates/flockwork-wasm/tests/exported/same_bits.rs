@@ -31,8 +31,8 @@ fn the_files_of_version_1_open_and_carry_on() {
     )
     .unwrap();
     while !replay.advance(1000) {}
-    let mut replayed = Test(replay.finish());
-    assert_eq!(replayed.ask("matchesRecording", 0), true);
+    let replayed = Test(replay.finish());
+    assert_eq!(replayed.0.matches_recording(), Some(true));
     // So a snapshot made on any platform is the one that every other platform opens here.
     assert!(replayed.0.snapshot() == snapshot);
     for mut test in [replayed, Test(RawWorld::restore(snapshot, Functions::default()).unwrap())] {

@@ -17,7 +17,7 @@ fn running(tree: Value) -> Test {
 fn printed(test: &mut Test, ticks: u32) -> String {
     let mut tick = |_| {
         test.step(1);
-        serde_json::from_value::<Vec<String>>(test.ask("messages", 0)).unwrap().concat()
+        test.0.messages().concat()
     };
     (0..ticks).map(&mut tick).collect::<Vec<_>>().join(" ")
 }
@@ -137,7 +137,7 @@ fn conditions_test_components_and_values() {
     ] {
         let mut test = running(reported(json!({ "condition": condition })));
         test.edit(json!({ "op": "hit", "id": 1 }));
-        test.ask("messages", 0);
+        test.0.messages();
         assert_eq!(printed(&mut test, 1), expected, "{condition}");
     }
 }

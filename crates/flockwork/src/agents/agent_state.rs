@@ -75,7 +75,7 @@ pub struct Blackboard {
 }
 
 /// How a moving leaf has fared in its present one-second window.
-#[derive(Clone, Copy, Default, serde::Serialize)]
+#[derive(Clone, Copy, Default)]
 pub struct Progress {
     /// How much of the window has passed.
     pub seconds: f32,

@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, ErrorCode, Result};
 use glam::Vec2;
+use std::ops::Range;
 
 /// Each column is indexed by slot.
 #[derive(Clone, Default)]
@@ -28,6 +29,16 @@ pub struct Row {
     pub position: Vec2,
     pub direction: Vec2,
     pub speed: f32,
+}
+
+/// The columns that a move changes, for a range of slots, four slots to an item. Any slots left over
+/// at the end are left out.
+pub struct MotionFours<'a> {
+    pub x: &'a mut [[f32; 4]],
+    pub y: &'a mut [[f32; 4]],
+    pub dir_x: &'a mut [[f32; 4]],
+    pub dir_y: &'a mut [[f32; 4]],
+    pub speed: &'a mut [[f32; 4]],
 }
 
 /// Spare arrays for [`Columns::reorder`].
@@ -73,6 +84,22 @@ impl Columns {
     pub fn set_direction(&mut self, slot: usize, direction: Vec2) {
         self.dir_x[slot] = direction.x;
         self.dir_y[slot] = direction.y;
+    }
+
+    #[inline(always)]
+    pub fn motion_in_fours(&mut self, slots: Range<usize>) -> MotionFours<'_> {
+        #[inline(always)]
+        fn in_fours<'a>(column: &'a mut [f32], slots: &Range<usize>) -> &'a mut [[f32; 4]] {
+            let (fours, _) = column[slots.clone()].as_chunks_mut();
+            fours
+        }
+        MotionFours {
+            x: in_fours(&mut self.x, &slots),
+            y: in_fours(&mut self.y, &slots),
+            dir_x: in_fours(&mut self.dir_x, &slots),
+            dir_y: in_fours(&mut self.dir_y, &slots),
+            speed: in_fours(&mut self.speed, &slots),
+        }
     }
 
     /// Every slot, in an order that does not depend on how storage was shuffled.

@@ -1,9 +1,22 @@
 //! Bodies as scenes write them.
 
-use super::{Bird, Body, Bug, Limits, Walker};
+use super::Body;
+use super::bird::Bird;
+use super::bug::Bug;
+use super::intent::Limits;
+use super::walker::Walker;
 use crate::base::error::{Error, Result};
 use crate::json::quantity::{Amount, Number, Positive};
 use std::f64::consts::TAU;
+
+/// A bug's drag is given for a step of this many seconds, whatever the length of a tick.
+const DRAG_SECONDS: f64 = 0.01;
+/// A bug that lost this share of its speed in each such step could never get going.
+const MOST_DRAG_LOSS: f64 = 0.95;
+/// Drag leaves at least this share of the speed over a tick, since that share is divided by.
+const LEAST_SPEED_KEPT: f64 = 1e-12;
+/// With little or no drag, this many seconds of full thrust stand in for a bug's top speed.
+const LONGEST_RUN_UP: f64 = 2.0;
 
 tagged! {
     /// How an agent moves.
@@ -59,78 +72,80 @@ settings! {
 }
 
 impl BugSettings {
-    fn loss(&self) -> f64 {
+    /// The share of its speed that it loses in [`DRAG_SECONDS`].
+    fn drag_loss(&self) -> f64 {
         self.drag.precise() * self.radius.precise() * self.radius.precise()
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.drag_loss() >= MOST_DRAG_LOSS {
+            let cause =
+                "drag × radius² must be under 0.95, or the bug could never move. Lower the drag.";
+            return Err(Error::invalid(cause).within("drag"));
+        }
+        check_order(self.min_accel.precise(), self.max_accel.precise(), "Accel")?;
+        check_order(self.min_turn.precise(), self.max_turn.precise(), "Turn")
+    }
+
+    fn compile(&self, dt: f64) -> Bug {
+        let kept = libm::pow(1.0 - self.drag_loss(), dt / DRAG_SECONDS).max(LEAST_SPEED_KEPT);
+        // Speed settles where v = (v + accel × dt) × kept, which is so many seconds of thrust.
+        let run_up = (dt * kept / (1.0 - kept)).min(LONGEST_RUN_UP);
+        Bug {
+            limits: Limits {
+                min_accel: self.min_accel.get(),
+                max_accel: self.max_accel.get(),
+                min_turn: self.min_turn.get(),
+                max_turn: self.max_turn.get(),
+            },
+            speed_kept: kept as f32,
+            top_speed: (self.max_accel.precise().max(0.0) * run_up) as f32,
+        }
     }
 }
 
-impl BodySettings {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Bird(_) => "bird",
-            Self::Walker(_) => "walker",
-            Self::Bug(_) => "bug",
-        }
+/// Refuses a setting such as `minSpeed` that is above its `maxSpeed`, given "Speed".
+fn check_order(min: f64, max: f64, quantity: &str) -> Result<()> {
+    if min <= max {
+        return Ok(());
     }
+    let cause = format!("\"min{quantity}\" is above \"max{quantity}\".");
+    Err(Error::invalid(cause).within(&format!("min{quantity}")))
+}
 
+impl BodySettings {
     pub fn radius(&self) -> Positive {
         match self {
-            Self::Bird(body) => body.radius,
-            Self::Walker(body) => body.radius,
-            Self::Bug(body) => body.radius,
+            Self::Bird(bird) => bird.radius,
+            Self::Walker(walker) => walker.radius,
+            Self::Bug(bug) => bug.radius,
         }
     }
 
+    /// Checks what the types of the fields cannot.
     pub fn check(&self) -> Result<()> {
-        let ordered = |low: f64, high: f64, key: &str| {
-            let cause = || format!("\"min{key}\" is above \"max{key}\".");
-            if low <= high {
-                Ok(())
-            } else {
-                Err(Error::invalid(cause()).within(&format!("min{key}")))
-            }
-        };
         match self {
-            Self::Bird(body) => {
-                ordered(body.min_speed.precise(), body.max_speed.precise(), "Speed")
+            Self::Bird(bird) => {
+                check_order(bird.min_speed.precise(), bird.max_speed.precise(), "Speed")
             }
             Self::Walker(_) => Ok(()),
-            Self::Bug(body) if body.loss() >= 0.95 => {
-                let cause = "drag × radius² must be under 0.95, or the bug could never move. Lower the drag.";
-                Err(Error::invalid(cause).within("drag"))
-            }
-            Self::Bug(body) => {
-                ordered(body.min_accel.precise(), body.max_accel.precise(), "Accel")?;
-                ordered(body.min_turn.precise(), body.max_turn.precise(), "Turn")
-            }
+            Self::Bug(bug) => bug.check(),
         }
     }
 
     /// The body for ticks of `dt` seconds.
-    pub fn get(&self, dt: f32) -> Body {
+    pub fn compile(&self, dt: f32) -> Body {
         match self {
-            Self::Bird(body) => Body::Bird(Bird {
-                min_speed: body.min_speed.get(),
-                max_speed: body.max_speed.get(),
-                max_turn_rate: body.max_turn_rate.map(Amount::get),
+            Self::Bird(bird) => Body::Bird(Bird {
+                min_speed: bird.min_speed.get(),
+                max_speed: bird.max_speed.get(),
+                max_turn_rate: bird.max_turn_rate.map(Amount::get),
             }),
-            Self::Walker(body) => Body::Walker(Walker {
-                speed: body.speed.get(),
-                multiplier: body.speed_multiplier.get(),
+            Self::Walker(walker) => Body::Walker(Walker {
+                speed: walker.speed.get(),
+                speed_multiplier: walker.speed_multiplier.get(),
             }),
-            Self::Bug(body) => {
-                let kept = libm::pow(1.0 - body.loss(), f64::from(dt) / 0.01).max(1e-12);
-                // With little or no drag, two seconds of thrust stand in for the settled speed.
-                let top_speed = body.max_accel.precise().max(0.0)
-                    * (f64::from(dt) * kept / (1.0 - kept)).min(2.0);
-                let limits = Limits {
-                    min_accel: body.min_accel.get(),
-                    max_accel: body.max_accel.get(),
-                    min_turn: body.min_turn.get(),
-                    max_turn: body.max_turn.get(),
-                };
-                Body::Bug(Bug { limits, kept: kept as f32, top_speed: top_speed as f32 })
-            }
+            Self::Bug(bug) => Body::Bug(bug.compile(dt.into())),
         }
     }
 }

@@ -1,270 +1,325 @@
-//! The console. A new command is a function and a line in [`COMMANDS`].
+//! The console. A new command is a function and an entry in [`COMMANDS`].
 
-use crate::base::error::{Error, ErrorCode, Result};
-use crate::base::limits;
+use super::assignment::{self, Assignment};
+use super::wording::counted;
+use super::{group_tests, membership, population, settings};
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::json::decode;
 use crate::json::name::Name;
-use crate::json::quantity::{Amount, Point};
+use crate::json::quantity::Point;
 use crate::scene::format::Spawn;
+use crate::scene::library::{AssetKind, ResolvedPrefab};
 use crate::space::bounds::Edge;
 use crate::state::State;
 use flockwork_reader::names::{quoted, same, suggest};
 use flockwork_reader::{Data, Value};
+use std::f64::consts::PI;
 use std::ops::RangeInclusive;
 
-pub struct Command {
-    pub name: &'static str,
-    arguments: &'static str,
-    arity: RangeInclusive<usize>,
-    help: &'static str,
-    run: fn(&mut State, &[&str]) -> Result<String>,
-}
+/// No command takes this many words, so the rest of a longer line need not be split.
+const MOST_WORDS: usize = 8;
 
-const fn plain(
+struct Command {
     name: &'static str,
+    /// How its arguments are written, after a space.
+    usage: &'static str,
+    argument_count: RangeInclusive<usize>,
     help: &'static str,
-    run: fn(&mut State, &[&str]) -> Result<String>,
-) -> Command {
-    Command { name, arguments: "", arity: 0..=0, help, run }
+    run: Handler,
 }
 
-pub const COMMANDS: &[Command] = &[
+/// Runs a command with its arguments, and gives the reply.
+type Handler = fn(&mut State, &[&str]) -> Result<String>;
+
+const fn without_arguments(name: &'static str, help: &'static str, run: Handler) -> Command {
+    Command { name, usage: "", argument_count: 0..=0, help, run }
+}
+
+const COMMANDS: &[Command] = &[
     Command {
         name: "spawnPrefab",
-        arguments: " NAME [COUNT] [X Y]",
-        arity: 1..=4,
+        usage: " NAME [COUNT] [X Y]",
+        argument_count: 1..=4,
         help: "Spawns near the player, or the middle of the field.",
         run: spawn_prefab,
     },
-    plain("loadTestData", "Registers the groups and hives that the five tests use.", |state, _| {
-        state.load_test_data()
+    without_arguments(
+        "loadTestData",
+        "Registers the groups and hives that the five tests use.",
+        |state, _| group_tests::load_test_data(state),
+    ),
+    without_arguments(
+        "groupTestOne",
+        "A group: the yellow deer each run the same tree.",
+        |state, _| group_tests::one(state),
+    ),
+    without_arguments(
+        "groupTestTwo",
+        "A hive passes a change on: the cyan deer speed up.",
+        |state, _| group_tests::two(state),
+    ),
+    without_arguments(
+        "groupTestThree",
+        "A hive in unison: magenta and yellow deer act as one.",
+        |state, _| group_tests::three(state),
+    ),
+    without_arguments(
+        "groupTestFour",
+        "Memory: the yellow deer get their old minds back.",
+        |state, _| group_tests::four(state),
+    ),
+    without_arguments("groupTestFive", "The black deer gather.", |state, _| {
+        group_tests::five(state)
     }),
-    plain("groupTestOne", "A group: the yellow deer each run the same tree.", |state, _| {
-        state.group_test_one()
-    }),
-    plain("groupTestTwo", "A hive passes a change on: the cyan deer speed up.", |state, _| {
-        state.group_test_two()
-    }),
-    plain("groupTestThree", "A hive in unison: magenta and yellow deer act as one.", |state, _| {
-        state.group_test_three()
-    }),
-    plain("groupTestFour", "Memory: the yellow deer get their old minds back.", |state, _| {
-        state.group_test_four()
-    }),
-    plain("groupTestFive", "The black deer gather.", |state, _| state.group_test_five()),
-    plain("nuke", "Destroys every agent with a group label, and every hive.", nuke),
-    plain("terminate", "Destroys every agent that has a mind.", terminate),
+    without_arguments("nuke", "Destroys every agent with a group label, and every hive.", nuke),
+    without_arguments("terminate", "Destroys every agent that has a mind.", terminate),
     Command {
         name: "assign",
-        arguments: " LABEL TREE [unison]",
-        arity: 2..=3,
+        usage: " LABEL TREE [unison]",
+        argument_count: 2..=3,
         help: "Gives a group a tree.",
         run: assign,
     },
     Command {
         name: "restore",
-        arguments: " LABEL",
-        arity: 1..=1,
+        usage: " LABEL",
+        argument_count: 1..=1,
         help: "Gives a group its old minds back.",
         run: restore,
     },
     Command {
         name: "swarm",
-        arguments: " COUNT",
-        arity: 1..=1,
+        usage: " COUNT",
+        argument_count: 1..=1,
         help: "Respawns the scene with so many bugs.",
         run: swarm,
     },
-    plain("groups", "Lists the groups and hives.", groups),
+    without_arguments("groups", "Lists the groups and hives.", groups),
     Command {
         name: "help",
-        arguments: " [COMMAND]",
-        arity: 0..=1,
+        usage: " [COMMAND]",
+        argument_count: 0..=1,
         help: "Lists the commands, or explains one.",
         run: help,
     },
 ];
 
-/// `3 agents`, `1 hive`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+pub fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|command| command.name)
 }
 
-/// Whether a line only asks, and so is no edit.
+/// Whether a line only asks, and so is not recorded.
 pub fn is_question(line: &str) -> bool {
     line.split_whitespace().next().is_some_and(|word| same(word, "help") || same(word, "groups"))
 }
 
-fn find(name: &str) -> Result<&'static Command> {
-    let unknown =
-        || Error::unknown("command", name, &mut COMMANDS.iter().map(|command| command.name));
-    COMMANDS.iter().find(|command| same(command.name, name)).ok_or_else(unknown)
+fn find_command(name: &str) -> Result<&'static Command> {
+    let found = COMMANDS.iter().find(|command| same(command.name, name));
+    found.ok_or_else(|| {
+        Error::unknown("command", name, &mut COMMANDS.iter().map(|known| known.name))
+    })
 }
 
-impl State {
-    /// Runs a console line. It may fail half done.
-    pub fn command(&mut self, line: &str) -> Result<String> {
-        let words: Vec<&str> = line
-            .split_whitespace()
-            .take(8)
-            .map(|word| word.trim_matches(['"', '\'', ',']))
-            .collect();
-        let Some((name, arguments)) = words.split_first() else {
-            return Err(Error::new(ErrorCode::Syntax, "The line is empty. Try help."));
-        };
-        let command = find(name)?;
-        if !command.arity.contains(&arguments.len()) {
-            return Err(Error::new(
-                ErrorCode::Syntax,
-                format!("Write it as: {}{}", command.name, command.arguments),
-            ));
-        }
-        (command.run)(self, arguments)
-            .map_err(|error| if error.is_in_prefab() { error } else { error.without_pointer() })
-    }
-
-    /// What to say when an order to `label` reached nobody.
-    fn nobody(&self, label: &str) -> String {
-        let carries = |name: &&str| {
-            self.library
-                .clone()
-                .prefab(name)
-                .is_ok_and(|it| it.settings.groups.iter().any(|own| **own == *label))
-        };
-        let hint = match self.library.names(crate::scene::library::AssetKind::Prefab).find(carries)
-        {
-            Some(prefab) => format!(" Spawn some first: spawnPrefab {prefab} 5"),
-            None => suggest(label, &mut self.labels().into_iter()),
-        };
-        format!("0 agents carry the label {}.{hint}", quoted(label))
-    }
-}
-
-fn count(word: &str) -> Result<u32> {
-    let count: u32 = decode::lenient(&word.into())?;
-    limits::AGENTS.check(count.into()).map(|()| count)
-}
-
-fn spawn_prefab(state: &mut State, words: &[&str]) -> Result<String> {
-    let crate::scene::library::ResolvedPrefab { name, settings: prefab } =
-        state.library.prefab(words[0])?;
-    let count = if words.len().is_multiple_of(2) { count(words[1])? } else { 1 };
-    let (bounds, body) = (state.environment.bounds, prefab.body.radius().precise());
-    let (at, mut radius) = match words {
-        [_, .., x, y] => {
-            let at: Point = decode::lenient(&Data::List(vec![(*x).into(), (*y).into()]).into())
-                .map_err(|_| {
-                    Error::invalid(format!(
-                        "X and Y are numbers within ±1000000, not {} and {}.",
-                        quoted(x),
-                        quoted(y)
-                    ))
-                })?;
-            (at, 3.0 * body * f64::from(count.saturating_sub(1)).sqrt())
-        }
-        _ => {
-            let at = state
-                .environment
-                .player
-                .position()
-                .map_or(bounds.middle(), |at| bounds.confine(at, 0.0));
-            (Point::from(at.as_dvec2().to_array()), 3.0 * body * (f64::from(count) + 4.0).sqrt())
-        }
+/// Runs a console line, and gives the reply. It may fail half done.
+pub fn run_line(state: &mut State, line: &str) -> Result<String> {
+    let words = line.split_whitespace().take(MOST_WORDS);
+    let words: Vec<&str> = words.map(|word| word.trim_matches(['"', '\'', ','])).collect();
+    let Some((name, arguments)) = words.split_first() else {
+        return Err(Error::new(ErrorCode::Syntax, "The line is empty. Try help."));
     };
-    let widest = if bounds.edge == Edge::Open { 1e6 } else { bounds.size.length().into() };
+    let command = find_command(name)?;
+    if !command.argument_count.contains(&arguments.len()) {
+        let cause = format!("Write it as: {}{}", command.name, command.usage);
+        return Err(Error::new(ErrorCode::Syntax, cause));
+    }
+    // A pointer into arguments that the user never wrote as JSON would only mislead.
+    (command.run)(state, arguments)
+        .map_err(|error| if error.is_in_prefab() { error } else { error.without_pointer() })
+}
+
+/// Runs the lines of the scene's `commands`.
+pub fn run_scene_commands(state: &mut State) -> Result<()> {
+    let scene = state.scene.clone();
+    for (index, line) in scene.commands.iter().enumerate() {
+        // The error's own place becomes part of its words, and its pointer is the line's.
+        let result =
+            run_line(state, line).map_err(|error| Error::new(error.code(), error.to_string()));
+        result.within_item("commands", index)?;
+    }
+    Ok(())
+}
+
+/// What to say when an order to `label` reached nobody.
+fn nobody_carries(state: &State, label: &str) -> String {
+    // Looking at a built-in prefab counts as using it, so this looks in a copy of the library.
+    let library = state.library.clone();
+    let has_label = |name: &&str| {
+        let Ok(prefab) = library.prefab(name) else { return false };
+        prefab.settings.groups.iter().any(|own| own.as_str() == label)
+    };
+    let hint = match library.names(AssetKind::Prefab).find(has_label) {
+        Some(prefab) => format!(" Spawn some first: spawnPrefab {prefab} 5"),
+        None => suggest(label, &mut state.labels().into_iter()),
+    };
+    format!("0 agents carry the label {}.{hint}", quoted(label))
+}
+
+fn read_count(word: &str) -> Result<u32> {
+    let count: u32 = decode::lenient(&word.into())?;
+    limits::AGENTS.check(count.into())?;
+    Ok(count)
+}
+
+fn read_point(x: &str, y: &str) -> Result<Point> {
+    decode::lenient(&Data::List(vec![x.into(), y.into()]).into()).map_err(|_| {
+        let cause =
+            format!("X and Y are numbers within ±1000000, not {} and {}.", quoted(x), quoted(y));
+        Error::invalid(cause)
+    })
+}
+
+fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<String> {
+    /// The disc that they spawn in starts at this many body radii times the root of their count.
+    const SPREAD: f64 = 3.0;
+    /// With no place given, the disc has room for this many more, so that they miss the player.
+    const SPARE_ROOM: f64 = 4.0;
+
+    let ResolvedPrefab { name, settings } = state.library.prefab(arguments[0])?;
+    let count = match arguments {
+        [_, count] | [_, count, _, _] => read_count(count)?,
+        _ => 1,
+    };
+    let bounds = state.environment.bounds;
+    let body_radius = settings.body.radius().precise();
+    let center: Point;
+    let room_for: f64;
+    if let [_, .., x, y] = arguments {
+        center = read_point(x, y)?;
+        // A single agent stands on the very point.
+        room_for = count.saturating_sub(1).into();
+    } else {
+        let player = state.environment.player.position();
+        let position = player.map_or(bounds.middle(), |player| bounds.confine(player, 0.0));
+        center = position.as_dvec2().to_array().into();
+        room_for = f64::from(count) + SPARE_ROOM;
+    }
+
+    // Widen the disc until they fit, or it covers the whole field.
+    let widest =
+        if bounds.edge == Edge::Open { LARGEST_NUMBER } else { bounds.size.length().into() };
+    let mut radius = SPREAD * body_radius * room_for.sqrt();
     loop {
-        match state.spawn(&Spawn {
-            at: Some(at),
-            radius: Some(Amount::from(radius)),
+        let spawn = Spawn {
+            at: Some(center),
+            radius: Some(radius.into()),
             ..Spawn::new(name.clone(), count)
-        }) {
+        };
+        match population::spawn(state, &spawn) {
+            Ok(ids) => return Ok(format!("Spawned {} {}.", ids.len(), name.as_str())),
             Err(error) if error.code() == ErrorCode::NoRoom && radius < widest => {
-                radius = 2.0 * (radius + body)
+                radius = 2.0 * (radius + body_radius);
             }
-            result => return result.map(|ids| format!("Spawned {} {}.", ids.len(), &*name)),
+            Err(error) => return Err(error),
         }
     }
 }
 
 fn nuke(state: &mut State, _: &[&str]) -> Result<String> {
-    let (agents, hives) = state.nuke()?;
-    let (agents, hives) = (counted(agents, "tagged agent"), counted(hives, "hive"));
+    let tagged = state.slots_where(&|archetype| !archetype.groups.is_empty());
+    population::remove(state, &tagged)?;
+    membership::leave(state, &state.slots_where(&|archetype| archetype.hive.is_some()))?;
+    let hives = counted(state.groups.hive_labels().count(), "hive");
+    state.groups.clear();
+    state.recompile()?;
+    let agents = counted(tagged.len(), "tagged agent");
     Ok(format!("Destroyed {agents} and {hives}. Run loadTestData again before a group test."))
 }
 
 fn terminate(state: &mut State, _: &[&str]) -> Result<String> {
-    let count = state.remove(&state.slots(&|archetype| archetype.has_mind()))?;
-    Ok(format!("Destroyed {} with a mind.", counted(count, "agent")))
+    let slots = state.slots_where(&|archetype| archetype.mind().is_some());
+    population::remove(state, &slots)?;
+    Ok(format!("Destroyed {} with a mind.", counted(slots.len(), "agent")))
 }
 
-fn assign(state: &mut State, words: &[&str]) -> Result<String> {
-    let unison = words.len() == 3;
-    if unison && !same(words[2], "unison") {
-        return Err(Error::unknown("option", words[2], &mut ["unison"].into_iter()));
+fn assign(state: &mut State, arguments: &[&str]) -> Result<String> {
+    let label = arguments[0];
+    let tree = arguments[1];
+    let option = arguments.get(2);
+    if let Some(option) = option
+        && !same(option, "unison")
+    {
+        return Err(Error::unknown("option", option, &mut std::iter::once("unison")));
     }
-    Ok(match state.assign(&Name::new(words[0])?, &words[1].into(), None, unison)? {
-        0 => state.nobody(words[0]),
-        count => format!(
-            "Gave {} the tree {}{}.",
-            counted(count, "agent"),
-            words[1],
-            if unison { ", in unison" } else { "" }
-        ),
-    })
-}
-
-fn restore(state: &mut State, words: &[&str]) -> Result<String> {
-    if state.audience(words[0]).is_empty() {
-        return Ok(state.nobody(words[0]));
+    let unison = option.is_some();
+    let assignment = Assignment { mind: &tree.into(), skin: None, unison };
+    let count = assignment::assign(state, &Name::new(label)?, assignment)?;
+    if count == 0 {
+        return Ok(nobody_carries(state, label));
     }
-    Ok(format!("Restored {}.", counted(state.restore(&Name::new(words[0])?)?, "agent")))
+    let how = if unison { ", in unison" } else { "" };
+    Ok(format!("Gave {} the tree {tree}{how}.", counted(count, "agent")))
 }
 
-fn swarm(state: &mut State, words: &[&str]) -> Result<String> {
-    const RADIUS: f64 = 0.02;
-    let (count, bounds) = (count(words[0])?, state.environment.bounds);
-    let area =
-        if bounds.edge == Edge::Open { f64::MAX } else { bounds.size.as_dvec2().element_product() };
-    // Rounded down, so that the bugs never cover more than a quarter of the field.
-    let fitting = ((0.25 * area / (std::f64::consts::PI * f64::from(count.max(1)))).sqrt() * 1e6)
-        .floor()
-        / 1e6;
+fn restore(state: &mut State, arguments: &[&str]) -> Result<String> {
+    let label = arguments[0];
+    if assignment::recipients(state, label).is_empty() {
+        return Ok(nobody_carries(state, label));
+    }
+    let count = assignment::restore(state, &Name::new(label)?)?;
+    Ok(format!("Restored {}.", counted(count, "agent")))
+}
+
+fn swarm(state: &mut State, arguments: &[&str]) -> Result<String> {
+    const LARGEST_RADIUS: f64 = 0.02;
+    /// The bugs shrink so as to cover at most this share of the field.
+    const MOST_COVERED: f64 = 0.25;
+    /// The radius is rounded down to six decimals.
+    const DECIMALS: f64 = 1e6;
+
+    let count = read_count(arguments[0])?;
+    let bounds = state.environment.bounds;
+    let area = match bounds.edge {
+        Edge::Open => f64::MAX,
+        Edge::Walls | Edge::Wrap => bounds.size.as_dvec2().element_product(),
+    };
+    let fitting = (MOST_COVERED * area / (PI * f64::from(count.max(1)))).sqrt();
+    let radius = Value::from(((fitting * DECIMALS).floor() / DECIMALS).min(LARGEST_RADIUS));
     let mut values = Value::map();
-    values.put("/prefabs/bug/body/radius", fitting.min(RADIUS).into());
+    values.put("/prefabs/bug/body/radius", radius.clone());
     values.put("/spawn", decode::to_value(&[Spawn::new("bug".into(), count)]));
-    state.set(&values, false)?;
-    Ok(format!(
-        "Respawned with {} of radius {}.",
-        counted(count as usize, "bug"),
-        Value::from(fitting.min(RADIUS))
-    ))
+    // The scene's commands are not run again, since this may be one of them.
+    settings::set(state, &values)?;
+    Ok(format!("Respawned with {} of radius {radius}.", counted(count as usize, "bug")))
 }
 
 fn groups(state: &mut State, _: &[&str]) -> Result<String> {
-    let line = |group: crate::query::GroupInfo| {
-        let hive = group.hive.map_or_else(String::new, |hive| {
-            let tree = hive.behavior.map_or_else(String::new, |tree| format!(", {tree}"));
-            format!(
-                "; hive of {}{tree}{}",
-                hive.members.len(),
-                if hive.unison { " in unison" } else { "" }
-            )
-        });
-        format!("{}: {}{hive}", group.label, counted(group.members.len(), "agent"))
-    };
-    let lines: Vec<String> = state.group_list().into_iter().map(line).collect();
-    Ok(if lines.is_empty() {
-        "There are no groups. Try: spawnPrefab yellowDeer 5".into()
-    } else {
-        lines.join("\n")
-    })
+    let mut lines = Vec::new();
+    for label in state.labels() {
+        let carriers = state.slots_where(&|archetype| archetype.carries(label)).len();
+        let mut line = format!("{label}: {}", counted(carriers, "agent"));
+        if let Some(hive) = state.groups.hive(label) {
+            let members = state.slots_where(&|archetype| archetype.is_in_hive(label)).len();
+            line += &format!("; hive of {members}");
+            if let Some(tree) = &hive.behavior {
+                line += &format!(", {}", tree.as_str());
+            }
+            if hive.unison {
+                line += " in unison";
+            }
+        }
+        lines.push(line);
+    }
+    if lines.is_empty() {
+        return Ok("There are no groups. Try: spawnPrefab yellowDeer 5".into());
+    }
+    Ok(lines.join("\n"))
 }
 
-fn help(_: &mut State, words: &[&str]) -> Result<String> {
-    let line =
-        |command: &Command| format!("{}{}: {}", command.name, command.arguments, command.help);
-    match words {
-        [name] => find(name).map(line),
+fn help(_: &mut State, arguments: &[&str]) -> Result<String> {
+    let line = |command: &Command| format!("{}{}: {}", command.name, command.usage, command.help);
+    match arguments {
+        [name] => Ok(line(find_command(name)?)),
         _ => Ok(COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")),
     }
 }

@@ -1,116 +1,106 @@
-//! The five group tests, each a few general operations.
+//! The console's five group tests. Each shows one idea, with a few of the general operations.
 
-use super::console::counted;
+use super::assignment::{self, Assignment};
+use super::wording::counted;
+use super::{assets, membership};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
-use crate::json::quantity::Amount;
 use crate::scene::library::AssetKind;
 use crate::scene::skin::Skin;
 use crate::state::State;
 
-impl State {
-    pub(super) fn load_test_data(&mut self) -> Result<String> {
-        if self.groups.has_test_data {
-            return Ok("The test data is loaded already.".into());
-        }
-        for (label, needs_hive, tree) in
-            [("yellow", false, "critter"), ("cyan", true, "critter"), ("black", false, "flock")]
-        {
-            self.groups.register(&label.into(), needs_hive, Some(tree.into()))?;
-        }
-        if let Some(asset) = self.library.find(AssetKind::Group, "magenta") {
-            self.register_group(&asset.document, &mut Vec::new())?;
-        }
-        self.groups.has_test_data = true;
-        let hives = self.groups.list.iter().filter(|group| group.hive.is_some()).count();
-        Ok(format!(
-            "Registered 4 groups: yellow, cyan, black and magenta. There are now {}.",
-            counted(hives, "hive")
-        ))
+/// Registers the groups that the tests use. One comes from a file, to show how that is done.
+pub fn load_test_data(state: &mut State) -> Result<String> {
+    if state.groups.has_test_data {
+        return Ok("The test data is loaded already.".into());
     }
-
-    fn check_test_data(&self) -> Result<()> {
-        let missing = || {
-            Error::new(
-                ErrorCode::WrongState,
-                "The test groups are not registered. Run loadTestData first.",
-            )
-        };
-        if self.groups.has_test_data { Ok(()) } else { Err(missing()) }
+    state.groups.register(&"yellow".into(), false, Some("critter".into()))?;
+    state.groups.register(&"cyan".into(), true, Some("critter".into()))?;
+    state.groups.register(&"black".into(), false, Some("flock".into()))?;
+    if let Some(file) = state.library.find(AssetKind::Group, "magenta") {
+        assets::register_group(&mut state.groups, &file.document, &mut Vec::new())?;
     }
-
-    /// Assigns the tree that a group was registered with.
-    fn assign_registered(
-        &mut self,
-        label: &'static str,
-        skin: Option<&'static str>,
-        unison: bool,
-    ) -> Result<usize> {
-        let tree =
-            self.groups.index_of(label).and_then(|index| self.groups.list[index].behavior.clone());
-        let tree = tree.unwrap_or_else(|| "critter".into());
-        self.assign(&label.into(), &(*tree).into(), skin.map(Skin::from).as_ref(), unison)
-    }
-
-    pub(super) fn group_test_one(&mut self) -> Result<String> {
-        self.check_test_data()?;
-        let count = self.assign_registered("yellow", Some("magenta"), false)?;
-        Ok(reply(
-            count,
-            "yellowDeer",
-            "tagged yellow got the magenta skin, and each its own run of the same tree.",
-        ))
-    }
-
-    pub(super) fn group_test_two(&mut self) -> Result<String> {
-        self.check_test_data()?;
-        let cyan = Name::from("cyan");
-        let members = self.slots(&|archetype| {
-            archetype.carries("cyan") || archetype.carries("yellow") && archetype.has_mind()
-        });
-        self.join(&cyan, &members)?;
-        self.assign_registered("cyan", Some("yellow"), false)?;
-        let count = self.set_speed(&cyan, Amount::from(2.5))?;
-        Ok(reply(
-            count,
-            "cyanDeer",
-            "in the cyan hive got the yellow skin and 2.5 times the speed, still on separate rolls.",
-        ))
-    }
-
-    pub(super) fn group_test_three(&mut self) -> Result<String> {
-        self.check_test_data()?;
-        let magenta = Name::from("magenta");
-        self.groups.register(&magenta, true, None)?;
-        self.join(
-            &magenta,
-            &self.slots(&|archetype| archetype.carries("magenta") || archetype.carries("yellow")),
-        )?;
-        let count = self.assign_registered("magenta", None, true)?;
-        Ok(reply(count, "magentaDeer", "in the magenta hive started one tree in unison."))
-    }
-
-    pub(super) fn group_test_four(&mut self) -> Result<String> {
-        self.check_test_data()?;
-        Ok(match self.restore(&"yellow".into())? {
-            0 if !self.audience("yellow").is_empty() => {
-                "0 agents were restored: none tagged yellow has been given another mind. Run groupTestOne first.".into()
-            }
-            count => reply(count, "yellowDeer", "tagged yellow got the old mind back. The skin stays."),
-        })
-    }
-
-    pub(super) fn group_test_five(&mut self) -> Result<String> {
-        self.check_test_data()?;
-        let count = self.assign_registered("black", Some("cyan"), false)?;
-        Ok(reply(
-            count,
-            "blackDeer",
-            "tagged black got the cyan skin and set off for the flock's centre.",
-        ))
-    }
+    state.groups.has_test_data = true;
+    let hives = counted(state.groups.hive_labels().count(), "hive");
+    Ok(format!("Registered 4 groups: yellow, cyan, black and magenta. There are now {hives}."))
 }
 
+/// A group: each member runs the same tree by itself.
+pub fn one(state: &mut State) -> Result<String> {
+    check_test_data(state)?;
+    let count = assign_registered_tree(state, &"yellow".into(), Some("magenta".into()), false)?;
+    let outcome = "tagged yellow got the magenta skin, and each its own run of the same tree.";
+    Ok(reply(count, "yellowDeer", outcome))
+}
+
+/// A hive passes a change on to its members.
+pub fn two(state: &mut State) -> Result<String> {
+    check_test_data(state)?;
+    let cyan = Name::from("cyan");
+    let members = state.slots_where(&|archetype| {
+        archetype.carries("cyan") || (archetype.carries("yellow") && archetype.mind().is_some())
+    });
+    membership::join(state, &members, &cyan)?;
+    assign_registered_tree(state, &cyan, Some("yellow".into()), false)?;
+    let count = assignment::set_speed(state, &cyan, 2.5.into())?;
+    let outcome =
+        "in the cyan hive got the yellow skin and 2.5 times the speed, still on separate rolls.";
+    Ok(reply(count, "cyanDeer", outcome))
+}
+
+/// A hive in unison.
+pub fn three(state: &mut State) -> Result<String> {
+    check_test_data(state)?;
+    let magenta = Name::from("magenta");
+    state.groups.register(&magenta, true, None)?;
+    let members =
+        state.slots_where(&|archetype| archetype.carries("magenta") || archetype.carries("yellow"));
+    membership::join(state, &members, &magenta)?;
+    let count = assign_registered_tree(state, &magenta, None, true)?;
+    Ok(reply(count, "magentaDeer", "in the magenta hive started one tree in unison."))
+}
+
+/// Memory: an agent's own mind resumes where it stopped.
+pub fn four(state: &mut State) -> Result<String> {
+    check_test_data(state)?;
+    let count = assignment::restore(state, &"yellow".into())?;
+    if count == 0 && !assignment::recipients(state, "yellow").is_empty() {
+        return Ok("0 agents were restored: none tagged yellow has been given another mind. \
+                   Run groupTestOne first."
+            .into());
+    }
+    Ok(reply(count, "yellowDeer", "tagged yellow got the old mind back. The skin stays."))
+}
+
+/// A group gathers.
+pub fn five(state: &mut State) -> Result<String> {
+    check_test_data(state)?;
+    let count = assign_registered_tree(state, &"black".into(), Some("cyan".into()), false)?;
+    let outcome = "tagged black got the cyan skin and set off for the flock's centre.";
+    Ok(reply(count, "blackDeer", outcome))
+}
+
+fn check_test_data(state: &State) -> Result<()> {
+    if state.groups.has_test_data {
+        return Ok(());
+    }
+    let cause = "The test groups are not registered. Run loadTestData first.";
+    Err(Error::new(ErrorCode::WrongState, cause))
+}
+
+/// Assigns the tree that a group was registered with, or else `critter`.
+fn assign_registered_tree(
+    state: &mut State,
+    label: &Name,
+    skin: Option<Skin>,
+    unison: bool,
+) -> Result<usize> {
+    let registered = state.groups.get(label).and_then(|group| group.behavior.as_deref());
+    let mind = registered.unwrap_or("critter").into();
+    assignment::assign(state, label, Assignment { mind: &mind, skin: skin.as_ref(), unison })
+}
+
+/// Says what happened to `count` agents, or how to get some of `prefab` if there were none.
 fn reply(count: usize, prefab: &str, outcome: &str) -> String {
     match count {
         0 => format!("0 agents matched. Spawn some first: spawnPrefab {prefab} 5"),

@@ -1,228 +1,147 @@
-//! The general group operations. They work on any agent, whatever its body and mind.
+//! Edits of who carries a label and who is in a hive. They work on any body and any mind.
 
-use crate::agents::agent_state::Blackboard;
-use crate::base::error::{Error, Result, Within};
+use crate::agents::agent_state::{AgentState, Blackboard};
+use crate::agents::groups::Groups;
+use crate::base::error::{Result, Within};
 use crate::base::limits;
-use crate::json::decode;
 use crate::json::name::{Name, add_name};
-use crate::json::quantity::Amount;
-use crate::minds::steering::Steering;
-use crate::scene::skin::Skin;
 use crate::state::State;
-use crate::state::archetype::{Archetype, AssignedMind};
-use crate::step::trees::CompiledTree;
-use flockwork_behavior::Cursor;
-use flockwork_reader::Value;
-use std::rc::Rc;
+use crate::state::archetype::{Archetype, MindSpec};
 
-const FASTEST: f64 = 1000.0;
+/// What becomes of an assigned mind's blackboard when its agent still has an assigned mind after a
+/// change.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AssignedProgress {
+    Keep,
+    Restart,
+}
 
-impl State {
-    /// Those whom an order to a label reaches: its carriers and its hive's members.
-    pub fn audience(&self, label: &str) -> Vec<usize> {
-        self.slots(&|archetype| archetype.carries(label) || archetype.is_in_hive(label))
+/// Applies `change` to the archetypes of some agents, and moves the agents to the results.
+pub fn change_archetypes(
+    state: &mut State,
+    slots: &[usize],
+    progress: AssignedProgress,
+    change: &dyn Fn(&mut Archetype),
+) -> Result<()> {
+    let State { archetypes, agents, groups, .. } = state;
+    // By old archetype: what it becomes, if any of these agents has it.
+    let mut changed: Vec<Option<Archetype>> = vec![None; archetypes.list.len()];
+    for &slot in slots {
+        let old = agents.columns.archetype_of(slot);
+        changed[old].get_or_insert_with(|| {
+            let mut archetype = archetypes.list[old].clone();
+            change(&mut archetype);
+            archetype
+        });
     }
-
-    /// Moves agents to changed kinds. It is here that a mind is remembered and resumed.
-    /// With `restarts`, a mind that was given before is replaced by a fresh one.
-    fn change(
-        &mut self,
-        slots: &[usize],
-        restarts: bool,
-        change: &dyn Fn(&mut Archetype),
-    ) -> Result<usize> {
-        let mut changed: Vec<Option<Archetype>> = vec![None; self.archetypes.list.len()];
-        for &slot in slots {
-            changed[self.agents.columns.archetype[slot] as usize].get_or_insert_with(|| {
-                let mut archetype = self.archetype(slot).clone();
-                change(&mut archetype);
-                archetype
-            });
-        }
-        changed
-            .iter()
-            .flatten()
-            .try_for_each(|archetype| limits::LABELS.check_len(archetype.groups.len()))?;
-        self.archetypes.check_room(changed.iter().flatten().count())?;
-
-        let renumbered: Vec<u32> = changed
-            .into_iter()
-            .map(|archetype| archetype.map_or(0, |it| self.archetypes.intern(it)))
-            .collect();
-        for &slot in slots {
-            let archetype = &mut self.agents.columns.archetype[slot];
-            let old = &self.archetypes.list[*archetype as usize];
-            *archetype = renumbered[*archetype as usize];
-            let new = &self.archetypes.list[*archetype as usize];
-            let Some(life) = self.agents.states.get_mut(slot) else { continue };
-            match (&old.assigned, &new.assigned) {
-                (None, Some(_)) => {
-                    life.remembered = Some(Box::new(std::mem::take(&mut life.blackboard)))
-                }
-                (Some(_), None) => {
-                    life.blackboard = life
-                        .remembered
-                        .take()
-                        .map_or_else(Blackboard::default, |blackboard| *blackboard)
-                }
-                (Some(_), Some(_)) if restarts => life.blackboard = Blackboard::default(),
-                (Some(AssignedMind::Unison), Some(AssignedMind::Tree { .. })) => {
-                    let hive = old.hive.as_ref().and_then(|label| self.groups.hive(label));
-                    life.blackboard.cursor =
-                        hive.map(|hive| hive.cursor.clone()).unwrap_or_default();
-                    life.blackboard.finished_leaves.clear();
-                }
-                _ => continue,
-            }
-            life.cues.error = None;
-        }
-        self.recompile().map(|()| slots.len())
+    for archetype in changed.iter().flatten() {
+        limits::LABELS.check_len(archetype.groups.len())?;
     }
+    archetypes.check_room(changed.iter().flatten().count())?;
 
-    pub fn tag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
-        self.change(slots, false, &|archetype| add_name(&mut archetype.groups, label))
-    }
-
-    pub fn untag(&mut self, slots: &[usize], label: &Name) -> Result<usize> {
-        self.change(slots, false, &|archetype| archetype.groups.retain(|own| own != label))
-    }
-
-    /// The change that takes a kind out of its hive. One that was in unison runs on alone.
-    fn departure(&self) -> impl Fn(&mut Archetype) + use<> {
-        let groups = self.groups.clone();
-        move |archetype| {
-            let Some(label) = archetype.hive.take() else { return };
-            archetype.speed_factor = 1.0;
-            if let Some(name) = groups.hive(&label).and_then(|hive| hive.unison_tree()) {
-                archetype.assigned = Some(AssignedMind::Tree { name: name.clone(), label });
-            }
+    let intern = |archetype: Option<Archetype>| archetype.map_or(0, |new| archetypes.intern(new));
+    let new_indexes: Vec<u32> = changed.into_iter().map(intern).collect();
+    for &slot in slots {
+        let old = agents.columns.archetype_of(slot);
+        agents.columns.archetype[slot] = new_indexes[old];
+        if let Some(agent) = agents.states.get_mut(slot) {
+            let new = &archetypes.list[new_indexes[old] as usize];
+            switch_mind(agent, &archetypes.list[old], new, progress, groups);
         }
     }
+    state.recompile()
+}
 
-    pub fn leave(&mut self, slots: &[usize]) -> Result<usize> {
-        self.change(slots, false, &self.departure())
-    }
-
-    pub fn join(&mut self, label: &Name, slots: &[usize]) -> Result<usize> {
-        let is_unison = self.groups.existing_hive(label).within("label")?.unison;
-        let newcomers: Vec<usize> =
-            slots.iter().copied().filter(|&slot| !self.archetype(slot).is_in_hive(label)).collect();
-        let (elder, depart) = (
-            self.slots(&|archetype| archetype.is_in_hive(label)).first().copied(),
-            self.departure(),
-        );
-        self.change(&newcomers, is_unison, &|archetype| {
-            depart(archetype);
-            archetype.hive = Some(label.clone());
-            if is_unison {
-                archetype.assigned = Some(AssignedMind::Unison);
-            }
-        })?;
-        if let (true, Some(elder)) = (is_unison, elder) {
-            newcomers.iter().for_each(|&slot| self.fall_in(slot, elder));
+/// It is here that an agent's own mind is remembered and resumed.
+fn switch_mind(
+    agent: &mut AgentState,
+    old: &Archetype,
+    new: &Archetype,
+    progress: AssignedProgress,
+    groups: &Groups,
+) {
+    match (&old.assigned, &new.assigned) {
+        (None, Some(_)) => agent.remembered = Some(Box::new(std::mem::take(&mut agent.blackboard))),
+        (Some(_), None) => agent.blackboard = *agent.remembered.take().unwrap_or_default(),
+        (Some(_), Some(_)) if progress == AssignedProgress::Restart => {
+            agent.blackboard = Blackboard::default();
         }
-        Ok(slots.len())
+        (Some(MindSpec::Unison), Some(MindSpec::Tree { .. })) => {
+            // It has left its hive, and carries on alone from where the hive's tree stands.
+            let hive = old.hive.as_ref().and_then(|label| groups.hive(label));
+            agent.blackboard.cursor = hive.map(|hive| hive.cursor.clone()).unwrap_or_default();
+            agent.blackboard.finished_leaves.clear();
+        }
+        _ => return,
     }
+    agent.cues.error = None;
+}
 
-    /// Gives a newcomer what the leaves that it missed gave the others.
-    fn fall_in(&mut self, slot: usize, elder: usize) {
-        let (columns, states) = (&self.agents.columns, &mut self.agents.states);
-        let Blackboard {
-            speed_multiplier, is_walking, follows_player, watches_player, target, ..
-        } = states[elder].blackboard;
-        let target =
-            target.map(|target| columns.position(slot) + (target - columns.position(elder)));
-        states[slot].blackboard = Blackboard {
-            speed_multiplier,
-            is_walking,
-            follows_player,
-            watches_player,
-            target,
-            ..Blackboard::default()
-        };
+/// Takes an archetype out of its hive. One that was in unison keeps the tree, and runs it alone.
+pub fn leave_hive(archetype: &mut Archetype, groups: &Groups) {
+    let Some(label) = archetype.hive.take() else { return };
+    archetype.speed_factor = 1.0;
+    if let Some(tree) = groups.hive(&label).and_then(|hive| hive.unison_tree()) {
+        archetype.assigned = Some(MindSpec::Tree { name: tree.clone(), label });
     }
+}
 
-    fn read_mind(&mut self, mind: &Value, label: &Name) -> Result<AssignedMind> {
-        match (mind.text(), mind.members()) {
-            (Some(name), _) => {
-                let program = CompiledTree::link(name, &self.library)?;
-                let name = program.name.clone();
-                self.archetypes.learn(program);
-                Ok(AssignedMind::Tree { name, label: label.clone() })
-            }
-            (_, [(key, steering)]) if key == "steering" => {
-                Ok(AssignedMind::Steering(Rc::new(Steering::read(steering).within(key)?)))
-            }
-            (_, [(key, name)]) if key == "brain" => {
-                let name: Name = decode::strict(name).within(key)?;
-                self.library.check_brain(&name).within(key).map(|()| AssignedMind::Brain(name))
-            }
-            (_, [(key, _)]) => Err(Error::unknown_key(key, &mut ["steering", "brain"].into_iter())),
-            _ => Err(Error::invalid("A mind is a tree's name, { steering } or { brain }.")),
+pub fn tag(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
+    change_archetypes(state, slots, AssignedProgress::Keep, &|archetype| {
+        add_name(&mut archetype.groups, label);
+    })
+}
+
+pub fn untag(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
+    change_archetypes(state, slots, AssignedProgress::Keep, &|archetype| {
+        archetype.groups.retain(|own| own != label);
+    })
+}
+
+/// Takes agents out of their hives.
+pub fn leave(state: &mut State, slots: &[usize]) -> Result<()> {
+    let groups = state.groups.clone();
+    change_archetypes(state, slots, AssignedProgress::Keep, &|archetype| {
+        leave_hive(archetype, &groups)
+    })
+}
+
+/// Puts agents in the hive of a label, and so out of any other.
+pub fn join(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
+    let is_in_unison = state.groups.existing_hive(label).within("label")?.unison;
+    let is_newcomer = |&slot: &usize| !state.archetype_of(slot).is_in_hive(label);
+    let newcomers: Vec<usize> = slots.iter().copied().filter(is_newcomer).collect();
+    let oldest_member =
+        state.slots_where(&|archetype| archetype.is_in_hive(label)).first().copied();
+
+    let groups = state.groups.clone();
+    let progress = if is_in_unison { AssignedProgress::Restart } else { AssignedProgress::Keep };
+    change_archetypes(state, &newcomers, progress, &|archetype| {
+        leave_hive(archetype, &groups);
+        archetype.hive = Some(label.clone());
+        if is_in_unison {
+            archetype.assigned = Some(MindSpec::Unison);
+        }
+    })?;
+    if is_in_unison && let Some(member) = oldest_member {
+        for newcomer in newcomers {
+            catch_up(state, newcomer, member);
         }
     }
+    Ok(())
+}
 
-    /// Gives a label's audience a mind, and returns how many they are. It may fail half done.
-    pub fn assign(
-        &mut self,
-        label: &Name,
-        mind: &Value,
-        skin: Option<&Skin>,
-        unison: bool,
-    ) -> Result<usize> {
-        let mut given = self.read_mind(mind, label).within("mind")?;
-        let tree =
-            if let AssignedMind::Tree { name, .. } = &given { Some(name.clone()) } else { None };
-        if unison {
-            if tree.is_none() {
-                return Err(Error::invalid("Only a tree can be run in unison.").within("unison"));
-            }
-            self.groups.register(label, true, None)?;
-            given = AssignedMind::Unison;
-        }
-        let depart = self.departure();
-        if let Some(hive) = self.groups.hive_mut(label) {
-            (hive.behavior, hive.unison, hive.cursor) = (tree, unison, Cursor::default());
-        }
-        self.change(&self.audience(label), true, &|archetype| {
-            // A hive in unison has one mind, so a member that is given another is out of it.
-            if !archetype.is_in_hive(label)
-                && (unison || archetype.assigned == Some(AssignedMind::Unison))
-            {
-                depart(archetype);
-            }
-            if unison {
-                archetype.hive = Some(label.clone());
-            }
-            archetype.assigned = Some(given.clone());
-            archetype.skin = skin.cloned().or(archetype.skin.take());
-        })
-    }
-
-    /// Gives a label's audience their own minds back, and returns how many had one to get.
-    pub fn restore(&mut self, label: &Name) -> Result<usize> {
-        let mut slots = self.audience(label);
-        slots.retain(|&slot| self.archetype(slot).assigned.is_some());
-        self.change(&slots, false, &|archetype| {
-            (archetype.assigned, archetype.hive, archetype.speed_factor) = (None, None, 1.0)
-        })
-    }
-
-    pub fn set_speed(&mut self, label: &Name, factor: Amount) -> Result<usize> {
-        if factor.precise() > FASTEST {
-            return Err(Error::invalid("A speed factor is at most 1000.").within("factor"));
-        }
-        self.change(&self.audience(label), false, &|archetype| {
-            archetype.speed_factor = factor.get()
-        })
-    }
-
-    /// Destroys every agent with a label, and every hive. Returns how many of each.
-    pub fn nuke(&mut self) -> Result<(usize, usize)> {
-        let agents = self.remove(&self.slots(&|archetype| !archetype.groups.is_empty()))?;
-        self.leave(&self.slots(&|archetype| archetype.hive.is_some()))?;
-        let hives = self.groups.list.iter().filter(|group| group.hive.is_some()).count();
-        self.groups.clear();
-        self.recompile().map(|()| (agents, hives))
-    }
+/// Gives a newcomer to a hive in unison what the leaves that it missed gave a `member`.
+fn catch_up(state: &mut State, newcomer: usize, member: usize) {
+    let columns = &state.agents.columns;
+    let theirs = &state.agents.states[member].blackboard;
+    let same_offset = |target| columns.position(newcomer) + (target - columns.position(member));
+    state.agents.states[newcomer].blackboard = Blackboard {
+        speed_multiplier: theirs.speed_multiplier,
+        is_walking: theirs.is_walking,
+        follows_player: theirs.follows_player,
+        watches_player: theirs.watches_player,
+        target: theirs.target.map(same_offset),
+        ..Blackboard::default()
+    };
 }

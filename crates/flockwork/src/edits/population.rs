@@ -1,136 +1,151 @@
 //! Edits that make, wound and remove agents.
 
-use crate::agents::agent_state::{AgentState, Instigator};
+use super::placement::{Region, SolidBody};
+use crate::agents::agent_state::Instigator;
+use crate::agents::columns::Row;
 use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::base::math::direction;
 use crate::base::random::{Purpose, RandomStream};
-use crate::bodies::{BodySettings, Region};
+use crate::bodies::settings::BodySettings;
+use crate::json::quantity::Amount;
 use crate::scene::format::Spawn;
+use crate::scene::library::{Library, ResolvedPrefab};
 use crate::scene::prefab::Prefab;
 use crate::state::State;
 use crate::state::archetype::Archetype;
-use crate::step::trees::CompiledTree;
+use crate::state::compiled_tree::CompiledTree;
 use std::ops::Range;
 
-impl State {
-    /// Checks that a prefab's mind exists, and compiles its tree if it has one.
-    pub(super) fn own_program(&self, prefab: &Prefab) -> Result<Option<CompiledTree>> {
-        if let Some(brain) = &prefab.brain {
-            self.library.check_brain(brain).within("brain")?;
-        }
-        prefab
-            .behavior
-            .as_ref()
-            .map(|name| CompiledTree::link(name, &self.library))
-            .transpose()
-            .within("behavior")
+/// A new agent has two streams, which go by these numbers in place of a tick. So its heading does
+/// not depend on how many tries it took to place it.
+const PLACE_STREAM: u64 = 0;
+const HEADING_STREAM: u64 = 1;
+
+/// Checks that a prefab's mind exists, and compiles its tree if it has one.
+pub fn compile_own_tree(prefab: &Prefab, library: &Library) -> Result<Option<CompiledTree>> {
+    if let Some(brain) = &prefab.brain {
+        library.check_brain(brain).within("brain")?;
+    }
+    let Some(tree) = &prefab.behavior else { return Ok(None) };
+    CompiledTree::link(tree, library).map(Some).within("behavior")
+}
+
+/// Makes agents, and returns their ids.
+pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
+    let count = u64::from(spawn.count);
+    limits::AGENTS.check(state.agents.columns.len() as u64 + count).within("count")?;
+    limits::IDS.check(u64::from(state.last_id) + count).within("count")?;
+    // An unknown name is the call's fault. What is wrong inside a prefab is placed in the prefab.
+    state.library.prefab_entry(&spawn.prefab).within("prefab")?;
+    let ResolvedPrefab { name, settings: prefab } = state.library.prefab(&spawn.prefab)?;
+    let tree = compile_own_tree(&prefab, &state.library).within(&name).within("prefabs")?;
+    let bounds = state.environment.bounds;
+    let radius = prefab.body.radius().get();
+    let region = Region::of(spawn, &bounds, radius)?;
+    let ids = state.last_id + 1..state.last_id + 1 + spawn.count;
+    if ids.is_empty() {
+        return Ok(ids);
     }
 
-    /// Makes agents, and returns their ids.
-    pub fn spawn(&mut self, spawn: &Spawn) -> Result<Range<u32>> {
-        let count = u64::from(spawn.count);
-        limits::AGENTS.check(self.agents.columns.len() as u64 + count).within("count")?;
-        limits::IDS.check(u64::from(self.last_id) + count).within("count")?;
-        self.library.prefab_entry(&spawn.prefab).within("prefab")?;
-        let crate::scene::library::ResolvedPrefab { name, settings: prefab } =
-            self.library.prefab(&spawn.prefab)?;
-        let program = self.own_program(&prefab).within(&name).within("prefabs")?;
-        let (bounds, radius) = (self.environment.bounds, prefab.body.radius().get());
-        let region = Region::of(spawn, &bounds, radius)?;
-        let (seed, ids) = (self.environment.seed, self.last_id + 1..self.last_id + 1 + spawn.count);
-        if ids.is_empty() {
-            return Ok(ids);
-        }
-        // Part 0 of an agent's stream places it, and part 1 turns it.
-        let stream = |id, part| RandomStream::new(seed, id, Purpose::Spawn, part);
-        let places = match prefab.body {
-            BodySettings::Bird(_) => None,
-            ref body => {
-                let gathers = matches!(body, BodySettings::Walker(_));
-                Some(region.place_solids(
-                    self,
-                    (radius, gathers),
-                    &mut ids.clone().map(|id| stream(id, 0)),
-                )?)
-            }
+    let seed = state.environment.seed;
+    let stream = |id, which| RandomStream::new(seed, id, Purpose::Spawn, which);
+    // Birds go anywhere, so their places need not be found, or kept, beforehand.
+    let solid_places = if matches!(prefab.body, BodySettings::Bird(_)) {
+        None
+    } else {
+        let body = SolidBody { radius, gathers: matches!(prefab.body, BodySettings::Walker(_)) };
+        let mut streams = ids.clone().map(|id| stream(id, PLACE_STREAM));
+        Some(region.place_solids(state, body, &mut streams)?)
+    };
+    let needs_state = solid_places.is_some() || prefab.behavior.is_some() || prefab.brain.is_some();
+    let archetype = Archetype::new(name, prefab);
+    let is_new_archetype = !state.archetypes.list.contains(&archetype);
+    state.archetypes.check_room(usize::from(is_new_archetype))?;
+
+    // All checks have passed, and the state changes from here on.
+    let archetype = state.archetypes.intern(archetype);
+    let speed = spawn.speed.map_or(0.0, Amount::get);
+    state.agents.reserve(ids.len(), needs_state);
+    for (index, id) in ids.clone().enumerate() {
+        let position = match &solid_places {
+            Some(places) => places[index],
+            None => region.sample(&bounds, &mut stream(id, PLACE_STREAM)),
         };
-        let archetype = Archetype::new(name, prefab);
-        let is_new = !self.archetypes.list.contains(&archetype);
-        self.archetypes.check_room(is_new.into())?;
-
-        let has_life = places.is_some()
-            || archetype.settings.behavior.is_some()
-            || archetype.settings.brain.is_some();
-        let (archetype, speed) =
-            (self.archetypes.intern(archetype), spawn.speed.map_or(0.0, |speed| speed.get()));
-        self.agents.reserve(ids.len(), has_life);
-        for (index, id) in ids.clone().enumerate() {
-            let at = places
-                .as_ref()
-                .map_or_else(|| region.sample(&bounds, &mut stream(id, 0)), |places| places[index]);
-            let dir = spawn
-                .heading
-                .map_or_else(|| stream(id, 1).direction(), |heading| direction(heading.get()));
-            let slot = self.agents.push(crate::agents::columns::Row {
-                id,
-                archetype,
-                position: at,
-                direction: dir,
-                speed,
-            });
-            if has_life {
-                self.agents.ensure_state(slot);
-            }
-        }
-        self.last_id = ids.end - 1;
-        if is_new {
-            program.into_iter().for_each(|program| self.archetypes.learn(program));
-            self.recompile()?;
-        }
-        Ok(ids)
-    }
-
-    /// Removes agents, and returns how many.
-    pub fn remove(&mut self, slots: &[usize]) -> Result<usize> {
-        self.agents.remove(slots);
-        self.recompile().map(|()| slots.len())
-    }
-
-    fn life(&mut self, slot: usize) -> &mut AgentState {
-        self.agents.ensure_state(slot)
-    }
-
-    pub fn hit(&mut self, slot: usize, damage: f32) -> Result<()> {
-        let (archetype, stamp) = (self.archetype(slot).clone(), self.environment.timestamp());
-        let behind = self.agents.columns.position(slot)
-            - self.agents.columns.direction(slot) * (2.0 * self.role(slot).radius);
-        let instigator = match self.environment.player.last_position {
-            Some(_) if self.environment.player.is_present => Instigator::Player,
-            last => Instigator::Point(last.unwrap_or(behind)),
+        let direction = match spawn.heading {
+            Some(heading) => direction(heading.get()),
+            None => stream(id, HEADING_STREAM).direction(),
         };
-        // A hive in unison passes the stimulus on to all of its members.
-        let hive = archetype
-            .hive
-            .as_ref()
-            .filter(|label| self.groups.hive(label).is_some_and(|hive| hive.unison));
-        for member in
-            hive.map_or_else(|| vec![slot], |label| self.slots(&|other| other.is_in_hive(label)))
-        {
-            let (life, victim) = (self.life(member), &archetype.settings);
-            life.is_fleeing |= victim.flee_on_hit.is_some();
-            life.is_attacking |= victim.attack_on_hit.is_some();
-            life.blackboard.follows_player |= victim.attack_on_hit.is_some();
-            if victim.flee_on_hit.is_some() || victim.attack_on_hit.is_some() {
-                life.instigator = Some(instigator);
-            }
+        let slot = state.agents.push(Row { id, archetype, position, direction, speed });
+        if needs_state {
+            state.agents.ensure_state(slot);
         }
-        let life = self.life(slot);
-        life.damage += damage;
-        life.cues.hurt = stamp;
-        if life.damage >= archetype.settings.health.get() {
-            self.remove(&[slot])?;
-        }
-        Ok(())
     }
+    state.last_id = ids.end - 1;
+    if is_new_archetype {
+        if let Some(tree) = tree {
+            state.archetypes.put_tree(tree);
+        }
+        state.recompile()?;
+    }
+    Ok(ids)
+}
+
+/// Makes the agents that the scene starts with.
+pub fn spawn_scene(state: &mut State) -> Result<()> {
+    let scene = state.scene.clone();
+    for (index, entry) in scene.spawn.iter().enumerate() {
+        match spawn(state, entry) {
+            Err(error) if error.is_in_prefab() => return Err(error),
+            result => result.within_item("spawn", index)?,
+        };
+    }
+    Ok(())
+}
+
+pub fn remove(state: &mut State, slots: &[usize]) -> Result<()> {
+    state.agents.remove(slots);
+    state.recompile()
+}
+
+/// Wounds an agent, and removes it if its health is gone.
+pub fn hit(state: &mut State, slot: usize, damage: f32) -> Result<()> {
+    let victim = state.archetype_of(slot).clone();
+    let flees = victim.settings.flee_on_hit.is_some();
+    let attacks = victim.settings.attack_on_hit.is_some();
+    let instigator = instigator_of_hit(state, slot);
+    // A hive in unison passes the stimulus on to all of its members.
+    let alarmed = match &victim.hive {
+        Some(label) if victim.is_in_unison() => state.slots_where(&|other| other.is_in_hive(label)),
+        _ => vec![slot],
+    };
+    for member in alarmed {
+        let member = state.agents.ensure_state(member);
+        member.is_fleeing |= flees;
+        member.is_attacking |= attacks;
+        member.blackboard.follows_player |= attacks;
+        if flees || attacks {
+            member.instigator = Some(instigator);
+        }
+    }
+
+    let wounded = state.agents.ensure_state(slot);
+    wounded.damage += damage;
+    wounded.cues.hurt = state.environment.timestamp();
+    if wounded.damage >= victim.settings.health.get() {
+        remove(state, &[slot])?;
+    }
+    Ok(())
+}
+
+/// A hit comes from the player, or else from where the player last was, or else from just behind.
+fn instigator_of_hit(state: &State, slot: usize) -> Instigator {
+    let player = state.environment.player;
+    if player.position().is_some() {
+        return Instigator::Player;
+    }
+    let columns = &state.agents.columns;
+    let diameter = 2.0 * state.compiled_archetype_of(slot).radius;
+    let behind = columns.position(slot) - columns.direction(slot) * diameter;
+    Instigator::Point(player.last_position.unwrap_or(behind))
 }

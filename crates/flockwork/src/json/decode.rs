@@ -30,3 +30,9 @@ pub fn to_json(settings: &impl Serialize) -> String {
 pub fn to_value(settings: &impl Serialize) -> Value {
     parse(&to_json(settings)).unwrap_or_default()
 }
+
+/// The `f64` that an `f32` reads back as from JSON. So 0.28 stays 0.28, where plain widening would
+/// give 0.2800000011920929.
+pub fn shortest_decimal(number: f32) -> f64 {
+    to_json(&number).parse().unwrap_or(number.into())
+}

@@ -1,7 +1,8 @@
 //! The brains and actions that a program supplies. A world saves only their names.
 
+use super::brain::{Brain, Me, Tools};
+use super::host::Host;
 use crate::base::error::{Error, ErrorCode, Result};
-use crate::step::brains::{Brain, Me, Tools};
 use flockwork_reader::names::quoted;
 
 /// The result of a tree's leaf for one tick.
@@ -19,51 +20,78 @@ pub enum Outcome {
 /// A leaf written in Rust. Its second argument is the node's parameters as JSON.
 pub type ActionFn = dyn FnMut(&mut Me, &str, &mut Tools) -> Outcome;
 
-/// One tick's work for a brain that runs outside Rust. `docs/architecture.md` has the layout.
-pub struct BrainCall<'a> {
-    /// The brain's name.
-    pub name: &'a str,
-    /// Its source text, if it runs in the sandbox.
-    pub source: Option<&'a str>,
-    /// What its agents sense.
-    pub numbers: &'a [f64],
-    /// The names and memories that go with the numbers, as JSON.
-    pub text: &'a str,
+/// Functions of one kind, by name.
+pub(crate) struct FunctionTable<F: ?Sized> {
+    /// "brain" or "action", for messages.
+    kind: &'static str,
+    entries: Vec<NamedFunction<F>>,
 }
 
-/// Runs brains and actions that are written in another language.
-pub trait Host {
-    /// Fills in two controls an agent, and returns the JSON list of `[index, memory, error]`
-    /// for those with news. The error is the reason that the brain had to be stopped.
-    fn think(&mut self, call: &BrainCall, controls: &mut [f64]) -> Result<String, String>;
-    /// Runs an action. The request and the reply are JSON.
-    fn act(&mut self, name: &str, request: &str) -> String;
+struct NamedFunction<F: ?Sized> {
+    name: String,
+    /// `None` stands for one that the host runs.
+    native: Option<Box<F>>,
+}
+
+impl<F: ?Sized> FunctionTable<F> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, entries: Vec::new() }
+    }
+
+    /// Adds a function, in place of any other of its name. `None` is one that the host runs.
+    pub fn put(&mut self, name: &str, native: Option<Box<F>>) {
+        self.entries.retain(|entry| entry.name != name);
+        self.entries.push(NamedFunction { name: name.to_owned(), native });
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+
+    /// The function of this name, if it is written in Rust.
+    pub fn native(&mut self, name: &str) -> Option<&mut F> {
+        self.entries.iter_mut().find(|entry| entry.name == name)?.native.as_deref_mut()
+    }
+
+    /// Refuses a saved run that names a function which is not here.
+    pub fn require(&self, name: &str) -> Result<()> {
+        if self.names().any(|known| known == name) {
+            return Ok(());
+        }
+        let kind = self.kind;
+        let cause =
+            format!("This run uses the {kind} {}. Give it again under \"{kind}s\".", quoted(name));
+        Err(Error::new(ErrorCode::UnknownName, cause))
+    }
 }
 
 /// Brains and actions to make, restore or replay a world with.
-#[derive(Default)]
 pub struct Functions {
-    /// `None` stands for one that the host runs.
-    pub(crate) brains: Vec<(String, Option<Box<dyn Brain>>)>,
-    pub(crate) actions: Vec<(String, Option<Box<ActionFn>>)>,
+    pub(crate) brains: FunctionTable<dyn Brain>,
+    pub(crate) actions: FunctionTable<ActionFn>,
     pub(crate) host: Option<Box<dyn Host>>,
 }
 
-pub(crate) fn put<T>(list: &mut Vec<(String, T)>, name: &str, function: T) {
-    list.retain(|(known, _)| known != name);
-    list.push((name.to_owned(), function));
+impl Default for Functions {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Functions {
     /// No functions.
     pub fn new() -> Self {
-        Self::default()
+        Self {
+            brains: FunctionTable::new("brain"),
+            actions: FunctionTable::new("action"),
+            host: None,
+        }
     }
 
     /// Adds a brain.
     #[must_use]
     pub fn brain(mut self, name: &str, brain: impl Brain + 'static) -> Self {
-        put(&mut self.brains, name, Some(Box::new(brain)));
+        self.brains.put(name, Some(Box::new(brain)));
         self
     }
 
@@ -74,28 +102,7 @@ impl Functions {
         name: &str,
         action: impl FnMut(&mut Me, &str, &mut Tools) -> Outcome + 'static,
     ) -> Self {
-        put(&mut self.actions, name, Some(Box::new(action)));
+        self.actions.put(name, Some(Box::new(action)));
         self
     }
-
-    /// Refuses a saved run that names a function which is not here.
-    pub(crate) fn require(&self, sort: &str, name: &str) -> Result<()> {
-        let is_here = match sort {
-            "brain" => self.brains.iter().any(|(known, _)| known == name),
-            _ => self.actions.iter().any(|(known, _)| known == name),
-        };
-        let cause = || {
-            format!("This run uses the {sort} {}. Give it again under \"{sort}s\".", quoted(name))
-        };
-        if is_here { Ok(()) } else { Err(Error::new(ErrorCode::UnknownName, cause())) }
-    }
-}
-
-/// Runs a user's Rust function, and turns a panic into its message.
-pub(crate) fn guarded<T>(function: impl FnOnce() -> T) -> Result<T, String> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(function)).map_err(|panic| {
-        let text = panic.downcast_ref::<&str>().map(|text| (*text).to_owned());
-        text.or_else(|| panic.downcast_ref::<String>().cloned())
-            .unwrap_or_else(|| "It panicked.".into())
-    })
 }

@@ -1,3 +1,27 @@
-//! Finds each agent's neighbours.
+//! Finds each agent's neighbours, exactly, and adds them up.
+//!
+//! At the start of a tick, the [`index`] builds a [`grid`] for each of the [`sets`] of agents that
+//! some rule searches. Steering agents are then taken four at a time, as a [`batch`], with one in
+//! each SIMD lane. A *scan* tests each *candidate* from the grid against all four at once, and
+//! adds those that pass to [`fixed_point`] sums. [`sums`] chooses between the three scans:
+//!
+//! - `fast_scan` takes the commonest case, for many batches at a time.
+//! - `general_scan` takes any search within a radius.
+//! - `nearest_scan` takes a search for the so many nearest.
+//!
+//! All three give the same bits as a loop over all pairs would. Brains, which want a list of
+//! neighbours rather than sums, use the [`sensors`].
 
+pub mod batch;
+mod fast_scan;
+mod fixed_point;
+mod general_scan;
 pub mod grid;
+pub mod index;
+pub mod nearest_scan;
+pub mod perception;
+pub mod sensors;
+pub mod sets;
+pub mod sums;
+#[cfg(test)]
+mod tests;

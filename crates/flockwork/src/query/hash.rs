@@ -1,89 +1,128 @@
-//! The hash of the logical state. Golden tests and recordings hold its values, so what goes in
-//! is fixed: a new feature may add words only to the hash of a world that uses it.
+//! The hash of the logical state.
+//!
+//! Golden tests and recordings hold its values, so what goes in, and in which order, is fixed. A
+//! new feature may add words only to the hash of a world that uses it.
 
 use crate::agents::agent_state::{Blackboard, StateVisitor};
+use crate::agents::groups::Group;
 use crate::base::digest::Digest;
+use crate::space::obstacles::Obstacle;
 use crate::state::State;
-use crate::state::archetype::{Archetype, AssignedMind};
+use crate::state::archetype::{Archetype, MindSpec};
+use flockwork_behavior::Cursor;
 use glam::Vec2;
 
-impl StateVisitor for Digest {
-    fn flags(&mut self, flags: &[bool]) {
-        self.word(flags.iter().rfold(0, |word, &flag| word << 1 | u64::from(flag)));
-    }
+/// Stands for a vector that is absent. No finite vector has these bits.
+const NO_VECTOR: u64 = u64::MAX;
 
-    fn vector(&mut self, vector: Option<Vec2>) {
-        // No finite vector has these bits.
-        match vector {
-            Some(vector) => Digest::vector(self, vector),
-            None => self.word(u64::MAX),
+/// The state as 16 hexadecimal digits.
+pub fn hash(state: &State) -> String {
+    let State { environment, agents, .. } = state;
+    let columns = &agents.columns;
+    let mut digest = Digest::default();
+    digest.word(environment.seed.into());
+    digest.word(environment.tick);
+    digest.word(state.last_id.into());
+    digest.word(columns.len() as u64);
+
+    let archetypes: Vec<u64> = state.archetypes.list.iter().map(archetype_digest).collect();
+    for slot in columns.in_id_order() {
+        digest.word(archetypes[columns.archetype_of(slot)] ^ u64::from(columns.id[slot]));
+        digest.vector(columns.position(slot));
+        digest.vector(columns.direction(slot));
+        digest.vector(Vec2::new(columns.speed[slot], 0.0));
+        if let Some(agent) = agents.states.get(slot) {
+            agent.visit(&mut digest);
         }
     }
-
-    fn variable_parts(&mut self, blackboard: &Blackboard) {
-        blackboard.cursor.hash_words().for_each(|word| self.word(word));
-        self.text(&blackboard.json_memory);
-        blackboard.finished_leaves.iter().for_each(|&leaf| self.word(leaf.into()));
-        blackboard.number_memory.iter().for_each(|number| self.word((number + 0.0).to_bits()));
+    for obstacle in environment.obstacles.list() {
+        add_obstacle(&mut digest, obstacle);
     }
+    for group in &state.groups.list {
+        add_group(&mut digest, group);
+    }
+    for center in &state.flock_centers {
+        digest.vector(center.position);
+    }
+    if let Some(position) = environment.player.last_position {
+        digest.vector(position);
+        digest.word(environment.player.is_present.into());
+    }
+    format!("{:016x}", digest.finish())
 }
 
-fn of_kind(archetype: &Archetype) -> u64 {
-    let mut digest = Digest::default();
-    let (mind, name) = match &archetype.assigned {
+/// Settings are left out. They count only through what they make agents do.
+fn archetype_digest(archetype: &Archetype) -> u64 {
+    let (mind_type, mind_name) = match &archetype.assigned {
         None => ("", ""),
-        Some(AssignedMind::Tree { name, .. }) => ("tree", &**name),
-        Some(AssignedMind::Unison) => ("unison", ""),
-        Some(AssignedMind::Steering(_)) => ("steering", ""),
-        Some(AssignedMind::Brain(name)) => ("brain", &**name),
+        Some(MindSpec::Tree { name, .. }) => ("tree", name.as_str()),
+        Some(MindSpec::Unison) => ("unison", ""),
+        Some(MindSpec::Steering(_)) => ("steering", ""),
+        Some(MindSpec::Brain(name)) => ("brain", name.as_str()),
     };
-    let (skin, hive) =
-        (archetype.skin.as_deref().unwrap_or(""), archetype.hive.as_deref().unwrap_or(""));
-    [&*archetype.prefab, mind, name, skin, hive].into_iter().for_each(|text| digest.text(text));
-    archetype.groups.iter().for_each(|label| digest.text(label));
+    let mut digest = Digest::default();
+    digest.text(&archetype.prefab);
+    digest.text(mind_type);
+    digest.text(mind_name);
+    digest.text(archetype.skin.as_deref().unwrap_or(""));
+    digest.text(archetype.hive.as_deref().unwrap_or(""));
+    for label in &archetype.groups {
+        digest.text(label);
+    }
     digest.vector(Vec2::new(archetype.speed_factor, 0.0));
     digest.finish()
 }
 
-impl State {
-    pub fn hash(&self) -> String {
-        let (mut digest, environment, columns) =
-            (Digest::default(), &self.environment, &self.agents.columns);
-        [environment.seed.into(), environment.tick, self.last_id.into(), columns.len() as u64]
-            .into_iter()
-            .for_each(|word| digest.word(word));
-        let archetypes: Vec<u64> = self.archetypes.list.iter().map(of_kind).collect();
-        for slot in columns.in_id_order() {
-            digest.word(archetypes[columns.archetype[slot] as usize] ^ u64::from(columns.id[slot]));
-            digest.vector(columns.position(slot));
-            digest.vector(columns.direction(slot));
-            digest.vector(Vec2::new(columns.speed[slot], 0.0));
-            if let Some(life) = self.agents.states.get(slot) {
-                life.visit(&mut digest);
-            }
+fn add_obstacle(digest: &mut Digest, obstacle: &Obstacle) {
+    digest.word(u64::from(obstacle.id) << 1 | u64::from(obstacle.is_solid));
+    digest.text(&obstacle.layer);
+    for point in &obstacle.shape.points {
+        digest.number(point.x);
+        digest.number(point.y);
+    }
+    digest.number(obstacle.shape.rim);
+}
+
+fn add_group(digest: &mut Digest, group: &Group) {
+    digest.text(&group.label);
+    digest.text(group.behavior.as_deref().unwrap_or(""));
+    if let Some(hive) = &group.hive {
+        digest.word(u64::from(hive.id) << 1 | u64::from(hive.unison));
+        digest.text(hive.behavior.as_deref().unwrap_or(""));
+        add_cursor(digest, &hive.cursor);
+    }
+}
+
+fn add_cursor(digest: &mut Digest, cursor: &Cursor) {
+    for word in cursor.hash_words() {
+        digest.word(word);
+    }
+}
+
+impl StateVisitor for Digest {
+    fn flags(&mut self, flags: &[bool]) {
+        let mut bits = 0;
+        for (index, &flag) in flags.iter().enumerate() {
+            bits |= u64::from(flag) << index;
         }
-        for obstacle in environment.obstacles.list() {
-            digest.word(u64::from(obstacle.id) << 1 | u64::from(obstacle.is_solid));
-            digest.text(&obstacle.layer);
-            let numbers = obstacle.shape.points.iter().flat_map(|point| point.to_array());
-            numbers
-                .chain([obstacle.shape.rim])
-                .for_each(|number| digest.word((number + 0.0).to_bits()));
+        self.word(bits);
+    }
+
+    fn vector(&mut self, vector: Option<Vec2>) {
+        match vector {
+            Some(vector) => Digest::vector(self, vector),
+            None => self.word(NO_VECTOR),
         }
-        for group in &self.groups.list {
-            digest.text(&group.label);
-            digest.text(group.behavior.as_deref().unwrap_or(""));
-            if let Some(hive) = &group.hive {
-                digest.word(u64::from(hive.id) << 1 | u64::from(hive.unison));
-                digest.text(hive.behavior.as_deref().unwrap_or(""));
-                hive.cursor.hash_words().for_each(|word| digest.word(word));
-            }
+    }
+
+    fn variable_parts(&mut self, blackboard: &Blackboard) {
+        add_cursor(self, &blackboard.cursor);
+        self.text(&blackboard.json_memory);
+        for &leaf in &blackboard.finished_leaves {
+            self.word(leaf.into());
         }
-        self.flock_centers.iter().for_each(|rally| digest.vector(rally.position));
-        if let Some(place) = environment.player.last_position {
-            digest.vector(place);
-            digest.word(environment.player.is_present.into());
+        for &number in &blackboard.number_memory {
+            self.number(number);
         }
-        format!("{:016x}", digest.finish())
     }
 }

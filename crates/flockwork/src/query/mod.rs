@@ -1,10 +1,9 @@
-//! Ways to read a world. None of them changes it.
+//! What reads a state. None of it changes how a run goes on.
 
-mod hash;
-mod inspect;
-mod listing;
-mod metrics;
-
-pub use inspect::{Details, Inspection, MindView, RuleView};
-pub use listing::{AgentTable, GroupInfo, HiveInfo, Look};
-pub use metrics::Metrics;
+pub mod hash;
+pub mod inspect;
+pub mod inspection;
+pub mod listing;
+pub mod metrics;
+pub mod settings;
+mod steering_view;

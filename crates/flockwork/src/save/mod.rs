@@ -1,13 +1,13 @@
-//! Snapshots and recordings. `docs/formats.md` describes both; `tests/fixtures` holds samples
+//! Snapshots and recordings. `docs/formats.md` describes both, and `tests/fixtures` holds samples
 //! of each version that every later release must open.
+//!
+//! A snapshot is a state at one tick. Each version of its format is a frozen set of structs, such as
+//! [`v1`]. A recording is a starting point and the edits since, which the [`journal`] collects.
 
 pub mod envelope;
-mod journal;
+pub mod journal;
 pub mod read_snapshot;
-mod replay;
+pub mod recording;
 mod restore_parts;
 mod v1;
 pub mod write_snapshot;
-
-pub use journal::{Journal, Start};
-pub use replay::Replay;

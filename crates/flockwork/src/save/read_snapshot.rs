@@ -18,8 +18,8 @@ use crate::space::bounds::FARTHEST;
 use crate::space::environment::{Epoch, Player};
 use crate::space::obstacles::Obstacles;
 use crate::state::State;
-use crate::state::archetype::{Archetype, AssignedMind};
-use crate::step::trees::CompiledTree;
+use crate::state::archetype::{Archetype, MindSpec};
+use crate::state::compiled_tree::CompiledTree;
 use glam::Vec2;
 use serde::de::DeserializeOwned;
 
@@ -106,7 +106,7 @@ fn restore_state(saved: v1::Snapshot) -> Result<State> {
 
     for sources in saved.trees {
         let sources = each(sources, restore::tree_source)?;
-        state.archetypes.learn(CompiledTree::relink(&sources, &state.library)?);
+        state.archetypes.put_tree(CompiledTree::relink(&sources, &state.library)?);
     }
     state.archetypes.list = each(saved.archetypes, restore::archetype)?;
     for archetype in &state.archetypes.list {
@@ -147,7 +147,7 @@ fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
     ensure((0.0..=LARGEST_SPEED_FACTOR).contains(&speed_factor), "a speed factor is out of range")?;
 
     // Its hive must exist, and the two must agree on whether they act in unison.
-    let is_in_unison = archetype.assigned == Some(AssignedMind::Unison);
+    let is_in_unison = archetype.is_in_unison();
     let agrees_with_hive = match &archetype.hive {
         Some(label) => state.groups.hive(label).is_some_and(|hive| hive.unison == is_in_unison),
         None => !is_in_unison,
@@ -156,12 +156,12 @@ fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
 
     for mind in archetype.assigned.iter().chain(&archetype.own_mind()) {
         match mind {
-            AssignedMind::Steering(steering) => steering.check()?,
-            AssignedMind::Brain(name) => state.library.check_brain(name)?,
-            AssignedMind::Tree { name, .. } => {
-                ensure(state.archetypes.program(name).is_some(), "an agent's tree is missing")?;
+            MindSpec::Steering(steering) => steering.check()?,
+            MindSpec::Brain(name) => state.library.check_brain(name)?,
+            MindSpec::Tree { name, .. } => {
+                ensure(state.archetypes.tree(name).is_some(), "an agent's tree is missing")?;
             }
-            AssignedMind::Unison => {}
+            MindSpec::Unison => {}
         }
     }
     Ok(())

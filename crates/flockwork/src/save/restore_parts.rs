@@ -13,9 +13,9 @@ use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry, Source
 use crate::scene::skin::Skin;
 use crate::space::obstacles::Obstacle;
 use crate::space::route::Route;
-use crate::state::archetype::{Archetype, AssignedMind};
+use crate::state::archetype::{Archetype, MindSpec};
+use crate::state::compiled_tree::TreeSource;
 use flockwork_behavior::{ActiveNode, Cursor};
-use flockwork_reader::Value;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -96,19 +96,19 @@ pub fn archetype(saved: v1::Archetype) -> Result<Archetype> {
     })
 }
 
-fn assigned_mind(saved: v1::AssignedMind) -> Result<AssignedMind> {
+fn assigned_mind(saved: v1::AssignedMind) -> Result<MindSpec> {
     Ok(match saved {
         v1::AssignedMind::Tree { name: tree, label } => {
-            AssignedMind::Tree { name: name(tree)?, label: name(label)? }
+            MindSpec::Tree { name: name(tree)?, label: name(label)? }
         }
-        v1::AssignedMind::Unison => AssignedMind::Unison,
-        v1::AssignedMind::Steering(json) => AssignedMind::Steering(Rc::new(settings(&json)?)),
-        v1::AssignedMind::Brain(brain) => AssignedMind::Brain(name(brain)?),
+        v1::AssignedMind::Unison => MindSpec::Unison,
+        v1::AssignedMind::Steering(json) => MindSpec::Steering(Rc::new(settings(&json)?)),
+        v1::AssignedMind::Brain(brain) => MindSpec::Brain(name(brain)?),
     })
 }
 
-pub fn tree_source(saved: v1::TreeSource) -> Result<(Name, Rc<Value>)> {
-    Ok((name(saved.name)?, Rc::new(settings(&saved.document)?)))
+pub fn tree_source(saved: v1::TreeSource) -> Result<TreeSource> {
+    Ok(TreeSource { name: name(saved.name)?, document: Rc::new(settings(&saved.document)?) })
 }
 
 pub fn obstacle(saved: v1::Obstacle) -> Result<Obstacle> {

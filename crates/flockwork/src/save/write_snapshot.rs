@@ -11,8 +11,8 @@ use crate::json::name::Name;
 use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry};
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
-use crate::state::archetype::{Archetype, AssignedMind};
-use crate::step::trees::CompiledTree;
+use crate::state::archetype::{Archetype, MindSpec};
+use crate::state::compiled_tree::CompiledTree;
 use flockwork_behavior::Cursor;
 use serde::Serialize;
 
@@ -51,7 +51,7 @@ fn snapshot(state: &State) -> v1::Snapshot {
         scene: to_json(&*state.scene),
         library: library(&state.library),
         archetypes: state.archetypes.list.iter().map(archetype).collect(),
-        trees: state.archetypes.programs.iter().map(|tree| tree_sources(tree)).collect(),
+        trees: state.archetypes.trees.iter().map(|tree| tree_sources(tree)).collect(),
         obstacles: environment.obstacles.list().iter().map(obstacle).collect(),
         last_obstacle_id: environment.obstacles.last_id,
         player_position: environment.player.last_position.map(Into::into),
@@ -112,21 +112,24 @@ fn archetype(archetype: &Archetype) -> v1::Archetype {
     }
 }
 
-fn assigned_mind(mind: &AssignedMind) -> v1::AssignedMind {
+fn assigned_mind(mind: &MindSpec) -> v1::AssignedMind {
     match mind {
-        AssignedMind::Tree { name: tree, label } => {
+        MindSpec::Tree { name: tree, label } => {
             v1::AssignedMind::Tree { name: name(tree), label: name(label) }
         }
-        AssignedMind::Unison => v1::AssignedMind::Unison,
-        AssignedMind::Steering(steering) => v1::AssignedMind::Steering(to_json(&**steering)),
-        AssignedMind::Brain(brain) => v1::AssignedMind::Brain(name(brain)),
+        MindSpec::Unison => v1::AssignedMind::Unison,
+        MindSpec::Steering(steering) => v1::AssignedMind::Steering(to_json(&**steering)),
+        MindSpec::Brain(brain) => v1::AssignedMind::Brain(name(brain)),
     }
 }
 
 fn tree_sources(tree: &CompiledTree) -> Vec<v1::TreeSource> {
     let sources = tree.sources.iter();
     sources
-        .map(|source| v1::TreeSource { name: name(&source.0), document: to_json(&*source.1) })
+        .map(|source| v1::TreeSource {
+            name: name(&source.name),
+            document: to_json(&*source.document),
+        })
         .collect()
 }
 

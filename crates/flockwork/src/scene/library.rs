@@ -9,7 +9,7 @@ use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
-use crate::step::brains::BUILT_IN;
+use crate::minds::builtin_brains::BUILTIN_BRAINS;
 use flockwork_reader::names::{quoted, same};
 use flockwork_reader::{MAX_DEPTH, Value};
 use std::cell::RefCell;
@@ -226,7 +226,7 @@ impl Library {
     /// The user's brains, and then the built-in ones that those do not hide.
     pub fn brain_names(&self) -> impl Iterator<Item = &str> {
         let own = self.brains.iter().map(|brain| brain.name.as_str());
-        let builtin = BUILT_IN.iter().map(|brain| brain.0);
+        let builtin = BUILTIN_BRAINS.iter().map(|brain| brain.name);
         own.chain(builtin.filter(|name| self.brain(name).is_none()))
     }
 

@@ -3,11 +3,11 @@
 use super::skin::Skin;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits::{self, LARGEST_NUMBER};
-use crate::bodies::BodySettings;
+use crate::bodies::settings::BodySettings;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Positive};
-use crate::minds::steering::Steering;
+use crate::minds::steering::settings::Steering;
 use flockwork_reader::Value;
 
 settings! {

@@ -1,5 +1,14 @@
-//! The tick and its systems.
+//! The tick, and the systems that make it up. [`pipeline`] runs them in order.
+//!
+//! Only the pipeline sees the whole state. Each system is given the parts that it reads and the
+//! parts that it writes, so its signature says what it can do.
 
-pub mod brains;
+mod brains;
+pub mod collision;
+mod host_format;
+mod intents;
+mod motion;
 pub mod pipeline;
-pub mod trees;
+mod spatial_sort;
+mod steering;
+mod trees;

@@ -1,135 +1,151 @@
 //! One tick: index, think, move, collide.
 
-use crate::agents::storage::Reordering;
+use super::brains::{BrainContext, BrainSystem, StoppedBrain};
+use super::collision::CollisionSystem;
+use super::collision::overlaps::part_overlapping;
+use super::intents::Intents;
+use super::motion::{self, walkers::WalkerBatches};
+use super::spatial_sort::SpatialSorter;
+use super::steering::{SteeringInputs, SteeringSystem};
+use super::trees::flock_centers::update_flock_centers;
+use super::trees::{TreeContext, TreeSystem};
 use crate::base::message_log::MessageLog;
-use crate::bodies::{self, Collider, Paces};
+use crate::minds::brain::Controls;
 use crate::minds::functions::Functions;
-use crate::minds::steering::{Index, Steerer};
-use crate::neighbors::grid::{Grid, spacing};
+use crate::minds::steering::composite::Surroundings;
+use crate::neighbors::index::{NeighborContext, SpatialIndex};
 use crate::state::State;
-use crate::state::archetype::Mind;
-use crate::step::brains::Brains;
-use crate::step::trees::{self, Trees};
+use crate::state::compiled_archetype::{CompiledArchetype, Mind};
 use glam::Vec2;
-
-/// Fewer agents than this fit in the cache in any order.
-const TIDY_FROM: usize = 4096;
-/// The ticks between two sorts of storage by place.
-const TIDY_EVERY: u64 = 32;
-/// The same for solid agents, who move slowly and are dear to shuffle.
-const TIDY_SOLIDS_EVERY: u64 = 128;
-
-/// Working memory. Nothing in it outlasts a tick but its capacity.
-#[derive(Default)]
-pub struct Pipeline {
-    index: Index,
-    steerer: Steerer,
-    trees: Trees,
-    pub brains: Brains,
-    paces: Paces,
-    collider: Collider,
-    /// By slot: a wanted velocity, or `accel` and `turn`. After the move, a solid agent's goal.
-    intents: Vec<Vec2>,
-    shuffle: Reordering,
-    tidying: Grid,
-    /// The ticks since storage was first sorted by place.
-    tidy_age: u64,
-}
 
 /// The parts of a tick, in order.
 #[derive(Clone, Copy)]
 pub enum Phase {
-    /// Sorting storage, and building the grids.
+    /// Storage is sorted, and the grids are built.
     Index,
-    /// Minds write intents.
+    /// Minds read the world as the tick began, and write intents.
     Think,
-    /// Bodies act on them.
+    /// Bodies act on the intents.
     Move,
     /// Solid bodies are kept apart.
     Collide,
 }
 
+/// The systems, and the buffers that pass between them. It is all working memory: a new pipeline
+/// would carry a run on with the same bits. It is kept so that a warm tick allocates nothing.
+#[derive(Default)]
+pub struct Pipeline {
+    sorter: SpatialSorter,
+    index: SpatialIndex,
+    trees: TreeSystem,
+    brains: BrainSystem,
+    steering: SteeringSystem,
+    collision: CollisionSystem,
+    intents: Intents,
+    walkers: WalkerBatches,
+    /// By slot: where a solid agent's body would take it. It ends with the last solid agent.
+    goals: Vec<Vec2>,
+}
+
 impl Pipeline {
-    /// Runs one tick. `done` is told as each phase ends.
+    /// Runs one tick. `phase_ended` is told as each phase ends.
     pub fn tick(
         &mut self,
         state: &mut State,
         functions: &mut Functions,
         messages: &mut MessageLog,
-        done: &mut dyn FnMut(Phase),
+        phase_ended: &mut dyn FnMut(Phase),
     ) {
         self.prepare(state);
-        self.index.build(state);
-        done(Phase::Index);
+        self.index.build(&state.agents, &state.archetypes.sets, &state.environment.bounds);
+        phase_ended(Phase::Index);
 
-        self.trees.think(
-            state,
-            &self.index,
-            (functions, messages),
-            (&mut self.intents, &mut self.paces),
+        self.think(state, functions, messages);
+        phase_ended(Phase::Think);
+
+        let State { environment, archetypes, agents, .. } = state;
+        motion::move_all(
+            agents,
+            archetypes,
+            environment,
+            &self.intents,
+            &self.walkers,
+            &mut self.goals,
         );
-        self.brains.think(state, functions, messages, &mut self.intents);
-        self.steerer.think(state, &self.index, &mut self.intents);
-        done(Phase::Think);
+        phase_ended(Phase::Move);
 
-        bodies::advance(state, &self.paces, &mut self.intents);
-        done(Phase::Move);
-
-        self.collider.resolve(state, &mut self.intents);
-        state.environment.tick += 1;
-        done(Phase::Collide);
+        self.collision.resolve(agents, archetypes, environment, &mut self.goals);
+        environment.tick += 1;
+        phase_ended(Phase::Collide);
     }
 
-    /// Catches up with the edits since the last tick.
+    /// Takes the sandboxed brains that overran on the last tick.
+    pub fn take_stopped_brains(&mut self) -> Vec<StoppedBrain> {
+        std::mem::take(&mut self.brains.stopped)
+    }
+
+    /// Catches up with the edits since the last tick, and sizes the buffers.
     fn prepare(&mut self, state: &mut State) {
-        if std::mem::take(&mut state.may_overlap) {
-            bodies::settle(state);
+        let State { environment, archetypes, agents, flock_centers, may_overlap, .. } = state;
+        if std::mem::take(may_overlap) {
+            part_overlapping(agents, archetypes, environment);
         }
-        if !state.agents.is_sorted() {
-            state.agents.sort_by_archetype(state.archetypes.list.len(), &mut self.shuffle);
-            trees::update_flock_centers(state);
+        // Whatever changes who is in a flock also leaves storage unsorted.
+        if !agents.is_sorted() {
+            self.sorter.sort_by_archetype(agents, archetypes);
+            update_flock_centers(flock_centers, &agents.columns, archetypes, environment);
         }
-        let count = state.agents.columns.len();
-        if count >= TIDY_FROM {
-            if self.tidy_age.is_multiple_of(TIDY_EVERY) {
-                self.sort_spatially(state);
-            }
-            self.tidy_age += 1;
-        }
-        self.intents.resize(count, Vec2::ZERO);
-        self.paces.clear(count);
-        for (archetype, _) in state
-            .archetypes
-            .compiled
-            .iter()
-            .enumerate()
-            .filter(|(_, role)| matches!(role.mind, Mind::None))
-        {
-            self.intents[state.agents.slots_of(archetype)].fill(Vec2::ZERO);
-        }
+        self.sorter.sort_spatially_if_due(agents, archetypes, &environment.bounds);
+
+        let end_of_last = |test: fn(&CompiledArchetype) -> bool| {
+            let last = archetypes.compiled.iter().rposition(test);
+            last.map_or(0, |archetype| agents.slots_of(archetype).end)
+        };
+        let brains_end = end_of_last(|archetype| matches!(archetype.mind, Mind::Brain(_)));
+        let solids_end = end_of_last(CompiledArchetype::is_solid);
+        self.intents.velocities.resize(agents.columns.len(), Vec2::ZERO);
+        self.intents.controls.resize(brains_end, Controls::default());
+        self.goals.resize(solids_end, Vec2::ZERO);
+        self.walkers.reset(solids_end);
     }
 
-    /// Stores agents that are near each other together, so that the grids fill from the cache.
-    fn sort_spatially(&mut self, state: &mut State) {
-        let columns = &state.agents.columns;
-        self.shuffle.order.clear();
-        for (archetype, role) in state.archetypes.compiled.iter().enumerate() {
-            let slots = [state.agents.slots_of(archetype)];
-            if role.is_solid() && !self.tidy_age.is_multiple_of(TIDY_SOLIDS_EVERY) {
-                self.shuffle.order.extend(slots[0].clone().map(|slot| slot as u32));
-                continue;
-            }
-            let radius = match role.mind {
-                Mind::Steering(plan)
-                    if state.archetypes.plans[plan as usize].steering.nearest.is_none() =>
-                {
-                    state.archetypes.plans[plan as usize].radius
-                }
-                _ => 2.0 * spacing(columns, &slots),
-            };
-            self.tidying.build(columns, &slots, radius, &state.environment.bounds);
-            self.shuffle.order.extend_from_slice(&self.tidying.slots);
-        }
-        state.agents.reorder(&mut self.shuffle);
+    /// Trees go before steering, because a tree's `steer` leaf hands its agent on to steering.
+    fn think(&mut self, state: &mut State, functions: &mut Functions, messages: &mut MessageLog) {
+        let State {
+            environment, scene, library, archetypes, agents, groups, flock_centers, ..
+        } = state;
+
+        let tree_context = TreeContext {
+            environment,
+            bounds_settings: &scene.bounds,
+            archetypes,
+            flock_centers,
+            index: &self.index,
+            agents,
+            velocities: &mut self.intents.velocities,
+            functions,
+            messages,
+        };
+        self.trees.think(tree_context, groups, &mut self.walkers);
+
+        let mut brain_context = BrainContext {
+            environment,
+            bounds_settings: &scene.bounds,
+            archetypes,
+            agents,
+            controls: &mut self.intents.controls,
+            messages,
+        };
+        self.brains.think(&mut brain_context, library, functions);
+
+        let neighbors = NeighborContext {
+            columns: &agents.columns,
+            bounds: &environment.bounds,
+            sets: &archetypes.sets,
+            index: &self.index,
+        };
+        let surroundings = Surroundings { environment, neighbors };
+        let inputs = SteeringInputs { surroundings, archetypes, states: &agents.states };
+        self.steering.think(&inputs, &mut self.intents.velocities);
     }
 }

@@ -1,128 +1,135 @@
 //! What `flockwork-wasm` and the fuzzer need beyond the public interface. None of it is promised.
 
+pub use super::replay::{Keyframe, Replay};
 pub use crate::base::simd::{splat, splat_int};
-
-use crate::base::error::{Error, Result};
-use crate::base::limits;
-use crate::json::decode::{self, to_json};
-use crate::minds::functions::Functions;
-use crate::scene::library::AssetKind;
-use crate::world::World;
-
-pub use crate::minds::functions::{BrainCall, Host};
-pub use crate::save::Replay;
+pub use crate::edits::edit::Reply;
+pub use crate::minds::host::{BrainCall, Host};
 pub use crate::step::pipeline::Phase;
 
+use super::World;
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::edits::console;
+use crate::json::decode;
+use crate::minds::functions::Functions;
+use crate::query::listing;
+use crate::save::envelope::{self, HEADER_BYTES};
+use crate::scene::format::parse_scene;
+use crate::scene::library::AssetKind;
+use serde::Serialize;
+
 /// Functions of these names, which `host` runs.
-pub fn hosted(host: Box<dyn Host>, brains: Vec<String>, actions: Vec<String>) -> Functions {
-    let brains = brains.into_iter().map(|name| (name, None)).collect();
-    Functions {
-        brains,
-        actions: actions.into_iter().map(|name| (name, None)).collect(),
-        host: Some(host),
+pub fn hosted_functions(host: Box<dyn Host>, brains: &[String], actions: &[String]) -> Functions {
+    let mut functions = Functions { host: Some(host), ..Functions::new() };
+    for name in brains {
+        functions.brains.put(name, None);
     }
+    for name in actions {
+        functions.actions.put(name, None);
+    }
+    functions
 }
 
-/// Makes a world from JSON that a program wrote, whose lines would mean nothing to the user.
-pub fn from_object(json: &str, seed: Option<u32>, functions: Functions) -> Result<World> {
+/// Makes a world from JSON that a program wrote. Its errors have no line and column, which would
+/// mean nothing to the user.
+pub fn world_from_object(json: &str, seed: Option<u32>, functions: Functions) -> Result<World> {
     limits::TEXT_BYTES.check_len(json.len())?;
     World::from_document(&decode::parse(json)?, seed, functions)
 }
 
-/// Applies an edit that is written as JSON, and returns its reply as JSON.
-pub fn apply(world: &mut World, edit: &str) -> Result<String> {
-    Ok(world.apply(&decode::parse(edit)?)?.to_string())
+/// A built-in scene or a scene's text as strict JSON. Only its syntax is checked.
+pub fn read_scene(name_or_text: &str) -> Result<String> {
+    Ok(parse_scene(name_or_text)?.to_string())
 }
 
-/// Runs ticks, and tells `done` as each phase ends.
-pub fn run(world: &mut World, ticks: u64, done: &mut dyn FnMut(Phase)) -> Result<()> {
+/// Applies an edit that is written as JSON.
+pub fn apply(world: &mut World, edit: &str) -> Result<Reply> {
+    world.apply_json(&decode::parse(edit)?)
+}
+
+/// Runs ticks, and tells `phase_ended` as each phase ends.
+pub fn run(world: &mut World, ticks: u64, phase_ended: &mut dyn FnMut(Phase)) -> Result<()> {
     limits::TICKS_AT_ONCE.check(ticks)?;
-    world.run(ticks, done);
+    world.run(ticks, phase_ended);
     Ok(())
 }
 
-/// Answers a question about a world, as JSON.
-pub fn query(world: &mut World, question: &str, text: Option<&str>, id: u32) -> Result<String> {
+/// Fixes the edits recorded so far, for a keyframe, and returns how many they are.
+pub fn seal_edits(world: &mut World) -> usize {
+    world.journal.seal()
+}
+
+/// Where the player is, if it is present.
+pub fn player(world: &World) -> Option<[f64; 2]> {
+    let position = world.state.environment.player.position()?;
+    Some(position.to_array().map(decode::shortest_decimal))
+}
+
+/// The names that a world knows, for completion and menus.
+#[derive(Serialize)]
+pub struct Names<'a> {
+    commands: Vec<&'a str>,
+    prefabs: Vec<&'a str>,
+    trees: Vec<&'a str>,
+    brains: Vec<&'a str>,
+    groups: Vec<&'a str>,
+}
+
+/// See [`Names`].
+pub fn names(world: &World) -> Names<'_> {
     let library = &world.state.library;
-    let names = |sort| library.names(sort).collect::<Vec<_>>();
-    Ok(match question {
-        "looks" => to_json(&world.looks()),
-        "obstacles" => world.obstacles(),
-        "scene" => world.scene(),
-        "get" => world.get(text.unwrap_or_default())?,
-        "groups" => to_json(&world.groups()),
-        "inspect" => to_json(&world.inspect(id)?),
-        "metrics" => to_json(&world.metrics(text)),
-        "messages" => to_json(&world.messages()),
-        "recording" => world.recording(),
-        "matchesRecording" => to_json(&world.matches_recording()),
-        "sources" => sources(world),
-        "sealEdits" => to_json(&(world.journal.seal() as u32)),
-        "player" => to_json(&world.state.environment.player.position()),
-        "names" => {
-            let own = library.brains.iter().map(|brain| &*brain.name);
-            let built_in = crate::step::brains::BUILT_IN
-                .map(|brain| brain.0)
-                .into_iter()
-                .filter(|name| library.brain(name).is_none());
-            let commands = crate::edits::COMMANDS.iter().map(|command| command.name).collect();
-            to_json(&[
-                commands,
-                names(AssetKind::Prefab),
-                names(AssetKind::Behavior),
-                own.chain(built_in).collect(),
-                world.state.labels(),
-            ])
-        }
-        "treeText" => to_json(&library.tree_text(text.unwrap_or_default())?),
-        _ => return Err(Error::invalid("There is no such question.")),
-    })
+    Names {
+        commands: console::command_names().collect(),
+        prefabs: library.names(AssetKind::Prefab).collect(),
+        trees: library.names(AssetKind::Behavior).collect(),
+        brains: library.brain_names().collect(),
+        groups: world.state.labels(),
+    }
 }
 
-/// The names and source texts of the sandboxed brains that have not been stopped, as JSON.
-pub fn sources(world: &World) -> String {
+/// The text of the `.behavior` file of a tree, loaded or built in.
+pub fn tree_text<'a>(world: &'a World, name: &str) -> Result<&'a str> {
+    world.state.library.tree_text(name)
+}
+
+/// A brain that the host's sandbox must hold.
+#[derive(Serialize)]
+pub struct BrainSource<'a> {
+    name: &'a str,
+    source: &'a str,
+}
+
+/// The brains from source text that have not been stopped.
+pub fn brain_sources(world: &World) -> Vec<BrainSource<'_>> {
     let running = world.state.library.brains.iter().filter(|brain| brain.stopped.is_none());
-    to_json(
-        &running
-            .filter_map(|brain| Some([&*brain.name, brain.source.as_deref()?]))
-            .collect::<Vec<_>>(),
-    )
+    running
+        .filter_map(|brain| {
+            Some(BrainSource { name: &brain.name, source: brain.source.as_deref()? })
+        })
+        .collect()
 }
 
-/// A built-in scene or a scene's text as strict JSON, unchecked.
-pub fn read_scene(scene: &str) -> Result<String> {
-    Ok(crate::scene::format::parse_scene(scene)?.to_string())
-}
-
-/// Fills in each slot's pose; see `view().pose`.
+/// Fills in the pose of each slot, which JavaScript has as `view().pose`.
 pub fn poses(world: &World, poses: &mut Vec<u8>) {
-    world.state.poses(poses);
+    listing::poses(&world.state, poses);
 }
 
 /// A snapshot with a right header round any payload, for the fuzzer.
 pub fn seal_snapshot(payload: &[u8]) -> Vec<u8> {
-    crate::save::envelope::seal([&[0; crate::save::envelope::HEADER_BYTES], payload].concat())
-}
-
-/// An error as the JSON that a `FlockworkError` is made from.
-pub fn describe(error: &Error) -> String {
-    to_json(&(error.to_string(), error.code(), error.pointer(), error.line(), error.column()))
+    envelope::seal([&[0; HEADER_BYTES], payload].concat())
 }
 
 /// The JSON Schema of a scene.
 #[cfg(feature = "schema")]
 pub fn schema() -> String {
-    let settings = schemars::generate::SchemaSettings::draft07();
-    let mut schema =
-        settings.into_generator().into_root_schema_for::<crate::scene::format::Scene>();
-    // A body may leave its type to a parent, or to the default.
+    let generator = schemars::generate::SchemaSettings::draft07().into_generator();
+    let mut schema = generator.into_root_schema_for::<crate::scene::format::Scene>();
+    // A body may leave its type to a parent or to the default, and may then fit several types.
     let body = schema.pointer_mut("/definitions/BodySettings").expect("a prefab has a body");
-    let mut types = body.as_object_mut().and_then(|it| it.remove("oneOf")).unwrap_or_default();
-    types
-        .as_array_mut()
-        .into_iter()
-        .flatten()
-        .for_each(|it| it["required"] = serde_json::json!([]));
+    let mut types = body.as_object_mut().and_then(|body| body.remove("oneOf")).unwrap_or_default();
+    for body_type in types.as_array_mut().expect("a body has several types") {
+        body_type["required"] = serde_json::json!([]);
+    }
     body["anyOf"] = types;
     serde_json::to_string_pretty(&schema).expect("a schema is JSON")
 }

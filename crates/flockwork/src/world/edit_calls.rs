@@ -1,33 +1,36 @@
-//! The calls that change a world. Each builds the same edit that JavaScript would, so both get
-//! the same checks and the same recording.
+//! The calls that change a world. Each makes the same edit that JavaScript would, so both get the
+//! same checks and the same recording.
 
-use crate::base::error::Result;
-use crate::base::limits;
-use crate::edits::Asset;
+use super::World;
+use crate::base::error::{Result, Within};
+use crate::edits::assets::{Asset, decode_text};
+use crate::edits::edit::{Edit, Reply};
 use crate::json::decode;
-use crate::minds::functions::{Outcome, put};
-use crate::step::brains::{Brain, Me, Tools};
-use crate::world::World;
+use crate::minds::brain::{Brain, Me, Tools};
+use crate::minds::functions::Outcome;
 use flockwork_reader::{Data, Value};
+use serde::de::DeserializeOwned;
 
-pub(crate) fn edit<const N: usize>(op: &str, arguments: [(&str, Value); N]) -> Value {
-    let members = [("op", op.into())]
-        .into_iter()
-        .chain(arguments)
-        .filter(|(_, value): &(_, Value)| !value.is_null());
-    Data::Map(members.map(|(key, value)| (key.to_owned(), value)).collect()).into()
+/// Turns a plain argument into a checked type, such as a name or a point. An error is placed at
+/// `key`, the argument's key in the edit's JSON.
+fn checked<T: DeserializeOwned>(key: &str, argument: impl Into<Value>) -> Result<T> {
+    decode::strict(&argument.into()).within(key)
 }
 
-fn list<T: Copy + Into<f64>>(numbers: &[T]) -> Value {
-    Data::List(numbers.iter().map(|&number| Value::from(number.into())).collect()).into()
+fn checked_if_given<T: DeserializeOwned>(
+    key: &str,
+    argument: Option<impl Into<Value>>,
+) -> Result<Option<T>> {
+    argument.map(|argument| checked(key, argument)).transpose()
 }
 
-fn optional<T: Into<Value>>(value: Option<T>) -> Value {
-    value.map(Into::into).unwrap_or_default()
+fn point([x, y]: [f64; 2]) -> Value {
+    Data::List(vec![x.into(), y.into()]).into()
 }
 
-fn id(id: u32) -> (&'static str, Value) {
-    ("id", f64::from(id).into())
+/// An object with one member.
+fn object(key: &str, value: Value) -> Value {
+    Data::Map(vec![(key.to_owned(), value)]).into()
 }
 
 /// How many agents to spawn, and where. The default is one, anywhere in the field.
@@ -49,7 +52,7 @@ impl Placement {
 
     /// At this point exactly.
     pub fn at(at: [f64; 2]) -> Self {
-        Self::default().with("at", list(&at))
+        Self::default().with("at", point(at))
     }
 
     /// Anywhere in a disc.
@@ -59,7 +62,7 @@ impl Placement {
 
     /// Anywhere in the box with these lower left and upper right corners.
     pub fn between(min: [f64; 2], max: [f64; 2]) -> Self {
-        Self::default().with("min", list(&min)).with("max", list(&max))
+        Self::default().with("min", point(min)).with("max", point(max))
     }
 
     /// So many agents.
@@ -93,54 +96,61 @@ pub enum Assignment<'a> {
 }
 
 impl World {
-    fn change<const N: usize>(&mut self, op: &str, arguments: [(&str, Value); N]) -> Result<()> {
-        self.apply(&edit(op, arguments)).map(drop)
+    /// Applies an edit that has no reply.
+    fn change(&mut self, edit: Edit) -> Result<()> {
+        self.apply(&edit)?;
+        Ok(())
     }
 
-    fn ask<T: serde::de::DeserializeOwned, const N: usize>(
-        &mut self,
-        op: &str,
-        arguments: [(&str, Value); N],
-    ) -> Result<T> {
-        decode::strict(&self.apply(&edit(op, arguments))?)
+    /// Applies an edit whose reply is an id or a count.
+    fn change_for_number(&mut self, edit: Edit) -> Result<u32> {
+        let Reply::Number(number) = self.apply(&edit)? else {
+            unreachable!("this edit replies with a number")
+        };
+        Ok(number)
     }
 
     /// Makes agents of a prefab, and returns their ids.
     pub fn spawn(&mut self, prefab: &str, placement: Placement) -> Result<Vec<u32>> {
-        let reply =
-            self.apply(&placement.with("op", "spawn".into()).with("prefab", prefab.into()).0)?;
-        decode::strict(&reply).map(|[first, end]: [u32; 2]| (first..end).collect())
+        // A placement is the edit's JSON already, with only the arguments that were given.
+        let Placement(json) = placement.with("op", "spawn".into()).with("prefab", prefab.into());
+        let Reply::Spawned(ids) = self.apply_json(&json)? else {
+            unreachable!("a spawn replies with its ids")
+        };
+        Ok(ids.collect())
     }
 
     /// Removes agents.
     pub fn remove(&mut self, ids: &[u32]) -> Result<()> {
-        self.change("remove", [("ids", list(ids))])
+        self.change(Edit::Remove { ids: ids.to_vec() })
     }
 
     /// Adds an obstacle, written as in a scene, and returns its id.
     pub fn add_obstacle(&mut self, json: &str) -> Result<u32> {
-        self.ask("addObstacle", [("obstacle", decode::parse(json)?)])
+        self.change_for_number(Edit::AddObstacle { obstacle: decode::parse(json)? })
     }
 
     /// Puts the middle of an obstacle at a point.
     pub fn move_obstacle(&mut self, obstacle: u32, at: [f64; 2]) -> Result<()> {
-        self.change("moveObstacle", [id(obstacle), ("at", list(&at))])
+        self.change(Edit::MoveObstacle { id: obstacle, at: checked("at", point(at))? })
     }
 
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, obstacle: u32) -> Result<()> {
-        self.change("removeObstacle", [id(obstacle)])
+        self.change(Edit::RemoveObstacle { id: obstacle })
     }
 
     /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt` or `/bounds` respawns.
     pub fn set(&mut self, pointer: &str, json: &str) -> Result<()> {
-        let values = Data::Map(vec![(pointer.to_owned(), decode::parse(json)?)]);
-        self.change("set", [("values", values.into())])
+        self.change(Edit::Set { values: object(pointer, decode::parse(json)?) })
     }
 
     /// Runs a console line, such as `groupTestOne`, and returns the reply.
     pub fn command(&mut self, line: &str) -> Result<String> {
-        self.ask("command", [("line", line.into())])
+        let Reply::Text(reply) = self.apply(&Edit::Command { line: line.to_owned() })? else {
+            unreachable!("a command replies with text")
+        };
+        Ok(reply)
     }
 
     /// Registers a group. With `needs_hive`, its hive is created empty.
@@ -150,65 +160,66 @@ impl World {
         needs_hive: bool,
         behavior: Option<&str>,
     ) -> Result<()> {
-        self.change(
-            "defineGroup",
-            [
-                ("groupLabel", label.into()),
-                ("needsHive", Data::Bool(needs_hive).into()),
-                ("behavior", optional(behavior)),
-            ],
-        )
+        self.change(Edit::DefineGroup {
+            group_label: checked("groupLabel", label)?,
+            needs_hive,
+            behavior: checked_if_given("behavior", behavior)?,
+        })
     }
 
     /// Gives agents a label.
     pub fn tag(&mut self, ids: &[u32], label: &str) -> Result<()> {
-        self.change("tag", [("ids", list(ids)), ("label", label.into())])
+        self.change(Edit::Tag { ids: ids.to_vec(), label: checked("label", label)? })
     }
 
     /// Takes a label from agents.
     pub fn untag(&mut self, ids: &[u32], label: &str) -> Result<()> {
-        self.change("untag", [("ids", list(ids)), ("label", label.into())])
+        self.change(Edit::Untag { ids: ids.to_vec(), label: checked("label", label)? })
     }
 
     /// Puts agents in a hive, and so out of any other.
     pub fn join(&mut self, hive: &str, ids: &[u32]) -> Result<()> {
-        self.change("join", [("label", hive.into()), ("ids", list(ids))])
+        self.change(Edit::Join { label: checked("label", hive)?, ids: ids.to_vec() })
     }
 
     /// Takes agents out of their hives.
     pub fn leave(&mut self, ids: &[u32]) -> Result<()> {
-        self.change("leave", [("ids", list(ids))])
+        self.change(Edit::Leave { ids: ids.to_vec() })
     }
 
     /// Gives a label's carriers and its hive's members a mind. Returns how many they are.
     pub fn assign(&mut self, label: &str, mind: Assignment, skin: Option<&str>) -> Result<u32> {
-        let member = |key: &str, value| Data::Map(vec![(key.to_owned(), value)]).into();
-        let unison = Data::Bool(matches!(mind, Assignment::Unison(_))).into();
+        let unison = matches!(mind, Assignment::Unison(_));
         let mind = match mind {
             Assignment::Tree(name) | Assignment::Unison(name) => name.into(),
-            Assignment::Steering(json) => member("steering", decode::parse(json)?),
-            Assignment::Brain(name) => member("brain", name.into()),
+            Assignment::Steering(json) => object("steering", decode::parse(json)?),
+            Assignment::Brain(name) => object("brain", name.into()),
         };
-        self.ask(
-            "assign",
-            [("label", label.into()), ("mind", mind), ("skin", optional(skin)), ("unison", unison)],
-        )
+        let label = checked("label", label)?;
+        let skin = checked_if_given("skin", skin)?;
+        self.change_for_number(Edit::Assign { label, mind, skin, unison })
     }
 
     /// Gives them their own minds back, where those stopped. Returns how many had one to get.
     pub fn restore_minds(&mut self, label: &str) -> Result<u32> {
-        self.ask("restore", [("label", label.into())])
+        self.change_for_number(Edit::Restore { label: checked("label", label)? })
     }
 
     /// Sets their speed factor. Returns how many they are.
     pub fn set_speed(&mut self, label: &str, factor: f64) -> Result<u32> {
-        self.ask("setSpeed", [("label", label.into()), ("factor", factor.into())])
+        let label = checked("label", label)?;
+        self.change_for_number(Edit::SetSpeed { label, factor: checked("factor", factor)? })
     }
 
     /// Loads a `.behavior`, `.group` or `.prefab` file.
     pub fn load_asset(&mut self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Asset> {
         let text = decode_text(contents.as_ref())?;
-        self.ask("loadAsset", [("file", file_name.into()), ("text", text.as_str().into())])
+        let Reply::Loaded(asset) =
+            self.apply(&Edit::LoadAsset { file: file_name.to_owned(), text })?
+        else {
+            unreachable!("loading a file replies with its asset")
+        };
+        Ok(asset)
     }
 
     /// Defines a tree leaf. Its second argument is the node's parameters as JSON.
@@ -217,30 +228,25 @@ impl World {
         name: &str,
         action: impl FnMut(&mut Me, &str, &mut Tools) -> Outcome + 'static,
     ) -> Result<()> {
-        self.change("defineAction", [("name", name.into())])?;
-        put(&mut self.functions.actions, name, Some(Box::new(action)));
+        self.change(Edit::DefineAction { name: checked("name", name)? })?;
+        self.functions.actions.put(name, Some(Box::new(action)));
         Ok(())
     }
 
     /// Defines a brain.
     pub fn define_brain(&mut self, name: &str, brain: impl Brain + 'static) -> Result<()> {
-        self.change("defineBrain", [("name", name.into())])?;
-        put(&mut self.functions.brains, name, Some(Box::new(brain)));
+        self.change(Edit::DefineBrain { name: checked("name", name)?, source: None })?;
+        self.functions.brains.put(name, Some(Box::new(brain)));
         Ok(())
     }
 
     /// Moves the player that agents sense, or takes it away.
     pub fn set_player(&mut self, at: Option<[f64; 2]>) -> Result<()> {
-        self.change("setPlayer", [("at", optional(at.map(|at| list(&at))))])
+        self.change(Edit::SetPlayer { at: checked_if_given("at", at.map(point))? })
     }
 
     /// Hits an agent. It is removed when its health is gone.
     pub fn hit(&mut self, agent: u32, damage: f64) -> Result<()> {
-        self.change("hit", [id(agent), ("damage", damage.into())])
+        self.change(Edit::Hit { id: agent, damage: Some(checked("damage", damage)?) })
     }
-}
-
-/// The text of a scene or asset file in UTF-8, UTF-16 or Windows-1252.
-pub fn decode_text(bytes: &[u8]) -> Result<String> {
-    limits::TEXT_BYTES.check_len(bytes.len()).map(|()| flockwork_reader::decode(bytes))
 }

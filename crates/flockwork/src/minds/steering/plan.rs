@@ -1,138 +1,134 @@
-//! A composite, compiled for one kind of agent.
+//! A steering mind, compiled for one archetype.
 
-use super::Steering;
-use super::rules::Rule;
-use super::sets::{SetKey, Sets};
-use super::settings::{Filter, Target};
-use crate::base::math::fast_min;
-use crate::base::simd::splat;
+use super::settings::Steering;
 use crate::json::name::Name;
-use crate::state::archetype::Archetype;
+use crate::minds::rules::Rule;
+use crate::minds::rules::context::BodyTraits;
+use crate::minds::rules::selectors::{Filter, Target};
+use crate::neighbors::perception::{NeighborFilter, Perception, Terms};
+use crate::neighbors::sets::{NeighborSets, Searcher, SetKey};
+use crate::neighbors::sums::NeighborPass;
 use std::rc::Rc;
-use wide::f32x4;
-
-/// The neighbours that one filter lets through.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Source {
-    pub set: usize,
-    /// Its own flock, for `otherFlocks`. Sums are exact, so that flock is simply subtracted.
-    pub except: Option<usize>,
-    /// Whether the agent itself is among them. With `except`, it cancels out.
-    pub has_self: bool,
-}
-
-/// One pass over the candidates. It serves every rule with the same filter.
-#[derive(Clone)]
-pub struct Pass {
-    pub source: Source,
-    /// Whether any rule reads the pass's sums, and whether one reads the costly avoidance sum.
-    pub is_summed: bool,
-    pub avoids: bool,
-}
 
 #[derive(Clone)]
-pub struct Plan {
-    pub steering: Rc<Steering>,
+pub struct SteeringPlan {
+    pub settings: Rc<Steering>,
+    pub body: BodyTraits,
+    pub perception: Perception,
+    /// The passes over its neighbours. Rules with the same filter share one.
+    pub passes: Vec<NeighborPass>,
+    /// For each rule, the index of its pass. A rule that has none never reads the sums it is given.
+    pub pass_of_rule: Vec<usize>,
+    /// A set that holds its agents. They are put into batches in the order of that set's grid.
+    pub batching_set: usize,
+    /// The layers of its `avoidObstacles` rules. A bird never enters an obstacle of one of these.
+    pub avoided_layers: Vec<Name>,
+}
+
+/// The archetype that a plan is compiled for.
+pub struct PlanOwner<'a> {
     pub archetype: u32,
-    pub radius: f32,
-    pub avoidance_radius: f32,
-    /// Offsets are summed in steps of this size: 2⁻¹⁶ of the radius, rounded up to a power of two.
-    pub step: f32,
-    /// With `c` the cosine of half the field of view, `c · |c|`.
-    pub view: Option<f32>,
-    pub passes: Vec<Pass>,
-    /// The pass of each rule. A rule that has no filter never looks at its entry.
-    pub rule_passes: Vec<usize>,
-    /// A set that holds the plan's agents, and so gives them a good order.
-    pub driver: usize,
-    /// The layers of its `avoidObstacles` rules.
-    pub layers: Vec<Name>,
+    pub flock: &'a Name,
+    pub groups: &'a [Name],
+    pub body: BodyTraits,
 }
 
-impl Plan {
-    pub fn new(
-        steering: &Rc<Steering>,
-        (archetype, traits): (u32, &Archetype),
-        sets: &mut Sets,
-    ) -> Self {
-        let radius = steering.neighbor_radius.get();
-        let asker = steering.nearest.is_none().then_some((archetype, radius));
-        let own = || SetKey::Flock(traits.flock().clone());
-        let (mut passes, mut rule_passes, mut layers) =
-            (Vec::<Pass>::new(), Vec::new(), Vec::new());
-        for rule in &steering.rules {
-            for target in rule.targets() {
-                if let Some(Target::Group(label)) = target {
-                    sets.of_group(label, None);
-                }
+impl SteeringPlan {
+    /// Compiles a mind, and adds to `sets` those that it searches.
+    pub fn new(settings: &Rc<Steering>, owner: &PlanOwner, sets: &mut NeighborSets) -> Self {
+        let perception = perception(settings);
+        // A search for the nearest has no radius to tune a grid for.
+        let searcher = Searcher { archetype: owner.archetype, radius: perception.radius };
+        let searcher = settings.nearest.is_none().then_some(searcher);
+
+        let mut passes = Vec::new();
+        let mut pass_of_rule = Vec::new();
+        let mut avoided_layers = Vec::new();
+        let mut searches_everyone = false;
+        for rule in &settings.rules {
+            let mut pass_index = 0;
+            if let Some(request) = rule.behavior().sums_needed() {
+                searches_everyone |= *request.filter == Filter::All;
+                let filter = compile_filter(request.filter, owner, searcher, sets);
+                pass_index = share_pass(&mut passes, NeighborPass { filter, terms: request.terms });
             }
+            pass_of_rule.push(pass_index);
             if let Rule::AvoidObstacles(rule) = rule {
-                layers.push(rule.layer.clone());
+                avoided_layers.push(rule.layer.clone());
             }
-            let Some(filter) = rule.filter() else {
-                rule_passes.push(0);
-                continue;
-            };
-            let set = match filter {
-                Filter::All | Filter::OtherFlocks => sets.of(SetKey::All, asker),
-                Filter::SameFlock => sets.of(own(), asker),
-                Filter::Group(label) => sets.of_group(label, asker),
-            };
-            let except = (*filter == Filter::OtherFlocks).then(|| sets.of(own(), asker));
-            let has_self = if let Filter::Group(label) = filter {
-                traits.carries(label)
-            } else {
-                except.is_none()
-            };
-            let source = Source { set, except, has_self };
-            let index =
-                passes.iter().position(|pass| pass.source == source).unwrap_or(passes.len());
-            if index == passes.len() {
-                passes.push(Pass { source, is_summed: false, avoids: false });
-            }
-            passes[index].is_summed |= !matches!(rule, Rule::Zones(_));
-            passes[index].avoids |= matches!(rule, Rule::Avoidance(_));
-            rule_passes.push(index);
         }
-        let sees_all = steering.rules.iter().any(|rule| rule.filter() == Some(&Filter::All));
-        let driver = sets.of(if sees_all { SetKey::All } else { own() }, None);
-        sets.drive(driver);
-        let is_narrow = |angle: &f64| *angle < std::f64::consts::TAU - 1e-6;
-        let cosine = steering
-            .field_of_view
-            .map(|it| f64::from(it.get()))
-            .filter(is_narrow)
-            .map(|it| libm::cos(it / 2.0));
+        for target in settings.targets() {
+            if let Target::Group(label) = target {
+                sets.require(SetKey::Group(label.clone()), None);
+            }
+        }
+
+        // Batches that follow the grid which they search read it from front to back.
+        let key = if searches_everyone { SetKey::All } else { SetKey::Flock(owner.flock.clone()) };
+        let batching_set = sets.require(key, None);
+        sets.list[batching_set].orders_batches = true;
+
         Self {
-            steering: steering.clone(),
-            archetype,
-            radius,
-            avoidance_radius: steering.avoidance_radius().get(),
-            step: f32::from_bits((radius.to_bits() + 0x007F_FFFF) & 0xFF80_0000) / 65536.0,
-            view: cosine.map(|c| (c * c.abs()) as f32),
+            settings: settings.clone(),
+            body: owner.body,
+            perception,
             passes,
-            rule_passes,
-            driver,
-            layers,
+            pass_of_rule,
+            batching_set,
+            avoided_layers,
         }
     }
+}
 
-    /// Adding this to a component of an offset leaves a whole number of steps in its low bits.
-    #[inline(always)]
-    pub fn magic(&self) -> f32x4 {
-        splat(self.step * (3 << 22) as f32)
+fn perception(settings: &Steering) -> Perception {
+    let mut perception =
+        Perception::new(settings.neighbor_radius.get(), settings.avoidance_radius().get());
+    perception.nearest = settings.nearest;
+    if let Some(angle) = settings.field_of_view {
+        perception.set_field_of_view(angle.get());
     }
+    perception
+}
 
-    /// The square of the distance within which a neighbour adds to the avoidance sum.
-    #[inline(always)]
-    pub fn squared_near(&self, avoids: bool) -> f32x4 {
-        let near = if avoids { fast_min(self.avoidance_radius, self.radius) } else { 0.0 };
-        splat(near * near)
+fn compile_filter(
+    filter: &Filter,
+    owner: &PlanOwner,
+    searcher: Option<Searcher>,
+    sets: &mut NeighborSets,
+) -> NeighborFilter {
+    let own_flock = SetKey::Flock(owner.flock.clone());
+    let mut require = |key| sets.require(key, searcher);
+    match filter {
+        Filter::All => {
+            NeighborFilter { set: require(SetKey::All), except: None, includes_self: true }
+        }
+        Filter::SameFlock => {
+            NeighborFilter { set: require(own_flock), except: None, includes_self: true }
+        }
+        Filter::OtherFlocks => NeighborFilter {
+            set: require(SetKey::All),
+            except: Some(require(own_flock)),
+            includes_self: false,
+        },
+        Filter::Group(label) => NeighborFilter {
+            set: require(SetKey::Group(label.clone())),
+            except: None,
+            includes_self: owner.groups.contains(label),
+        },
     }
+}
 
-    /// Whether an agent that faces `dir` sees something at `offset`.
-    pub fn sees(&self, dir: glam::Vec2, offset: glam::Vec2) -> bool {
-        let ahead = dir.dot(offset);
-        self.view.is_none_or(|view| ahead * ahead.abs() >= view * offset.length_squared())
+/// The index of a pass that gives what `wanted` does. One is widened or added if need be.
+fn share_pass(passes: &mut Vec<NeighborPass>, wanted: NeighborPass) -> usize {
+    for (index, pass) in passes.iter_mut().enumerate() {
+        if pass.filter == wanted.filter
+            && let Terms::Flocking { with_pushes } = &mut pass.terms
+            && let Terms::Flocking { with_pushes: needs_pushes } = wanted.terms
+        {
+            *with_pushes |= needs_pushes;
+            return index;
+        }
     }
+    passes.push(wanted);
+    passes.len() - 1
 }

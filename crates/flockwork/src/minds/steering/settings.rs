@@ -1,13 +1,14 @@
 //! A steering mind as scenes write it.
 
-use super::rules::Rule;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::name::Name;
-use crate::json::quantity::{Amount, Arc, Number, Point, Positive};
-use flockwork_reader::{Data, Value};
-use serde::{Deserialize, Deserializer, Serialize};
+use crate::json::quantity::{Amount, Arc, Positive};
+use crate::minds::rules::Rule;
+use crate::minds::rules::selectors::Target;
+use flockwork_reader::Value;
+
+const MOST_NEAREST: u32 = 1000;
 
 settings! {
     /// A weighted list of filtered rules.
@@ -32,88 +33,29 @@ settings! {
 impl Steering {
     pub fn read(document: &Value) -> Result<Self> {
         let steering: Self = decode::lenient(document)?;
-        steering.check().map(|()| steering)
+        steering.check()?;
+        Ok(steering)
     }
 
+    /// Checks what the types of the fields cannot.
     pub fn check(&self) -> Result<()> {
         limits::RULES.check_len(self.rules.len()).within("rules")?;
-        if self.nearest.is_some_and(|count| !(1..=1000).contains(&count)) {
-            return Err(Error::invalid("Expected a whole number from 1 to 1000.").within("nearest"));
+        if self.nearest.is_some_and(|count| !(1..=MOST_NEAREST).contains(&count)) {
+            let cause = format!("Expected a whole number from 1 to {MOST_NEAREST}.");
+            return Err(Error::invalid(cause).within("nearest"));
         }
-        self.rules
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, rule)| rule.check().within_item("rules", index))
+        for (index, rule) in self.rules.iter().enumerate() {
+            rule.behavior().check().within_item("rules", index)?;
+        }
+        Ok(())
     }
 
-    pub fn targets_player(&self) -> bool {
-        self.rules.iter().any(|rule| rule.targets().contains(&Some(&Target::Player)))
+    /// Everything that its rules steer by.
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.rules.iter().flat_map(|rule| rule.behavior().targets())
     }
 
     pub fn avoidance_radius(&self) -> Amount {
-        self.avoidance_radius.unwrap_or(Amount::from(self.neighbor_radius.precise() / 2.0))
+        self.avoidance_radius.unwrap_or((self.neighbor_radius.precise() / 2.0).into())
     }
 }
-
-settings! {
-    /// Which neighbours a rule sees. An agent's flock is its first group label, or else its prefab.
-    pub enum Filter {
-        /// Every neighbour.
-        All,
-        /// Those of its own flock.
-        SameFlock,
-        /// Those of any other flock.
-        OtherFlocks,
-        /// Those that carry this label.
-        Group(Name),
-    }
-}
-
-/// What a rule steers by.
-#[derive(Clone, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Target {
-    Player,
-    Agent(u32),
-    /// The nearest other member, at any distance.
-    Group(Name),
-    #[serde(untagged)]
-    Point(Point),
-}
-
-impl<'de> Deserialize<'de> for Target {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let value = Value::deserialize(input)?;
-        let target = match (&value.data, value.members()) {
-            (Data::Text(text), _) if text == "player" => Some(Self::Player),
-            (Data::List(_), _) => decode::lenient(&value).ok().map(Self::Point),
-            (_, [(key, id)]) if key == "agent" => decode::lenient(id).ok().map(Self::Agent),
-            (_, [(key, label)]) if key == "group" => decode::lenient(label).ok().map(Self::Group),
-            _ => None,
-        };
-        let cause = r#"A target is [x, y] within ±1000000, "player", { "agent": id } or { "group": label }."#;
-        target.ok_or_else(|| serde::de::Error::custom(cause))
-    }
-}
-
-schema!(Target, {
-    "description": "A point, the player, an agent, or the nearest member of a group.",
-    "oneOf": [
-        { "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 },
-        { "type": "string", "const": "player" },
-        {
-            "type": "object",
-            "properties": { "agent": { "type": "integer", "minimum": 1 } },
-            "required": ["agent"],
-            "additionalProperties": false
-        },
-        {
-            "type": "object",
-            "properties": { "group": { "type": "string" } },
-            "required": ["group"],
-            "additionalProperties": false
-        }
-    ]
-});
-
-pub type Weight = Number;

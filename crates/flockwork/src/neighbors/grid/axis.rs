@@ -1,84 +1,127 @@
 //! How a grid cuts one axis into cells.
+//!
+//! A coordinate first gives an unbounded cell number. If the grid cannot afford that many cells,
+//! or the world wraps, the number is then *folded* into `0..cell_count`.
 
 use crate::base::simd::{splat, splat_int};
 use wide::{f32x4, u32x4};
 
+/// The most cells on one axis, so that a cell's number fits in an `i32` with room to spare.
+const MOST_CELLS: usize = 1 << 28;
+/// The most cells round a wrapped axis. An `f32` cannot tell finer ones apart.
+const MOST_WRAPPED_CELLS: i64 = 1 << 22;
+/// A wrapped offset may be off by this share of the world's largest coordinate.
+pub const WRAP_ROUNDING: f32 = 2e-6;
+
+/// What an axis has to cover.
+#[derive(Clone, Copy)]
+pub struct AxisRange {
+    pub low: f32,
+    pub high: f32,
+    /// If the world wraps, its largest coordinate.
+    pub wrap_scale: Option<f32>,
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Axis {
+    /// The coordinate at which unfolded cell 0 starts.
     pub origin: f32,
-    /// Cells to a unit of length.
-    pub scale: f32,
-    /// The lowest and highest cells that can hold anyone, before folding.
+    pub cells_per_unit: f32,
+    /// The lowest and the highest unfolded cell that can hold anyone.
     pub first: i32,
     pub last: i32,
-    /// The cell that folds to 0.
+    /// The unfolded cell that folds to 0.
     pub zero: i32,
-    pub cells: i32,
+    pub cell_count: i32,
     /// A folded axis has a power of two of cells, so this folds it. On any other it is all ones.
-    pub mask: i32,
-    /// Covers the rounding of a wrapped offset.
+    pub fold_mask: i32,
+    /// Searches are widened by this, to cover the rounding of a wrapped offset.
     pub slack: f32,
 }
 
+/// Consecutive cells of an axis. After its last cell they go on with its first.
+pub struct CellSpan {
+    pub start: usize,
+    pub count: usize,
+}
+
 impl Axis {
-    /// Cells of at least `width` over `low..=high`, at most `most` of them.
-    pub fn new(low: f32, high: f32, width: f32, most: usize, wrap: Option<f32>) -> Self {
-        let most = most.clamp(1, 1 << 28) as i64;
-        let fit = |total: i64| match 1 << most.ilog2() {
-            cells if total > most => (cells, cells - 1),
-            _ => (total as i32, !0),
-        };
-        if let Some(extent) = wrap {
-            // A whole number of folds must go round the world, or a seam would split neighbours.
-            let total = (((high - low) / width) as i64).clamp(1, 1 << 22);
-            let (cells, mask) = fit(total);
-            let scale = (total as i32 / cells * cells) as f32 / (high - low);
-            let (first, last, slack) = (i32::MIN, i32::MAX, 2e-6 * extent);
-            return Self { origin: low, scale, first, last, zero: 0, cells, mask, slack };
-        }
-        let axis = Self { scale: 1.0 / width, ..Self::default() };
-        let first = axis.cell(low);
-        let last = axis.cell(high).max(first);
-        let (cells, mask) = fit(i64::from(last) - i64::from(first) + 1);
-        Self { first, last, zero: first, cells, mask, ..axis }
-    }
-
-    /// Never decreases as `value` grows, which is all that exactness needs.
-    #[inline(always)]
-    fn cell(&self, value: f32) -> i32 {
-        ((value - self.origin) * self.scale).floor() as i32
-    }
-
-    #[inline(always)]
-    fn fold(&self, cell: i32) -> usize {
-        let index = (cell.wrapping_sub(self.zero) & self.mask) as u32;
-        if index < self.cells as u32 {
-            index as usize
+    /// Cuts a range into at most `most_cells` cells, each at least `width` wide.
+    pub fn new(range: AxisRange, width: f32, most_cells: usize) -> Self {
+        let AxisRange { low, high, wrap_scale } = range;
+        let mut axis = Self::default();
+        if let Some(wrap_scale) = wrap_scale {
+            let wanted = (((high - low) / width) as i64).clamp(1, MOST_WRAPPED_CELLS);
+            axis.set_cell_count(wanted, most_cells);
+            // A whole number of folds must go round the world, or the seam would split neighbours.
+            let cells_round = wanted as i32 / axis.cell_count * axis.cell_count;
+            axis.origin = low;
+            axis.cells_per_unit = cells_round as f32 / (high - low);
+            axis.first = i32::MIN;
+            axis.last = i32::MAX;
+            axis.slack = WRAP_ROUNDING * wrap_scale;
         } else {
-            cell.rem_euclid(self.cells) as usize
+            axis.cells_per_unit = 1.0 / width;
+            axis.first = axis.unfolded_cell(low);
+            axis.last = axis.unfolded_cell(high).max(axis.first);
+            axis.zero = axis.first;
+            axis.set_cell_count(i64::from(axis.last) - i64::from(axis.first) + 1, most_cells);
+        }
+        axis
+    }
+
+    /// Takes the `wanted` number of cells if it may, and otherwise folds on to a power of two.
+    fn set_cell_count(&mut self, wanted: i64, most_cells: usize) {
+        let most = most_cells.clamp(1, MOST_CELLS) as i64;
+        if wanted > most {
+            self.cell_count = 1 << most.ilog2();
+            self.fold_mask = self.cell_count - 1;
+        } else {
+            self.cell_count = wanted as i32;
+            self.fold_mask = !0;
         }
     }
 
-    /// The folded cell of a value.
-    pub fn home(&self, value: f32) -> u32 {
-        self.fold(self.cell(value)) as u32
+    /// Never decreases as the coordinate grows, which is all that an exact search needs of it.
+    #[inline(always)]
+    fn unfolded_cell(&self, coordinate: f32) -> i32 {
+        ((coordinate - self.origin) * self.cells_per_unit).floor() as i32
     }
 
-    /// The folded cell of each value, or a number beyond `cells` for one that is past a wrapped edge.
     #[inline(always)]
-    pub fn homes(&self, values: f32x4) -> u32x4 {
-        let cells = ((values - splat(self.origin)) * splat(self.scale)).floor().trunc_int();
-        ((cells - splat_int(self.zero)) & splat_int(self.mask)).cast_unsigned()
+    fn fold(&self, unfolded: i32) -> usize {
+        let cell = (unfolded.wrapping_sub(self.zero) & self.fold_mask) as u32;
+        if cell < self.cell_count as u32 {
+            cell as usize
+        } else {
+            // It is past a wrapped edge. The division is slow, but this is rare.
+            unfolded.rem_euclid(self.cell_count) as usize
+        }
     }
 
-    /// The first folded cell of an interval, and how many follow it round the axis.
+    /// The cell that holds a coordinate.
+    pub fn cell(&self, coordinate: f32) -> u32 {
+        self.fold(self.unfolded_cell(coordinate)) as u32
+    }
+
+    /// [`Axis::cell`] for four coordinates. One that is past a wrapped edge gets a number beyond
+    /// the last cell instead.
     #[inline(always)]
-    pub fn span(&self, low: f32, high: f32) -> (usize, usize) {
-        let from = self.cell(low - self.slack).max(self.first);
-        let to = self.cell(high + self.slack).min(self.last);
+    pub fn cells(&self, coordinates: f32x4) -> u32x4 {
+        let scaled = (coordinates - splat(self.origin)) * splat(self.cells_per_unit);
+        let unfolded = scaled.floor().trunc_int();
+        ((unfolded - splat_int(self.zero)) & splat_int(self.fold_mask)).cast_unsigned()
+    }
+
+    /// The cells that hold an interval, each once.
+    #[inline(always)]
+    pub fn span(&self, low: f32, high: f32) -> CellSpan {
+        let from = self.unfolded_cell(low - self.slack).max(self.first);
+        let to = self.unfolded_cell(high + self.slack).min(self.last);
         if from > to {
-            return (0, 0);
+            return CellSpan { start: 0, count: 0 };
         }
-        (self.fold(from), to.abs_diff(from).min(self.cells as u32 - 1) as usize + 1)
+        let further = to.abs_diff(from).min(self.cell_count as u32 - 1);
+        CellSpan { start: self.fold(from), count: further as usize + 1 }
     }
 }

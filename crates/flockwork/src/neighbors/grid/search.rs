@@ -1,122 +1,85 @@
-//! Searches of a grid.
+//! Searches of a grid that work anywhere, across folds and wrapped edges.
 
-use super::{Grid, axis::Axis};
+use super::Grid;
 use crate::agents::columns::Columns;
-use crate::base::simd::splat;
-use crate::space::bounds::Bounds;
+use crate::space::bounds::{Aabb, Bounds};
 use glam::Vec2;
 use std::ops::Range;
-use wide::{f32x4, i32x4};
 
-/// A distance that rounds to just under a radius may be just over it.
-const REACH: f32 = 1.0001;
+/// Cells are searched this much beyond the radius, since a distance that rounds to just under a
+/// radius may really be just over it.
+pub(super) const SEARCH_MARGIN: f32 = 1.0001;
 
-/// A rectangle of cells that crosses no fold and no wrapped edge.
-#[derive(Clone, Copy, Default)]
-pub struct Window {
-    /// Its lower left cell.
-    pub first: u32,
-    pub across: u32,
-    pub down: u32,
+/// An agent or an obstacle that a search found.
+#[derive(Clone, Copy)]
+pub struct Found {
+    /// The bits of its squared distance above its id. Those of a positive `f32` sort as the number
+    /// does, so this one integer orders by distance and then by id.
+    sort_key: u64,
+    /// An agent's slot, or an obstacle's index.
+    pub slot: usize,
+    pub offset: Vec2,
 }
 
-/// Finds windows. Its lanes are the four sides of a box: the least x, y, −x and −y.
-pub struct Framer {
-    reach: f32x4,
-    slack: f32x4,
-    origin: f32x4,
-    scale: f32x4,
-    first: i32x4,
-    last: i32x4,
-    zero: i32x4,
-    mask: i32x4,
-    cells: i32x4,
-    width: u32,
-}
-
-impl Framer {
-    /// The cells that [`Grid::runs`] would visit for a box, if they make a window.
-    #[inline(always)]
-    pub fn window(&self, corners: f32x4) -> Option<Window> {
-        let sides = (corners - self.reach - self.slack - self.origin) * self.scale;
-        let cells = sides.floor().trunc_int().max(self.first).min(self.last);
-        let folded = (cells - self.zero) & self.mask;
-        let [a, b, c, d] = (cells - folded).to_array();
-        let is_whole = (cells - folded).simd_eq(i32x4::from_array([c, d, a, b])).cast_unsigned()
-            & folded.cast_unsigned().simd_lt(self.cells.cast_unsigned());
-        let [left, bottom, right, top] = folded.cast_unsigned().to_array();
-        is_whole.all().then(|| Window {
-            first: bottom * self.width + left,
-            across: right - left + 1,
-            down: top - bottom + 1,
-        })
+impl Found {
+    pub fn new(id: u32, slot: usize, offset: Vec2) -> Self {
+        let sort_key = u64::from(offset.length_squared().to_bits()) << 32 | u64::from(id);
+        Self { sort_key, slot, offset }
     }
+
+    /// Orders by distance, and then by id.
+    #[inline(never)]
+    pub fn sort(found: &mut [Self]) {
+        found.sort_unstable_by_key(|item| item.sort_key);
+    }
+}
+
+/// Who takes part in a search for the nearest agents.
+pub struct NearestSearch<'a> {
+    pub columns: &'a Columns,
+    pub bounds: &'a Bounds,
+    /// Whether the agent in this slot, at this offset, counts.
+    pub accepts: &'a dyn Fn(usize, Vec2) -> bool,
 }
 
 impl Grid {
-    pub fn framer(&self, radius: f32) -> Framer {
-        let (x, y): (&Axis, &Axis) = (&self.columns, &self.rows);
-        let mirrored = |x: f32, y: f32| f32x4::from_array([x, y, -x, -y]);
-        let twice = |x: i32, y: i32| i32x4::from_array([x, y, x, y]);
-        Framer {
-            reach: splat(radius * REACH),
-            slack: mirrored(x.slack, y.slack).abs(),
-            origin: mirrored(x.origin, y.origin),
-            scale: mirrored(x.scale, y.scale),
-            first: twice(x.first, y.first),
-            last: twice(x.last, y.last),
-            zero: twice(x.zero, y.zero),
-            mask: twice(x.mask, y.mask),
-            cells: twice(x.cells, y.cells),
-            width: x.cells as u32,
-        }
-    }
-
-    /// The entries in each row of a window.
+    /// Visits runs of entries that hold, once each, everyone within `radius` of an area.
     #[inline(always)]
-    pub fn rows(&self, window: Window) -> impl Iterator<Item = Range<u32>> {
-        let (starts, width) = (&self.starts[..], self.columns.cells as usize);
-        let mut first = window.first as usize;
-        (0..window.down).map(move |_| {
-            let run = starts[first]..starts[first + window.across as usize];
-            first += width;
-            run
-        })
-    }
-
-    /// Visits runs of entries that hold, once each, everyone within `radius` of the box.
-    #[inline(always)]
-    pub fn runs(&self, low: Vec2, high: Vec2, radius: f32, mut visit: impl FnMut(Range<usize>)) {
-        let reach = radius * REACH;
-        let (column, across) = self.columns.span(low.x - reach, high.x + reach);
-        let (mut row, down) = self.rows.span(low.y - reach, high.y + reach);
-        let (width, height) = (self.columns.cells as usize, self.rows.cells as usize);
-        for _ in 0..down {
-            let (mut from, mut left) = (column, across);
-            while left > 0 {
-                let to = (from + left).min(width);
-                visit(
-                    self.starts[row * width + from] as usize
-                        ..self.starts[row * width + to] as usize,
-                );
-                (from, left) = (0, left - (to - from));
+    pub fn for_each_run(&self, area: Aabb, radius: f32, mut visit: impl FnMut(Range<usize>)) {
+        let reach = radius * SEARCH_MARGIN;
+        let columns = self.x_axis.span(area.min.x - reach, area.max.x + reach);
+        let rows = self.y_axis.span(area.min.y - reach, area.max.y + reach);
+        let column_count = self.x_axis.cell_count as usize;
+        let row_count = self.y_axis.cell_count as usize;
+        let mut row = rows.start;
+        for _ in 0..rows.count {
+            // A span that runs off the end of the row goes on at its start, as a second run.
+            let mut from = columns.start;
+            let mut remaining = columns.count;
+            while remaining > 0 {
+                let to = (from + remaining).min(column_count);
+                let start = self.cell_starts[row * column_count + from];
+                let end = self.cell_starts[row * column_count + to];
+                visit(start as usize..end as usize);
+                remaining -= to - from;
+                from = 0;
             }
-            row = if row + 1 == height { 0 } else { row + 1 };
+            row = if row + 1 == row_count { 0 } else { row + 1 };
         }
     }
 
-    /// Visits the slot and the offset of everyone closer than `radius` to `at`, in no set order.
+    /// Visits the slot and the offset of everyone closer than `radius` to `center`, in no set order.
     #[inline(always)]
-    pub fn within(
+    pub fn for_each_within(
         &self,
-        at: Vec2,
+        center: Vec2,
         radius: f32,
         bounds: &Bounds,
         mut visit: impl FnMut(usize, Vec2),
     ) {
-        self.runs(at, at, radius, |run| {
+        self.for_each_run(Aabb::point(center), radius, |run| {
             for (entry, &slot) in self.entries[run.clone()].iter().zip(&self.slots[run]) {
-                let offset = bounds.offset(at, entry.at);
+                let offset = bounds.offset(center, entry.position);
                 if offset.length_squared() < radius * radius {
                     visit(slot as usize, offset);
                 }
@@ -124,67 +87,43 @@ impl Grid {
         });
     }
 
-    /// Fills `found` with the `count` accepted agents nearest to `at`, in no set order.
+    /// Fills `found` with the `count` accepted agents nearest to `center`, in no set order. Ties go
+    /// by id.
     pub fn nearest(
         &self,
-        (at, count): (Vec2, usize),
-        (agents, bounds): (&Columns, &Bounds),
-        accepts: &dyn Fn(usize, Vec2) -> bool,
+        center: Vec2,
+        count: usize,
+        search: &NearestSearch,
         found: &mut Vec<Found>,
     ) {
+        // Double the radius until it holds enough, or its cells hold the whole grid.
         let mut radius = self.radius;
         loop {
+            let mut candidates = 0;
+            self.for_each_run(Aabb::point(center), radius, |run| candidates += run.len());
+            if candidates == self.entries.len() {
+                radius = f32::INFINITY;
+            }
             found.clear();
-            let mut tested = 0;
-            self.runs(at, at, radius, |run| tested += run.len());
-            let is_last = tested == self.entries.len();
-            self.within(
-                at,
-                if is_last { f32::INFINITY } else { radius },
-                bounds,
-                |slot, offset| {
-                    if accepts(slot, offset) {
-                        found.push(Found::new(agents.id[slot], slot, offset));
-                    }
-                },
-            );
-            if found.len() >= count || is_last || radius.is_infinite() {
+            self.for_each_within(center, radius, search.bounds, |slot, offset| {
+                if (search.accepts)(slot, offset) {
+                    found.push(Found::new(search.columns.id[slot], slot, offset));
+                }
+            });
+            if found.len() >= count || radius.is_infinite() {
                 break;
             }
             radius *= 2.0;
         }
+
         if count == 1 {
             // In a dense crowd, sorting for the one nearest would cost far more than finding it.
-            let nearest = found.iter().copied().min_by_key(|it| it.rank);
+            let nearest = found.iter().copied().min_by_key(|item| item.sort_key);
             found.clear();
             found.extend(nearest);
         } else if found.len() > count {
             Found::sort(found);
             found.truncate(count);
         }
-    }
-}
-
-/// An agent that a search found.
-#[derive(Clone, Copy)]
-pub struct Found {
-    rank: u64,
-    pub slot: usize,
-    pub offset: Vec2,
-}
-
-impl Found {
-    pub fn new(id: u32, slot: usize, offset: Vec2) -> Self {
-        Self {
-            rank: u64::from(offset.length_squared().to_bits()) << 32 | u64::from(id),
-            slot,
-            offset,
-        }
-    }
-
-    /// Orders by distance, and then by id.
-    #[inline(never)]
-    pub fn sort(found: &mut [Self]) {
-        found.sort_unstable_by_key(|it| it.rank);
     }
 }

@@ -1,225 +1,126 @@
-//! Brains: functions from sensor views to controls.
+//! The brain system: it gathers what each agent senses, and asks its brain for controls.
+//!
+//! A Rust brain is called once for each agent. One of the host's is called once for them all.
 
-mod batch;
-mod builtin;
-mod sensors;
-mod views;
+mod context;
+mod host_batch;
+mod native;
 
-pub use batch::pack_me;
-pub use builtin::BUILT_IN;
-pub use sensors::Sensors;
-pub use views::{Brain, Controls, Me, Neighbor, Thing, Tools};
+pub use context::BrainContext;
 
-use crate::agents::storage::Agents;
-use crate::base::message_log::{MessageLog, clip};
-use crate::base::random::{Purpose, RandomStream};
 use crate::json::name::Name;
+use crate::minds::builtin_brains::BUILTIN_BRAINS;
 use crate::minds::functions::Functions;
-use crate::scene::format::Scene;
-use crate::scene::library::BrainEntry;
-use crate::space::bounds::BoundsSettings;
-use crate::space::environment::Environment;
-use crate::state::State;
-use crate::state::archetype::Mind;
-use batch::{Answer, Batch};
-use glam::Vec2;
+use crate::minds::host::Host;
+use crate::neighbors::sensors::Sensors;
+use crate::scene::library::{BrainEntry, Library};
+use crate::state::compiled_archetype::Mind;
+use host_batch::{Answer, HostBatch};
+use native::NativeRunner;
 
-/// The plain values among a host function's `tools`.
-#[derive(serde::Serialize)]
-pub struct Setting<'a> {
-    dt: f64,
-    time: f64,
-    bounds: &'a BoundsSettings,
-}
-
-impl<'a> Setting<'a> {
-    pub fn of(environment: &Environment, scene: &'a Scene) -> Self {
-        Self { dt: environment.precise_dt, time: environment.time(), bounds: &scene.bounds }
-    }
+/// A sandboxed brain that ran out of time or memory.
+pub struct StoppedBrain {
+    pub name: Name,
+    pub reason: String,
 }
 
 /// Working memory for brains.
 #[derive(Default)]
-pub struct Brains {
+pub struct BrainSystem {
     sensors: Sensors,
-    agents: Vec<Neighbor>,
-    things: Vec<Thing>,
-    batch: Batch,
+    native: NativeRunner,
+    batch: HostBatch,
     answers: Vec<Answer>,
-    /// The sandboxed brains that overran on this tick, and why.
-    pub stopped: Vec<(Name, String)>,
+    /// Those that were stopped on this tick.
+    pub stopped: Vec<StoppedBrain>,
 }
 
-/// Where the verdicts of brains go.
-struct Outbox<'a> {
-    intents: &'a mut [Vec2],
-    messages: &'a mut MessageLog,
-}
-
-impl Outbox<'_> {
-    #[inline]
-    fn deliver(
-        &mut self,
-        agents: &mut Agents,
-        slot: usize,
-        name: &str,
-        verdict: Result<[f64; 2], &str>,
-    ) {
-        let life = &mut agents.states[slot];
-        let control = |value: f64| if value.is_finite() { value as f32 } else { 0.0 };
-        self.intents[slot] = verdict.map_or(Vec2::ZERO, |controls| controls.map(control).into());
-        life.request.halt = verdict.is_err();
-        life.cues.error = verdict.err().map(|cause| clip(cause).into());
-        if let Err(cause) = verdict {
-            self.messages.report_failure("brain", name, agents.columns.id[slot], cause);
-        }
-    }
-}
-
-fn stream(state: &State, slot: usize) -> RandomStream {
-    RandomStream::new(
-        state.environment.seed,
-        state.agents.columns.id[slot],
-        Purpose::Mind,
-        state.environment.tick,
-    )
-}
-
-/// The kinds whose mind is the brain called `name`.
-fn users(state: &State, name: &str) -> Vec<usize> {
-    let uses = |archetype: &usize| matches!(&state.archetypes.compiled[*archetype].mind, Mind::Brain(own) if **own == *name);
-    (0..state.archetypes.compiled.len()).filter(uses).collect()
-}
-
-impl Brains {
+impl BrainSystem {
     /// Writes the controls of every agent that has a brain.
     pub fn think(
         &mut self,
-        state: &mut State,
+        context: &mut BrainContext,
+        library: &Library,
         functions: &mut Functions,
-        messages: &mut MessageLog,
-        intents: &mut [Vec2],
     ) {
-        self.sensors.is_indexed = false;
-        let mut outbox = Outbox { intents, messages };
-        let mut hosted: Vec<BrainEntry> = Vec::new();
-        for archetype in 0..state.archetypes.compiled.len() {
-            let Mind::Brain(name) = &state.archetypes.compiled[archetype].mind else { continue };
-            let own = functions.brains.iter_mut().find(|(known, _)| **known == **name);
-            match (state.library.brain(name), own) {
-                (Some(BrainEntry { source: None, .. }), Some((_, Some(brain)))) => {
-                    let senses = brain.senses();
-                    self.think_natively(state, archetype, (&mut **brain, senses), &mut outbox);
+        self.sensors.invalidate();
+        let mut hosted: Vec<&BrainEntry> = Vec::new();
+        for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+            let Mind::Brain(name) = &archetype.mind else { continue };
+            let Some(entry) = library.brain(name) else {
+                let builtin = BUILTIN_BRAINS.iter().find(|brain| brain.name == name.as_str());
+                if let Some(mut brain) = builtin.copied() {
+                    self.native.think(context, &mut self.sensors, index, name, &mut brain);
                 }
-                (Some(entry), _) if hosted.iter().any(|known| known.name == entry.name) => {}
-                (Some(entry), _) => hosted.push(entry.clone()),
-                (None, _) => {
-                    if let Some((_, mut brain, senses)) =
-                        BUILT_IN.into_iter().find(|it| *it.0 == **name)
-                    {
-                        self.think_natively(state, archetype, (&mut brain, senses), &mut outbox);
-                    }
-                }
+                continue;
+            };
+            if entry.source.is_none()
+                && let Some(brain) = functions.brains.native(name)
+            {
+                self.native.think(context, &mut self.sensors, index, name, brain);
+            } else if !hosted.iter().any(|known| known.name == entry.name) {
+                hosted.push(entry);
             }
         }
         for brain in hosted {
-            self.think_in_host(state, &brain, functions, &mut outbox);
-        }
-    }
-
-    fn think_natively(
-        &mut self,
-        state: &mut State,
-        archetype: usize,
-        (brain, senses): (&mut dyn Brain, bool),
-        outbox: &mut Outbox,
-    ) {
-        for slot in state.agents.slots_of(archetype) {
-            let mut tools = Tools::new(&state.environment, stream(state, slot));
-            let State { environment, archetypes, agents, .. } = state;
-            let role = &archetypes.compiled[archetype];
-            let Mind::Brain(name) = &role.mind else { return };
-            self.agents.clear();
-            self.things.clear();
-            if senses {
-                let columns = &agents.columns;
-                self.sensors.sense(environment, columns, slot, role.settings.sensor_range());
-                self.sensors.views(
-                    (environment, columns, &archetypes.compiled),
-                    columns.position(slot),
-                    (&mut self.agents, &mut self.things),
-                );
-            }
-            let life = &mut agents.states[slot];
-            let mut me = Me::of(&agents.columns, slot, role, life);
-            let verdict = me.remembering(&mut life.blackboard.number_memory, |me| {
-                brain.think(me, &self.agents, &self.things, &mut tools)
-            });
-            let verdict = verdict
-                .as_ref()
-                .map(|it| [it.accel.into(), it.turn.into()])
-                .map_err(String::as_str);
-            outbox.deliver(agents, slot, name, verdict);
+            self.think_in_host(context, brain, &mut functions.host);
         }
     }
 
     fn think_in_host(
         &mut self,
-        state: &mut State,
+        context: &mut BrainContext,
         brain: &BrainEntry,
-        functions: &mut Functions,
-        outbox: &mut Outbox,
+        host: &mut Option<Box<dyn Host>>,
     ) {
-        let archetypes = users(state, &brain.name);
-        self.answers.clear();
-        let result = match (&brain.stopped, &mut functions.host) {
+        let result = match (&brain.stopped, host) {
             (Some(reason), _) => Err(reason.clone()),
             (None, None) => Err("Source text runs only in JavaScript.".into()),
             (None, Some(host)) => {
-                self.ask(state, &archetypes, brain, &mut **host).inspect_err(|reason| {
-                    self.stopped.push((brain.name.clone(), reason.clone()));
+                self.ask_host(context, brain, &mut **host).inspect_err(|reason| {
+                    self.stopped
+                        .push(StoppedBrain { name: brain.name.clone(), reason: reason.clone() });
                 })
             }
         };
         if let Err(reason) = result {
-            for archetype in archetypes {
-                for slot in state.agents.slots_of(archetype) {
-                    outbox.deliver(&mut state.agents, slot, &brain.name, Err(&reason));
+            for archetype in context.archetypes_with_brain(&brain.name) {
+                for slot in context.agents.slots_of(archetype) {
+                    context.fail(slot, &brain.name, &reason);
                 }
             }
             return;
         }
         for Answer { slot, controls, memory, error } in self.answers.drain(..) {
             if let Some(memory) = memory {
-                state.agents.states[slot].blackboard.json_memory = memory;
+                context.agents.states[slot].blackboard.json_memory = memory;
             }
-            outbox.deliver(
-                &mut state.agents,
-                slot,
-                &brain.name,
-                error.as_deref().map_or(Ok(controls), Err),
-            );
+            match error {
+                Some(cause) => context.fail(slot, &brain.name, &cause),
+                None => context.set_controls(slot, controls),
+            }
         }
     }
 
-    /// Collects every answer before any is used, so that a brain that overruns loses the whole tick.
-    fn ask(
+    /// Collects every answer before any is used, so that a brain that overruns loses the whole tick
+    /// and not just the end of it. The error is why it had to be stopped.
+    fn ask_host(
         &mut self,
-        state: &State,
-        archetypes: &[usize],
+        context: &BrainContext,
         brain: &BrainEntry,
-        host: &mut dyn crate::minds::functions::Host,
+        host: &mut dyn Host,
     ) -> Result<(), String> {
-        let Agents { columns, states, .. } = &state.agents;
-        for slot in archetypes.iter().flat_map(|&archetype| state.agents.slots_of(archetype)) {
-            let role = state.role(slot);
-            self.sensors.sense(&state.environment, columns, slot, role.settings.sensor_range());
-            let me = Me::of(columns, slot, role, &states[slot]);
-            self.batch.push(columns, (slot, &me, stream(state, slot).bits()), &self.sensors);
-            if self.batch.is_full() {
-                self.batch.send(state, brain, host, &mut self.answers)?;
+        self.answers.clear();
+        for archetype in context.archetypes_with_brain(&brain.name) {
+            let range = context.archetypes.compiled[archetype].settings.sensor_range();
+            for slot in context.agents.slots_of(archetype) {
+                self.sensors.sense(context.environment, &context.agents.columns, slot, range);
+                self.batch.push(context, slot, &self.sensors);
+                if self.batch.is_full() {
+                    self.batch.send(context, brain, host, &mut self.answers)?;
+                }
             }
         }
-        self.batch.send(state, brain, host, &mut self.answers)
+        self.batch.send(context, brain, host, &mut self.answers)
     }
 }

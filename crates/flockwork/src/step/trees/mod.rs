@@ -1,95 +1,88 @@
-//! Minds that run behaviour trees, alone or in unison.
+//! The tree system: it runs behaviour trees, for agents on their own and for hives in unison.
+//!
+//! A tree acts on a [`actor::TreeActor`], which is a list of agents. An agent on its own is a list
+//! of one, so every leaf in [`leaves`] is written once, in the terms of unison.
 
+mod actor;
+mod agent;
+mod context;
 mod custom;
-mod member;
-mod moving;
-mod program;
-mod rally;
+pub mod flock_centers;
+mod leaves;
 mod solo;
-mod troupe;
-mod vocabulary;
+mod targeting;
+mod walking;
 
-use crate::agents::flock_center::FlockCenter;
-pub use program::CompiledTree;
-pub use rally::update_flock_centers;
-pub use vocabulary::{Action, TreeVocabulary};
+pub use context::TreeContext;
 
-use crate::base::message_log::MessageLog;
-use crate::base::random::Purpose;
-use crate::bodies::Paces;
-use crate::minds::functions::Functions;
-use crate::minds::steering::Index;
+use super::motion::walkers::WalkerBatches;
+use crate::agents::groups::{Groups, Hive};
 use crate::space::route::RoutePlanner;
-use crate::state::State;
-use crate::state::archetype::Mind;
+use actor::{Owner, TreeActor};
 use flockwork_behavior::Runner;
 use glam::Vec2;
-use solo::Solo;
-use troupe::{Stage, Troupe};
+use solo::SoloRunner;
 
 /// Working memory for trees.
 #[derive(Default)]
-pub struct Trees {
+pub struct TreeSystem {
     runner: Runner,
     planner: RoutePlanner,
-    solo: Solo,
-    /// The members of one hive: each id in the high half, and its slot in the low.
-    ranked: Vec<u64>,
+    solo: SoloRunner,
+    /// The members of one hive, each with its id in the high half and its slot in the low. Such
+    /// integers sort faster than slots whose ids would have to be looked up.
+    sort_keys: Vec<u64>,
+    /// Their slots, in id order.
     members: Vec<usize>,
 }
 
-impl Trees {
-    /// Ticks every tree. A member on which no moving leaf runs wants to stand still.
+impl TreeSystem {
+    /// Ticks every tree.
     #[inline(never)]
     pub fn think(
         &mut self,
-        state: &mut State,
-        index: &Index,
-        (functions, messages): (&mut Functions, &mut MessageLog),
-        (intents, paces): (&mut [Vec2], &mut Paces),
+        mut context: TreeContext,
+        groups: &mut Groups,
+        walkers: &mut WalkerBatches,
     ) {
-        let State { environment, scene, archetypes, agents, groups, flock_centers, .. } = state;
-        let dt = environment.precise_dt;
-        let trees = || {
-            archetypes.compiled.iter().enumerate().filter_map(|(archetype, role)| {
-                match &role.mind {
-                    Mind::Tree(mind) => Some((archetype, mind)),
-                    _ => None,
-                }
-            })
-        };
-        trees().for_each(|(archetype, _)| intents[agents.slots_of(archetype)].fill(Vec2::ZERO));
-        let planner = &mut self.planner;
-        let mut stage = Stage {
-            environment,
-            scene,
-            archetypes,
-            agents,
-            flock_centers,
-            index,
-            intents,
-            planner,
-            functions,
-            messages,
-        };
-        for (archetype, mind) in trees().filter(|(_, mind)| mind.unison.is_none()) {
-            self.solo.think(&mut stage, archetype, &mind.program, (&mut self.runner, paces));
+        for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+            let Some(mind) = archetype.tree_mind() else { continue };
+            // An agent on which no moving leaf runs wants to stand still.
+            context.velocities[context.agents.slots_of(index)].fill(Vec2::ZERO);
+            if mind.unison_group.is_none() {
+                let Self { solo, runner, planner, .. } = self;
+                solo.think(&mut context, index, &mind.tree, runner, planner, walkers);
+            }
         }
-        for (group, hive) in
-            groups.list.iter_mut().enumerate().filter_map(|(i, it)| Some((i, it.hive.as_mut()?)))
-        {
-            let archetypes = || trees().filter(|(_, mind)| mind.unison == Some(group));
-            let Some((_, mind)) = archetypes().next() else { continue };
-            let slots = archetypes().flat_map(|(archetype, _)| stage.agents.slots_of(archetype));
-            self.ranked.clear();
-            self.ranked.extend(
-                slots.map(|slot| u64::from(stage.agents.columns.id[slot]) << 32 | slot as u64),
-            );
-            self.ranked.sort_unstable();
-            self.members.clear();
-            self.members.extend(self.ranked.iter().map(|&rank| rank as u32 as usize));
-            let mut troupe = Troupe::new(&mut stage, &self.members, (hive.id, Purpose::Hive));
-            self.runner.tick(&mind.program.tree, &mut hive.cursor, dt, &mut troupe);
+        for (index, group) in groups.list.iter_mut().enumerate() {
+            if let Some(hive) = &mut group.hive {
+                self.think_in_unison(&mut context, index, hive);
+            }
         }
+    }
+
+    /// Ticks the one tree of the hive of a group, if it has members in unison.
+    fn think_in_unison(&mut self, context: &mut TreeContext, group: usize, hive: &mut Hive) {
+        let mut shared_tree = None;
+        self.sort_keys.clear();
+        for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+            if let Some(mind) = archetype.tree_mind()
+                && mind.unison_group == Some(group)
+            {
+                shared_tree = Some(&mind.tree);
+                let ids = &context.agents.columns.id;
+                let slots = context.agents.slots_of(index);
+                self.sort_keys.extend(slots.map(|slot| u64::from(ids[slot]) << 32 | slot as u64));
+            }
+        }
+        let Some(shared_tree) = shared_tree else { return };
+        self.sort_keys.sort_unstable();
+        self.members.clear();
+        self.members.extend(self.sort_keys.iter().map(|&key| key as u32 as usize));
+
+        let dt = context.environment.precise_dt;
+        let mut actor =
+            TreeActor::new(context, &mut self.planner, &self.members, Owner::Hive(hive.id));
+        self.runner.tick(&shared_tree.tree, &mut hive.cursor, dt, &mut actor);
     }
 }

@@ -1,0 +1,304 @@
+//! One world, as `www/api/world.js` drives it. That class documents what each answer holds.
+
+use super::answer::{Refusal, to_js};
+use super::host::Functions;
+use flockwork::boundary::{self, Phase};
+use flockwork::{AgentTable, World};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// The time in milliseconds.
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+}
+
+/// A world, with the buffers that JavaScript reads in place.
+#[wasm_bindgen]
+pub struct RawWorld {
+    /// The simulation, for Rust callers.
+    #[wasm_bindgen(skip)]
+    pub world: World,
+    poses: Vec<u8>,
+    table: AgentTable,
+}
+
+impl From<World> for RawWorld {
+    fn from(world: World) -> Self {
+        Self { world, poses: Vec::new(), table: AgentTable::default() }
+    }
+}
+
+/// The milliseconds spent on each phase.
+#[derive(Default, Serialize)]
+struct Profile {
+    index: f64,
+    think: f64,
+    #[serde(rename = "move")]
+    motion: f64,
+    collide: f64,
+}
+
+/// Where the live columns are in linear memory.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ViewAddresses {
+    count: usize,
+    id: usize,
+    x: usize,
+    y: usize,
+    dir_x: usize,
+    dir_y: usize,
+    speed: usize,
+    look: usize,
+    pose: usize,
+}
+
+/// Where the columns of an [`AgentTable`] are in linear memory.
+#[derive(Serialize)]
+struct TableAddresses {
+    count: usize,
+    id: usize,
+    x: usize,
+    y: usize,
+    heading: usize,
+    speed: usize,
+}
+
+fn address<T>(column: &[T]) -> usize {
+    column.as_ptr() as usize
+}
+
+/// Making a world, running it and changing it.
+#[wasm_bindgen]
+impl RawWorld {
+    /// From a built-in scene's name or a scene's text. With `is_object`, a program wrote the text.
+    pub fn create(
+        scene: &str,
+        is_object: bool,
+        seed: Option<u32>,
+        functions: Functions,
+    ) -> Result<Self, Refusal> {
+        let create = if is_object { boundary::world_from_object } else { World::with_functions };
+        Ok(create(scene, seed, functions.inner)?.into())
+    }
+
+    /// From a snapshot.
+    pub fn restore(snapshot: &[u8], functions: Functions) -> Result<Self, Refusal> {
+        Ok(World::restore(snapshot, functions.inner)?.into())
+    }
+
+    /// Runs ticks.
+    pub fn step(&mut self, ticks: f64) -> Result<(), Refusal> {
+        Ok(boundary::run(&mut self.world, ticks as u64, &mut |_| {})?)
+    }
+
+    /// Runs ticks, and answers with the milliseconds spent on each phase.
+    pub fn profile(&mut self, ticks: f64) -> Result<JsValue, Refusal> {
+        let mut profile = Profile::default();
+        let mut phase_start = now();
+        boundary::run(&mut self.world, ticks as u64, &mut |phase| {
+            let total = match phase {
+                Phase::Index => &mut profile.index,
+                Phase::Think => &mut profile.think,
+                Phase::Move => &mut profile.motion,
+                Phase::Collide => &mut profile.collide,
+            };
+            let phase_end = now();
+            *total += phase_end - phase_start;
+            phase_start = phase_end;
+        })?;
+        Ok(to_js(&profile))
+    }
+
+    /// Applies an edit that is written as JSON, and answers with its reply.
+    pub fn apply(&mut self, edit: &str) -> Result<JsValue, Refusal> {
+        Ok(to_js(&boundary::apply(&mut self.world, edit)?))
+    }
+
+    /// Runs a console line.
+    pub fn command(&mut self, line: &str) -> Result<String, Refusal> {
+        Ok(self.world.command(line)?)
+    }
+
+    /// Fixes the edits recorded so far, for a keyframe, and answers with how many they are.
+    #[wasm_bindgen(js_name = sealEdits)]
+    pub fn seal_edits(&mut self) -> usize {
+        boundary::seal_edits(&mut self.world)
+    }
+}
+
+/// Questions.
+#[wasm_bindgen]
+impl RawWorld {
+    /// How many ticks have run.
+    #[wasm_bindgen(getter)]
+    pub fn tick(&self) -> f64 {
+        self.world.tick() as f64
+    }
+
+    /// The seconds simulated so far.
+    #[wasm_bindgen(getter)]
+    pub fn time(&self) -> f64 {
+        self.world.time()
+    }
+
+    /// How many agents there are.
+    #[wasm_bindgen(getter)]
+    pub fn count(&self) -> usize {
+        self.world.count()
+    }
+
+    /// The seed of the run.
+    #[wasm_bindgen(getter)]
+    pub fn seed(&self) -> u32 {
+        self.world.seed()
+    }
+
+    /// The seconds in a tick.
+    #[wasm_bindgen(getter)]
+    pub fn dt(&self) -> f64 {
+        self.world.dt()
+    }
+
+    /// For a world that was replayed to the end, whether it reached the recording's hash.
+    #[wasm_bindgen(getter, js_name = matchesRecording)]
+    pub fn matches_recording(&self) -> Option<bool> {
+        self.world.matches_recording()
+    }
+
+    /// Where the player is, or `null`.
+    #[wasm_bindgen(getter)]
+    pub fn player(&self) -> JsValue {
+        to_js(&boundary::player(&self.world))
+    }
+
+    /// The addresses of the live columns. They hold until the next call into the module.
+    pub fn view(&mut self) -> JsValue {
+        boundary::poses(&self.world, &mut self.poses);
+        let view = self.world.view();
+        to_js(&ViewAddresses {
+            count: view.id.len(),
+            id: address(view.id),
+            x: address(view.x),
+            y: address(view.y),
+            dir_x: address(view.dir_x),
+            dir_y: address(view.dir_y),
+            speed: address(view.speed),
+            look: address(view.look),
+            pose: address(&self.poses),
+        })
+    }
+
+    /// The addresses of copies of the columns in id order. They hold until the next such call.
+    pub fn agents(&mut self, group: Option<String>) -> JsValue {
+        self.table = self.world.agents(group.as_deref());
+        to_js(&TableAddresses {
+            count: self.table.id.len(),
+            id: address(&self.table.id),
+            x: address(&self.table.x),
+            y: address(&self.table.y),
+            heading: address(&self.table.heading),
+            speed: address(&self.table.speed),
+        })
+    }
+
+    /// What the column `look` indexes.
+    pub fn looks(&self) -> JsValue {
+        to_js(&self.world.looks())
+    }
+
+    /// The groups and their hives.
+    pub fn groups(&self) -> JsValue {
+        to_js(&self.world.groups())
+    }
+
+    /// One agent and its mind.
+    pub fn inspect(&self, id: u32) -> Result<JsValue, Refusal> {
+        Ok(to_js(&self.world.inspect(id)?))
+    }
+
+    /// How ordered all agents are, or those that carry a label.
+    pub fn metrics(&self, group: Option<String>) -> JsValue {
+        to_js(&self.world.metrics(group.as_deref()))
+    }
+
+    /// The names that the world knows.
+    pub fn names(&self) -> JsValue {
+        to_js(&boundary::names(&self.world))
+    }
+
+    /// The brains that the sandbox must hold.
+    #[wasm_bindgen(js_name = brainSources)]
+    pub fn brain_sources(&self) -> JsValue {
+        to_js(&boundary::brain_sources(&self.world))
+    }
+
+    /// The text of a tree's file.
+    #[wasm_bindgen(js_name = treeText)]
+    pub fn tree_text(&self, name: &str) -> Result<String, Refusal> {
+        Ok(boundary::tree_text(&self.world, name)?.to_owned())
+    }
+
+    /// Takes the log lines and the errors of minds.
+    pub fn messages(&mut self) -> Vec<String> {
+        self.world.messages()
+    }
+
+    /// The scene as it now stands, as JSON.
+    pub fn scene(&self) -> String {
+        self.world.scene()
+    }
+
+    /// The setting at a JSON Pointer, as JSON.
+    pub fn setting(&self, pointer: &str) -> Result<String, Refusal> {
+        Ok(self.world.get(pointer)?)
+    }
+
+    /// The obstacles with their ids, as JSON.
+    pub fn obstacles(&self) -> String {
+        self.world.obstacles()
+    }
+
+    /// The run so far, as JSON.
+    pub fn recording(&self) -> String {
+        self.world.recording()
+    }
+
+    /// The hash of the state.
+    pub fn hash(&self) -> String {
+        self.world.hash()
+    }
+
+    /// The whole world as bytes.
+    pub fn snapshot(&self) -> Vec<u8> {
+        self.world.snapshot()
+    }
+}
+
+/// Exports a method for each of some console commands, under the command's own name.
+macro_rules! command_methods {
+    ($($method:ident $command:literal,)+) => {
+        #[wasm_bindgen]
+        impl RawWorld {
+            $(
+                /// Runs the console command of this name.
+                #[wasm_bindgen(js_name = $command)]
+                pub fn $method(&mut self) -> Result<String, Refusal> {
+                    self.command($command)
+                }
+            )+
+        }
+    };
+}
+
+command_methods! {
+    load_test_data "loadTestData",
+    group_test_one "groupTestOne",
+    group_test_two "groupTestTwo",
+    group_test_three "groupTestThree",
+    group_test_four "groupTestFour",
+    group_test_five "groupTestFive",
+    nuke "nuke",
+}

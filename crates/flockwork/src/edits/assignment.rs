@@ -1,0 +1,116 @@
+//! Orders to a label: a new mind, the old one back, or a speed.
+
+use super::membership::{AssignedProgress, change_archetypes, leave_hive};
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits::LARGEST_SPEED_FACTOR;
+use crate::json::decode;
+use crate::json::name::Name;
+use crate::json::quantity::Amount;
+use crate::minds::steering::settings::Steering;
+use crate::scene::skin::Skin;
+use crate::state::State;
+use crate::state::archetype::MindSpec;
+use crate::state::compiled_tree::CompiledTree;
+use flockwork_behavior::Cursor;
+use flockwork_reader::Value;
+use std::rc::Rc;
+
+pub struct Assignment<'a> {
+    /// A tree's name, `{ steering }` or `{ brain }`.
+    pub mind: &'a Value,
+    /// A new skin to go with it.
+    pub skin: Option<&'a Skin>,
+    /// Whether all join the label's hive, and run the tree as one.
+    pub unison: bool,
+}
+
+/// The slots of those whom an order to a label reaches: its carriers and its hive's members.
+pub fn recipients(state: &State, label: &str) -> Vec<usize> {
+    state.slots_where(&|archetype| archetype.carries(label) || archetype.is_in_hive(label))
+}
+
+/// Reads a mind, and compiles it if it is a tree.
+fn read_mind(state: &mut State, mind: &Value, label: &Name) -> Result<MindSpec> {
+    if let Some(name) = mind.text() {
+        let tree = CompiledTree::link(name, &state.library)?;
+        let name = tree.name.clone();
+        state.archetypes.put_tree(tree);
+        return Ok(MindSpec::Tree { name, label: label.clone() });
+    }
+    let [(key, content)] = mind.members() else {
+        return Err(Error::invalid("A mind is a tree's name, { steering } or { brain }."));
+    };
+    match key.as_str() {
+        "steering" => Ok(MindSpec::Steering(Rc::new(Steering::read(content).within(key)?))),
+        "brain" => {
+            let name: Name = decode::strict(content).within(key)?;
+            state.library.check_brain(&name).within(key)?;
+            Ok(MindSpec::Brain(name))
+        }
+        _ => Err(Error::unknown_key(key, &mut ["steering", "brain"].into_iter())),
+    }
+}
+
+/// Gives a label's recipients a mind, and returns how many they are. It may fail half done.
+pub fn assign(state: &mut State, label: &Name, assignment: Assignment) -> Result<usize> {
+    let Assignment { mind, skin, unison } = assignment;
+    let mut mind = read_mind(state, mind, label).within("mind")?;
+    let tree = match &mind {
+        MindSpec::Tree { name, .. } => Some(name.clone()),
+        _ => None,
+    };
+    if unison {
+        if tree.is_none() {
+            return Err(Error::invalid("Only a tree can be run in unison.").within("unison"));
+        }
+        state.groups.register(label, true, None)?;
+        mind = MindSpec::Unison;
+    }
+    let groups_before = state.groups.clone();
+    if let Some(hive) = state.groups.hive_mut(label) {
+        hive.behavior = tree;
+        hive.unison = unison;
+        hive.cursor = Cursor::default();
+    }
+
+    let slots = recipients(state, label);
+    change_archetypes(state, &slots, AssignedProgress::Restart, &|archetype| {
+        // A hive in unison has one mind. So an agent leaves any other hive to join such a one, and
+        // leaves such a one when it is given another mind.
+        if !archetype.is_in_hive(label) && (unison || archetype.is_in_unison()) {
+            leave_hive(archetype, &groups_before);
+        }
+        if unison {
+            archetype.hive = Some(label.clone());
+        }
+        archetype.assigned = Some(mind.clone());
+        if let Some(skin) = skin {
+            archetype.skin = Some(skin.clone());
+        }
+    })?;
+    Ok(slots.len())
+}
+
+/// Gives a label's recipients their own minds back, and returns how many had one to get.
+pub fn restore(state: &mut State, label: &Name) -> Result<usize> {
+    let mut slots = recipients(state, label);
+    slots.retain(|&slot| state.archetype_of(slot).assigned.is_some());
+    change_archetypes(state, &slots, AssignedProgress::Keep, &|archetype| {
+        archetype.assigned = None;
+        archetype.hive = None;
+        archetype.speed_factor = 1.0;
+    })?;
+    Ok(slots.len())
+}
+
+/// Sets the speed factor of a label's recipients, and returns how many they are.
+pub fn set_speed(state: &mut State, label: &Name, factor: Amount) -> Result<usize> {
+    if factor.precise() > LARGEST_SPEED_FACTOR {
+        return Err(Error::invalid("A speed factor is at most 1000.").within("factor"));
+    }
+    let slots = recipients(state, label);
+    change_archetypes(state, &slots, AssignedProgress::Keep, &|archetype| {
+        archetype.speed_factor = factor.get();
+    })?;
+    Ok(slots.len())
+}

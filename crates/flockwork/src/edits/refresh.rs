@@ -1,0 +1,84 @@
+//! Brings living agents up to date after their prefabs or trees have changed in the library.
+
+use super::population::compile_own_tree;
+use crate::agents::agent_state::Blackboard;
+use crate::base::error::Result;
+use crate::scene::library::{AssetKind, Library, LibraryEntry};
+use crate::state::State;
+use crate::state::compiled_tree::CompiledTree;
+
+/// What no longer resolves carries on as it was, since files may be loaded in any order. But with
+/// `library_before`, a prefab that has been broken since then is an error.
+pub fn refresh_agents(state: &mut State, library_before: Option<&Library>) -> Result<()> {
+    if let Some(before) = library_before {
+        check_nothing_broke(&state.library, before)?;
+    }
+    for old in state.archetypes.trees.clone() {
+        let tree = CompiledTree::link(&old.name, &state.library)
+            .or_else(|_| CompiledTree::relink(&old.sources, &state.library))?;
+        state.archetypes.put_tree(tree);
+    }
+    for index in 0..state.archetypes.list.len() {
+        refresh_archetype(state, index, library_before.is_some())?;
+    }
+    state.recompile()
+}
+
+/// Refuses a prefab that does not resolve, unless it did not before either and is unchanged.
+fn check_nothing_broke(library: &Library, before: &Library) -> Result<()> {
+    let was_broken_already = |entry: &LibraryEntry| {
+        let old = before.find(AssetKind::Prefab, &entry.name);
+        old.is_some_and(|old| old.document == entry.document) && before.prefab(&entry.name).is_err()
+    };
+    for entry in library.entries_of(AssetKind::Prefab) {
+        if let Err(error) = library.prefab(&entry.name)
+            && !was_broken_already(entry)
+        {
+            return Err(error);
+        }
+    }
+    Ok(())
+}
+
+/// With `is_strict`, a new mind that does not exist is an error. Otherwise the archetype waits.
+fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result<()> {
+    let name = state.archetypes.list[index].prefab.clone();
+    let old = state.archetypes.list[index].settings.clone();
+    let Ok(resolved) = state.library.prefab(&name) else { return Ok(()) };
+    let new = resolved.settings;
+    if new == *old {
+        return Ok(());
+    }
+    let has_new_mind = new.behavior != old.behavior || new.brain != old.brain;
+    match compile_own_tree(&new, &state.library) {
+        Ok(Some(tree)) => state.archetypes.put_tree(tree),
+        Err(error) if has_new_mind && is_strict => {
+            return Err(error.within(&name).within("prefabs"));
+        }
+        Err(_) if has_new_mind => return Ok(()),
+        Ok(None) | Err(_) => {}
+    }
+    if has_new_mind {
+        forget_own_minds(state, index);
+    }
+    state.may_overlap |= new.body != old.body;
+    state.archetypes.list[index].update_settings(new);
+    Ok(())
+}
+
+/// Clears what the agents of an archetype kept for their prefab's mind, running or remembered.
+fn forget_own_minds(state: &mut State, archetype: usize) {
+    let is_own_mind_running = state.archetypes.list[archetype].assigned.is_none();
+    let agents = &mut state.agents;
+    for slot in 0..agents.columns.len() {
+        if agents.columns.archetype_of(slot) == archetype
+            && let Some(agent) = agents.states.get_mut(slot)
+        {
+            if is_own_mind_running {
+                agent.blackboard = Blackboard::default();
+            } else {
+                agent.remembered = None;
+            }
+        }
+    }
+}

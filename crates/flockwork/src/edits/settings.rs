@@ -1,0 +1,135 @@
+//! Changes a scene's settings while its world runs.
+
+use super::{assets, obstacles, population, refresh};
+use crate::agents::storage::Agents;
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::json::name::Name;
+use crate::json::{decode, pointer};
+use crate::scene::format::Scene;
+use crate::scene::library::{AssetKind, Library, LibraryEntry};
+use crate::scene::prefab::Prefab;
+use crate::state::State;
+use flockwork_reader::Value;
+use flockwork_reader::names::{quoted, same};
+use std::rc::Rc;
+
+/// Setting anything under one of these keys empties the world and spawns the scene again.
+const RESPAWNING_KEYS: [&str; 3] = ["spawn", "dt", "bounds"];
+
+pub struct SetOutcome {
+    /// If so, the scene's `commands` have not been run again. That is for the caller to choose.
+    pub has_respawned: bool,
+}
+
+/// Changes settings, given as an object of values by JSON Pointer. It may fail half done.
+pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
+    let library_before = state.library.clone();
+    // The scene's other keys are changed in one document, which is checked as a whole at the end.
+    let mut scene_document = None;
+    let mut respawns = false;
+    for (path, value) in values.members() {
+        let keys = pointer::split(path)?;
+        let refuse = |cause| Err(Error::new(ErrorCode::WrongState, cause).within(&keys[0]));
+        match (keys[0].as_str(), &keys[1..]) {
+            ("prefabs", []) if value.is_map() => put_prefabs(&mut state.library, value)?,
+            ("prefabs", [name, rest @ ..]) => {
+                set_prefab(&mut state.library, name, rest, value).within(name).within("prefabs")?;
+            }
+            ("obstacles", rest) => obstacles::set(state, rest, value)?,
+            ("assets", [file]) => {
+                let loaded = expect_text(value).and_then(|text| assets::load(state, file, text));
+                loaded.within(file).within("assets")?;
+            }
+            ("prefabs" | "assets", _) => return refuse("Set one member at a time, by its name."),
+            ("brains", _) => return refuse("Give a brain's source to loadBrain."),
+            ("seed" | "version", _) => return refuse("This is fixed when the world is made."),
+            (key, _) => {
+                respawns |= RESPAWNING_KEYS.contains(&key);
+                let document =
+                    scene_document.get_or_insert_with(|| decode::to_value(&*state.scene));
+                pointer::write(document, None, &keys, value.clone())?;
+            }
+        }
+    }
+    if let Some(document) = scene_document {
+        state.scene = Rc::new(Scene::read(&document)?);
+    }
+    if respawns {
+        empty_world(state)?;
+    }
+    refresh::refresh_agents(state, Some(&library_before))?;
+    if respawns {
+        population::spawn_scene(state)?;
+    }
+    Ok(SetOutcome { has_respawned: respawns })
+}
+
+pub fn expect_text(value: &Value) -> Result<&str> {
+    value
+        .text()
+        .ok_or_else(|| Error::invalid(format!("Expected a string, not {}.", value.describe())))
+}
+
+fn expect_prefab(document: &Value) -> Result<()> {
+    if document.is_map() {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("A prefab is an object, not {}.", document.describe())))
+}
+
+/// Removes every agent and hive, and takes on the scene's `dt` and bounds. Only the groups of
+/// loaded files stay registered.
+fn empty_world(state: &mut State) -> Result<()> {
+    state.agents = Agents::default();
+    state.environment.set_dt(state.scene.dt.precise());
+    state.environment.bounds = state.scene.bounds.compile();
+    state.groups.clear();
+    for entry in state.library.entries_of(AssetKind::Group) {
+        assets::register_group(&mut state.groups, &entry.document, &mut Vec::new())?;
+    }
+    state.recompile()
+}
+
+/// Puts each member of a scene's `prefabs` in the library.
+pub fn put_prefabs(library: &mut Library, prefabs: &Value) -> Result<()> {
+    let members = prefabs.members();
+    for (index, (name, document)) in members.iter().enumerate() {
+        let result = match members[..index].iter().find(|(earlier, _)| same(earlier, name)) {
+            Some((twin, _)) => {
+                let cause = format!("Names ignore letter case, so this is {} again.", quoted(twin));
+                Err(Error::invalid(cause))
+            }
+            None => put_prefab(library, name, document),
+        };
+        result.within(name).within("prefabs")?;
+    }
+    Ok(())
+}
+
+fn put_prefab(library: &mut Library, name: &str, document: &Value) -> Result<()> {
+    expect_prefab(document)?;
+    library.put(LibraryEntry::new(AssetKind::Prefab, Name::new(name)?, document.clone()))
+}
+
+/// Sets the part of a prefab that `keys` lead to. With no keys, that is all of it.
+fn set_prefab(library: &mut Library, name: &str, keys: &[String], value: &Value) -> Result<()> {
+    if keys.is_empty() {
+        expect_prefab(value)?;
+        // One that replaces another keeps that one's spelling, which living agents go by.
+        let old = library.find(AssetKind::Prefab, name);
+        return put_prefab(library, old.as_ref().map_or(name, |old| &old.name), value);
+    }
+    let entry = library.prefab_entry(name)?;
+    let filled = library.prefab(name).ok().map(|prefab| decode::to_value(&prefab.settings));
+    let mut written = Value::clone(&entry.document);
+    match keys {
+        [key] if !value.is_null() => Prefab::drop_other_minds(&mut written, key),
+        // The settings of one type of body mean nothing to another.
+        [body, key] if body == "body" && key == "type" => {
+            written.take("body");
+        }
+        _ => {}
+    }
+    pointer::write(&mut written, filled.as_ref(), keys, value.clone())?;
+    library.put(LibraryEntry::new(AssetKind::Prefab, entry.name, written))
+}

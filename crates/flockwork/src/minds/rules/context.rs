@@ -1,0 +1,138 @@
+//! What a steering rule is, and what it is given.
+
+use super::selectors::{Filter, Target};
+use crate::base::error::Result;
+use crate::base::simd::Vec2x4;
+use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
+use crate::neighbors::grid::{Found, NearestSearch};
+use crate::neighbors::index::NeighborContext;
+use crate::neighbors::perception::Terms;
+use crate::neighbors::sums::NeighborSums;
+use crate::space::environment::Environment;
+use glam::Vec2;
+
+/// A rule gives each agent a *move*: a vector that says where it would go, and by its length, up
+/// to 1, how strongly.
+pub trait Steer {
+    /// Works out the moves of a block of agents, through [`RuleContext::steer_each_agent`] or
+    /// [`RuleContext::steer_each_batch`].
+    fn steer(&self, context: &mut RuleContext);
+
+    /// The sums over neighbours that it reads, if any.
+    fn sums_needed(&self) -> Option<SumsRequest<'_>> {
+        None
+    }
+
+    /// Every target that it will ask [`RuleContext::resolve`] for.
+    fn targets(&self) -> Vec<&Target> {
+        Vec::new()
+    }
+
+    /// Checks what the types of its fields cannot.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+pub struct SumsRequest<'a> {
+    pub filter: &'a Filter,
+    pub terms: Terms,
+}
+
+/// What rules know of the body that they steer.
+#[derive(Clone, Copy)]
+pub struct BodyTraits {
+    pub radius: f32,
+    /// The most speed that steering gets out of it, with any speed factor.
+    pub cruising_speed: f32,
+}
+
+/// One run of one rule, for a block of agents that have the same plan.
+pub struct RuleContext<'a> {
+    pub environment: &'a Environment,
+    pub neighbors: &'a NeighborContext<'a>,
+    pub body: BodyTraits,
+    /// What the weighted sum of all moves will be multiplied by.
+    pub drive: f32,
+    pub block: &'a [Batch],
+    /// By batch: what the rule asked for with [`Steer::sums_needed`].
+    pub sums: &'a [NeighborSums; BATCHES_PER_BLOCK],
+    /// By batch: where the rule's moves go.
+    pub moves: &'a mut [Vec2x4; BATCHES_PER_BLOCK],
+    /// Working memory for finding the nearest member of a group.
+    pub found: &'a mut Vec<Found>,
+}
+
+/// One agent, for rules that take them one at a time.
+#[derive(Clone, Copy)]
+pub struct SteeredAgent {
+    pub slot: usize,
+    pub position: Vec2,
+    pub direction: Vec2,
+}
+
+/// A target as one agent finds it.
+#[derive(Clone, Copy)]
+pub struct ResolvedTarget {
+    /// From the agent to the target.
+    pub offset: Vec2,
+    /// The target's heading. It is +x for a point or the player.
+    pub direction: Vec2,
+    pub velocity: Vec2,
+}
+
+impl RuleContext<'_> {
+    /// Works the moves out for four agents at a time, in SIMD lanes.
+    #[inline(always)]
+    pub fn steer_each_batch(&mut self, rule: impl Fn(&Batch, &NeighborSums) -> Vec2x4) {
+        let Self { block, sums, .. } = *self;
+        let moves = &mut *self.moves;
+        for batch in 0..block.len().min(BATCHES_PER_BLOCK) {
+            moves[batch] = rule(&block[batch], &sums[batch]);
+        }
+    }
+
+    /// Works the moves out for one agent at a time. This is the simpler way, and the slower.
+    #[inline(never)]
+    pub fn steer_each_agent(&mut self, rule: &dyn Fn(&mut Self, SteeredAgent) -> Vec2) {
+        for (index, batch) in self.block.iter().enumerate() {
+            let mut moves = [Vec2::ZERO; 4];
+            for (lane, lane_move) in moves.iter_mut().enumerate().take(batch.count) {
+                let agent = SteeredAgent {
+                    slot: batch.slots[lane] as usize,
+                    position: batch.position.lane(lane),
+                    direction: batch.direction.lane(lane),
+                };
+                *lane_move = rule(self, agent);
+            }
+            self.moves[index] = Vec2x4::from_lanes(moves);
+        }
+    }
+
+    /// Finds an agent's target. It is `None` while the target is missing, or is the agent itself.
+    pub fn resolve(&mut self, target: &Target, agent: SteeredAgent) -> Option<ResolvedTarget> {
+        let NeighborContext { columns, bounds, sets, .. } = *self.neighbors;
+        let fixed_point = |point: Vec2| ResolvedTarget {
+            offset: bounds.offset(agent.position, bounds.confine_if_wrapped(point)),
+            direction: Vec2::X,
+            velocity: Vec2::ZERO,
+        };
+        let slot = match target {
+            Target::Point(point) => return Some(fixed_point(point.get())),
+            Target::Player => return self.environment.player.position().map(fixed_point),
+            Target::Agent(id) => columns.find(*id).filter(|&slot| slot != agent.slot)?,
+            Target::Group(label) => {
+                let grid = self.neighbors.grid(sets.of_group(label)?);
+                let is_other = |slot: usize, _| slot != agent.slot;
+                let search = NearestSearch { columns, bounds, accepts: &is_other };
+                grid.nearest(agent.position, 1, &search, self.found);
+                self.found.first()?.slot
+            }
+        };
+        Some(ResolvedTarget {
+            offset: bounds.offset(agent.position, columns.position(slot)),
+            direction: columns.direction(slot),
+            velocity: columns.velocity(slot),
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! The steering rules. A new one is a `rule!` struct that implements `Steer`, and a line in the
+//! list at the end of this file.
+
+/// Declares a rule's settings, after the weight that every rule has.
+macro_rules! rule {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        settings! {
+            $(#[$meta])*
+            pub struct $name {
+                /// The move, shortened to length 1 if it is longer, is multiplied by this.
+                pub weight: $crate::json::quantity::Number = 1.0,
+                $($fields)*
+            }
+        }
+    };
+}
+
+pub mod context;
+mod flocking;
+mod obstacles;
+mod paths;
+pub mod selectors;
+mod targets;
+
+use crate::json::quantity::Number;
+use context::Steer;
+use flocking::{Alignment, Avoidance, Cohesion, SteeredCohesion, Zones};
+use obstacles::{AvoidObstacles, AvoidWalls, Hide};
+use paths::{FlowField, FollowPath, StayInRadius, Wander};
+use targets::{Arrive, Evade, Flee, FollowLeader, Interpose, Pursue, Seek};
+
+/// Declares the enum of all rules. Each line has a rule's struct, and its `type` in a scene.
+macro_rules! rules {
+    ($($name:ident $tag:literal,)+) => {
+        tagged! {
+            /// A steering rule.
+            pub enum Rule by "type" { $($name($name),)+ }
+        }
+
+        impl Rule {
+            pub fn name(&self) -> &'static str {
+                match self { $(Self::$name(_) => $tag,)+ }
+            }
+
+            pub fn weight(&self) -> Number {
+                match self { $(Self::$name(rule) => rule.weight,)+ }
+            }
+
+            pub fn behavior(&self) -> &dyn Steer {
+                match self { $(Self::$name(rule) => rule,)+ }
+            }
+        }
+    };
+}
+
+rules! {
+    Cohesion "cohesion",
+    SteeredCohesion "steeredCohesion",
+    Alignment "alignment",
+    Avoidance "avoidance",
+    Zones "zones",
+    StayInRadius "stayInRadius",
+    AvoidObstacles "avoidObstacles",
+    AvoidWalls "avoidWalls",
+    Seek "seek",
+    Flee "flee",
+    Arrive "arrive",
+    Pursue "pursue",
+    Evade "evade",
+    Wander "wander",
+    FollowPath "followPath",
+    FollowLeader "followLeader",
+    Interpose "interpose",
+    Hide "hide",
+    FlowField "flowField",
+}

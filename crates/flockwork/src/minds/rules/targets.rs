@@ -1,0 +1,185 @@
+//! Rules that steer by a target. Each gives no move while its target is missing.
+
+use super::context::{ResolvedTarget, RuleContext, Steer};
+use super::selectors::Target;
+use crate::base::math::{direction_and_length, unit_or_zero};
+use crate::json::quantity::{Amount, Point, Positive};
+use glam::Vec2;
+
+/// A speed or a gain under this counts as none, since it is about to be divided by.
+const NEGLIGIBLE: f32 = 1e-6;
+
+/// Declares a rule that has one target. The rule then gives its move in a method called
+/// `move_for`, which is only called for an agent whose target was found.
+macro_rules! targeted_rule {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+        rule! {
+            $(#[$meta])*
+            pub struct $name {
+                /// What it steers by.
+                pub target: Target = Target::Player,
+                $($fields)*
+            }
+        }
+
+        impl Steer for $name {
+            fn steer(&self, context: &mut RuleContext) {
+                context.steer_each_agent(&|context, agent| {
+                    match context.resolve(&self.target, agent) {
+                        Some(target) => self.move_for(target, context),
+                        None => Vec2::ZERO,
+                    }
+                });
+            }
+
+            fn targets(&self) -> Vec<&Target> {
+                vec![&self.target]
+            }
+        }
+    };
+}
+
+/// A move along `offset`. It has length 1 until it is within `slowing_radius`, and then shrinks.
+pub fn arrival(offset: Vec2, slowing_radius: Positive) -> Vec2 {
+    match direction_and_length(offset) {
+        Some((direction, distance)) => direction * (distance / slowing_radius.get()).min(1.0),
+        None => Vec2::ZERO,
+    }
+}
+
+/// The offset to where a target will be by the time the agent could be where it is now.
+fn predicted_offset(target: ResolvedTarget, context: &RuleContext, most_seconds: Amount) -> Vec2 {
+    let seconds = target.offset.length() / context.body.cruising_speed.max(NEGLIGIBLE);
+    target.offset + target.velocity * seconds.min(most_seconds.get())
+}
+
+/// Whether a target is closer than `radius`. With no radius, it always is.
+pub fn is_within(target: ResolvedTarget, radius: Option<Amount>) -> bool {
+    radius.is_none_or(|radius| target.offset.length() < radius.get())
+}
+
+targeted_rule! {
+    /// Heads straight for the target.
+    pub struct Seek {}
+}
+
+impl Seek {
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
+        unit_or_zero(target.offset)
+    }
+}
+
+targeted_rule! {
+    /// Heads straight away from the target.
+    pub struct Flee {
+        /// It flees only while the target is closer than this; at any distance unless given.
+        pub radius: Option<Amount> = None,
+    }
+}
+
+impl Flee {
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
+        if is_within(target, self.radius) { unit_or_zero(-target.offset) } else { Vec2::ZERO }
+    }
+}
+
+targeted_rule! {
+    /// Heads for the target, and slows to a stop on it.
+    pub struct Arrive {
+        /// The move shrinks within this distance.
+        pub slowing_radius: Positive = 4.0,
+    }
+}
+
+impl Arrive {
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
+        arrival(target.offset, self.slowing_radius)
+    }
+}
+
+targeted_rule! {
+    /// Heads for where the target is about to be.
+    pub struct Pursue {
+        /// It looks at most this many seconds ahead.
+        pub max_prediction: Amount = 1.0,
+    }
+}
+
+impl Pursue {
+    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec2 {
+        unit_or_zero(predicted_offset(target, context, self.max_prediction))
+    }
+}
+
+targeted_rule! {
+    /// Heads away from where the target is about to be.
+    pub struct Evade {
+        /// It evades only while the target is closer than this; at any distance unless given.
+        pub radius: Option<Amount> = None,
+        /// It looks at most this many seconds ahead.
+        pub max_prediction: Amount = 1.0,
+    }
+}
+
+impl Evade {
+    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec2 {
+        if !is_within(target, self.radius) {
+            return Vec2::ZERO;
+        }
+        unit_or_zero(-predicted_offset(target, context, self.max_prediction))
+    }
+}
+
+targeted_rule! {
+    /// Keeps a place beside the target, at the target's own velocity.
+    pub struct FollowLeader {
+        /// The place as the leader sees it: x is ahead of it, and y to its left.
+        pub offset: Point = [-1.0, 0.0],
+        /// The move toward that place shrinks within this distance.
+        pub slowing_radius: Positive = 4.0,
+    }
+}
+
+impl FollowLeader {
+    fn move_for(&self, leader: ResolvedTarget, context: &RuleContext) -> Vec2 {
+        let to_place = leader.offset + leader.direction.rotate(self.offset.get());
+        // The composite multiplies by weight and drive, which turns this back into the leader's
+        // velocity.
+        let gain = self.weight.get() * context.drive;
+        let keep_pace = if gain > NEGLIGIBLE { leader.velocity / gain } else { Vec2::ZERO };
+        arrival(to_place, self.slowing_radius) + keep_pace
+    }
+}
+
+rule! {
+    /// Gets between two targets.
+    pub struct Interpose {
+        /// One of the two.
+        pub target: Target = Target::Player,
+        /// The other.
+        pub other: Target = Target::Point(Point::default()),
+        /// The move toward their midpoint shrinks within this distance.
+        pub slowing_radius: Positive = 4.0,
+        /// It looks at most this many seconds ahead.
+        pub max_prediction: Amount = 1.0,
+    }
+}
+
+impl Steer for Interpose {
+    fn steer(&self, context: &mut RuleContext) {
+        context.steer_each_agent(&|context, agent| {
+            let Some(first) = context.resolve(&self.target, agent) else { return Vec2::ZERO };
+            let Some(second) = context.resolve(&self.other, agent) else { return Vec2::ZERO };
+            let midpoint = ResolvedTarget {
+                offset: (first.offset + second.offset) * 0.5,
+                velocity: (first.velocity + second.velocity) * 0.5,
+                direction: first.direction,
+            };
+            arrival(predicted_offset(midpoint, context, self.max_prediction), self.slowing_radius)
+        });
+    }
+
+    fn targets(&self) -> Vec<&Target> {
+        vec![&self.target, &self.other]
+    }
+}

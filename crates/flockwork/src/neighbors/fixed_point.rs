@@ -1,0 +1,248 @@
+//! Sums over neighbours, in integers.
+//!
+//! A sum of floats depends on the order of its terms. So every term is rounded to a whole number of
+//! *steps* and added as an integer. The grid, the lane width and the order of storage can then
+//! change freely, and one sum can be subtracted from another exactly.
+//!
+//! The rounding takes one addition. An `f32` near 1.5 × 2²³ steps has a precision of exactly one
+//! step. Adding such a *rounder* to a small number therefore rounds that to the nearest step, and
+//! leaves the count of steps in the low bits, from which the rounder's own bits are subtracted.
+
+use crate::base::simd::{Vec2x4, int_bits, splat, splat_int};
+use std::ops::{AddAssign, SubAssign};
+use wide::{f32x4, i32x4};
+
+/// A unit vector, or an offset as long as the search radius, has this many steps.
+const STEPS_PER_UNIT: f32 = 65536.0;
+/// The step of headings, pushes and other vectors of about unit length.
+pub const UNIT_STEP: f32 = 1.0 / STEPS_PER_UNIT;
+const STEPS_IN_ROUNDER: f32 = (3 << 22) as f32;
+pub const UNIT_ROUNDER: f32 = UNIT_STEP * STEPS_IN_ROUNDER;
+
+/// No term is over 1.5 × 2¹⁶ steps, so this many terms cannot overflow an `i32`.
+pub const MOST_TERMS: usize = 1 << 14;
+
+/// The step for offsets within `radius`: 2⁻¹⁶ of the radius, rounded up to a power of two.
+pub fn offset_step(radius: f32) -> f32 {
+    const MANTISSA: u32 = 0x007F_FFFF;
+    // Any set bit of the mantissa carries into the exponent.
+    f32::from_bits((radius.to_bits() + MANTISSA) & !MANTISSA) / STEPS_PER_UNIT
+}
+
+#[inline(always)]
+pub fn rounder(step: f32) -> f32x4 {
+    splat(step * STEPS_IN_ROUNDER)
+}
+
+/// A sum of vectors for each of four agents, in steps.
+#[derive(Clone, Copy, Default)]
+pub struct VectorSum {
+    pub x: i32x4,
+    pub y: i32x4,
+}
+
+impl VectorSum {
+    pub const ZERO: Self = Self { x: i32x4::ZERO, y: i32x4::ZERO };
+
+    /// Adds a vector of at most about unit length, in the lanes of `mask`.
+    #[inline(always)]
+    pub fn add_unit(&mut self, vector: Vec2x4, mask: f32x4) {
+        let rounder = splat(UNIT_ROUNDER);
+        self.x += (int_bits(vector.x + rounder) - int_bits(rounder)) & int_bits(mask);
+        self.y += (int_bits(vector.y + rounder) - int_bits(rounder)) & int_bits(mask);
+    }
+
+    /// Adds one vector that is in steps already, in the lanes of `mask`.
+    #[inline(always)]
+    pub fn add_steps(&mut self, steps: &[i32; 2], mask: f32x4) {
+        self.x += splat_masked(steps[0], mask);
+        self.y += splat_masked(steps[1], mask);
+    }
+
+    #[inline(always)]
+    fn to_floats(self, step: f32) -> Vec2x4 {
+        Vec2x4 { x: self.x.round_float(), y: self.y.round_float() } * step
+    }
+}
+
+impl AddAssign for VectorSum {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.x += other.x;
+        self.y += other.y;
+    }
+}
+
+impl SubAssign for VectorSum {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        self.x -= other.x;
+        self.y -= other.y;
+    }
+}
+
+/// A number in the lanes of `mask`, and zero in the others.
+#[inline(always)]
+fn splat_masked(value: i32, mask: f32x4) -> i32x4 {
+    if cfg!(target_family = "wasm") {
+        // An unsigned `min` with all ones or all zeros is the same as `&`. With `&`, the compiler
+        // fetches the number by way of a scalar register, which is slower.
+        splat_int(value).cast_unsigned().min(mask.to_bits()).cast_signed()
+    } else {
+        splat_int(value) & int_bits(mask)
+    }
+}
+
+/// What rules read of the neighbours of four agents.
+#[derive(Clone, Copy, Default)]
+pub struct NeighborSums {
+    /// How many neighbours there are; for zones, how many repel.
+    pub count: f32x4,
+    /// Their offsets; for zones, the directions to those that attract.
+    pub toward: Vec2x4,
+    /// Their headings; for zones, of those that orient.
+    pub heading: Vec2x4,
+    /// The pushes from close ones; for zones, the directions away from those that repel.
+    pub away: Vec2x4,
+}
+
+/// [`NeighborSums`] in steps, of at most [`MOST_TERMS`] terms.
+#[derive(Clone, Copy, Default)]
+pub struct FixedPointSums {
+    pub count: i32x4,
+    pub toward: VectorSum,
+    pub heading: VectorSum,
+    pub away: VectorSum,
+}
+
+impl FixedPointSums {
+    pub const ZERO: Self = Self {
+        count: i32x4::ZERO,
+        toward: VectorSum::ZERO,
+        heading: VectorSum::ZERO,
+        away: VectorSum::ZERO,
+    };
+
+    /// Counts one more in the lanes of `mask`, whose bits there read as −1.
+    #[inline(always)]
+    pub fn count_one(&mut self, mask: f32x4) {
+        self.count -= int_bits(mask);
+    }
+
+    /// Adds a neighbour's count, offset and heading, in the lanes of `mask`.
+    ///
+    /// This is the innermost step of a tick. To save two subtractions, each offset brings the bits
+    /// of `rounder` with it, until [`FixedPointSums::remove_rounders`] takes them all out.
+    #[inline(always)]
+    pub fn add_neighbor(
+        &mut self,
+        offset: Vec2x4,
+        heading: &[i32; 2],
+        mask: f32x4,
+        rounder: f32x4,
+    ) {
+        self.count_one(mask);
+        self.toward.x += int_bits((offset.x + rounder) & mask);
+        self.toward.y += int_bits((offset.y + rounder) & mask);
+        self.heading.add_steps(heading, mask);
+    }
+
+    /// Lanes wrap round on overflow, so this gives the exact sum however far they have run.
+    #[inline(always)]
+    pub fn remove_rounders(&mut self, rounder: f32x4) {
+        let rounders = self.count * int_bits(rounder);
+        self.toward.x -= rounders;
+        self.toward.y -= rounders;
+    }
+
+    /// Takes out each agent's own count and heading. A scan meets an agent as its own neighbour,
+    /// which is cheaper than testing for that. Its own offset is zero.
+    #[inline(always)]
+    pub fn remove_self(&mut self, direction: Vec2x4) {
+        self.count -= splat_int(1);
+        self.heading.add_unit(direction * -1.0, !f32x4::ZERO);
+    }
+
+    #[inline(always)]
+    pub fn to_floats(self, toward_step: f32) -> NeighborSums {
+        NeighborSums {
+            count: self.count.round_float(),
+            toward: self.toward.to_floats(toward_step),
+            heading: self.heading.to_floats(UNIT_STEP),
+            away: self.away.to_floats(UNIT_STEP),
+        }
+    }
+}
+
+impl AddAssign for FixedPointSums {
+    #[inline(always)]
+    fn add_assign(&mut self, other: Self) {
+        self.count += other.count;
+        self.toward += other.toward;
+        self.heading += other.heading;
+        self.away += other.away;
+    }
+}
+
+impl SubAssign for FixedPointSums {
+    #[inline(always)]
+    fn sub_assign(&mut self, other: Self) {
+        self.count -= other.count;
+        self.toward -= other.toward;
+        self.heading -= other.heading;
+        self.away -= other.away;
+    }
+}
+
+/// A 64-bit sum for each of four agents.
+#[derive(Clone, Copy, Default)]
+pub struct WideLanes {
+    pub lanes: [i64; 4],
+}
+
+impl WideLanes {
+    fn add(&mut self, terms: i32x4, sign: i64) {
+        for (sum, &term) in self.lanes.iter_mut().zip(terms.as_array()) {
+            *sum += sign * i64::from(term);
+        }
+    }
+
+    fn to_floats(self) -> f32x4 {
+        f32x4::from_array(self.lanes.map(|sum| sum as f32))
+    }
+}
+
+/// [`FixedPointSums`] in 64 bits, for a great crowd or for offsets that have no bound.
+#[derive(Default)]
+pub struct WideSums {
+    count: WideLanes,
+    /// Each of these has x, and then y.
+    pub toward: [WideLanes; 2],
+    heading: [WideLanes; 2],
+    away: [WideLanes; 2],
+}
+
+impl WideSums {
+    /// Adds `sums` with a `sign` of 1, or subtracts them with −1.
+    #[cold]
+    pub fn add(&mut self, sums: &FixedPointSums, sign: i64) {
+        let add_vector = |[x, y]: &mut [WideLanes; 2], vector: &VectorSum| {
+            x.add(vector.x, sign);
+            y.add(vector.y, sign);
+        };
+        self.count.add(sums.count, sign);
+        add_vector(&mut self.toward, &sums.toward);
+        add_vector(&mut self.heading, &sums.heading);
+        add_vector(&mut self.away, &sums.away);
+    }
+
+    pub fn to_floats(&self, toward_step: f32) -> NeighborSums {
+        let vector = |[x, y]: [WideLanes; 2]| Vec2x4 { x: x.to_floats(), y: y.to_floats() };
+        NeighborSums {
+            count: self.count.to_floats(),
+            toward: vector(self.toward) * toward_step,
+            heading: vector(self.heading) * UNIT_STEP,
+            away: vector(self.away) * UNIT_STEP,
+        }
+    }
+}

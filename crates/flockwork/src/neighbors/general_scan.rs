@@ -1,0 +1,331 @@
+//! The scan for any search within a radius: with a field of view, across wrapped edges and folds,
+//! in a crowd of any size, and with agents on one point.
+
+use super::batch::Batch;
+use super::fixed_point::{
+    FixedPointSums, MOST_TERMS, NeighborSums, UNIT_STEP, VectorSum, WideSums, rounder,
+};
+use super::grid::{Grid, GridEntry, WRAP_ROUNDING};
+use super::index::NeighborContext;
+use super::perception::{NeighborFilter, Perception, Terms, ZoneRadii};
+use crate::base::simd::{Vec2x4, splat, splat_uint};
+use crate::space::bounds::Edge;
+use glam::Vec2;
+use std::ops::Range;
+use wide::{f32x4, u32x4};
+
+/// A batch counts as near a wrapped edge from this many radii away.
+const EDGE_MARGIN: f32 = 1.001;
+
+/// One batch's search for its neighbours.
+#[derive(Clone, Copy)]
+pub struct NeighborQuery<'a> {
+    pub context: &'a NeighborContext<'a>,
+    pub perception: &'a Perception,
+    pub batch: &'a Batch,
+}
+
+/// One candidate as each lane sees it.
+pub struct Sighting {
+    pub offset: Vec2x4,
+    pub distance_squared: f32x4,
+    /// The lanes that it is within the radius of.
+    pub in_range: f32x4,
+    /// Those of them that also have it in their field of view: the lanes whose neighbour it is.
+    pub in_view: f32x4,
+}
+
+/// What it takes to see a candidate. It is a copy, so that it stays in registers through a scan.
+#[derive(Clone, Copy)]
+struct Observer {
+    position: Vec2x4,
+    direction: Vec2x4,
+    radius_squared: f32x4,
+    /// The size of the world, if the search reaches over a wrapped edge.
+    wrap_size: Option<Vec2>,
+    view_threshold: Option<f32>,
+}
+
+impl Observer {
+    #[inline(always)]
+    fn see(&self, entry: &GridEntry) -> Sighting {
+        let mut offset = Vec2x4::splat(entry.position) - self.position;
+        if let Some(size) = self.wrap_size {
+            offset = Vec2x4 { x: short_way(offset.x, size.x), y: short_way(offset.y, size.y) };
+        }
+        let distance_squared = offset.length_squared();
+        let in_range = distance_squared.simd_lt(self.radius_squared);
+        let mut in_view = in_range;
+        if let Some(threshold) = self.view_threshold {
+            let ahead = self.direction.dot(offset);
+            in_view &= (ahead * ahead.abs()).simd_ge(distance_squared * splat(threshold));
+        }
+        Sighting { offset, distance_squared, in_range, in_view }
+    }
+}
+
+/// One axis of `Bounds::offset`, in four lanes.
+#[inline(always)]
+fn short_way(direct: f32x4, size: f32) -> f32x4 {
+    let goes_round = direct.abs().simd_gt(splat(size * 0.5));
+    goes_round.select(direct - splat(size).copysign(direct), direct)
+}
+
+/// The push away from a neighbour who is not on the same point. It has length 1 at no distance,
+/// and weakens by `fade` for each unit.
+#[inline(always)]
+pub fn push_from(offset: Vec2x4, distance_squared: f32x4, fade: f32) -> Vec2x4 {
+    offset * (splat(fade) - f32x4::ONE / distance_squared.sqrt())
+}
+
+/// The direction in which each of `ids` leaves the agent `other` when they are on one point. It is
+/// a hash of the two ids, and opposite for the two. A whole crowd may spawn on one point, so this
+/// too works in lanes, with no trigonometry.
+#[inline(always)]
+fn parting_direction(ids: u32x4, other: u32) -> Vec2x4 {
+    let lower_id = ids.min(splat_uint(other));
+    let higher_id = ids.max(splat_uint(other));
+    // The ids are combined by the golden ratio, and mixed by the finaliser of MurmurHash3.
+    let bits = (lower_id * splat_uint(0x9E37_79B1)) ^ higher_id;
+    let bits = (bits ^ (bits >> 16u32)) * splat_uint(0x85EB_CA6B);
+    let bits = (bits ^ (bits >> 13u32)) * splat_uint(0xC2B2_AE35);
+    let bits = bits ^ (bits >> 16u32);
+    // The top 24 bits give t in [−1, 1), and (1 − t², 2t) / (1 + t²) lies on half the unit circle.
+    let t = (bits.cast_signed() >> 8u32).round_float() * splat(1.0 / (1 << 23) as f32);
+    // The lowest bit chooses the half, and the agent with the lower id takes the other one.
+    let sign = f32x4::from_bits((bits ^ ids.simd_eq(lower_id)) << 31u32);
+    Vec2x4 { x: f32x4::ONE - t * t, y: t + t } / ((f32x4::ONE + t * t) ^ sign)
+}
+
+impl NeighborQuery<'_> {
+    /// The step that the sum `toward` is in.
+    #[inline(always)]
+    pub fn toward_step(&self, terms: Terms) -> f32 {
+        match terms {
+            Terms::Flocking { .. } => self.perception.offset_step,
+            Terms::Zones(_) => UNIT_STEP,
+        }
+    }
+
+    #[inline(always)]
+    fn observer(&self) -> Observer {
+        let bounds = self.context.bounds;
+        let radius = self.perception.radius;
+        let reaches_edge = || {
+            let reach = radius * EDGE_MARGIN + WRAP_ROUNDING * bounds.largest_coordinate();
+            let area = self.batch.area.unpack();
+            ((area.min - reach).cmple(bounds.min) | (area.max + reach).cmpge(bounds.max)).any()
+        };
+        Observer {
+            position: self.batch.position,
+            direction: self.batch.direction,
+            radius_squared: splat(radius * radius),
+            wrap_size: (bounds.edge == Edge::Wrap && reaches_edge()).then_some(bounds.size),
+            view_threshold: self.perception.view_threshold,
+        }
+    }
+
+    /// The lanes whose agent is not the one in `slot`.
+    #[inline(always)]
+    fn is_other(&self, slot: u32) -> f32x4 {
+        f32x4::from_bits(u32x4::from_array(self.batch.slots).simd_ne(splat_uint(slot)))
+    }
+
+    /// Adds the push away from the candidate in `slot`, in the lanes of `mask`.
+    #[inline(always)]
+    pub fn add_push(
+        &self,
+        sum: &mut VectorSum,
+        seen: &Sighting,
+        slot: u32,
+        mask: f32x4,
+        fade: f32,
+    ) {
+        let is_apart = seen.distance_squared.simd_gt(f32x4::ZERO);
+        sum.add_unit(push_from(seen.offset, seen.distance_squared, fade), mask & is_apart);
+        let coincides = mask & !is_apart & self.is_other(slot);
+        if coincides.any() {
+            sum.add_unit(self.parting_from(slot), coincides);
+        }
+    }
+
+    #[cold]
+    fn parting_from(&self, slot: u32) -> Vec2x4 {
+        let ids = &self.context.columns.id;
+        let id = |lane: usize| ids[self.batch.slots[lane] as usize];
+        parting_direction(u32x4::from_array([id(0), id(1), id(2), id(3)]), ids[slot as usize])
+    }
+
+    /// Adds the candidate in `slot` to the sum of whichever of Couzin's zones it is in.
+    #[inline(always)]
+    pub fn add_to_zone(
+        &self,
+        sums: &mut FixedPointSums,
+        seen: &Sighting,
+        entry: &GridEntry,
+        slot: u32,
+        radii: ZoneRadii,
+    ) {
+        let is_other = self.is_other(slot);
+        let is_neighbor = seen.in_view & is_other;
+        let in_repulsion = seen.distance_squared.simd_lt(splat(radii.repulsion * radii.repulsion));
+        let in_orientation =
+            seen.distance_squared.simd_lt(splat(radii.orientation * radii.orientation));
+        // Repulsion acts from the blind spot too.
+        let repels = seen.in_range & is_other & in_repulsion;
+        let orients = is_neighbor & !repels & in_orientation;
+        let attracts = is_neighbor & !repels & !orients;
+
+        sums.count_one(repels);
+        self.add_push(&mut sums.away, seen, slot, repels, 0.0);
+        sums.heading.add_steps(&entry.heading, orients);
+        let toward = seen.offset * (f32x4::ONE / seen.distance_squared.sqrt());
+        sums.toward.add_unit(toward, attracts);
+    }
+
+    /// Sums over runs of at most [`MOST_TERMS`] entries in all.
+    #[inline(never)]
+    fn scan(
+        &self,
+        grid: &Grid,
+        runs: &[Range<usize>],
+        terms: Terms,
+        close: &mut [u32; MOST_TERMS],
+    ) -> FixedPointSums {
+        match terms {
+            Terms::Flocking { with_pushes } => self.scan_flocking(grid, runs, with_pushes, close),
+            Terms::Zones(radii) => self.scan_zones(grid, runs, radii),
+        }
+    }
+
+    /// Each agent counts as its own neighbour here, if it is in the grid.
+    #[inline(always)]
+    fn scan_flocking(
+        &self,
+        grid: &Grid,
+        runs: &[Range<usize>],
+        with_pushes: bool,
+        close: &mut [u32; MOST_TERMS],
+    ) -> FixedPointSums {
+        let observer = self.observer();
+        let rounder = rounder(self.perception.offset_step);
+        let push_radius_squared = self.perception.push_radius_squared(with_pushes);
+        let mut sums = FixedPointSums::ZERO;
+        let mut close_count = 0;
+        for run in runs {
+            for (index, entry) in (run.start as u32..).zip(&grid.entries[run.clone()]) {
+                let seen = observer.see(entry);
+                sums.add_neighbor(seen.offset, &entry.heading, seen.in_view, rounder);
+                // Pushes need a square root, so they wait for a second loop. Every candidate is
+                // written to its list but only a close one is kept, which takes no branch.
+                close[close_count % MOST_TERMS] = index;
+                close_count +=
+                    usize::from(seen.distance_squared.simd_lt(push_radius_squared).any());
+            }
+        }
+        sums.remove_rounders(rounder);
+
+        let fade = self.perception.push_fade();
+        for &index in &close[..close_count] {
+            let seen = observer.see(&grid.entries[index as usize]);
+            let pushes = seen.in_view & seen.distance_squared.simd_lt(push_radius_squared);
+            self.add_push(&mut sums.away, &seen, grid.slots[index as usize], pushes, fade);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn scan_zones(&self, grid: &Grid, runs: &[Range<usize>], radii: ZoneRadii) -> FixedPointSums {
+        let observer = self.observer();
+        let mut sums = FixedPointSums::ZERO;
+        for index in runs.iter().cloned().flatten() {
+            let entry = &grid.entries[index];
+            self.add_to_zone(&mut sums, &observer.see(entry), entry, grid.slots[index], radii);
+        }
+        sums
+    }
+}
+
+/// Working memory for the general scan.
+pub struct GeneralScan {
+    /// The candidates of the batch.
+    runs: Vec<Range<usize>>,
+    /// The grid indexes of those that are close enough to push some lane.
+    close: Box<[u32; MOST_TERMS]>,
+}
+
+impl Default for GeneralScan {
+    fn default() -> Self {
+        Self { runs: Vec::new(), close: Box::new([0; MOST_TERMS]) }
+    }
+}
+
+impl GeneralScan {
+    /// Adds up the neighbours that `filter` lets through.
+    #[inline(always)]
+    pub fn sum(
+        &mut self,
+        query: &NeighborQuery,
+        filter: NeighborFilter,
+        terms: Terms,
+    ) -> NeighborSums {
+        let mut crowd = None;
+        let mut sums = self.sum_set(query, filter.set, terms, &mut crowd, 1);
+        if let Some(own_flock) = filter.except {
+            sums -= self.sum_set(query, own_flock, terms, &mut crowd, -1);
+        }
+        if filter.includes_self && matches!(terms, Terms::Flocking { .. }) {
+            sums.remove_self(query.batch.direction);
+        }
+        match &mut crowd {
+            None => sums.to_floats(query.toward_step(terms)),
+            Some(crowd) => {
+                crowd.add(&sums, 1);
+                crowd.to_floats(query.toward_step(terms))
+            }
+        }
+    }
+
+    /// The sums over one set. If it has more candidates than 32 bits can take, they go into `crowd`
+    /// instead, with the given sign, and the result is zero.
+    #[inline(always)]
+    fn sum_set(
+        &mut self,
+        query: &NeighborQuery,
+        set: usize,
+        terms: Terms,
+        crowd: &mut Option<WideSums>,
+        sign: i64,
+    ) -> FixedPointSums {
+        let grid = query.context.grid(set);
+        let mut candidates = 0;
+        self.runs.clear();
+        grid.for_each_run(query.batch.area.unpack(), query.perception.radius, |run| {
+            candidates += run.len();
+            self.runs.push(run);
+        });
+        if candidates <= MOST_TERMS {
+            return query.scan(grid, &self.runs, terms, &mut self.close);
+        }
+        self.sum_crowd(query, grid, terms, crowd.get_or_insert_default(), sign);
+        FixedPointSums::ZERO
+    }
+
+    #[cold]
+    fn sum_crowd(
+        &mut self,
+        query: &NeighborQuery,
+        grid: &Grid,
+        terms: Terms,
+        crowd: &mut WideSums,
+        sign: i64,
+    ) {
+        for run in &self.runs {
+            for start in run.clone().step_by(MOST_TERMS) {
+                let part = start..run.end.min(start + MOST_TERMS);
+                let sums = query.scan(grid, std::slice::from_ref(&part), terms, &mut self.close);
+                crowd.add(&sums, sign);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Lists what one agent senses, nearest first, for its brain.
+
+use super::grid::{Found, Grid};
+use crate::agents::columns::Columns;
+use crate::base::simd::{int_bits, splat};
+use crate::space::bounds::{Aabb, Bounds};
+use crate::space::environment::Environment;
+use crate::space::obstacles::Obstacles;
+use glam::Vec2;
+use wide::{f32x4, i32x4};
+
+/// Up to this many agents are put in order by [`rank_by_distance`], and more by a sort.
+const MOST_RANKED: usize = 32;
+
+#[derive(Default)]
+pub struct Sensors {
+    /// All agents. It is built when the first of them senses on a tick.
+    grid: Grid,
+    is_grid_current: bool,
+    /// The agents in range, nearest first.
+    pub agents: Vec<Found>,
+    /// The nearest point of each obstacle in range, nearest first.
+    pub things: Vec<Found>,
+    /// Room for the agents in range, in the order that they are met.
+    unordered: Vec<Sensed>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sensed {
+    slot: u32,
+    offset: Vec2,
+}
+
+impl Sensors {
+    /// Notes that agents have moved since the last call of [`Sensors::sense`].
+    pub fn invalidate(&mut self) {
+        self.is_grid_current = false;
+    }
+
+    /// Fills `agents` and `things` with what is within `range` of the agent in `slot`.
+    pub fn sense(&mut self, environment: &Environment, columns: &Columns, slot: usize, range: f32) {
+        if !self.is_grid_current {
+            let everyone = 0..columns.len();
+            self.grid.build(columns, std::slice::from_ref(&everyone), range, &environment.bounds);
+            self.is_grid_current = true;
+        }
+        self.sense_agents(columns, slot, range, &environment.bounds);
+        self.sense_things(&environment.obstacles, columns.position(slot), range);
+    }
+
+    /// Who is in range, and who is nearer, cannot be predicted. So no branch asks either.
+    #[inline(never)]
+    fn sense_agents(&mut self, columns: &Columns, slot: usize, range: f32, bounds: &Bounds) {
+        let Self { grid, unordered, agents, .. } = self;
+        let position = columns.position(slot);
+        if unordered.len() < columns.len() {
+            unordered.resize(columns.len(), Sensed::default());
+        }
+        let mut count = 0;
+        grid.for_each_run(Aabb::point(position), range, |run| {
+            let entries = &grid.entries[run.clone()];
+            let slots = &grid.slots[run];
+            for index in 0..entries.len() {
+                // Every candidate is written, and one that fails is overwritten by the next.
+                let offset = bounds.offset(position, entries[index].position);
+                unordered[count] = Sensed { slot: slots[index], offset };
+                let is_other = slots[index] as usize != slot;
+                count += usize::from((offset.length_squared() < range * range) & is_other);
+            }
+        });
+
+        let sensed = &unordered[..count];
+        let to_found = |&Sensed { slot, offset }: &Sensed| {
+            Found::new(columns.id[slot as usize], slot as usize, offset)
+        };
+        agents.clear();
+        if let Some(order) = rank_by_distance(sensed) {
+            agents.extend(order[..count].iter().map(|&index| to_found(&sensed[index as usize])));
+        } else {
+            agents.extend(sensed.iter().map(to_found));
+            Found::sort(agents);
+        }
+    }
+
+    #[inline(always)]
+    fn sense_things(&mut self, obstacles: &Obstacles, position: Vec2, range: f32) {
+        let position = position.as_dvec2();
+        let range = f64::from(range);
+        self.things.clear();
+        obstacles.for_each_near(position - range, position + range, |index, obstacle| {
+            let contact = obstacle.shape.nearest(position);
+            if contact.distance < range {
+                // To an agent that stands on a thing, the thing's nearest point is its own position.
+                let is_outside = contact.distance > 0.0;
+                let offset =
+                    if is_outside { (contact.point - position).as_vec2() } else { Vec2::ZERO };
+                self.things.push(Found::new(obstacle.id, index, offset));
+            }
+        });
+        Found::sort(&mut self.things);
+    }
+}
+
+/// The indexes of a few agents, nearest first. An agent's rank is the number who are nearer, which
+/// lanes count without a branch. It is `None` if they are too many, or two are equally near.
+#[inline(always)]
+fn rank_by_distance(sensed: &[Sensed]) -> Option<[u8; MOST_RANKED]> {
+    if sensed.len() > MOST_RANKED {
+        return None;
+    }
+    // A spare lane is infinitely far, so it ranks after everybody.
+    let mut squares = [[f32::INFINITY; 4]; MOST_RANKED / 4];
+    for (index, agent) in sensed.iter().enumerate() {
+        squares.as_flattened_mut()[index] = agent.offset.length_squared();
+    }
+    let mut order = [0; MOST_RANKED];
+    let mut taken_ranks = 0u32;
+    for (four, &own) in squares[..sensed.len().div_ceil(4)].iter().enumerate() {
+        let own = f32x4::from_array(own);
+        let mut ranks = i32x4::ZERO;
+        for &other in &squares.as_flattened()[..sensed.len()] {
+            ranks -= int_bits(splat(other).simd_lt(own));
+        }
+        for (lane, &rank) in ranks.as_array().iter().enumerate() {
+            order[rank as usize % MOST_RANKED] = (4 * four + lane) as u8;
+            taken_ranks |= 1 << (rank as usize % MOST_RANKED);
+        }
+    }
+    // A tie gives two agents one rank, and leaves the next rank untaken.
+    (taken_ranks.trailing_ones() as usize >= sensed.len()).then_some(order)
+}
+
+/// Where a sensed agent appears from `observer`: its very position, unless it is seen over a
+/// wrapped edge.
+#[inline(always)]
+pub fn apparent_position(columns: &Columns, observer: Vec2, sensed: &Found) -> Vec2 {
+    let position = columns.position(sensed.slot);
+    if position - observer == sensed.offset { position } else { observer + sensed.offset }
+}

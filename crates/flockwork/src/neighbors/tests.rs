@@ -1,0 +1,373 @@
+//! The grid, the scans and the sensors, each against a loop over all agents.
+
+use super::batch::{AdjacentEntries, BATCHES_PER_BLOCK, Batch, BatchBuilder};
+use super::fast_scan::{BlockSums, FastScan, ScanSettings};
+use super::fixed_point::{FixedPointSums, NeighborSums, UNIT_STEP, VectorSum, offset_step};
+use super::general_scan::{GeneralScan, NeighborQuery};
+use super::grid::{NearestSearch, WindowFinder};
+use super::index::{NeighborContext, SpatialIndex};
+use super::perception::{NeighborFilter, Perception, Terms};
+use super::sensors::Sensors;
+use super::sets::{NeighborSets, Searcher, SetKey};
+use crate::agents::columns::Row;
+use crate::agents::storage::Agents;
+use crate::base::random::{Purpose, RandomStream};
+use crate::base::simd::Vec2x4;
+use crate::space::bounds::{Bounds, Edge};
+use crate::space::environment::Environment;
+use glam::Vec2;
+use wide::f32x4;
+
+const SIDE: f32 = 20.0;
+const EVERYONE: NeighborFilter = NeighborFilter { set: 0, except: None, includes_self: true };
+const WITH_PUSHES: Terms = Terms::Flocking { with_pushes: true };
+
+/// Agents of one archetype, indexed as one set. An agent's id is its slot plus one.
+struct Crowd {
+    agents: Agents,
+    bounds: Bounds,
+    sets: NeighborSets,
+    index: SpatialIndex,
+}
+
+impl Crowd {
+    fn new(positions: &[Vec2], edge: Edge, radius: f32) -> Self {
+        let mut random = RandomStream::new(2, 0, Purpose::Spawn, 0);
+        let mut agents = Agents::default();
+        for (id, &position) in (1..).zip(positions) {
+            agents.push(Row {
+                id,
+                archetype: 0,
+                position,
+                direction: random.direction(),
+                speed: 0.0,
+            });
+        }
+        let bounds = Bounds::new(edge, Vec2::ZERO, Vec2::splat(SIDE));
+        let mut sets = NeighborSets::default();
+        sets.require(SetKey::All, Some(Searcher { archetype: 0, radius }));
+        sets.enroll(1, |_, _| true);
+        let mut index = SpatialIndex::default();
+        index.build(&agents, &sets, &bounds);
+        Self { agents, bounds, sets, index }
+    }
+
+    fn context(&self) -> NeighborContext<'_> {
+        let Self { agents, bounds, sets, index } = self;
+        NeighborContext { columns: &agents.columns, bounds, sets, index }
+    }
+
+    fn offset(&self, from: Vec2, slot: usize) -> Vec2 {
+        self.bounds.offset(from, self.agents.columns.position(slot))
+    }
+
+    /// Every slot, by distance from `center` and then by id.
+    fn by_distance(&self, center: Vec2) -> Vec<usize> {
+        let squared = |slot: usize| self.offset(center, slot).length_squared();
+        let mut slots: Vec<usize> = (0..self.agents.columns.len()).collect();
+        slots.sort_by(|&a, &b| squared(a).total_cmp(&squared(b)));
+        slots
+    }
+
+    fn within(&self, center: Vec2, radius: f32) -> Vec<usize> {
+        let mut slots = self.by_distance(center);
+        slots.retain(|&slot| self.offset(center, slot).length_squared() < radius * radius);
+        slots
+    }
+
+    /// Everyone in batches: four adjacent entries where those lie close, and otherwise one alone.
+    fn batches(&self) -> Vec<Batch> {
+        let grid = &self.index.grids[0];
+        let columns = &self.agents.columns;
+        let mut batches = Vec::new();
+        let mut first = 0;
+        while let Some(&slot) = grid.slots.get(first) {
+            let entries = AdjacentEntries { set: 0, first: first as u32 };
+            let batch = Batch::from_grid(grid, entries, columns, 0).unwrap_or_else(|| {
+                let mut builder = BatchBuilder::default();
+                builder.try_add(slot, columns.position(slot as usize), grid.radius);
+                builder.build(columns, 0)
+            });
+            first += batch.count;
+            batches.push(batch);
+        }
+        batches
+    }
+
+    /// The flocking sums of one agent, from their definition. Those on its own point do not push.
+    fn expected_sums(&self, slot: usize, perception: &Perception) -> AgentSums {
+        let columns = &self.agents.columns;
+        let position = columns.position(slot);
+        let mut neighbors = self.within(position, perception.radius);
+        neighbors.retain(|&other| {
+            other != slot
+                && perception.is_in_view(columns.direction(slot), self.offset(position, other))
+        });
+        let sum = |step: f32, term: &dyn Fn(usize) -> Vec2| {
+            let steps = |value: f32| (value / step).round_ties_even() as i64;
+            let x: i64 = neighbors.iter().map(|&other| steps(term(other).x)).sum();
+            let y: i64 = neighbors.iter().map(|&other| steps(term(other).y)).sum();
+            Vec2::new(x as f32, y as f32) * step
+        };
+        let push = |other: usize| {
+            let offset = self.offset(position, other);
+            let radius = perception.avoidance_radius;
+            let pushes = offset != Vec2::ZERO && offset.length_squared() < radius * radius;
+            if pushes { offset * (1.0 / radius - 1.0 / offset.length()) } else { Vec2::ZERO }
+        };
+        AgentSums {
+            count: neighbors.len() as f32,
+            toward: sum(perception.offset_step, &|other| self.offset(position, other)),
+            heading: sum(UNIT_STEP, &|other| columns.direction(other)),
+            away: sum(UNIT_STEP, &push),
+        }
+    }
+
+    #[track_caller]
+    fn assert_sums(&self, batch: &Batch, sums: &NeighborSums, perception: &Perception) {
+        for lane in 0..batch.count {
+            let expected = self.expected_sums(batch.slots[lane] as usize, perception);
+            assert_eq!(AgentSums::of(sums, lane), expected);
+        }
+    }
+
+    fn general_sums(&self, batch: &Batch, perception: &Perception) -> NeighborSums {
+        let query = NeighborQuery { context: &self.context(), perception, batch };
+        GeneralScan::default().sum(&query, EVERYONE, WITH_PUSHES)
+    }
+
+    /// Checks the fast scan's sums of every batch that it takes. Returns how many it skipped.
+    fn check_fast_scan(&self, perception: &Perception) -> usize {
+        let settings = ScanSettings::new(&self.index.grids[0], 0, true, perception, true);
+        let mut skipped_count = 0;
+        for block in self.batches().chunks(BATCHES_PER_BLOCK) {
+            let mut sums = BlockSums::default();
+            let skipped = FastScan::default().scan(&settings, block, &mut sums);
+            skipped_count += skipped.count_ones() as usize;
+            for (index, batch) in block.iter().enumerate() {
+                if skipped & 1 << index == 0 {
+                    sums[index].remove_self(batch.direction);
+                    self.assert_sums(
+                        batch,
+                        &sums[index].to_floats(perception.offset_step),
+                        perception,
+                    );
+                }
+            }
+        }
+        skipped_count
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct AgentSums {
+    count: f32,
+    toward: Vec2,
+    heading: Vec2,
+    away: Vec2,
+}
+
+impl AgentSums {
+    fn of(sums: &NeighborSums, lane: usize) -> Self {
+        Self {
+            count: sums.count.as_array()[lane],
+            toward: sums.toward.lane(lane),
+            heading: sums.heading.lane(lane),
+            away: sums.away.lane(lane),
+        }
+    }
+}
+
+fn scattered(count: usize, side: f32) -> Vec<Vec2> {
+    let mut random = RandomStream::new(1, 0, Purpose::Spawn, 0);
+    (0..count).map(|_| Vec2::new(random.unit(), random.unit()) * side).collect()
+}
+
+/// Points one unit apart, so that many distances are equal.
+fn lattice() -> Vec<Vec2> {
+    (0..400).map(|index| Vec2::new((index % 20) as f32, (index / 20) as f32)).collect()
+}
+
+/// A grid of each shape: plain, wrapped, wrapped and folded, and folded by one far-off agent.
+fn crowds(radius: f32) -> [Crowd; 4] {
+    let mut with_stray = scattered(300, SIDE);
+    with_stray.push(Vec2::new(9e5, -7e5));
+    [
+        Crowd::new(&scattered(300, SIDE), Edge::Open, radius),
+        Crowd::new(&scattered(300, SIDE), Edge::Wrap, radius),
+        Crowd::new(&scattered(12, SIDE), Edge::Wrap, radius),
+        Crowd::new(&with_stray, Edge::Open, radius),
+    ]
+}
+
+#[test]
+fn a_search_of_any_radius_visits_everyone_within_it_once() {
+    for crowd in crowds(1.0) {
+        for center in scattered(40, SIDE) {
+            for radius in [0.3, 1.0, 4.5, 50.0] {
+                let mut visited = Vec::new();
+                crowd.index.grids[0].for_each_within(
+                    center,
+                    radius,
+                    &crowd.bounds,
+                    |slot, offset| {
+                        assert_eq!(offset, crowd.offset(center, slot));
+                        visited.push(slot);
+                    },
+                );
+                let mut expected = crowd.within(center, radius);
+                expected.sort_unstable();
+                visited.sort_unstable();
+                assert_eq!(visited, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_empty_grid_finds_nobody() {
+    let crowd = Crowd::new(&[], Edge::Open, 1.0);
+    let search = NearestSearch {
+        columns: &crowd.agents.columns,
+        bounds: &crowd.bounds,
+        accepts: &|_, _| true,
+    };
+    let mut found = Vec::new();
+    crowd.index.grids[0].nearest(Vec2::ZERO, 3, &search, &mut found);
+    assert!(found.is_empty());
+}
+
+#[test]
+fn the_nearest_are_those_of_a_full_sort_with_ties_by_id() {
+    let on_lattice = Crowd::new(&lattice(), Edge::Wrap, 0.5);
+    for crowd in crowds(0.5).into_iter().chain([on_lattice]) {
+        let accepts = |slot: usize, _| !slot.is_multiple_of(3);
+        let search = NearestSearch {
+            columns: &crowd.agents.columns,
+            bounds: &crowd.bounds,
+            accepts: &accepts,
+        };
+        for center in lattice().into_iter().step_by(37) {
+            for count in [1, 2, 7, 1000] {
+                let mut found = Vec::new();
+                crowd.index.grids[0].nearest(center, count, &search, &mut found);
+                let mut slots: Vec<usize> = found.iter().map(|item| item.slot).collect();
+                let mut expected = crowd.by_distance(center);
+                expected.retain(|&slot| accepts(slot, Vec2::ZERO));
+                expected.truncate(count);
+                slots.sort_unstable();
+                expected.sort_unstable();
+                assert_eq!(slots, expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_window_holds_the_same_candidates_as_the_general_search() {
+    let mut windows = 0;
+    for crowd in crowds(1.0) {
+        let grid = &crowd.index.grids[0];
+        for batch in crowd.batches() {
+            let Some(window) = WindowFinder::new(grid, 1.0).find(batch.area.sides) else {
+                continue;
+            };
+            let mut expected = Vec::new();
+            grid.for_each_run(batch.area.unpack(), 1.0, |run| expected.extend(run));
+            let entries = grid.window_runs(window).flatten().map(|entry| entry as usize);
+            assert_eq!(entries.collect::<Vec<_>>(), expected);
+            windows += 1;
+        }
+    }
+    assert!(windows > 100, "{windows}");
+}
+
+#[test]
+fn the_step_of_offsets_is_the_next_power_of_two_over_65536() {
+    assert_eq!(offset_step(1.0), 1.0 / 65536.0);
+    assert_eq!(offset_step(1.0f32.next_up()), 2.0 / 65536.0);
+    assert_eq!(offset_step(0.3), 0.5 / 65536.0);
+}
+
+#[test]
+fn a_term_is_rounded_to_the_nearest_step_with_ties_to_even_and_only_in_masked_lanes() {
+    let steps = Vec2x4::from_columns([0.5, 1.5, -2.6, 9.0], [65536.0, -65536.0, 0.4, 9.0]);
+    let mask = f32x4::from_array([1.0, 1.0, 1.0, 0.0]).simd_gt(f32x4::ZERO);
+    let mut sums = FixedPointSums { away: VectorSum::ZERO, ..FixedPointSums::ZERO };
+    sums.away.add_unit(steps * UNIT_STEP, mask);
+    assert_eq!(sums.away.x.to_array(), [0, 2, -3, 0]);
+    assert_eq!(sums.away.y.to_array(), [65536, -65536, 0, 0]);
+}
+
+#[test]
+fn the_general_scan_gives_the_sums_of_the_definition_with_and_without_a_blind_spot() {
+    let mut narrow = Perception::new(1.5, 0.8);
+    narrow.set_field_of_view(4.0);
+    for perception in [Perception::new(1.5, 0.8), narrow] {
+        for crowd in crowds(1.5) {
+            for batch in crowd.batches() {
+                crowd.assert_sums(&batch, &crowd.general_sums(&batch, &perception), &perception);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_general_scan_adds_a_crowd_that_would_overflow_32_bits() {
+    let mut positions = scattered(40_000, 0.01);
+    positions[0] = Vec2::new(-0.98, 0.0);
+    let crowd = Crowd::new(&positions, Edge::Open, 1.0);
+    let perception = Perception::new(1.0, 0.5);
+    let mut builder = BatchBuilder::default();
+    builder.try_add(0, positions[0], 1.0);
+    let batch = builder.build(&crowd.agents.columns, 0);
+    let sums = crowd.general_sums(&batch, &perception);
+    assert!(sums.toward.lane(0).x / perception.offset_step > i32::MAX as f32);
+    crowd.assert_sums(&batch, &sums, &perception);
+}
+
+#[test]
+fn the_fast_scan_takes_every_batch_of_a_plain_flock_however_dense() {
+    for side in [SIDE, 2.0] {
+        let crowd = Crowd::new(&scattered(1200, side), Edge::Open, 1.5);
+        assert_eq!(crowd.check_fast_scan(&Perception::new(1.5, 0.8)), 0);
+    }
+}
+
+#[test]
+fn the_fast_scan_skips_some_batches_at_a_wrapped_edge_and_gets_the_rest_right() {
+    let crowd = Crowd::new(&scattered(1200, SIDE), Edge::Wrap, 1.5);
+    let skipped = crowd.check_fast_scan(&Perception::new(1.5, 0.8));
+    assert!((1..crowd.batches().len() / 2).contains(&skipped), "{skipped}");
+}
+
+#[test]
+fn two_agents_on_one_point_are_left_to_the_general_scan_which_parts_them() {
+    let crowd = Crowd::new(&[Vec2::ONE, Vec2::ONE], Edge::Open, 1.0);
+    let perception = Perception::new(1.0, 0.5);
+    assert_eq!(crowd.check_fast_scan(&perception), 2);
+    let batches = crowd.batches();
+    let first = crowd.general_sums(&batches[0], &perception).away.lane(0);
+    let second = crowd.general_sums(&batches[1], &perception).away.lane(0);
+    assert_eq!(first, -second);
+    assert!((first.length() - 1.0).abs() < 1e-4);
+}
+
+#[test]
+fn sensors_list_few_or_many_agents_by_distance_and_then_by_id() {
+    let on_lattice = Crowd::new(&lattice(), Edge::Wrap, 1.0);
+    for crowd in crowds(1.0).into_iter().chain([on_lattice]) {
+        let environment = Environment::new(0, 0.01, crowd.bounds);
+        let columns = &crowd.agents.columns;
+        let mut sensors = Sensors::default();
+        for slot in (0..columns.len()).step_by(11) {
+            for range in [1.5, 5.0] {
+                sensors.sense(&environment, columns, slot, range);
+                let mut expected = crowd.within(columns.position(slot), range);
+                expected.retain(|&other| other != slot);
+                let sensed: Vec<usize> = sensors.agents.iter().map(|item| item.slot).collect();
+                assert_eq!(sensed, expected);
+            }
+        }
+    }
+}

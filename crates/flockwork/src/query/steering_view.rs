@@ -1,0 +1,87 @@
+//! Explains why a steering agent is about to move as it does.
+
+use super::inspection::{MindView, RuleView, to_pair};
+use crate::minds::steering::composite::{Composite, RuleShare, Surroundings};
+use crate::minds::steering::plan::SteeringPlan;
+use crate::minds::steering::settings::Steering;
+use crate::neighbors::batch::BatchBuilder;
+use crate::neighbors::index::{NeighborContext, SpatialIndex};
+use crate::neighbors::nearest_scan::find_nearest;
+use crate::state::State;
+
+/// Runs a plan for one agent, exactly as the next tick will.
+pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
+    let State { environment, archetypes, agents, .. } = state;
+    let plan = &archetypes.plans[plan_index as usize];
+    let columns = &agents.columns;
+    let mut index = SpatialIndex::default();
+    index.build(agents, &archetypes.sets, &environment.bounds);
+    let context = NeighborContext {
+        columns,
+        bounds: &environment.bounds,
+        sets: &archetypes.sets,
+        index: &index,
+    };
+    let mut builder = BatchBuilder::default();
+    builder.try_add(slot as u32, columns.position(slot), plan.perception.radius);
+    let block = [builder.build(columns, plan_index)];
+
+    let mut shares = Vec::new();
+    let surroundings = Surroundings { environment, neighbors: context };
+    let mut composite = Composite::default();
+    let velocities = composite.run(plan, &block, &surroundings, &mut |share| shares.push(share));
+
+    let mut view = idle_steering_view(&plan.settings);
+    if let MindView::Steering { neighbors, rules, wanted, .. } = &mut view {
+        *neighbors = perceived_ids(&context, plan, slot);
+        *wanted = to_pair(velocities[0].lane(0));
+        for (rule, RuleShare { raw_move, weighted }) in rules.iter_mut().zip(shares) {
+            rule.step = to_pair(raw_move.lane(0));
+            rule.weighted = to_pair(weighted.lane(0));
+        }
+    }
+    view
+}
+
+/// A mind that is not in charge, and so has no moves.
+pub fn idle_steering_view(settings: &Steering) -> MindView {
+    let rules = settings.rules.iter().map(|rule| RuleView {
+        rule: rule.name(),
+        weight: rule.weight().precise(),
+        step: [0.0; 2],
+        weighted: [0.0; 2],
+    });
+    MindView::Steering {
+        neighbors: Vec::new(),
+        rules: rules.collect(),
+        wanted: [0.0; 2],
+        neighbor_radius: settings.neighbor_radius.precise(),
+        avoidance_radius: settings.avoidance_radius().precise(),
+        field_of_view: settings.field_of_view.map(|angle| angle.precise()),
+    }
+}
+
+/// The ids of those whom an agent perceives, in order, before any filter. With `nearest`, each
+/// filter has nearest ones of its own, and these are all of them.
+fn perceived_ids(context: &NeighborContext, plan: &SteeringPlan, slot: usize) -> Vec<u32> {
+    let columns = context.columns;
+    let perception = &plan.perception;
+    if perception.nearest.is_some() {
+        let mut ids = Vec::new();
+        let mut found = Vec::new();
+        for pass in &plan.passes {
+            find_nearest(context, perception, pass.filter, slot, &mut found);
+            ids.extend(found.iter().map(|neighbor| columns.id[neighbor.slot]));
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        return ids;
+    }
+    let is_neighbor = |&other: &usize| {
+        let offset = context.bounds.offset(columns.position(slot), columns.position(other));
+        other != slot
+            && offset.length_squared() < perception.radius * perception.radius
+            && perception.is_in_view(columns.direction(slot), offset)
+    };
+    columns.in_id_order().filter(is_neighbor).map(|other| columns.id[other]).collect()
+}

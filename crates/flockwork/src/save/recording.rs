@@ -1,0 +1,153 @@
+//! Writes and reads the JSON of a recording: a starting point, and the edits with their ticks.
+
+use super::journal::Journal;
+use super::{envelope, restore_parts, v1, write_snapshot};
+use crate::base::error::{Error, Result, Within};
+use crate::base::limits;
+use crate::json::decode::{self, to_json};
+use crate::json::name::Name;
+use crate::query::hash::hash;
+use crate::scene::library::LibraryEntry;
+use crate::state::State;
+use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
+use flockwork_reader::Value;
+use serde::Deserialize;
+
+const FORMAT: &str = "flockwork-recording";
+const VERSION: u32 = 1;
+
+/// Standard base64. It is written with padding, and read with or without.
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new()
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent)
+        .with_decode_allow_trailing_bits(true),
+);
+
+/// The names of the functions that a world was made with.
+#[derive(Clone, Default)]
+pub struct FunctionNames {
+    pub brains: Vec<Name>,
+    pub actions: Vec<Name>,
+}
+
+/// Where a run began, as its world keeps it.
+pub enum Origin {
+    Scene { seed: u32, json: String, functions: FunctionNames },
+    Snapshot { bytes: Vec<u8>, tick: u64 },
+}
+
+/// The run so far. The scene and the edits are JSON already, so they are joined as text.
+pub fn write_recording(origin: &Origin, journal: &Journal, state: &State) -> String {
+    let start = match origin {
+        Origin::Scene { seed, json, functions } => {
+            let brains = to_json(&functions.brains);
+            let actions = to_json(&functions.actions);
+            format!(
+                r#""firstTick":0,"seed":{seed},"scene":{json},"brains":{brains},"actions":{actions}"#
+            )
+        }
+        Origin::Snapshot { bytes, tick } => {
+            format!(r#""firstTick":{tick},"snapshot":"{}""#, BASE64.encode(bytes))
+        }
+    };
+    let used_builtins = state.library.used_builtins.borrow();
+    let builtins: Vec<_> = used_builtins
+        .iter()
+        .map(|entry| (write_snapshot::asset_kind(entry.kind), &entry.name, &*entry.document))
+        .collect();
+    let edits: Vec<String> =
+        journal.entries().iter().map(|entry| format!("[{},{}]", entry.tick, entry.json)).collect();
+    format!(
+        r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{},"hash":"{}",{start},"builtins":{},"edits":[{}]}}"#,
+        state.environment.tick,
+        hash(state),
+        to_json(&builtins),
+        edits.join(",")
+    )
+}
+
+/// Version 1 of the format, without its `format` and `version`. It is released, and may not change.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RecordingV1 {
+    first_tick: u64,
+    tick: u64,
+    hash: String,
+    seed: Option<u32>,
+    scene: Option<Value>,
+    #[serde(default)]
+    brains: Vec<Name>,
+    #[serde(default)]
+    actions: Vec<Name>,
+    snapshot: Option<String>,
+    /// Each is `[kind, name, document]`.
+    builtins: Vec<(v1::AssetKind, Name, Value)>,
+    /// Each is `[tick, edit]`.
+    edits: Vec<(u64, Value)>,
+}
+
+/// A recording that has been read.
+pub struct Recording {
+    pub start: RecordedStart,
+    pub first_tick: u64,
+    pub last_tick: u64,
+    /// The world's hash at `last_tick`.
+    pub hash: String,
+    /// The built-ins that the run used, as they were then.
+    pub builtins: Vec<LibraryEntry>,
+    pub edits: Vec<RecordedEdit>,
+}
+
+pub enum RecordedStart {
+    Scene { seed: u32, document: Value, functions: FunctionNames },
+    Snapshot(Vec<u8>),
+}
+
+pub struct RecordedEdit {
+    pub tick: u64,
+    pub json: Value,
+}
+
+pub fn read_recording(text: &str) -> Result<Recording> {
+    let mut document = decode::parse(text)?;
+    if document.take("format").as_ref().and_then(Value::text) != Some(FORMAT) {
+        return Err(Error::corrupt("This is not a Flockwork recording."));
+    }
+    check_version(&document.take("version").unwrap_or_default()).within("version")?;
+    let saved: RecordingV1 = decode::strict(&document)?;
+    limits::NAMED_THINGS.check_len(saved.builtins.len()).within("builtins")?;
+
+    let start = match (saved.snapshot, saved.scene, saved.seed) {
+        (Some(snapshot), None, _) => match BASE64.decode(snapshot) {
+            Ok(bytes) => RecordedStart::Snapshot(bytes),
+            Err(_) => return Err(Error::corrupt("This is not base64.").within("snapshot")),
+        },
+        (None, Some(document), Some(seed)) => {
+            let functions = FunctionNames { brains: saved.brains, actions: saved.actions };
+            RecordedStart::Scene { seed, document, functions }
+        }
+        _ => {
+            let cause = "A recording starts from a snapshot, or from a scene and a seed.";
+            return Err(Error::corrupt(cause));
+        }
+    };
+    let builtin =
+        |(kind, name, document)| LibraryEntry::new(restore_parts::asset_kind(kind), name, document);
+    Ok(Recording {
+        start,
+        first_tick: saved.first_tick,
+        last_tick: saved.tick,
+        hash: saved.hash,
+        builtins: saved.builtins.into_iter().map(builtin).collect(),
+        edits: saved.edits.into_iter().map(|(tick, json)| RecordedEdit { tick, json }).collect(),
+    })
+}
+
+fn check_version(version: &Value) -> Result<()> {
+    match decode::strict::<u32>(version)? {
+        0 => Err(Error::invalid("The first version is 1.")),
+        VERSION => Ok(()),
+        newer => Err(envelope::newer_version("recording", newer, VERSION)),
+    }
+}

@@ -1,0 +1,71 @@
+//! A compiled behaviour tree, with the documents that it came from.
+
+use crate::base::error::{Error, Result};
+use crate::json::name::Name;
+use crate::minds::actions::{Action, TreeVocabulary};
+use crate::minds::components::Component;
+use crate::scene::library::{AssetKind, Library};
+use flockwork_behavior::{FastPaths, Tree};
+use flockwork_reader::Value;
+use flockwork_reader::names::same;
+use std::rc::Rc;
+
+pub struct CompiledTree {
+    pub name: Name,
+    /// Its own document, and then those that it looks up. A snapshot saves these, because the
+    /// library may since have been given a text that does not link.
+    pub sources: Vec<TreeSource>,
+    pub tree: Tree<TreeVocabulary>,
+    /// Tells the ticks that only go on with a sleep or a `move_to`, without running the tree. Each
+    /// `move_to` is known by its `distance`.
+    pub fast_paths: FastPaths<f32>,
+}
+
+#[derive(Clone)]
+pub struct TreeSource {
+    pub name: Name,
+    pub document: Rc<Value>,
+}
+
+impl CompiledTree {
+    /// Compiles the library's tree of this name.
+    pub fn link(name: &str, library: &Library) -> Result<Self> {
+        if library.find(AssetKind::Behavior, name).is_none() {
+            return Err(Error::unknown("tree", name, &mut library.names(AssetKind::Behavior)));
+        }
+        Self::compile(name, library, &|name| {
+            let entry = library.find(AssetKind::Behavior, name)?;
+            Some(TreeSource { name: entry.name, document: entry.document })
+        })
+    }
+
+    /// Compiles the same documents again, with the library's present actions.
+    pub fn relink(sources: &[TreeSource], library: &Library) -> Result<Self> {
+        let name = sources.first().map_or("", |source| &source.name);
+        Self::compile(name, library, &|name| {
+            sources.iter().find(|source| same(&source.name, name)).cloned()
+        })
+    }
+
+    fn compile(
+        name: &str,
+        library: &Library,
+        find: &dyn Fn(&str) -> Option<TreeSource>,
+    ) -> Result<Self> {
+        let vocabulary = TreeVocabulary { custom_actions: library.actions.clone() };
+        let mut sources = Vec::new();
+        let mut find_and_keep = |name: &str| {
+            let source = find(name)?;
+            let document = Value::clone(&source.document);
+            sources.push(source);
+            Some(document)
+        };
+        let tree =
+            Tree::link(name, &vocabulary, &mut find_and_keep).map_err(Error::from_problem)?;
+        let fast_paths = FastPaths::new(&tree, Component::bit, |action| match *action {
+            Action::MoveTo { distance } => Some(distance),
+            _ => None,
+        });
+        Ok(Self { name: sources[0].name.clone(), sources, tree, fast_paths })
+    }
+}

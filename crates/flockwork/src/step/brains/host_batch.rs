@@ -1,0 +1,197 @@
+//! Packs what many agents sense into one buffer, so that a brain outside Rust is called once a
+//! tick and not once an agent. `www/api/host/brain-runner.js` unpacks it.
+//!
+//! For each agent that thinks, the buffer holds:
+//!
+//! - the 15 numbers of `me`;
+//! - the count of the agents that it senses, and the count of the things;
+//! - for each of those agents and then things: its row in a table, and its x and y.
+//!
+//! The table of sensed agents follows, with five numbers a row: id, archetype, heading, speed and
+//! radius. The table of things, and all else that is not a number, goes beside it as JSON.
+
+use super::context::BrainContext;
+use crate::base::math::heading;
+use crate::json::decode;
+use crate::minds::host::{BrainCall, Host};
+use crate::neighbors::sensors::{Sensors, apparent_position};
+use crate::scene::library::BrainEntry;
+use crate::step::host_format::{ToolValues, pack_me};
+use glam::Vec2;
+use serde::Serialize;
+
+/// A batch is sent early when it holds this many numbers, which is 64 MB.
+const MOST_NUMBERS: usize = 8 << 20;
+
+/// What a host's brain said of one agent.
+pub struct Answer {
+    pub slot: usize,
+    /// `accel` and `turn`.
+    pub controls: [f64; 2],
+    /// Its memory as JSON, if that changed.
+    pub memory: Option<String>,
+    pub error: Option<String>,
+}
+
+#[derive(Default)]
+pub struct HostBatch {
+    numbers: Vec<f64>,
+    /// The slots of those who think.
+    thinkers: Vec<usize>,
+    /// Each sensed agent and obstacle is described once, however many sense it.
+    agents: RowTable,
+    things: RowTable,
+    /// Where the host writes its answers.
+    controls: Vec<f64>,
+}
+
+/// Numbers some slots, or indexes of obstacles, in the order that they first come up.
+#[derive(Default)]
+struct RowTable {
+    /// By row.
+    members: Vec<usize>,
+    /// For each member, one more than its row. It is 0 for the rest.
+    rows: Vec<u32>,
+}
+
+impl RowTable {
+    fn row_of(&mut self, member: usize) -> u32 {
+        if member >= self.rows.len() {
+            self.rows.resize(member + 1, 0);
+        }
+        if self.rows[member] == 0 {
+            self.members.push(member);
+            self.rows[member] = self.members.len() as u32;
+        }
+        self.rows[member] - 1
+    }
+
+    fn clear(&mut self) {
+        for member in self.members.drain(..) {
+            self.rows[member] = 0;
+        }
+    }
+}
+
+/// The JSON that goes with the numbers.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Header<'a> {
+    setting: ToolValues<'a>,
+    /// The index in the numbers at which the table of agents starts.
+    table_at: u32,
+    /// By archetype.
+    prefabs: Vec<&'a str>,
+    /// By row: `[id, [shape, layer, solid]]`.
+    things: Vec<(u32, (&'a str, &'a str, bool))>,
+    /// One for each agent that thinks.
+    memories: Vec<&'a str>,
+}
+
+impl HostBatch {
+    pub fn is_full(&self) -> bool {
+        self.numbers.len() >= MOST_NUMBERS
+    }
+
+    /// Adds the agent in `slot`, with what `sensors` has just sensed for it.
+    pub fn push(&mut self, context: &BrainContext, slot: usize, sensors: &Sensors) {
+        let columns = &context.agents.columns;
+        let observer = columns.position(slot);
+        let seed = context.random_stream(slot).bits();
+        self.thinkers.push(slot);
+        self.numbers.extend(pack_me(&context.me(slot), columns.archetype[slot], seed));
+        self.numbers.extend([sensors.agents.len() as f64, sensors.things.len() as f64]);
+        let mut add = |row: u32, point: Vec2| {
+            self.numbers.extend([f64::from(row), point.x.into(), point.y.into()]);
+        };
+        for sensed in &sensors.agents {
+            add(self.agents.row_of(sensed.slot), apparent_position(columns, observer, sensed));
+        }
+        for sensed in &sensors.things {
+            add(self.things.row_of(sensed.slot), observer + sensed.offset);
+        }
+    }
+
+    /// Calls the brain for everyone pushed so far, adds to `answers`, and empties the batch. The
+    /// error is why the brain had to be stopped.
+    pub fn send(
+        &mut self,
+        context: &BrainContext,
+        brain: &BrainEntry,
+        host: &mut dyn Host,
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), String> {
+        if self.thinkers.is_empty() {
+            return Ok(());
+        }
+        let text = self.header(context);
+        self.append_agent_table(context);
+        self.controls.clear();
+        self.controls.resize(2 * self.thinkers.len(), 0.0);
+        let call = BrainCall {
+            name: &brain.name,
+            source: brain.source.as_deref(),
+            numbers: &self.numbers,
+            text: &text,
+        };
+        let changes = host.think(&call, &mut self.controls);
+
+        let first = answers.len();
+        let (pairs, _) = self.controls.as_chunks::<2>();
+        for (slot, &controls) in self.thinkers.drain(..).zip(pairs) {
+            answers.push(Answer { slot, controls, memory: None, error: None });
+        }
+        self.numbers.clear();
+        self.agents.clear();
+        self.things.clear();
+        read_changes(&changes?, &mut answers[first..]);
+        Ok(())
+    }
+
+    fn header(&self, context: &BrainContext) -> String {
+        let obstacles = context.environment.obstacles.list();
+        let thing = |&index: &usize| {
+            let obstacle = &obstacles[index];
+            (obstacle.id, (obstacle.settings.shape_name(), &*obstacle.layer, obstacle.is_solid))
+        };
+        let memory = |&slot: &usize| context.agents.states[slot].blackboard.json_memory.as_str();
+        decode::to_json(&Header {
+            setting: ToolValues::new(context.environment, context.bounds_settings),
+            table_at: self.numbers.len() as u32,
+            prefabs: context
+                .archetypes
+                .compiled
+                .iter()
+                .map(|archetype| &*archetype.prefab)
+                .collect(),
+            things: self.things.members.iter().map(thing).collect(),
+            memories: self.thinkers.iter().map(memory).collect(),
+        })
+    }
+
+    fn append_agent_table(&mut self, context: &BrainContext) {
+        let columns = &context.agents.columns;
+        for &slot in &self.agents.members {
+            self.numbers.extend([
+                f64::from(columns.id[slot]),
+                columns.archetype[slot].into(),
+                heading(columns.direction(slot)).into(),
+                columns.speed[slot].into(),
+                context.archetypes.compiled_of(columns, slot).radius.into(),
+            ]);
+        }
+    }
+}
+
+/// Reads the host's list of `[index, memory, error]` into the answers of one batch.
+fn read_changes(json: &str, answers: &mut [Answer]) {
+    for change in decode::parse(json).unwrap_or_default().items() {
+        if let [index, memory, error] = change.items()
+            && let Some(index) = index.number()
+            && let Some(answer) = answers.get_mut(index as usize)
+        {
+            answer.memory = memory.text().map(str::to_owned);
+            answer.error = error.text().map(str::to_owned);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! How far apart two discs are kept, so that rounding never makes them overlap.
+
+use crate::space::bounds::{Bounds, Edge};
+use glam::Vec2;
+
+/// Two discs keep this much more than the sum of their radii apart.
+pub const RADIUS_MARGIN: f32 = 1.00002;
+/// A few steps of an `f32`, as a share of the number.
+const RELATIVE_ROUNDING: f32 = 5e-7;
+
+/// The most that rounding may put a point near `position` out by.
+#[inline(always)]
+pub fn rounding_error(position: Vec2, bounds: &Bounds) -> f32 {
+    // A wrapped offset is worked out from the size of the world, wherever the point is.
+    let scale = match bounds.edge {
+        Edge::Wrap => bounds.largest_coordinate(),
+        Edge::Open | Edge::Walls => position.abs().max_element(),
+    };
+    RELATIVE_ROUNDING * scale
+}
+
+/// The distance that the centres of two discs near `position` keep, given the sum of their radii.
+#[inline(always)]
+pub fn clearance(radii: f32, position: Vec2, bounds: &Bounds) -> f32 {
+    radii * RADIUS_MARGIN + rounding_error(position, bounds)
+}

@@ -1,0 +1,169 @@
+//! The motion system: bodies act on the intents.
+//!
+//! Birds move at once. A solid agent only gets a *goal* here, and the collision system then decides
+//! how much of the way it goes.
+//!
+//! [`move_each`] takes any body with any mind. The two commonest pairs also have loops that go four
+//! at a time, with the same roundings: steering [`birds`], and [`walkers`] on trees.
+
+mod birds;
+mod noise;
+pub mod walkers;
+
+use super::intents::Intents;
+use crate::agents::agent_state::{AgentState, MotionRequest};
+use crate::agents::storage::Agents;
+use crate::base::math::turned;
+use crate::bodies::Body;
+use crate::bodies::bird::Airspace;
+use crate::bodies::intent::{Intent, Motion};
+use crate::minds::steering::plan::SteeringPlan;
+use crate::space::environment::Environment;
+use crate::state::archetype_table::ArchetypeTable;
+use crate::state::compiled_archetype::{CompiledArchetype, Mind};
+use birds::Flock;
+use glam::Vec2;
+use noise::noise_angle;
+use std::ops::Range;
+use walkers::WalkerBatches;
+
+/// What the move of one archetype reads.
+struct MotionContext<'a> {
+    archetype: &'a CompiledArchetype,
+    plans: &'a [SteeringPlan],
+    environment: &'a Environment,
+    intents: &'a Intents,
+}
+
+/// Moves the birds, and writes to `goals` where each solid agent would like to be.
+#[inline(never)]
+pub fn move_all(
+    agents: &mut Agents,
+    archetypes: &ArchetypeTable,
+    environment: &Environment,
+    intents: &Intents,
+    walkers: &WalkerBatches,
+    goals: &mut [Vec2],
+) {
+    for (index, archetype) in archetypes.compiled.iter().enumerate() {
+        let mut slots = agents.slots_of(index);
+        let context = MotionContext { archetype, plans: &archetypes.plans, environment, intents };
+        match (&archetype.body, &archetype.mind) {
+            (Body::Bird(bird), &Mind::Steering(plan)) => {
+                let plan = &archetypes.plans[plan as usize];
+                let speed_factor = archetype.speed_factor;
+                let flock = Flock { bird, speed_factor, plan, environment };
+                flock.fly(&mut agents.columns, slots, &intents.velocities);
+            }
+            (Body::Walker(_), Mind::Tree(_)) => {
+                // Stretches of walkers that were eased in fours alternate with those that were not.
+                while !slots.is_empty() {
+                    slots.start +=
+                        walkers.finish(&mut agents.columns, slots.clone(), goals, environment.dt);
+                    let others = slots.start..walkers.next_eased(slots.clone());
+                    slots.start = others.end;
+                    move_each(agents, others, &context, goals);
+                }
+            }
+            _ => move_each(agents, slots, &context, goals),
+        }
+    }
+}
+
+/// What the mind of the agent in `slot` wants. A brain's controls are held to the body's limits,
+/// and noted in `state`.
+#[inline(always)]
+fn read_intent(
+    context: &MotionContext,
+    slot: usize,
+    request: &MotionRequest,
+    state: &mut AgentState,
+) -> Intent {
+    let CompiledArchetype { body, mind, .. } = context.archetype;
+    state.accel = 0.0;
+    state.turn = 0.0;
+    match mind {
+        Mind::Steering(_) => Intent::Velocity(context.intents.velocities[slot]),
+        Mind::Tree(_) if request.plan.is_some() => {
+            Intent::Velocity(context.intents.velocities[slot])
+        }
+        Mind::Tree(_) => Intent::ExactVelocity(context.intents.velocities[slot]),
+        Mind::Brain(_) if !request.halt => {
+            let controls = context.intents.controls[slot];
+            let limits = body.limits();
+            state.accel = limits.clamp_accel(controls.accel);
+            state.turn = limits.clamp_turn(controls.turn);
+            Intent::Controls { accel: state.accel, turn: state.turn }
+        }
+        // With nothing to drive it, a bug coasts, and any other body stops.
+        Mind::Brain(_) | Mind::None => match body {
+            Body::Bug(_) => Intent::Controls { accel: 0.0, turn: 0.0 },
+            Body::Bird(_) | Body::Walker(_) => Intent::ExactVelocity(Vec2::ZERO),
+        },
+    }
+}
+
+/// Moves agents of one archetype one at a time, whatever its body and its mind.
+#[inline(never)]
+fn move_each(
+    agents: &mut Agents,
+    slots: Range<usize>,
+    context: &MotionContext,
+    goals: &mut [Vec2],
+) {
+    let MotionContext { archetype, plans, environment, .. } = *context;
+    let Agents { columns, states, .. } = agents;
+    let speed_factor = archetype.speed_factor;
+    let dt = environment.dt;
+    // A bird with no mind has no state either. It borrows this one, which nothing reads.
+    let mut spare_state = AgentState::default();
+    for slot in slots {
+        let state = states.get_mut(slot).unwrap_or(&mut spare_state);
+        let request = std::mem::take(&mut state.request);
+        state.last_plan = request.plan;
+        let intent = read_intent(context, slot, &request, state);
+        let plan = match archetype.mind {
+            Mind::Steering(plan) => Some(plan),
+            _ => request.plan,
+        };
+        let plan = plan.map(|plan| &plans[plan as usize]);
+
+        let position = columns.position(slot);
+        let before = Motion {
+            direction: request.facing.unwrap_or(columns.direction(slot)),
+            speed: columns.speed[slot],
+        };
+        let mut after = match &archetype.body {
+            Body::Bird(bird) => bird.respond(before, intent, speed_factor, dt),
+            Body::Walker(walker) => walker.respond(before, state, intent, speed_factor, dt),
+            Body::Bug(bug) => bug.respond(before, state, intent, speed_factor, dt),
+        };
+        let noise = plan.map_or(0.0, |plan| noise_angle(plan, environment, columns.id[slot]));
+        after.direction = turned(after.direction, noise);
+
+        match archetype.body {
+            Body::Bird(_) => {
+                let avoided_layers = plan.map_or(&[][..], |plan| &plan.avoided_layers);
+                let airspace = Airspace { environment, radius: archetype.radius, avoided_layers };
+                let destination = airspace.fly(position, &mut after);
+                state.moved = environment.bounds.offset(position, destination);
+                columns.set_position(slot, destination);
+            }
+            Body::Walker(_) => {
+                if noise != 0.0 {
+                    state.velocity = after.direction * after.speed;
+                }
+                goals[slot] = position + state.velocity * dt;
+            }
+            // A bug moves by the heading and the speed that it began the tick with.
+            Body::Bug(_) => goals[slot] = position + columns.direction(slot) * (before.speed * dt),
+        }
+        if archetype.is_solid() {
+            // Most steps meet nothing. The collision system corrects the few that do.
+            state.moved = goals[slot] - position;
+            state.collided = false;
+        }
+        columns.set_direction(slot, after.direction);
+        columns.speed[slot] = after.speed;
+    }
+}

@@ -1,0 +1,130 @@
+//! The agents that one run of a tree acts on, and the ways to do something to them all.
+
+use super::agent::TreeAgent;
+use super::context::TreeContext;
+use crate::base::random::{Purpose, RandomStream};
+use crate::space::route::RoutePlanner;
+use flockwork_behavior::Status;
+
+/// Bits of the memo of a leaf that runs on each member: it has begun, and some member has succeeded.
+const HAS_BEGUN: u32 = 1;
+const HAS_SUCCEEDED: u32 = 1 << 31;
+
+/// Whose run of the tree it is, by id.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Agent(u32),
+    Hive(u32),
+}
+
+/// One member's turn at a leaf that may take many ticks.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    pub slot: usize,
+    /// Whether this is the leaf's first tick.
+    pub is_fresh: bool,
+}
+
+pub struct TreeActor<'s, 'a> {
+    pub context: &'s mut TreeContext<'a>,
+    pub planner: &'s mut RoutePlanner,
+    /// Their slots, in id order.
+    pub members: &'s [usize],
+    owner: Owner,
+    /// Made on the first roll, since most ticks have none.
+    stream: Option<RandomStream>,
+}
+
+impl<'s, 'a> TreeActor<'s, 'a> {
+    #[inline(always)]
+    pub fn new(
+        context: &'s mut TreeContext<'a>,
+        planner: &'s mut RoutePlanner,
+        members: &'s [usize],
+        owner: Owner,
+    ) -> Self {
+        Self { context, planner, members, owner, stream: None }
+    }
+
+    /// The one stream that rolls for all the members.
+    pub fn stream(&mut self) -> &mut RandomStream {
+        let environment = self.context.environment;
+        self.stream.get_or_insert_with(|| match self.owner {
+            Owner::Agent(id) => environment.random_stream(id, Purpose::Mind),
+            Owner::Hive(id) => environment.random_stream(id, Purpose::Hive),
+        })
+    }
+
+    /// Acts on every member, and counts those for whom it worked.
+    #[inline(always)]
+    pub fn count(
+        &mut self,
+        mut act: impl FnMut(&mut TreeAgent, &mut RoutePlanner) -> bool,
+    ) -> usize {
+        let mut count = 0;
+        for &slot in self.members {
+            count += usize::from(act(&mut self.context.agent(slot), self.planner));
+        }
+        count
+    }
+
+    /// Acts on every member, and tells whether it worked for any. It is for leaves that seldom run,
+    /// which share this one copy of the loop.
+    #[inline(never)]
+    pub fn any(&mut self, act: &mut dyn FnMut(&mut TreeAgent, &mut RoutePlanner) -> bool) -> bool {
+        self.count(act) > 0
+    }
+
+    pub fn for_each(&mut self, mut act: impl FnMut(&mut TreeAgent)) {
+        self.any(&mut |agent, _| {
+            act(agent);
+            true
+        });
+    }
+
+    /// Runs a leaf until every member is through with it. It succeeds if any of them did.
+    #[inline(always)]
+    pub fn run_until_all_finish(
+        &mut self,
+        leaf: u32,
+        memo: &mut u32,
+        mut act: impl FnMut(&mut TreeContext, &mut RoutePlanner, Turn) -> Status,
+    ) -> Status {
+        let is_fresh = *memo == 0;
+        *memo |= HAS_BEGUN;
+        if let Owner::Agent(_) = self.owner {
+            // An agent on its own has nobody to wait for.
+            return act(self.context, self.planner, Turn { slot: self.members[0], is_fresh });
+        }
+        if is_fresh {
+            self.forget_finished(leaf);
+        }
+        let mut is_running = false;
+        for &slot in self.members {
+            if self.context.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
+                continue;
+            }
+            let status = act(self.context, self.planner, Turn { slot, is_fresh });
+            if status == Status::Running {
+                is_running = true;
+                continue;
+            }
+            if status == Status::Success {
+                *memo |= HAS_SUCCEEDED;
+            }
+            self.context.agents.states[slot].blackboard.finished_leaves.push(leaf);
+        }
+        if is_running {
+            return Status::Running;
+        }
+        self.forget_finished(leaf);
+        Status::from(*memo & HAS_SUCCEEDED != 0)
+    }
+
+    fn forget_finished(&mut self, leaf: u32) {
+        for &slot in self.members {
+            let blackboard = &mut self.context.agents.states[slot].blackboard;
+            blackboard.finished_leaves.retain(|finished| *finished != leaf);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What the tree system reads and writes.
+
+use super::agent::TreeAgent;
+use crate::agents::flock_center::FlockCenter;
+use crate::agents::storage::Agents;
+use crate::base::message_log::MessageLog;
+use crate::json::name::Name;
+use crate::minds::functions::Functions;
+use crate::neighbors::index::SpatialIndex;
+use crate::space::bounds::BoundsSettings;
+use crate::space::environment::Environment;
+use crate::state::archetype_table::ArchetypeTable;
+use crate::state::compiled_archetype::TreeMind;
+use glam::Vec2;
+
+/// All that leaves may touch.
+pub struct TreeContext<'a> {
+    pub environment: &'a Environment,
+    /// The bounds as the scene wrote them, which is how the host's functions are given them.
+    pub bounds_settings: &'a BoundsSettings,
+    pub archetypes: &'a ArchetypeTable,
+    pub flock_centers: &'a [FlockCenter],
+    pub index: &'a SpatialIndex,
+    /// Only their states are written, never their columns.
+    pub agents: &'a mut Agents,
+    /// By slot: the velocity that each agent wants.
+    pub velocities: &'a mut [Vec2],
+    pub functions: &'a mut Functions,
+    pub messages: &'a mut MessageLog,
+}
+
+impl<'a> TreeContext<'a> {
+    #[inline(always)]
+    pub(super) fn agent(&mut self, slot: usize) -> TreeAgent<'_> {
+        let Agents { columns, states, .. } = &mut *self.agents;
+        TreeAgent {
+            id: columns.id[slot],
+            position: columns.position(slot),
+            direction: columns.direction(slot),
+            archetype: self.archetypes.compiled_of(columns, slot),
+            state: &mut states[slot],
+            wanted_velocity: &mut self.velocities[slot],
+            environment: self.environment,
+        }
+    }
+
+    pub(super) fn mind(&self, slot: usize) -> Option<&'a TreeMind> {
+        self.archetypes.compiled_of(&self.agents.columns, slot).tree_mind()
+    }
+
+    /// The centre of the flock that an agent gathers with.
+    pub(super) fn flock_center(&self, slot: usize) -> Option<&'a FlockCenter> {
+        let label = self.mind(slot)?.flock_label.as_ref()?;
+        self.flock_centers.iter().find(|center| center.label == *label)
+    }
+
+    /// Whether any other carrier of a label is within `radius` of an agent.
+    pub(super) fn is_group_near(&self, slot: usize, label: &Name, radius: f32) -> bool {
+        let Some(set) = self.archetypes.sets.of_group(label) else { return false };
+        let position = self.agents.columns.position(slot);
+        let mut is_found = false;
+        self.index.grids[set].for_each_within(
+            position,
+            radius,
+            &self.environment.bounds,
+            |other, _| {
+                is_found |= other != slot;
+            },
+        );
+        is_found
+    }
+}

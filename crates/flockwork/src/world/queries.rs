@@ -1,0 +1,138 @@
+//! The calls that read a world.
+
+use super::World;
+use crate::base::error::Result;
+use crate::query::hash::hash;
+use crate::query::inspect::inspect;
+use crate::query::inspection::Inspection;
+use crate::query::listing::{self, AgentTable, GroupInfo, Look};
+use crate::query::metrics::{Metrics, metrics};
+use crate::query::settings;
+use crate::save::recording::write_recording;
+use crate::save::write_snapshot::write_snapshot;
+
+/// The live columns of every agent, in no set order.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// The ids.
+    pub id: &'a [u32],
+    /// The positions.
+    pub x: &'a [f32],
+    /// The positions; y points up.
+    pub y: &'a [f32],
+    /// The unit headings.
+    pub dir_x: &'a [f32],
+    /// See `dir_x`.
+    pub dir_y: &'a [f32],
+    /// Along the heading, in units a second.
+    pub speed: &'a [f32],
+    /// Indexes into [`World::looks`].
+    pub look: &'a [u32],
+}
+
+impl World {
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.state.environment.tick
+    }
+
+    /// The seconds simulated so far.
+    pub fn time(&self) -> f64 {
+        self.state.environment.time()
+    }
+
+    /// The seconds in a tick.
+    pub fn dt(&self) -> f64 {
+        self.state.environment.precise_dt
+    }
+
+    /// How many agents there are.
+    pub fn count(&self) -> usize {
+        self.state.agents.columns.len()
+    }
+
+    /// The seed of the run.
+    pub fn seed(&self) -> u32 {
+        self.state.environment.seed
+    }
+
+    /// Copies of all agents, or of those that carry a label, in id order.
+    pub fn agents(&self, group: Option<&str>) -> AgentTable {
+        listing::agent_table(&self.state, group)
+    }
+
+    /// The live columns, for a renderer.
+    pub fn view(&self) -> View<'_> {
+        let columns = &self.state.agents.columns;
+        View {
+            id: &columns.id,
+            x: &columns.x,
+            y: &columns.y,
+            dir_x: &columns.dir_x,
+            dir_y: &columns.dir_y,
+            speed: &columns.speed,
+            look: &columns.archetype,
+        }
+    }
+
+    /// What [`View::look`] indexes. Only an edit changes it.
+    pub fn looks(&self) -> Vec<Look> {
+        listing::looks(&self.state)
+    }
+
+    /// The obstacles with their ids, as JSON.
+    pub fn obstacles(&self) -> String {
+        settings::obstacles_with_ids(&self.state).to_string()
+    }
+
+    /// The scene as JSON: present settings and obstacles, the original spawns, defaults filled in.
+    pub fn scene(&self) -> String {
+        settings::scene_document(&self.state).to_string()
+    }
+
+    /// The setting at a JSON Pointer, as JSON.
+    pub fn get(&self, pointer: &str) -> Result<String> {
+        Ok(settings::setting(&self.state, pointer)?.to_string())
+    }
+
+    /// The groups and their hives, in the order of their labels.
+    pub fn groups(&self) -> Vec<GroupInfo> {
+        listing::groups(&self.state)
+    }
+
+    /// One agent and its mind.
+    pub fn inspect(&self, id: u32) -> Result<Inspection> {
+        Ok(inspect(&self.state, self.state.agents.columns.slot_of(id)?))
+    }
+
+    /// How ordered all agents are, or those that carry a label.
+    pub fn metrics(&self, group: Option<&str>) -> Metrics {
+        metrics(&self.state, group)
+    }
+
+    /// Returns and clears the log lines and the errors of minds. The last 1,000 are kept.
+    pub fn messages(&mut self) -> Vec<String> {
+        self.messages.take()
+    }
+
+    /// The simulation state as 16 hexadecimal digits. Settings count only through their effects.
+    pub fn hash(&self) -> String {
+        hash(&self.state)
+    }
+
+    /// The whole world as bytes, for [`World::restore`].
+    pub fn snapshot(&self) -> Vec<u8> {
+        write_snapshot(&self.state)
+    }
+
+    /// The run so far as JSON, for [`World::replay`].
+    pub fn recording(&self) -> String {
+        write_recording(&self.origin, &self.journal, &self.state)
+    }
+
+    /// For a world that was replayed to the end, whether it reached the recording's hash.
+    pub fn matches_recording(&self) -> Option<bool> {
+        self.matches_recording
+    }
+}
