@@ -4,6 +4,8 @@ import { BIRDS_PER_AREA, birds, FLOCKS } from "./scenes.js";
 import { runSuite } from "./suite.js";
 import { median, rounded } from "./timing.js";
 
+export { compareTicks } from "./beside.js";
+
 /** @import * as Api from "../www/api/index.js" */
 /** @import { DrawDetail, FlockWork } from "../www/element/index.js" */
 /** @import { Report } from "./timing.js" */
@@ -59,14 +61,24 @@ async function measureDrawing(api, element, count) {
   return { birds: count, tick, drawing, "drawing ÷ tick": rounded(drawing / tick, 2) };
 }
 
-/** @param {Report} report */
-export async function run(report) {
-  const api = Reflect.get(globalThis, "Flockwork");
+function addFigure() {
   const element = /** @type {FlockWork} */ (document.createElement("flock-work"));
   document.body.append(element);
   element.style.cssText = `width: ${WIDTH}px; height: ${HEIGHT}px`;
+  return element;
+}
+
+/** @param {FlockWork} element */
+function nextFrame(element) {
+  return new Promise((resolve) => element.addEventListener("draw", resolve, { once: true }));
+}
+
+/** @param {Report} report */
+export async function run(report) {
+  const api = Reflect.get(globalThis, "Flockwork");
+  const element = addFigure();
   const start = performance.now();
-  await new Promise((resolve) => element.addEventListener("draw", resolve, { once: true }));
+  await nextFrame(element);
   await report("Start", [{ "ms from the tag to the first frame": Math.round(performance.now() - start) }]);
 
   element.pause();
@@ -75,4 +87,17 @@ export async function run(report) {
   const rows = [];
   for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count));
   await report(`Milliseconds to draw at ${WIDTH} × ${HEIGHT}`, rows);
+}
+
+/**
+ * Runs a build's one-file script and shows a figure. Resolves with the milliseconds to its first frame.
+ * @param {string} code
+ */
+export async function timeScriptToFirstFrame(code) {
+  const start = performance.now();
+  const script = document.createElement("script");
+  script.textContent = code;
+  document.head.append(script);
+  await nextFrame(addFigure());
+  return performance.now() - start;
 }
