@@ -145,8 +145,10 @@ fn a_frozen_format_uses_none_of_the_live_types() {
     let frozen: Vec<&SourceFile> = files.iter().filter(is_frozen).collect();
     assert!(!frozen.is_empty());
     for file in frozen {
-        let is_ours =
-            |word: &str| word == "crate" || word == "super" || word.starts_with("flockwork");
-        assert!(!file.words().any(is_ours), "{}", file.name());
+        // A version may use the structs of an earlier one.
+        let code = file.code.replace("super::v", "");
+        for ours in ["crate::", "super::", "flockwork_"] {
+            assert!(!code.contains(ours), "{} uses {ours}", file.name());
+        }
     }
 }
