@@ -69,7 +69,8 @@ for (const [name, source] of [
         // npm 12 installs nothing from git without this.
         ".npmrc": "allow-git=root",
         "run.mjs": `import "flockwork/element"; import { createWorld } from "flockwork";
-          const world = await createWorld("three-flocks", { seed: 7 }); world.step(600); console.log(world.hash());
+          const world = await createWorld(${JSON.stringify(golden.runs[0].scene)}, { seed: 7 });
+          world.step(600); console.log(world.hash());
           await world.loadBrain("idle", "() => ({})");`,
         "index.html": '<flock-work></flock-work><script type="module">import "flockwork/element";</script>',
         "typed.mts": `import { createWorld, type World } from "flockwork"; import type { FlockWork } from "flockwork/element";
