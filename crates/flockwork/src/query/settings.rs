@@ -105,15 +105,17 @@ fn no_such_part(value: &Value, key: &str) -> Error {
     Error::invalid(format!("There is no {} in {}.", quoted(key), value.describe())).within(key)
 }
 
-/// Refuses a scene with a slider that points at no setting.
-pub fn check_sliders(state: &State) -> Result<()> {
-    let check = |path: &String| match setting(state, path) {
-        Ok(_) => Ok(()),
-        Err(error) => Err(Error::new(error.code(), format!("This names no setting: {error}"))),
-    };
+/// A warning for each pointer of a slider that names no setting. Such a slider does no harm, and a
+/// world's own scene has one as soon as the rule that it points at has been removed.
+pub fn stale_sliders(state: &State) -> Vec<String> {
+    let mut warnings = Vec::new();
     for (index, slider) in state.scene.sliders.iter().enumerate() {
-        check(&slider.pointer).within("pointer").within_item("sliders", index)?;
-        slider.also.iter().try_for_each(check).within("also").within_item("sliders", index)?;
+        for path in std::iter::once(&slider.pointer).chain(&slider.also) {
+            if let Err(error) = setting(state, path) {
+                let label = quoted(&slider.label);
+                warnings.push(format!("/sliders/{index}: {label} names no setting: {error}"));
+            }
+        }
     }
-    Ok(())
+    warnings
 }

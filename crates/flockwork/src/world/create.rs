@@ -8,7 +8,7 @@ use crate::edits::create::create_state;
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::minds::functions::Functions;
-use crate::query::settings::check_sliders;
+use crate::query::settings::stale_sliders;
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
 use crate::save::recording::{FunctionNames, Origin};
@@ -102,7 +102,7 @@ impl World {
         }
         let mut warnings = Vec::new();
         let state = create_state(scene, seed, library, &mut warnings)?;
-        check_sliders(&state)?;
+        warnings.extend(stale_sliders(&state));
 
         let origin = Origin::Scene { seed, json: document.to_string(), functions: names };
         let mut world = Self::from_state(state, functions, origin);

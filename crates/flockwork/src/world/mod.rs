@@ -69,6 +69,11 @@ impl World {
         self.apply_and_record(&Edit::read(json)?, json.to_string())
     }
 
+    /// Applies an edit of a recording.
+    fn apply_recorded(&mut self, json: &Value) -> Result<Reply> {
+        self.apply_json(json)
+    }
+
     fn apply_and_record(&mut self, edit: &Edit, json: String) -> Result<Reply> {
         let reply = apply::apply(&mut self.state, edit)?;
         if let Some(name) = edit.function_name() {

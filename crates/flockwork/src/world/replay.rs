@@ -115,7 +115,7 @@ impl Replay {
             let tick = self.world.tick();
             if let Some(edit) = self.edits.get(self.next_edit).filter(|edit| edit.tick <= tick) {
                 // A run that has strayed may refuse an edit. It still opens, and its hash tells.
-                if let Err(error) = self.world.apply_json(&edit.json) {
+                if let Err(error) = self.world.apply_recorded(&edit.json) {
                     let line = format!("The replay skipped an edit at tick {tick}: {error}");
                     self.world.messages.log(&line);
                 }

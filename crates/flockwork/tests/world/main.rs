@@ -7,12 +7,15 @@
 mod allocation;
 mod assets;
 mod bugs;
+mod crowds;
 mod flocks;
+mod limits;
 mod obstacles;
 mod papers;
 mod public_names;
 mod reference;
 mod release;
+mod routes;
 mod rules;
 mod saving;
 mod scenes;

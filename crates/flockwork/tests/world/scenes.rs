@@ -119,13 +119,6 @@ const BAD_SCENES: &[BadScene] = &[
         mentions: "above",
     },
     BadScene {
-        text: "{ sliders: [{ label: a, pointer: '/prefabs/bird/body/maxSped', min: 0, max: 1 }] }",
-        code: UnknownKey,
-        pointer: Some("/sliders/0/pointer"),
-        line: Some(1),
-        mentions: "maxSpeed",
-    },
-    BadScene {
         text: "{ commands: [nuke, groupTestOne] }",
         code: WrongState,
         pointer: Some("/commands/1"),
@@ -240,4 +233,11 @@ fn a_refused_setting_changes_nothing() {
     }
     assert!(world.snapshot() == snapshot);
     assert_eq!(world.recording(), recording);
+}
+
+#[test]
+fn a_slider_that_names_no_setting_is_a_warning() {
+    let text = "{ sliders: [{ label: a, pointer: '/prefabs/bird/body/maxSped', min: 0, max: 1 }] }";
+    let [warning] = &World::new(text, Some(1)).unwrap().messages()[..] else { panic!() };
+    assert!(warning.starts_with("/sliders/0") && warning.contains("maxSpeed"), "{warning}");
 }

@@ -1,0 +1,1 @@
+//! Crowds of walkers get past each other, and through doors.

@@ -1,0 +1,1 @@
+//! Worlds and runs at the limits of size.

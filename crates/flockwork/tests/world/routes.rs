@@ -1,0 +1,1 @@
+//! Routes are found wherever there is a way, and walkers get there.
