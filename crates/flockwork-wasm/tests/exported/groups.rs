@@ -54,7 +54,7 @@ fn test_three_keeps_all_at_one_node_while_they_join_die_and_are_hit() {
         let member = dice.pick(&test.hive("magenta"));
         match tick % 400 {
             100 => {
-                let id = test.edit(json!({ "op": "spawn", "prefab": "deer" }))[0].clone();
+                let id = test.edit(json!({ "op": "spawn", "prefab": "deer" }))["start"].clone();
                 test.edit(json!({ "op": "join", "label": "magenta", "ids": [id] }))
             }
             200 => test.edit(json!({ "op": "hit", "id": member, "damage": 50 })),
