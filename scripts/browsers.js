@@ -69,6 +69,10 @@ export function chromiumWithDriver() {
   const driver = findChromedriver();
   if (browser && driver) return { browser, driver };
 
+  if (process.env.CHROME_BIN || process.env.CHROMEDRIVER) {
+    return fail("set both CHROME_BIN and CHROMEDRIVER, to a browser and a driver of the same version.");
+  }
+
   // A driver fits only one version of the browser, so the two are fetched as a pair.
   const fetchedBrowser = download("chrome@stable");
   const fetchedDriver = fetchedBrowser && download(`chromedriver@${fetchedBrowser.version}`);

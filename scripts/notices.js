@@ -1,6 +1,6 @@
 // Gathers the licence notices of all that a build bundles. Vite lists the npm packages, Cargo lists
 // the crates, and each text is read from the package or crate itself.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { linkedCrates, sysroot } from "./cargo.js";
 import { fail, root } from "./process.js";
@@ -23,7 +23,11 @@ const readText = (path) => readFileSync(path, "utf8").replaceAll("\r", "").trim(
  * The path of a file among the notices that come with the Rust toolchain.
  * @param {string} name
  */
-const rustDocument = (name) => join(sysroot(), "share/doc/rust", name);
+function rustDocument(name) {
+  const path = join(sysroot(), "share/doc/rust", name);
+  if (!existsSync(path)) fail(`Rust's licence notices are not at ${path}. Install Rust with rustup.`);
+  return path;
+}
 
 /** @returns {Notice} */
 const ownNotice = () => ({ title: "Flockwork (MIT)", text: readText(join(root, "LICENSE")) });
