@@ -18,8 +18,8 @@ import { screenX, screenY } from "./viewport.js";
  */
 
 /**
- * A sprite shows no pose. So in a crowd, the first of the agents on the ground to which something has
- * happened are painted over their sprites, if they have a radius of enough pixels for it to be seen.
+ * A sprite shows no pose. So in a crowd, up to this many walkers and bugs that have just collided,
+ * struck, been hurt or fled are painted over their sprites, if they are large enough to see.
  */
 const MAX_OVERPAINTED = 200;
 const MIN_OVERPAINTED_RADIUS = 2;
@@ -70,7 +70,7 @@ function drawLayer(context, { view, styles, viewport, time, isCrowded }, layer) 
   for (let index = 0; index < count; index++) {
     if (!isLookPainted[look[index]]) continue;
     const style = styles[look[index]];
-    const radius = style.screenRadius;
+    const radius = style.deviceRadius;
     const x = screenX(view, index, viewport);
     const y = screenY(view, index, viewport);
     const reach = MAX_REACH * radius;
@@ -115,8 +115,8 @@ function strideRate(relativeSpeed) {
 export function drawSelection(context, { view, styles, viewport }, id, color) {
   const index = view.id.indexOf(id);
   if (index < 0) return;
-  const { screenRadius } = styles[view.look[index]];
-  const radius = SELECTION_RING.radii * screenRadius + SELECTION_RING.gap * viewport.pixelRatio;
+  const { deviceRadius } = styles[view.look[index]];
+  const radius = SELECTION_RING.radii * deviceRadius + SELECTION_RING.gap * viewport.pixelRatio;
   context.strokeStyle = color;
   context.lineWidth = SELECTION_RING.width * viewport.pixelRatio;
   context.beginPath();

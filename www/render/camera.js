@@ -8,7 +8,7 @@
  * @property {boolean} [follow] Whether the camera drifts along with the agents.
  */
 
-// These reach from a speck of the whole scene to the inside of one agent, and keep the scale finite.
+// At the least zoom the scene is a speck, and at the most one agent fills the view.
 const MIN_ZOOM = 0.02;
 const MAX_ZOOM = 2000;
 

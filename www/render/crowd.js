@@ -14,9 +14,9 @@ const RADIUS_STEP = 1.06;
  * The radius of a style's sprites in device pixels, or 0 if it is not stamped.
  * @param {Style} style
  */
-function spriteRadius({ isStamped, screenRadius }) {
+function spriteRadius({ isStamped, deviceRadius }) {
   if (!isStamped) return 0;
-  return RADIUS_STEP ** Math.round(Math.log(screenRadius) / Math.log(RADIUS_STEP));
+  return RADIUS_STEP ** Math.round(Math.log(deviceRadius) / Math.log(RADIUS_STEP));
 }
 
 export class CrowdRenderer {

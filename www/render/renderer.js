@@ -124,8 +124,8 @@ export class Renderer {
    */
   #sizeStyles(viewport, isCrowded) {
     for (const [index, style] of this.#styles.entries()) {
-      style.screenRadius = Math.max(style.look.radius * viewport.scale, MIN_SCREEN_RADIUS);
-      style.isStamped = isCrowded && style.screenRadius <= MAX_STAMPED_RADIUS && index < MAX_ATLASES;
+      style.deviceRadius = Math.max(style.look.radius * viewport.scale, MIN_SCREEN_RADIUS);
+      style.isStamped = isCrowded && style.deviceRadius <= MAX_STAMPED_RADIUS && index < MAX_ATLASES;
     }
   }
 }

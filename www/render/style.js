@@ -14,7 +14,7 @@ import { createDeerPainter } from "./painters/deer.js";
  * @property {Look} look
  * @property {Painter} paint
  * @property {Colors} colors
- * @property {number} screenRadius The radius in device pixels.
+ * @property {number} deviceRadius The radius in device pixels.
  * @property {boolean} isStamped Whether they are stamped as sprites, and not painted one by one.
  */
 
@@ -47,5 +47,5 @@ function painterOf({ body, silhouette }) {
  * @returns {Style}
  */
 export function styleOf(look, isDark) {
-  return { look, paint: painterOf(look), colors: colorsOf(look.skin, isDark), screenRadius: 0, isStamped: false };
+  return { look, paint: painterOf(look), colors: colorsOf(look.skin, isDark), deviceRadius: 0, isStamped: false };
 }

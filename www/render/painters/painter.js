@@ -10,7 +10,8 @@
  * @param {Colors} colors
  * @param {number} phase How many cycles the wings or legs have made, or `AT_REST`.
  * @param {number} pose The flags of `view().pose`.
- * @param {number} screenRadius The radius on screen, in pixels, for lines that keep their width.
+ * @param {number} screenRadius The radius in CSS pixels, for lines that keep their width. An atlas
+ *   gives it in device pixels.
  * @returns {void}
  */
 
