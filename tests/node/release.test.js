@@ -9,6 +9,7 @@ import { read } from "../support.js";
 const { createWorld, fromLink, replay, restoreWorld } = flockwork;
 const fixture = (path, encoding) => read(`tests/fixtures/v1/${path}`, encoding);
 const release = JSON.parse(fixture("release.json"));
+const HEADER_BYTES = 28;
 const refusals = JSON.parse(fixture("refusals.json"));
 
 /** Compares the order of keys too, which users see when they print or save an answer. */
@@ -44,7 +45,9 @@ for (const { name, hasLink, hash, laterTicks, laterHash } of release.runs) {
 
   const assertIsTheSavedWorld = (world) => {
     assert.equal(world.hash(), hash);
-    assert.ok(snapshot.equals(world.snapshot()), "it writes the same snapshot");
+    // Version 2 has a header of its own, and adds to the end of what version 1 holds.
+    const written = world.snapshot().subarray(HEADER_BYTES, snapshot.length);
+    assert.ok(snapshot.subarray(HEADER_BYTES).equals(written), "it writes the same snapshot");
     world.step(laterTicks);
     assert.equal(world.hash(), laterHash);
     world.free();
@@ -88,7 +91,7 @@ async function assertRefuses(target, table) {
 
 test("a world refuses the same calls with the same code and place, and is left as it was", async () => {
   const world = await createWorld(fixture("scenes/deer.json"), { seed: 7 });
-  const saved = () => [world.hash(), world.groups(), world.obstacles(), world.recording().edits, world.revision];
+  const saved = () => [world.snapshot(), world.groups(), world.obstacles(), world.recording().edits, world.revision];
   const before = saved();
   await assertRefuses(world, refusals.world);
   assert.deepStrictEqual(saved(), before);

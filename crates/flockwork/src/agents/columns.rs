@@ -1,8 +1,13 @@
 //! What every agent has, with one array for each field, so that four agents load at once.
 
+use super::id_index::{GONE, IdIndex};
+use super::reordering::{Move, SpareColumns, move_items, reorder_column};
 use crate::base::error::{Error, ErrorCode, Result};
+use crate::base::memory;
+use crate::base::simd::splat_uint;
 use glam::Vec2;
 use std::ops::Range;
+use wide::u32x4;
 
 /// Each column is indexed by slot.
 #[derive(Clone, Default)]
@@ -15,10 +20,9 @@ pub struct Columns {
     pub dir_y: Vec<f32>,
     /// Along the heading, in units a second.
     pub speed: Vec<f32>,
-    /// An index into the archetype table.
+    /// An index into the list of archetypes.
     pub archetype: Vec<u32>,
-    /// Every slot, in the order of the ids.
-    slots_by_id: Vec<u32>,
+    slots_by_id: IdIndex,
 }
 
 /// One agent's entry in every column.
@@ -39,13 +43,6 @@ pub struct MotionFours<'a> {
     pub dir_x: &'a mut [[f32; 4]],
     pub dir_y: &'a mut [[f32; 4]],
     pub speed: &'a mut [[f32; 4]],
-}
-
-/// Spare arrays for [`Columns::reorder`].
-#[derive(Default)]
-pub struct ReorderBuffers {
-    pub integers: Vec<u32>,
-    floats: Vec<f32>,
 }
 
 impl Columns {
@@ -104,13 +101,12 @@ impl Columns {
 
     /// Every slot, in an order that does not depend on how storage was shuffled.
     pub fn in_id_order(&self) -> impl Iterator<Item = usize> {
-        self.slots_by_id.iter().map(|&slot| slot as usize)
+        self.slots_by_id.slots()
     }
 
     /// The slot of the agent with this id, if it is alive.
     pub fn find(&self, id: u32) -> Option<usize> {
-        let rank = self.slots_by_id.binary_search_by_key(&id, |&slot| self.id[slot as usize]);
-        Some(self.slots_by_id[rank.ok()?] as usize)
+        self.slots_by_id.find(id)
     }
 
     /// Like [`Columns::find`], for an id that a user gave.
@@ -121,7 +117,7 @@ impl Columns {
 
     /// Adds an agent whose id is above all others.
     pub fn push(&mut self, row: Row) {
-        self.slots_by_id.push(self.len() as u32);
+        self.slots_by_id.push(row.id, self.id.len());
         self.id.push(row.id);
         self.x.push(row.position.x);
         self.y.push(row.position.y);
@@ -135,41 +131,79 @@ impl Columns {
         [&mut self.x, &mut self.y, &mut self.dir_x, &mut self.dir_y, &mut self.speed]
     }
 
-    pub(super) fn reserve(&mut self, more: usize) {
+    pub(super) fn reserve(&mut self, more: usize) -> Result<()> {
         for column in self.float_columns() {
-            column.reserve(more);
+            memory::reserve(column, more)?;
         }
-        self.id.reserve(more);
-        self.archetype.reserve(more);
-        self.slots_by_id.reserve(more);
+        memory::reserve(&mut self.id, more)?;
+        memory::reserve(&mut self.archetype, more)?;
+        self.slots_by_id.reserve(more)
+    }
+
+    /// Removes the agent in a slot, and puts the last in its place.
+    pub(super) fn swap_remove(&mut self, slot: usize) {
+        for column in self.float_columns() {
+            column.swap_remove(slot);
+        }
+        self.archetype.swap_remove(slot);
+        self.slots_by_id.remove(self.id.swap_remove(slot));
+        if let Some(&moved_id) = self.id.get(slot) {
+            self.slots_by_id.set_slot(moved_id, slot as u32);
+        }
+    }
+
+    /// Moves a few agents among their own slots.
+    pub(super) fn relocate(&mut self, moves: &[Move], spare: &mut SpareColumns) {
+        for step in moves {
+            self.slots_by_id.set_slot(self.id[step.from as usize], step.to);
+        }
+        for column in self.float_columns() {
+            move_items(column, moves, &mut spare.floats);
+        }
+        move_items(&mut self.id, moves, &mut spare.integers);
+        move_items(&mut self.archetype, moves, &mut spare.integers);
     }
 
     /// Moves the agent in slot `order[n]` to slot `n`, and drops any that `order` leaves out.
-    pub(super) fn reorder(&mut self, order: &[u32], buffers: &mut ReorderBuffers) {
-        const DROPPED: u32 = u32::MAX;
-        let new_slots = &mut buffers.integers;
+    pub(super) fn reorder(&mut self, order: &[u32], spare: &mut SpareColumns) {
+        let new_slots = &mut spare.integers;
         new_slots.clear();
-        new_slots.resize(self.len(), DROPPED);
+        new_slots.resize(self.len(), GONE);
         for (new_slot, &old_slot) in (0..).zip(order) {
             new_slots[old_slot as usize] = new_slot;
         }
-        self.slots_by_id.retain_mut(|slot| {
-            *slot = new_slots[*slot as usize];
-            *slot != DROPPED
-        });
+        self.slots_by_id.set_all_slots(new_slots);
 
         for column in self.float_columns() {
-            reorder_column(column, order, &mut buffers.floats);
+            reorder_column(column, order, &mut spare.floats);
         }
-        reorder_column(&mut self.id, order, &mut buffers.integers);
-        reorder_column(&mut self.archetype, order, &mut buffers.integers);
+        reorder_column(&mut self.id, order, &mut spare.integers);
+        reorder_column(&mut self.archetype, order, &mut spare.integers);
     }
-}
 
-/// The items are copied back rather than swapped with `spare`, so each column keeps its capacity.
-pub(super) fn reorder_column<T: Copy>(column: &mut Vec<T>, order: &[u32], spare: &mut Vec<T>) {
-    spare.clear();
-    spare.extend(order.iter().map(|&slot| column[slot as usize]));
-    column.clear();
-    column.extend_from_slice(spare);
+    /// The slot just past the run of agents of one archetype that begins at `start`.
+    #[inline(always)]
+    pub fn end_of_run(&self, start: usize) -> usize {
+        let archetype = self.archetype[start];
+        let (fours, _) = self.archetype[start..].as_chunks::<4>();
+        let is_alike = |four: &&[u32; 4]| u32x4::from(**four).simd_eq(splat_uint(archetype)).all();
+        let mut end = start + 4 * fours.iter().take_while(is_alike).count();
+        while self.archetype.get(end) == Some(&archetype) {
+            end += 1;
+        }
+        end
+    }
+
+    /// Follows the removal of an archetype, which no agent has, from the list.
+    pub(super) fn close_archetype_gap(&mut self, removed: u32) {
+        let (fours, rest) = self.archetype.as_chunks_mut::<4>();
+        for four in fours {
+            // A lane that compares true holds −1, so adding the mask takes one off.
+            let indexes = u32x4::from(*four);
+            *four = (indexes + indexes.simd_gt(splat_uint(removed))).to_array();
+        }
+        for index in rest {
+            *index -= u32::from(*index > removed);
+        }
+    }
 }

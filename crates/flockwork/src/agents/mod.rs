@@ -10,4 +10,8 @@ pub mod agent_state;
 pub mod columns;
 pub mod flock_center;
 pub mod groups;
+mod id_index;
+pub mod path_progress;
+mod reordering;
+mod sparse_column;
 pub mod storage;

@@ -1,6 +1,6 @@
 //! Log lines and the errors of minds, kept until they are read.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 const MOST_LINES: usize = 1000;
 /// In characters.
@@ -10,6 +10,7 @@ const LONGEST_LINE: usize = 1000;
 pub struct MessageLog {
     lines: VecDeque<String>,
     reported: Vec<FailedFunction>,
+    warnings: BTreeSet<String>,
 }
 
 /// A brain or an action whose failure has been logged already.
@@ -36,6 +37,13 @@ impl MessageLog {
         line.clear();
         line.push_str(clip(text));
         self.lines.push_back(line);
+    }
+
+    /// Logs a warning, unless it has been given before. A slider would repeat it on every tick.
+    pub fn warn_once(&mut self, text: &str) {
+        if self.warnings.insert(text.to_owned()) {
+            self.log(text);
+        }
     }
 
     /// Logs the first failure of a brain or an action. Later ones would only flood the log.

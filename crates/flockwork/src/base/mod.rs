@@ -4,6 +4,8 @@ pub mod digest;
 pub mod error;
 pub mod limits;
 pub mod math;
+pub mod memory;
 pub mod message_log;
 pub mod random;
+pub mod shared;
 pub mod simd;

@@ -2,7 +2,7 @@
 
 use super::assignment::{self, Assignment};
 use super::edit::{Edit, Reply};
-use super::{assets, console, membership, obstacles, population, refresh, settings};
+use super::{assets, consequences, console, membership, obstacles, population, refresh, settings};
 use crate::agents::columns::Columns;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
@@ -14,13 +14,30 @@ use crate::state::compiled_tree::CompiledTree;
 /// The damage of a hit that gives none.
 const DEFAULT_DAMAGE: f32 = 10.0;
 
+/// Where an edit comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum EditSource {
+    Call,
+    /// A recorded edit is never refused for what it leads to, since the release that recorded it
+    /// may have allowed that.
+    Recording,
+}
+
 /// If this fails, the state is as it was.
-pub fn apply(state: &mut State, edit: &Edit) -> Result<Reply> {
+pub fn apply(state: &mut State, edit: &Edit, source: EditSource) -> Result<Reply> {
     if !has_several_steps(edit) {
-        return apply_in_place(state, edit);
+        let used_count = state.library.used_count();
+        let result = apply_in_place(state, edit);
+        if result.is_err() {
+            state.library.forget_uses_after(used_count);
+        }
+        return result;
     }
     let mut copy = state.clone();
     let reply = apply_in_place(&mut copy, edit)?;
+    if source == EditSource::Call {
+        consequences::check(state, &copy)?;
+    }
     *state = copy;
     Ok(reply)
 }
@@ -29,10 +46,7 @@ pub fn apply(state: &mut State, edit: &Edit) -> Result<Reply> {
 fn has_several_steps(edit: &Edit) -> bool {
     match edit {
         Edit::Command { line } => !console::is_question(line),
-        Edit::Set { .. }
-        | Edit::Assign { .. }
-        | Edit::LoadAsset { .. }
-        | Edit::DefineAction { .. } => true,
+        Edit::Set { .. } | Edit::LoadAsset { .. } | Edit::DefineAction { .. } => true,
         _ => false,
     }
 }
@@ -91,8 +105,8 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
             return Ok(Reply::Loaded(asset));
         }
         Edit::DefineAction { name } => {
-            limits::NAMED_THINGS.check_len(state.library.actions.len() + 1)?;
             add_name(&mut state.library.actions, name);
+            limits::NAMED_THINGS.check_len(state.library.actions.len())?;
             refresh::refresh_agents(state, None)?;
         }
         Edit::DefineBrain { name, source } => {
@@ -111,11 +125,11 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
 
 /// The slots of the argument `ids`: each once, in id order.
 fn slots_of(columns: &Columns, ids: &[u32]) -> Result<Vec<usize>> {
-    let mut is_listed = vec![false; columns.len()];
-    for (index, &id) in ids.iter().enumerate() {
-        is_listed[columns.slot_of(id).within_item("ids", index)?] = true;
-    }
-    Ok(columns.in_id_order().filter(|&slot| is_listed[slot]).collect())
+    let find = |(index, &id)| columns.slot_of(id).within_item("ids", index);
+    let mut slots = ids.iter().enumerate().map(find).collect::<Result<Vec<usize>>>()?;
+    slots.sort_unstable_by_key(|&slot| columns.id[slot]);
+    slots.dedup();
+    Ok(slots)
 }
 
 fn stop_brain(state: &mut State, name: &Name, reason: &str) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Orders to a label: a new mind, the old one back, or a speed.
 
-use super::membership::{AssignedProgress, change_archetypes, leave_hive};
+use super::membership::{ArchetypeChanges, AssignedProgress, change_archetypes, leave_hive};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits::LARGEST_SPEED_FACTOR;
 use crate::json::decode;
@@ -26,59 +26,50 @@ pub struct Assignment<'a> {
 
 /// The slots of those whom an order to a label reaches: its carriers and its hive's members.
 pub fn recipients(state: &State, label: &str) -> Vec<usize> {
-    state.slots_where(&|archetype| archetype.carries(label) || archetype.is_in_hive(label))
+    state.slots_of_archetypes(&state.archetypes.reached_by(label))
 }
 
 /// Reads a mind, and compiles it if it is a tree.
-fn read_mind(state: &mut State, mind: &Value, label: &Name) -> Result<MindSpec> {
+fn read_mind(
+    state: &State,
+    mind: &Value,
+    label: &Name,
+) -> Result<(MindSpec, Option<CompiledTree>)> {
     if let Some(name) = mind.text() {
         let tree = CompiledTree::link(name, &state.library)?;
-        let name = tree.name.clone();
-        state.archetypes.put_tree(tree);
-        return Ok(MindSpec::Tree { name, label: label.clone() });
+        return Ok((MindSpec::Tree { name: tree.name.clone(), label: label.clone() }, Some(tree)));
     }
     let [(key, content)] = mind.members() else {
         return Err(Error::invalid("A mind is a tree's name, { steering } or { brain }."));
     };
     match key.as_str() {
-        "steering" => Ok(MindSpec::Steering(Rc::new(Steering::read(content).within(key)?))),
+        "steering" => Ok((MindSpec::Steering(Rc::new(Steering::read(content).within(key)?)), None)),
         "brain" => {
             let name: Name = decode::strict(content).within(key)?;
             state.library.check_brain(&name).within(key)?;
-            Ok(MindSpec::Brain(name))
+            Ok((MindSpec::Brain(name), None))
         }
         _ => Err(Error::unknown_key(key, &mut ["steering", "brain"].into_iter())),
     }
 }
 
-/// Gives a label's recipients a mind, and returns how many they are. It may fail half done.
+/// Gives a label's recipients a mind, and returns how many they are.
 pub fn assign(state: &mut State, label: &Name, assignment: Assignment) -> Result<usize> {
     let Assignment { mind, skin, unison } = assignment;
-    let mut mind = read_mind(state, mind, label).within("mind")?;
-    let tree = match &mind {
-        MindSpec::Tree { name, .. } => Some(name.clone()),
-        _ => None,
-    };
+    let (mut mind, tree) = read_mind(state, mind, label).within("mind")?;
     if unison {
         if tree.is_none() {
             return Err(Error::invalid("Only a tree can be run in unison.").within("unison"));
         }
-        state.groups.register(label, true, None)?;
         mind = MindSpec::Unison;
-    }
-    let groups_before = state.groups.clone();
-    if let Some(hive) = state.groups.hive_mut(label) {
-        hive.behavior = tree;
-        hive.unison = unison;
-        hive.cursor = Cursor::default();
     }
 
     let slots = recipients(state, label);
-    change_archetypes(state, &slots, AssignedProgress::Restart, &|archetype| {
+    let changes = ArchetypeChanges::plan(state, &slots, &|archetype| {
         // A hive in unison has one mind. So an agent leaves any other hive to join such a one, and
         // leaves such a one when it is given another mind.
         if !archetype.is_in_hive(label) && (unison || archetype.is_in_unison()) {
-            leave_hive(archetype, &groups_before);
+            leave_hive(archetype, &state.groups);
         }
         if unison {
             archetype.hive = Some(label.clone());
@@ -88,6 +79,21 @@ pub fn assign(state: &mut State, label: &Name, assignment: Assignment) -> Result
             archetype.skin = Some(skin.clone());
         }
     })?;
+    if unison {
+        state.groups.register(label, true, None)?;
+    }
+
+    // All checks have passed.
+    if let Some(hive) = state.groups.hive_mut(label) {
+        hive.behavior = tree.as_ref().map(|tree| tree.name.clone());
+        hive.unison = unison;
+        hive.cursor = Cursor::default();
+    }
+    if let Some(tree) = tree {
+        state.archetypes.put_tree(tree);
+    }
+    changes.apply(state, &slots, AssignedProgress::Restart);
+    state.recompile()?;
     Ok(slots.len())
 }
 

@@ -6,9 +6,9 @@
 
 use super::assets::Asset;
 use crate::base::error::{Error, ErrorCode, Result};
-use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
+use crate::json::{decode, pointer};
 use crate::scene::format::Spawn;
 use crate::scene::skin::Skin;
 use flockwork_reader::Value;
@@ -108,6 +108,15 @@ impl Edit {
             return Err(Error::new(ErrorCode::UnknownName, cause).within("op"));
         }
         decode::strict(json)
+    }
+
+    /// Like [`Edit::read`], for an edit that an earlier release may have recorded.
+    pub fn read_recorded(json: &Value) -> Result<Self> {
+        let mut edit = Self::read(json)?;
+        if let Self::Set { values } = &mut edit {
+            pointer::upgrade_keys(values);
+        }
+        Ok(edit)
     }
 
     /// Whether an error of [`Edit::read`] is about the value of an argument. Any other means that

@@ -2,11 +2,13 @@
 
 use crate::agents::agent_state::{AgentState, Blackboard};
 use crate::agents::groups::Groups;
+use crate::agents::storage::Agents;
 use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::json::name::{Name, add_name};
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
+use std::collections::BTreeMap;
 
 /// What becomes of an assigned mind's blackboard when its agent still has an assigned mind after a
 /// change.
@@ -16,6 +18,74 @@ pub enum AssignedProgress {
     Restart,
 }
 
+/// What becomes of some agents of one archetype.
+struct Change {
+    archetype: Archetype,
+    agent_count: usize,
+}
+
+/// A change of some agents' archetypes that has been checked, but not yet made.
+pub struct ArchetypeChanges {
+    by_old_index: BTreeMap<usize, Change>,
+}
+
+impl ArchetypeChanges {
+    /// Works out what `change` makes of the archetypes of the agents in `slots`.
+    pub fn plan(state: &State, slots: &[usize], change: &dyn Fn(&mut Archetype)) -> Result<Self> {
+        let archetypes = &state.archetypes;
+        let mut by_old_index = BTreeMap::new();
+        for &slot in slots {
+            let old = state.agents.columns.archetype_of(slot);
+            let entry = by_old_index.entry(old).or_insert_with(|| {
+                let mut archetype = archetypes[old].clone();
+                change(&mut archetype);
+                Change { archetype, agent_count: 0 }
+            });
+            entry.agent_count += 1;
+        }
+
+        let mut most_archetypes = archetypes.len();
+        for (&old, Change { archetype, agent_count }) in &by_old_index {
+            if archetype.groups.len() > archetypes[old].groups.len() {
+                limits::LABELS.check_len(archetype.groups.len())?;
+            }
+            // If all of an archetype's agents leave it, their new one only takes its place.
+            let is_split = *agent_count < archetypes.population(old);
+            most_archetypes += usize::from(is_split && archetypes.index_of(archetype).is_none());
+        }
+        limits::ARCHETYPES.check_len(most_archetypes)?;
+        Ok(Self { by_old_index })
+    }
+
+    /// Moves the agents to their new archetypes. `slots` are those that it was planned for.
+    pub fn apply(self, state: &mut State, slots: &[usize], progress: AssignedProgress) {
+        let State { archetypes, agents, groups, .. } = state;
+        let agents: &mut Agents = agents;
+        let mut new_indexes = BTreeMap::new();
+        for (old, Change { archetype, agent_count }) in self.by_old_index {
+            let new = archetypes.intern(archetype);
+            archetypes.count_out(old, agent_count);
+            archetypes.count_in(new, agent_count);
+            new_indexes.insert(old, new);
+        }
+        for &slot in slots {
+            let old = agents.columns.archetype_of(slot);
+            let new = new_indexes[&old];
+            agents.columns.archetype[slot] = new as u32;
+            if let Some(agent) = agents.states.get_mut(slot) {
+                switch_mind(agent, &archetypes[old], &archetypes[new], progress, groups);
+            } else if archetypes[new].needs_state() {
+                agents.ensure_state(slot);
+            }
+        }
+        agents.mark_unsorted();
+        archetypes.drop_empty(new_indexes.into_keys(), agents);
+        archetypes.drop_unused_trees(groups);
+        // It knows agents by their slots and archetypes.
+        state.occupancy = None;
+    }
+}
+
 /// Applies `change` to the archetypes of some agents, and moves the agents to the results.
 pub fn change_archetypes(
     state: &mut State,
@@ -23,33 +93,8 @@ pub fn change_archetypes(
     progress: AssignedProgress,
     change: &dyn Fn(&mut Archetype),
 ) -> Result<()> {
-    let State { archetypes, agents, groups, .. } = state;
-    // By old archetype: what it becomes, if any of these agents has it.
-    let mut changed: Vec<Option<Archetype>> = vec![None; archetypes.list.len()];
-    for &slot in slots {
-        let old = agents.columns.archetype_of(slot);
-        changed[old].get_or_insert_with(|| {
-            let mut archetype = archetypes.list[old].clone();
-            change(&mut archetype);
-            archetype
-        });
-    }
-    for archetype in changed.iter().flatten() {
-        limits::LABELS.check_len(archetype.groups.len())?;
-    }
-    archetypes.check_room(changed.iter().flatten().count())?;
-
-    let intern = |archetype: Option<Archetype>| archetype.map_or(0, |new| archetypes.intern(new));
-    let new_indexes: Vec<u32> = changed.into_iter().map(intern).collect();
-    for &slot in slots {
-        let old = agents.columns.archetype_of(slot);
-        agents.columns.archetype[slot] = new_indexes[old];
-        if let Some(agent) = agents.states.get_mut(slot) {
-            let new = &archetypes.list[new_indexes[old] as usize];
-            switch_mind(agent, &archetypes.list[old], new, progress, groups);
-        }
-    }
-    state.recompile()
+    ArchetypeChanges::plan(state, slots, change)?.apply(state, slots, progress);
+    Ok(())
 }
 
 /// It is here that an agent's own mind is remembered and resumed.
@@ -100,10 +145,9 @@ pub fn untag(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
 
 /// Takes agents out of their hives.
 pub fn leave(state: &mut State, slots: &[usize]) -> Result<()> {
-    let groups = state.groups.clone();
-    change_archetypes(state, slots, AssignedProgress::Keep, &|archetype| {
-        leave_hive(archetype, &groups)
-    })
+    let leave = |archetype: &mut Archetype| leave_hive(archetype, &state.groups);
+    ArchetypeChanges::plan(state, slots, &leave)?.apply(state, slots, AssignedProgress::Keep);
+    Ok(())
 }
 
 /// Puts agents in the hive of a label, and so out of any other.
@@ -111,19 +155,20 @@ pub fn join(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
     let is_in_unison = state.groups.existing_hive(label).within("label")?.unison;
     let is_newcomer = |&slot: &usize| !state.archetype_of(slot).is_in_hive(label);
     let newcomers: Vec<usize> = slots.iter().copied().filter(is_newcomer).collect();
+    let is_member = |&slot: &usize| state.archetype_of(slot).is_in_hive(label);
     let oldest_member =
-        state.slots_where(&|archetype| archetype.is_in_hive(label)).first().copied();
+        if is_in_unison { state.agents.columns.in_id_order().find(is_member) } else { None };
 
-    let groups = state.groups.clone();
     let progress = if is_in_unison { AssignedProgress::Restart } else { AssignedProgress::Keep };
-    change_archetypes(state, &newcomers, progress, &|archetype| {
-        leave_hive(archetype, &groups);
+    let changes = ArchetypeChanges::plan(state, &newcomers, &|archetype| {
+        leave_hive(archetype, &state.groups);
         archetype.hive = Some(label.clone());
         if is_in_unison {
             archetype.assigned = Some(MindSpec::Unison);
         }
     })?;
-    if is_in_unison && let Some(member) = oldest_member {
+    changes.apply(state, &newcomers, progress);
+    if let Some(member) = oldest_member {
         for newcomer in newcomers {
             catch_up(state, newcomer, member);
         }

@@ -7,6 +7,7 @@
 pub mod apply;
 pub mod assets;
 mod assignment;
+mod consequences;
 pub mod console;
 pub mod create;
 pub mod edit;
@@ -16,5 +17,6 @@ mod obstacles;
 mod placement;
 mod population;
 mod refresh;
+mod region;
 mod settings;
 mod wording;

@@ -12,7 +12,7 @@ use flockwork_reader::names::quoted;
 /// Adds an obstacle, and returns its id.
 pub fn add(state: &mut State, obstacle: &Value) -> Result<u32> {
     let id = state.environment.obstacles.add(decode::strict(obstacle)?)?;
-    state.may_overlap = true;
+    state.disturbances.note_new(id);
     Ok(id)
 }
 
@@ -20,8 +20,9 @@ pub fn move_to(state: &mut State, id: u32, middle: Point) -> Result<()> {
     let obstacles = &mut state.environment.obstacles;
     let index = obstacles.index_of(id).within("id")?;
     let original = obstacles.list()[index].original.clone();
-    obstacles.list_mut()[index] = Obstacle::new(id, original, Some(middle)).within("at")?;
-    state.may_overlap = true;
+    let moved = Obstacle::new(id, original, Some(middle)).within("at")?;
+    state.disturbances.note_changed(&obstacles.list()[index]);
+    obstacles.list_mut()[index] = moved;
     Ok(())
 }
 
@@ -29,6 +30,7 @@ pub fn remove(state: &mut State, id: u32) -> Result<()> {
     let obstacles = &mut state.environment.obstacles;
     let index = obstacles.index_of(id).within("id")?;
     obstacles.list_mut().remove(index);
+    state.disturbances.obstacles.remove(&id);
     Ok(())
 }
 
@@ -42,34 +44,37 @@ pub fn add_all(obstacles: &mut Obstacles, list: Vec<ObstacleSettings>) -> Result
 
 /// Sets the part of the scene's `obstacles` that `keys` lead to. With no keys, that is all of it.
 pub fn set(state: &mut State, keys: &[String], value: &Value) -> Result<()> {
-    state.may_overlap = true;
-    let obstacles = &mut state.environment.obstacles;
+    state.disturbances.is_due = true;
     match keys {
         [] => {
+            state.disturbances.is_anywhere = true;
+            state.disturbances.obstacles.clear();
+            let obstacles = &mut state.environment.obstacles;
             obstacles.list_mut().clear();
             add_all(obstacles, decode::lenient(value).within("obstacles")?)
         }
-        [index, rest @ ..] => {
-            set_one(obstacles, index, rest, value).within(index).within("obstacles")
-        }
+        [index, rest @ ..] => set_one(state, index, rest, value).within(index).within("obstacles"),
     }
 }
 
 /// Changes, removes or appends the obstacle at the index that `key` names.
-fn set_one(obstacles: &mut Obstacles, key: &str, rest: &[String], value: &Value) -> Result<()> {
+fn set_one(state: &mut State, key: &str, rest: &[String], value: &Value) -> Result<()> {
+    let obstacles = &mut state.environment.obstacles;
     let count = obstacles.list().len();
     match pointer::list_index(key, count) {
         Some(index) if index < count && rest.is_empty() && value.is_null() => {
-            obstacles.list_mut().remove(index);
+            let removed = obstacles.list_mut().remove(index);
+            state.disturbances.obstacles.remove(&removed.id);
         }
         Some(index) if index < count => {
             let obstacle = &mut obstacles.list_mut()[index];
+            state.disturbances.note_changed(obstacle);
             let mut written = decode::to_value(&obstacle.settings);
             pointer::write(&mut written, None, rest, value.clone())?;
             *obstacle = Obstacle::new(obstacle.id, decode::lenient(&written)?, None)?;
         }
         Some(index) if index == count && rest.is_empty() => {
-            obstacles.add(decode::lenient(value)?)?;
+            state.disturbances.note_new(obstacles.add(decode::lenient(value)?)?);
         }
         _ => {
             let cause = format!("There is no obstacle at index {} of {count}.", quoted(key));

@@ -1,8 +1,10 @@
 //! Edits that make, wound and remove agents.
 
-use super::placement::{Region, SolidBody};
+use super::placement::{SolidSpawn, place_solids};
+use super::region::Region;
 use crate::agents::agent_state::Instigator;
 use crate::agents::columns::Row;
+use crate::agents::storage::Agents;
 use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::base::math::direction;
@@ -12,9 +14,11 @@ use crate::json::quantity::Amount;
 use crate::scene::format::Spawn;
 use crate::scene::library::{Library, ResolvedPrefab};
 use crate::scene::prefab::Prefab;
+use crate::space::bounds::Edge;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::state::compiled_tree::CompiledTree;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A new agent has two streams, which go by these numbers in place of a tick. So its heading does
@@ -50,23 +54,33 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
 
     let seed = state.environment.seed;
     let stream = |id, which| RandomStream::new(seed, id, Purpose::Spawn, which);
-    // Birds go anywhere, so their places need not be found, or kept, beforehand.
-    let solid_places = if matches!(prefab.body, BodySettings::Bird(_)) {
-        None
-    } else {
-        let body = SolidBody { radius, gathers: matches!(prefab.body, BodySettings::Walker(_)) };
-        let mut streams = ids.clone().map(|id| stream(id, PLACE_STREAM));
-        Some(region.place_solids(state, body, &mut streams)?)
-    };
-    let needs_state = solid_places.is_some() || prefab.behavior.is_some() || prefab.brain.is_some();
     let archetype = Archetype::new(name, prefab);
-    let is_new_archetype = !state.archetypes.list.contains(&archetype);
-    state.archetypes.check_room(usize::from(is_new_archetype))?;
+    let known_index = state.archetypes.index_of(&archetype);
+    // Birds go anywhere, so their places need not be found, or kept, beforehand.
+    let mut solid_places = None;
+    let mut occupancy = None;
+    if archetype.settings.solid_radius().is_some() {
+        let gathers = matches!(archetype.settings.body, BodySettings::Walker(_));
+        let streams = |index: usize| stream(ids.start + index as u32, PLACE_STREAM);
+        // In open bounds, a spawn that gives no place may have any.
+        let has_place = spawn.at.is_some() || spawn.radius.is_some() || spawn.min.is_some();
+        let may_overflow = bounds.edge == Edge::Open && !has_place;
+        let request =
+            SolidSpawn { radius, gathers, may_overflow, count: ids.len(), streams: &streams };
+        let placed = place_solids(state, region, request)?;
+        solid_places = Some(placed.places);
+        occupancy = Some(placed.occupancy);
+    }
+    limits::ARCHETYPES.check_len(state.archetypes.len() + usize::from(known_index.is_none()))?;
+    let needs_state = archetype.needs_state();
+    let agents: &mut Agents = &mut state.agents;
+    agents.reserve(ids.len(), needs_state).within("count")?;
 
     // All checks have passed, and the state changes from here on.
-    let archetype = state.archetypes.intern(archetype);
+    let archetype = known_index.unwrap_or_else(|| state.archetypes.push(archetype));
+    state.archetypes.count_in(archetype, ids.len());
+    let archetype = archetype as u32;
     let speed = spawn.speed.map_or(0.0, Amount::get);
-    state.agents.reserve(ids.len(), needs_state);
     for (index, id) in ids.clone().enumerate() {
         let position = match &solid_places {
             Some(places) => places[index],
@@ -76,17 +90,17 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
             Some(heading) => direction(heading.get()),
             None => stream(id, HEADING_STREAM).direction(),
         };
-        let slot = state.agents.push(Row { id, archetype, position, direction, speed });
+        let slot = agents.push(Row { id, archetype, position, direction, speed });
         if needs_state {
-            state.agents.ensure_state(slot);
+            agents.ensure_state(slot);
         }
     }
     state.last_id = ids.end - 1;
-    if is_new_archetype {
-        if let Some(tree) = tree {
-            state.archetypes.put_tree(tree);
-        }
-        state.recompile()?;
+    if occupancy.is_some() {
+        state.occupancy = occupancy;
+    }
+    if let (None, Some(tree)) = (known_index, tree) {
+        state.archetypes.put_tree(tree);
     }
     Ok(ids)
 }
@@ -104,8 +118,17 @@ pub fn spawn_scene(state: &mut State) -> Result<()> {
 }
 
 pub fn remove(state: &mut State, slots: &[usize]) -> Result<()> {
+    let mut bereft = BTreeSet::new();
+    for &slot in slots {
+        let archetype = state.agents.columns.archetype_of(slot);
+        state.archetypes.count_out(archetype, 1);
+        bereft.insert(archetype);
+    }
     state.agents.remove(slots);
-    state.recompile()
+    state.archetypes.drop_empty(bereft.into_iter(), &mut state.agents);
+    state.archetypes.drop_unused_trees(&state.groups);
+    state.occupancy = None;
+    Ok(())
 }
 
 /// Wounds an agent, and removes it if its health is gone.
@@ -145,7 +168,7 @@ fn instigator_of_hit(state: &State, slot: usize) -> Instigator {
         return Instigator::Player;
     }
     let columns = &state.agents.columns;
-    let diameter = 2.0 * state.compiled_archetype_of(slot).radius;
+    let diameter = 2.0 * state.archetype_of(slot).settings.body.radius().get();
     let behind = columns.position(slot) - columns.direction(slot) * diameter;
     Instigator::Point(player.last_position.unwrap_or(behind))
 }

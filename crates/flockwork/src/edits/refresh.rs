@@ -13,12 +13,12 @@ pub fn refresh_agents(state: &mut State, library_before: Option<&Library>) -> Re
     if let Some(before) = library_before {
         check_nothing_broke(&state.library, before)?;
     }
-    for old in state.archetypes.trees.clone() {
+    for old in state.archetypes.trees().to_vec() {
         let tree = CompiledTree::link(&old.name, &state.library)
             .or_else(|_| CompiledTree::relink(&old.sources, &state.library))?;
         state.archetypes.put_tree(tree);
     }
-    for index in 0..state.archetypes.list.len() {
+    for index in 0..state.archetypes.len() {
         refresh_archetype(state, index, library_before.is_some())?;
     }
     state.recompile()
@@ -42,8 +42,8 @@ fn check_nothing_broke(library: &Library, before: &Library) -> Result<()> {
 
 /// With `is_strict`, a new mind that does not exist is an error. Otherwise the archetype waits.
 fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result<()> {
-    let name = state.archetypes.list[index].prefab.clone();
-    let old = state.archetypes.list[index].settings.clone();
+    let name = state.archetypes[index].prefab.clone();
+    let old = state.archetypes[index].settings.clone();
     let Ok(resolved) = state.library.prefab(&name) else { return Ok(()) };
     let new = resolved.settings;
     if new == *old {
@@ -61,19 +61,30 @@ fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result
     if has_new_mind {
         forget_own_minds(state, index);
     }
-    state.may_overlap |= new.body != old.body;
-    state.archetypes.list[index].update_settings(new);
+    if new.body != old.body {
+        state.disturbances.is_due = true;
+        state.disturbances.is_anywhere |= new.solid_radius() > old.solid_radius();
+        state.occupancy = None;
+    }
+    let mut archetype = state.archetypes[index].clone();
+    let had_states = archetype.needs_state();
+    archetype.update_settings(new);
+    if archetype.needs_state() && !had_states {
+        let slots = state.slots_of_archetypes(&[index as u32]);
+        state.agents.states.reserve_items(slots.len())?;
+        for slot in slots {
+            state.agents.ensure_state(slot);
+        }
+    }
+    state.archetypes.replace(index, archetype);
     Ok(())
 }
 
 /// Clears what the agents of an archetype kept for their prefab's mind, running or remembered.
 fn forget_own_minds(state: &mut State, archetype: usize) {
-    let is_own_mind_running = state.archetypes.list[archetype].assigned.is_none();
-    let agents = &mut state.agents;
-    for slot in 0..agents.columns.len() {
-        if agents.columns.archetype_of(slot) == archetype
-            && let Some(agent) = agents.states.get_mut(slot)
-        {
+    let is_own_mind_running = state.archetypes[archetype].assigned.is_none();
+    for slot in state.slots_of_archetypes(&[archetype as u32]) {
+        if let Some(agent) = state.agents.states.get_mut(slot) {
             if is_own_mind_running {
                 agent.blackboard = Blackboard::default();
             } else {

@@ -1,16 +1,18 @@
 //! Changes a scene's settings while its world runs.
 
 use super::{assets, obstacles, population, refresh};
-use crate::agents::storage::Agents;
 use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::shared::Shared;
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
 use crate::scene::format::Scene;
-use crate::scene::library::{AssetKind, Library, LibraryEntry};
+use crate::scene::library::{AssetKind, Library, LibraryEntry, name_key};
 use crate::scene::prefab::Prefab;
 use crate::state::State;
-use flockwork_reader::Value;
+use crate::state::archetypes::Archetypes;
 use flockwork_reader::names::{quoted, same};
+use flockwork_reader::{Data, Value};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Setting anything under one of these keys empties the world and spawns the scene again.
@@ -27,11 +29,21 @@ pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
     // The scene's other keys are changed in one document, which is checked as a whole at the end.
     let mut scene_document = None;
     let mut respawns = false;
+    let mut removed_prefabs = Vec::new();
     for (path, value) in values.members() {
         let keys = pointer::split(path)?;
+        if keys.is_empty() {
+            return Err(Error::invalid("Set the parts of a scene, or make a new world of it."));
+        }
         let refuse = |cause| Err(Error::new(ErrorCode::WrongState, cause).within(&keys[0]));
         match (keys[0].as_str(), &keys[1..]) {
-            ("prefabs", []) if value.is_map() => put_prefabs(&mut state.library, value)?,
+            ("prefabs", []) if value.is_map() => {
+                let (gone, given): (Vec<_>, _) =
+                    value.members().iter().cloned().partition(|(_, prefab)| prefab.is_null());
+                put_prefabs(&mut state.library, &Data::Map(given).into())?;
+                removed_prefabs.extend(gone.into_iter().map(|(name, _)| name));
+            }
+            ("prefabs", [name]) if value.is_null() => removed_prefabs.push(name.clone()),
             ("prefabs", [name, rest @ ..]) => {
                 set_prefab(&mut state.library, name, rest, value).within(name).within("prefabs")?;
             }
@@ -57,6 +69,10 @@ pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
     if respawns {
         empty_world(state)?;
     }
+    // Prefabs go last, so that one call can also take away whatever uses them.
+    for name in &removed_prefabs {
+        remove_prefab(state, name).within(name).within("prefabs")?;
+    }
     refresh::refresh_agents(state, Some(&library_before))?;
     if respawns {
         population::spawn_scene(state)?;
@@ -80,7 +96,9 @@ fn expect_prefab(document: &Value) -> Result<()> {
 /// Removes every agent and hive, and takes on the scene's `dt` and bounds. Only the groups of
 /// loaded files stay registered.
 fn empty_world(state: &mut State) -> Result<()> {
-    state.agents = Agents::default();
+    state.agents = Shared::default();
+    state.archetypes = Archetypes::default();
+    state.occupancy = None;
     state.environment.set_dt(state.scene.dt.precise());
     state.environment.bounds = state.scene.bounds.compile();
     state.groups.clear();
@@ -92,10 +110,10 @@ fn empty_world(state: &mut State) -> Result<()> {
 
 /// Puts each member of a scene's `prefabs` in the library.
 pub fn put_prefabs(library: &mut Library, prefabs: &Value) -> Result<()> {
-    let members = prefabs.members();
-    for (index, (name, document)) in members.iter().enumerate() {
-        let result = match members[..index].iter().find(|(earlier, _)| same(earlier, name)) {
-            Some((twin, _)) => {
+    let mut earlier_names = BTreeMap::new();
+    for (name, document) in prefabs.members() {
+        let result = match earlier_names.insert(name_key(name), name) {
+            Some(twin) => {
                 let cause = format!("Names ignore letter case, so this is {} again.", quoted(twin));
                 Err(Error::invalid(cause))
             }
@@ -109,6 +127,26 @@ pub fn put_prefabs(library: &mut Library, prefabs: &Value) -> Result<()> {
 fn put_prefab(library: &mut Library, name: &str, document: &Value) -> Result<()> {
     expect_prefab(document)?;
     library.put(LibraryEntry::new(AssetKind::Prefab, Name::new(name)?, document.clone()))
+}
+
+/// Removes one of the user's prefabs. If it hid a built-in one, its agents become of that.
+fn remove_prefab(state: &mut State, name: &str) -> Result<()> {
+    let State { library, archetypes, scene, .. } = state;
+    if !library.entries.remove(AssetKind::Prefab, name) {
+        library.prefab_entry(name)?;
+        return Err(Error::invalid("A built-in prefab cannot be removed."));
+    }
+    if library.names(AssetKind::Prefab).any(|builtin| same(builtin, name)) {
+        return Ok(());
+    }
+    let refuse = |cause| Err(Error::new(ErrorCode::WrongState, cause));
+    if archetypes.iter().any(|archetype| same(&archetype.prefab, name)) {
+        return refuse("There are agents of this prefab. Remove them first.");
+    }
+    if scene.spawn.iter().any(|spawn| same(&spawn.prefab, name)) {
+        return refuse("The scene spawns this prefab. Take it out of \"spawn\" first.");
+    }
+    Ok(())
 }
 
 /// Sets the part of a prefab that `keys` lead to. With no keys, that is all of it.

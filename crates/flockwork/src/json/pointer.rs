@@ -7,16 +7,64 @@ use flockwork_reader::{Data, Value};
 /// No setting lies nearly this deep. The rest of a longer pointer becomes one unknown key.
 const MOST_KEYS: usize = 16;
 
-/// The keys that a pointer names, outermost first.
+/// The keys that a pointer names, outermost first. `""` is the whole document, and has none.
 pub fn split(pointer: &str) -> Result<Vec<String>> {
-    let Some(keys) = pointer.strip_prefix('/') else {
-        return Err(Error::invalid(format!(
-            "{} is not a JSON Pointer such as \"/prefabs/bird/body/maxSpeed\".",
-            quoted(pointer)
-        )));
+    if pointer.is_empty() {
+        return Ok(Vec::new());
+    }
+    let refuse = |advice: &str| {
+        Err(Error::invalid(format!("{} is not a JSON Pointer{advice}.", quoted(pointer))))
     };
+    let Some(keys) = pointer.strip_prefix('/') else {
+        return refuse(" such as \"/prefabs/bird/body/maxSpeed\"");
+    };
+    if !keys.split('~').skip(1).all(is_escape) {
+        return refuse(": write \"~0\" for \"~\", and \"~1\" for \"/\"");
+    }
     let unescape = |key: &str| key.replace("~1", "/").replace("~0", "~");
     Ok(keys.splitn(MOST_KEYS, '/').map(unescape).collect())
+}
+
+/// Whether the text after a `~` makes an escape of it.
+fn is_escape(after_tilde: &str) -> bool {
+    after_tilde.starts_with(['0', '1'])
+}
+
+/// The pointer that means what a stored one does. Scenes and recordings of version 1 may have a
+/// bare `~`, or an index such as `01` or `+1`, which RFC 6901 does not allow.
+pub fn upgrade(stored: &str) -> String {
+    let names_its_members = stored.starts_with("/prefabs/") || stored.starts_with("/assets/");
+    let upgrade_key = |(depth, key): (usize, &str)| {
+        let is_name = depth == 0 || (names_its_members && depth == 2);
+        if !is_name && let Ok(index) = key.parse::<u32>() {
+            return index.to_string();
+        }
+        let mut parts = key.split('~');
+        let mut upgraded = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            upgraded += if is_escape(part) { "~" } else { "~0" };
+            upgraded += part;
+        }
+        upgraded
+    };
+    stored.split('/').enumerate().map(upgrade_key).collect::<Vec<_>>().join("/")
+}
+
+/// Applies [`upgrade`] to the keys of an object of values by pointer.
+pub fn upgrade_keys(values: &mut Value) {
+    if let Data::Map(members) = &mut values.data {
+        for (key, _) in members {
+            *key = upgrade(key);
+        }
+    }
+}
+
+/// The member or the item that one key of a pointer names.
+pub fn part_mut<'a>(value: &'a mut Value, key: &str) -> Option<&'a mut Value> {
+    if let Data::List(items) = &value.data {
+        list_index(key, items.len())?;
+    }
+    value.get_mut(key)
 }
 
 /// The keys of an error's pointer, or none if it has no pointer.
@@ -40,7 +88,11 @@ pub fn locate(error: Error, document: &Value) -> Error {
 
 /// The index that a key names in a list of `length` items. `-` is the place after the last.
 pub fn list_index(key: &str, length: usize) -> Option<usize> {
-    if key == "-" { Some(length) } else { key.parse().ok() }
+    if key == "-" {
+        return Some(length);
+    }
+    // An index has no sign and no leading zero.
+    key.parse().ok().filter(|index: &usize| index.to_string() == key)
 }
 
 /// Writes `value` at `keys` of `written`, the settings as their author gave them.

@@ -11,7 +11,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use std::f64::consts::TAU;
 
-/// The smallest radius, side or period. Dividing by it still gives a number in range.
+/// The smallest radius, side or period. Dividing by it still gives a finite `f32`.
 pub const SMALLEST_POSITIVE: f64 = 1e-6;
 
 fn check_range(number: f64, low: f64, high: f64) -> Result<(), String> {
@@ -78,9 +78,12 @@ quantity! {
     Positive from SMALLEST_POSITIVE, to LARGEST_NUMBER
 }
 
+/// How far past a full turn an angle may be: enough for 2π rounded up to 6.3.
+const FULL_TURN_SLACK: f64 = 0.02;
+
 quantity! {
     /// An angle of up to a full turn, and a little more for those who round 2π up.
-    Arc from 0.0, to TAU + 0.02
+    Arc from 0.0, to TAU + FULL_TURN_SLACK
 }
 
 quantity! {

@@ -120,8 +120,8 @@ impl Me {
         }
     }
 
-    /// Calls a user's Rust function with the agent's `memory` in place. If the function panics,
-    /// the error is its message, and the tick goes on.
+    /// Calls a user's Rust function with the agent's `memory` in place. Where panics unwind, a
+    /// panic's message becomes the error, and the tick goes on.
     #[inline]
     pub(crate) fn call_with_memory<T>(
         &mut self,

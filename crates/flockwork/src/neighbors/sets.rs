@@ -2,6 +2,7 @@
 //! even looks at another flock.
 
 use crate::json::name::Name;
+use std::collections::BTreeMap;
 
 /// Says who is in a set.
 #[derive(Clone, PartialEq)]
@@ -19,9 +20,8 @@ pub struct Searcher {
     pub radius: f32,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct NeighborSet {
-    key: SetKey,
     /// The archetypes of its members, in ascending order.
     pub archetypes: Vec<u32>,
     pub searchers: Vec<Searcher>,
@@ -40,19 +40,22 @@ impl NeighborSet {
 #[derive(Clone, Default)]
 pub struct NeighborSets {
     pub list: Vec<NeighborSet>,
+    everyone: Option<usize>,
+    flocks: BTreeMap<Name, usize>,
+    groups: BTreeMap<Name, usize>,
 }
 
 impl NeighborSets {
     /// The index of a set, which is added if it is new.
     pub fn require(&mut self, key: SetKey, searcher: Option<Searcher>) -> usize {
-        let index = self.list.iter().position(|set| set.key == key).unwrap_or(self.list.len());
-        if index == self.list.len() {
-            self.list.push(NeighborSet {
-                key,
-                archetypes: Vec::new(),
-                searchers: Vec::new(),
-                orders_batches: false,
-            });
+        let next = self.list.len();
+        let index = match key {
+            SetKey::All => *self.everyone.get_or_insert(next),
+            SetKey::Flock(flock) => *self.flocks.entry(flock).or_insert(next),
+            SetKey::Group(label) => *self.groups.entry(label).or_insert(next),
+        };
+        if index == next {
+            self.list.push(NeighborSet::default());
         }
         self.list[index].searchers.extend(searcher);
         index
@@ -60,14 +63,15 @@ impl NeighborSets {
 
     /// The index of the set of a label's carriers, if anything has required it.
     pub fn of_group(&self, label: &Name) -> Option<usize> {
-        self.list.iter().position(|set| matches!(&set.key, SetKey::Group(own) if own == label))
+        self.groups.get(label).copied()
     }
 
-    /// Works out which of `archetype_count` archetypes are in each set.
-    pub fn enroll(&mut self, archetype_count: usize, belongs: impl Fn(usize, &SetKey) -> bool) {
-        for set in &mut self.list {
-            let members = (0..archetype_count).filter(|&archetype| belongs(archetype, &set.key));
-            set.archetypes = members.map(|archetype| archetype as u32).collect();
+    /// Puts an archetype in each set that it belongs to. Call it for the archetypes in ascending
+    /// order, once every set has been required.
+    pub fn enroll(&mut self, archetype: u32, flock: &Name, labels: &[Name]) {
+        let of_labels = labels.iter().filter_map(|label| self.groups.get(label));
+        for &set in self.everyone.iter().chain(self.flocks.get(flock)).chain(of_labels) {
+            self.list[set].archetypes.push(archetype);
         }
     }
 }

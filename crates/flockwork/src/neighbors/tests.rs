@@ -46,7 +46,7 @@ impl Crowd {
         let bounds = Bounds::new(edge, Vec2::ZERO, Vec2::splat(SIDE));
         let mut sets = NeighborSets::default();
         sets.require(SetKey::All, Some(Searcher { archetype: 0, radius }));
-        sets.enroll(1, |_, _| true);
+        sets.enroll(0, &"flock".into(), &[]);
         let mut index = SpatialIndex::default();
         index.build(&agents, &sets, &bounds);
         Self { agents, bounds, sets, index }

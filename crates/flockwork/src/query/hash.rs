@@ -25,7 +25,7 @@ pub fn hash(state: &State) -> String {
     digest.word(state.last_id.into());
     digest.word(columns.len() as u64);
 
-    let archetypes: Vec<u64> = state.archetypes.list.iter().map(archetype_digest).collect();
+    let archetypes: Vec<u64> = state.archetypes.iter().map(archetype_digest).collect();
     for slot in columns.in_id_order() {
         digest.word(archetypes[columns.archetype_of(slot)] ^ u64::from(columns.id[slot]));
         digest.vector(columns.position(slot));

@@ -81,7 +81,9 @@ impl Subject<'_> {
                 let hive =
                     mind.unison_group.and_then(|group| self.state.groups.list[group].hive.as_ref());
                 let cursor = hive.map_or(&blackboard.cursor, |hive| &hive.cursor);
-                self.tree_view(&mind.tree, cursor, blackboard, self.agent.last_plan)
+                // A new table numbers its plans anew, so an index from before it means nothing.
+                let plan = self.agent.last_plan.filter(|_| self.state.archetypes.has_run);
+                self.tree_view(&mind.tree, cursor, blackboard, plan)
             }
             Mind::Brain(name) => self.brain_view(name, blackboard),
         })

@@ -104,7 +104,7 @@ pub fn agent_table(state: &State, label: Option<&str>) -> AgentTable {
 /// One look for each archetype.
 pub fn looks(state: &State) -> Vec<Look> {
     let look = |(archetype, compiled): (&Archetype, &CompiledArchetype)| {
-        let plan = state.archetypes.plan_of(compiled);
+        let plan = state.table().plan_of(compiled);
         let senses_player = match plan {
             Some(plan) => plan.settings.targets().any(|target| *target == Target::Player),
             None => compiled.tree_mind().is_some(),
@@ -122,7 +122,7 @@ pub fn looks(state: &State) -> Vec<Look> {
             silhouette: archetype.settings.silhouette,
         }
     };
-    state.archetypes.list.iter().zip(&state.archetypes.compiled).map(look).collect()
+    state.archetypes.iter().zip(&state.table().compiled).map(look).collect()
 }
 
 /// Fills in the pose of each slot.
@@ -155,17 +155,20 @@ fn pose_of(agent: &AgentState, environment: &Environment) -> u8 {
 
 /// Every label that is registered or carried, in alphabetical order.
 pub fn groups(state: &State) -> Vec<GroupInfo> {
-    let ids_where = |test: &dyn Fn(&Archetype) -> bool| {
-        state.slots_where(test).into_iter().map(|slot| state.agents.columns.id[slot]).collect()
+    let ids_where = |label: &str, test: fn(&Archetype, &str) -> bool| {
+        let mut indexes = state.archetypes.reached_by(label);
+        indexes.retain(|&index| test(&state.archetypes[index as usize], label));
+        let slots = state.slots_of_archetypes(&indexes);
+        slots.into_iter().map(|slot| state.agents.columns.id[slot]).collect()
     };
     let describe = |label: &str| GroupInfo {
         label: label.to_owned(),
-        members: ids_where(&|archetype| archetype.carries(label)),
+        members: ids_where(label, Archetype::carries),
         hive: state.groups.hive(label).map(|hive| HiveInfo {
             id: hive.id,
             behavior: hive.behavior.as_deref().map(str::to_owned),
             unison: hive.unison,
-            members: ids_where(&|archetype| archetype.is_in_hive(label)),
+            members: ids_where(label, Archetype::is_in_hive),
         }),
     };
     state.labels().into_iter().map(describe).collect()

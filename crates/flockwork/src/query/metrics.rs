@@ -60,7 +60,7 @@ pub fn metrics(state: &State, label: Option<&str>) -> Metrics {
     state.agents.collect_slots(&state.archetypes.indexes_where(&is_member), &mut ranges);
     let columns = &state.agents.columns;
     let bounds = &state.environment.bounds;
-    let sample = Sample { columns, archetypes: &state.archetypes, bounds, slots, ranges };
+    let sample = Sample { columns, archetypes: state.table(), bounds, slots, ranges };
 
     let centroid = sample.centroid();
     let mean_heading = sample.mean(|slot| columns.direction(slot).as_dvec2());

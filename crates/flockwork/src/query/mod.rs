@@ -7,3 +7,4 @@ pub mod listing;
 pub mod metrics;
 pub mod settings;
 mod steering_view;
+pub mod warnings;

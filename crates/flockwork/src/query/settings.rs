@@ -2,11 +2,12 @@
 
 use crate::base::error::{Error, Result, Within};
 use crate::json::{decode, pointer};
-use crate::scene::library::{AssetKind, Library};
+use crate::scene::library::{AssetKind, Library, name_key};
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
-use flockwork_reader::names::{quoted, same};
+use flockwork_reader::names::quoted;
 use flockwork_reader::{Data, Value};
+use std::collections::BTreeSet;
 
 /// The keys of a scene whose values are not in `State::scene`.
 const KEPT_ELSEWHERE: [&str; 5] = ["prefabs", "obstacles", "assets", "brains", "seed"];
@@ -25,11 +26,9 @@ pub fn obstacles_with_ids(state: &State) -> Value {
 pub fn scene_document(state: &State) -> Value {
     let mut scene = decode::to_value(&*state.scene);
     scene.put("seed", f64::from(state.environment.seed).into());
-    let obstacles = state.environment.obstacles.list().iter();
-    let obstacles = obstacles.map(|obstacle| decode::to_value(&obstacle.settings));
-    scene.put("obstacles", Data::List(obstacles.collect()).into());
+    scene.put("obstacles", obstacle_list(state));
     pointer::drop_nulls(&mut scene, None);
-    scene.put("prefabs", prefabs_in_use(state));
+    scene.put("prefabs", state.library.peek(|| prefabs_in_use(state)));
 
     let mut assets = Value::map();
     for file in state.library.entries.iter().filter_map(|entry| entry.file.as_ref()) {
@@ -47,15 +46,21 @@ pub fn scene_document(state: &State) -> Value {
     scene
 }
 
+fn obstacle_list(state: &State) -> Value {
+    let obstacles = state.environment.obstacles.list().iter();
+    Data::List(obstacles.map(|obstacle| decode::to_value(&obstacle.settings)).collect()).into()
+}
+
 /// The prefabs that the scene defines or spawns, and those of living agents.
 fn prefabs_in_use(state: &State) -> Value {
     let own = state.library.entries_of(AssetKind::Prefab).filter(|entry| entry.file.is_none());
     let own = own.map(|entry| &entry.name);
     let spawned = state.scene.spawn.iter().map(|spawn| &spawn.prefab);
-    let living = state.archetypes.list.iter().map(|archetype| &archetype.prefab);
-    let mut prefabs = Value::map();
+    let living = state.archetypes.iter().map(|archetype| &archetype.prefab);
+    let mut seen = BTreeSet::new();
+    let mut prefabs = Vec::new();
     for name in own.chain(spawned).chain(living) {
-        if prefabs.members().iter().any(|(known, _)| same(known, name)) {
+        if !seen.insert(name_key(name)) {
             continue;
         }
         let Ok(prefab) = state.library.prefab(name) else { continue };
@@ -65,27 +70,33 @@ fn prefabs_in_use(state: &State) -> Value {
         let inherited = parent.map(|parent| decode::to_value(&parent.settings));
         let mut document = decode::to_value(&prefab.settings.filled());
         pointer::drop_nulls(&mut document, inherited.as_ref());
-        prefabs.put(&prefab.name, document);
+        prefabs.push((prefab.name.as_str().to_owned(), document));
     }
-    prefabs
+    Data::Map(prefabs).into()
 }
 
 fn filled_prefab(library: &Library, name: &str) -> Result<Value> {
-    library.prefab_entry(name).within(name).within("prefabs")?;
-    Ok(decode::to_value(&library.prefab(name)?.settings.filled()))
+    library.peek(|| {
+        library.prefab_entry(name).within(name).within("prefabs")?;
+        Ok(decode::to_value(&library.prefab(name)?.settings.filled()))
+    })
 }
 
 /// The value of one setting, with defaults filled in. One that is unset is `null`.
 pub fn setting(state: &State, path: &str) -> Result<Value> {
     let keys = pointer::split(path)?;
+    if keys.is_empty() {
+        return Ok(scene_document(state));
+    }
     // Start from the smallest document that holds it. That accounts for the first so many keys.
     let (mut value, keys_used) = match &keys[..] {
         [first, name, ..] if first == "prefabs" => (filled_prefab(&state.library, name)?, 2),
+        [first, ..] if first == "obstacles" => (obstacle_list(state), 1),
         [first, ..] if KEPT_ELSEWHERE.contains(&first.as_str()) => (scene_document(state), 0),
         _ => (decode::to_value(&*state.scene), 0),
     };
     for (depth, key) in keys.iter().enumerate().skip(keys_used) {
-        let Some(part) = value.get_mut(key) else {
+        let Some(part) = pointer::part_mut(&mut value, key) else {
             let outer_keys = keys[..depth].iter().rev();
             return Err(outer_keys.fold(no_such_part(&value, key), |error, key| error.within(key)));
         };
@@ -103,19 +114,4 @@ fn no_such_part(value: &Value, key: &str) -> Error {
         );
     }
     Error::invalid(format!("There is no {} in {}.", quoted(key), value.describe())).within(key)
-}
-
-/// A warning for each pointer of a slider that names no setting. Such a slider does no harm, and a
-/// world's own scene has one as soon as the rule that it points at has been removed.
-pub fn stale_sliders(state: &State) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for (index, slider) in state.scene.sliders.iter().enumerate() {
-        for path in std::iter::once(&slider.pointer).chain(&slider.also) {
-            if let Err(error) = setting(state, path) {
-                let label = quoted(&slider.label);
-                warnings.push(format!("/sliders/{index}: {label} names no setting: {error}"));
-            }
-        }
-    }
-    warnings
 }

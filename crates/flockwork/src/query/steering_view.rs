@@ -11,7 +11,8 @@ use crate::state::State;
 
 /// Runs a plan for one agent, exactly as the next tick will.
 pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
-    let State { environment, archetypes, agents, .. } = state;
+    let State { environment, agents, .. } = state;
+    let archetypes = state.table();
     let plan = &archetypes.plans[plan_index as usize];
     let columns = &agents.columns;
     let mut index = SpatialIndex::default();
@@ -27,7 +28,7 @@ pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
     let block = [builder.build(columns, plan_index)];
 
     let mut shares = Vec::new();
-    let surroundings = Surroundings { environment, neighbors: context };
+    let surroundings = Surroundings { environment, neighbors: context, paths: &agents.paths };
     let mut composite = Composite::default();
     let velocities = composite.run(plan, &block, &surroundings, &mut |share| shares.push(share));
 

@@ -1,12 +1,12 @@
 //! The header round a snapshot's payload. It is the same in every version.
 
-use super::v1;
+use super::v2;
 use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode, Result};
 
 const MAGIC: &[u8; 8] = b"FLOCKWRK";
 /// The version that this release writes, and the newest that it reads.
-const NEWEST_VERSION: u32 = v1::VERSION;
+const NEWEST_VERSION: u32 = v2::VERSION;
 /// The magic number, the version, the payload's length and its checksum.
 pub const HEADER_BYTES: usize = 8 + 4 + 8 + 8;
 
@@ -49,8 +49,8 @@ fn split(bytes: &[u8]) -> Option<(Header, &[u8])> {
     Some((header, payload))
 }
 
-/// The payload of a snapshot whose header is in order.
-pub fn open(bytes: &[u8]) -> Result<&[u8]> {
+/// The version and the payload of a snapshot whose header is in order.
+pub fn open(bytes: &[u8]) -> Result<(u32, &[u8])> {
     let is_cut_within_magic = !bytes.is_empty() && MAGIC.starts_with(bytes);
     if !bytes.starts_with(MAGIC) && !is_cut_within_magic {
         return Err(Error::corrupt("This is not a Flockwork snapshot."));
@@ -70,7 +70,7 @@ pub fn open(bytes: &[u8]) -> Result<&[u8]> {
     if header.version == 0 || length != header.length || checksum(payload) != header.checksum {
         return Err(Error::corrupt("The snapshot is damaged: its checksum does not match."));
     }
-    Ok(payload)
+    Ok((header.version, payload))
 }
 
 /// Refuses a snapshot or a recording from a later release.

@@ -4,10 +4,12 @@
 //! A snapshot is a state at one tick. Each version of its format is a frozen set of structs, such as
 //! [`v1`]. A recording is a starting point and the edits since, which the [`journal`] collects.
 
+mod additions;
 pub mod envelope;
 pub mod journal;
 pub mod read_snapshot;
 pub mod recording;
 mod restore_parts;
 mod v1;
+mod v2;
 pub mod write_snapshot;

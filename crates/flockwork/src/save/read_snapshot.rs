@@ -3,8 +3,8 @@
 //! The checksum finds accidents, not forgery. So everything that a tick relies on is checked here:
 //! a snapshot that opens must run.
 
-use super::restore_parts::{self as restore, each, impossible, unreadable};
-use super::{envelope, v1};
+use super::restore_parts::{self as restore, each, ensure, unreadable};
+use super::{additions, envelope, v1};
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
@@ -12,11 +12,11 @@ use crate::base::error::Result;
 use crate::base::limits::{self, LARGEST_NUMBER, LARGEST_SPEED_FACTOR};
 use crate::json::decode;
 use crate::scene::format::Scene;
-use crate::scene::library::AssetKind;
 use crate::scene::prefab::Prefab;
 use crate::space::bounds::FARTHEST;
 use crate::space::environment::{Epoch, Player};
 use crate::space::obstacles::Obstacles;
+use crate::space::route::KEPT_WAYPOINTS;
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
 use crate::state::compiled_tree::CompiledTree;
@@ -29,17 +29,23 @@ const LATEST_TIME: f64 = 1e16;
 const HEADING_TOLERANCE: f32 = 1e-3;
 
 pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
-    let mut payload = envelope::open(bytes)?;
+    let (version, mut payload) = envelope::open(bytes)?;
     let saved: v1::Snapshot = take(&mut payload)?;
     check_counts(&saved, payload.len())?;
     let agent_count = saved.agent_count as usize;
     let mut state = restore_state(saved)?;
-    state.agents.reserve(agent_count, false);
+    state.agents.reserve(agent_count, false)?;
     for _ in 0..agent_count {
         restore_agent(&mut state, take(&mut payload)?)?;
     }
-    ensure(payload.is_empty(), "there is more after the last agent")?;
+    state.archetypes.drop_empty(0..state.archetypes.len(), &mut state.agents);
     state.recompile()?;
+    if version == v1::VERSION {
+        additions::make_up(&mut state);
+    } else {
+        additions::restore(&mut state, take(&mut payload)?)?;
+    }
+    ensure(payload.is_empty(), "there is more after its end")?;
     Ok(state)
 }
 
@@ -48,10 +54,6 @@ fn take<T: DeserializeOwned>(payload: &mut &[u8]) -> Result<T> {
     let (part, rest) = postcard::take_from_bytes(payload).map_err(|_| unreadable())?;
     *payload = rest;
     Ok(part)
-}
-
-fn ensure(holds: bool, otherwise: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(impossible(otherwise)) }
 }
 
 /// Refuses counts that are past a limit, before any work is spent on them.
@@ -65,30 +67,32 @@ fn check_counts(saved: &v1::Snapshot, agent_bytes: usize) -> Result<()> {
     limits::IDS.check(saved.last_id.into())?;
 
     let library = &saved.library;
-    limits::NAMED_THINGS.check_len(saved.trees.len())?;
+    // The built-in trees may be in use beside as many of the user's own as there can be.
+    limits::NAMED_THINGS
+        .check_len(saved.trees.len().saturating_sub(library.used_builtins.len()))?;
+    limits::NAMED_THINGS.check_len(library.used_builtins.len())?;
     limits::NAMED_THINGS.check_len(saved.groups.len())?;
     limits::NAMED_THINGS.check_len(library.brains.len())?;
     limits::NAMED_THINGS.check_len(library.actions.len())?;
-    limits::NAMED_THINGS.check_len(library.entries.len() / AssetKind::ALL.len())?;
     let sandboxed = library.brains.iter().filter(|brain| brain.source.is_some());
     limits::SANDBOXED_BRAINS.check_len(sandboxed.count())
 }
 
 /// Restores all but the agents.
 fn restore_state(saved: v1::Snapshot) -> Result<State> {
-    let scene: Scene = restore::settings(&saved.scene)?;
-    scene.check()?;
+    let scene = restore::settings::<Scene>(&saved.scene)?.checked()?;
     let mut state = State::empty(scene, saved.seed);
     state.library = restore::library(saved.library)?;
     state.last_id = saved.last_id;
-    state.may_overlap = saved.may_overlap;
+    state.disturbances.is_due = saved.may_overlap;
 
     let is_clock_valid =
         saved.epoch_tick <= saved.tick && (0.0..LATEST_TIME).contains(&saved.epoch_time);
     ensure(is_clock_valid, "its clock runs backwards")?;
     state.environment.tick = saved.tick;
     state.environment.epoch = Epoch { tick: saved.epoch_tick, time: saved.epoch_time };
-    state.environment.obstacles = restore_obstacles(saved.obstacles, saved.last_obstacle_id)?;
+    state.environment.obstacles =
+        restore_obstacles(saved.obstacles, saved.last_obstacle_id)?.into();
 
     let last_position = saved.player_position.map(Vec2::from);
     state.environment.player = Player { last_position, is_present: saved.is_player_present };
@@ -108,9 +112,9 @@ fn restore_state(saved: v1::Snapshot) -> Result<State> {
         let sources = each(sources, restore::tree_source)?;
         state.archetypes.put_tree(CompiledTree::relink(&sources, &state.library)?);
     }
-    state.archetypes.list = each(saved.archetypes, restore::archetype)?;
-    for archetype in &state.archetypes.list {
-        check_archetype(archetype, &state)?;
+    for archetype in each(saved.archetypes, restore::archetype)? {
+        check_archetype(&archetype, &state)?;
+        state.archetypes.push(archetype);
     }
     Ok(state)
 }
@@ -142,7 +146,11 @@ fn check_groups(groups: &Groups) -> Result<()> {
 
 fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
     Prefab::read(decode::to_value(&*archetype.settings))?;
-    limits::LABELS.check_len(archetype.groups.len())?;
+    // A recorded change of a prefab may have added all of its labels to all of an agent's own.
+    limits::LABELS.check_len(archetype.groups.len().div_ceil(2))?;
+    let labels = &archetype.groups;
+    let is_first = |(index, label)| !labels[..index].contains(label);
+    ensure(labels.iter().enumerate().all(is_first), "an agent carries a label twice")?;
     let speed_factor = f64::from(archetype.speed_factor);
     ensure((0.0..=LARGEST_SPEED_FACTOR).contains(&speed_factor), "a speed factor is out of range")?;
 
@@ -161,7 +169,11 @@ fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
             MindSpec::Tree { name, .. } => {
                 ensure(state.archetypes.tree(name).is_some(), "an agent's tree is missing")?;
             }
-            MindSpec::Unison => {}
+            MindSpec::Unison => {
+                let hive = archetype.hive.as_ref().and_then(|label| state.groups.hive(label));
+                let tree = hive.and_then(|hive| state.archetypes.tree(hive.unison_tree()?));
+                ensure(tree.is_some(), "a hive's tree is missing")?;
+            }
         }
     }
     Ok(())
@@ -177,7 +189,7 @@ fn restore_agent(state: &mut State, saved: v1::Agent) -> Result<()> {
     };
     let previous_id = state.agents.columns.id.last().copied().unwrap_or(0);
     ensure(previous_id < row.id && row.id <= state.last_id, "agent ids are out of order")?;
-    ensure((row.archetype as usize) < state.archetypes.list.len(), "an agent is of no kind")?;
+    ensure((row.archetype as usize) < state.archetypes.len(), "an agent is of no kind")?;
 
     let mut check = RangeCheck {
         is_valid: (row.direction.length() - 1.0).abs() < HEADING_TOLERANCE
@@ -191,9 +203,14 @@ fn restore_agent(state: &mut State, saved: v1::Agent) -> Result<()> {
     }
     ensure(check.is_valid, "an agent's place, motion or mind is out of range")?;
 
+    let archetype = row.archetype as usize;
+    state.archetypes.count_in(archetype, 1);
     let slot = state.agents.push(row);
     if let Some(agent_state) = agent_state {
+        state.agents.states.reserve_items(1)?;
         state.agents.states.insert(slot, agent_state);
+    } else if state.archetypes[archetype].needs_state() {
+        state.agents.ensure_state(slot);
     }
     Ok(())
 }
@@ -220,6 +237,7 @@ impl StateVisitor for RangeCheck {
         let json = &blackboard.json_memory;
         let is_multiplier = |multiplier: f32| (0.0..=LARGEST_NUMBER).contains(&multiplier.into());
         self.is_valid &= blackboard.cursor.is_valid()
+            && usize::from(blackboard.route.count) <= KEPT_WAYPOINTS
             && blackboard.number_memory.iter().all(|number| number.is_finite())
             && blackboard.speed_multiplier.is_none_or(is_multiplier)
             && (json.is_empty() || decode::parse(json).is_ok_and(|memory| memory.is_map()));

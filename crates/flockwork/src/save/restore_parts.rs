@@ -13,6 +13,7 @@ use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry, Source
 use crate::scene::skin::Skin;
 use crate::space::obstacles::Obstacle;
 use crate::space::route::Route;
+use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
 use crate::state::compiled_tree::TreeSource;
 use flockwork_behavior::{ActiveNode, Cursor};
@@ -23,6 +24,15 @@ use std::rc::Rc;
 /// Refuses a snapshot that no run could have written.
 pub fn impossible(reason: &str) -> Error {
     Error::corrupt(format!("The snapshot's contents are impossible: {reason}."))
+}
+
+pub fn ensure(holds: bool, otherwise: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(impossible(otherwise)) }
+}
+
+/// The slot of an agent that a later part of the snapshot refers to.
+pub fn slot(state: &State, id: u32) -> Result<usize> {
+    state.agents.columns.find(id).ok_or_else(|| impossible("it refers to an agent that is gone"))
 }
 
 pub fn unreadable() -> Error {
@@ -50,12 +60,16 @@ fn optional_name(text: Option<String>) -> Result<Option<Name>> {
 }
 
 pub fn library(saved: v1::Library) -> Result<Library> {
-    Ok(Library {
-        entries: each(saved.entries, library_entry)?,
+    let mut library = Library {
         used_builtins: RefCell::new(each(saved.used_builtins, library_entry)?),
         brains: each(saved.brains, brain)?,
         actions: each(saved.actions, name)?,
-    })
+        ..Library::default()
+    };
+    for entry in saved.entries {
+        library.put(library_entry(entry)?)?;
+    }
+    Ok(library)
 }
 
 pub fn asset_kind(saved: v1::AssetKind) -> AssetKind {

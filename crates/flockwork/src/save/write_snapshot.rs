@@ -1,7 +1,7 @@
 //! Copies a live state into the structs of the newest snapshot format, and writes them as bytes.
 
 use super::envelope::{self, HEADER_BYTES};
-use super::v1;
+use super::{additions, v1};
 use crate::agents::agent_state::{AgentState, Blackboard, Instigator};
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Group;
@@ -28,7 +28,7 @@ pub fn write_snapshot(state: &State) -> Vec<u8> {
     for slot in columns.in_id_order() {
         bytes = append(bytes, &agent(&state.agents, slot));
     }
-    envelope::seal(bytes)
+    envelope::seal(append(bytes, &additions::write(state)))
 }
 
 fn append(bytes: Vec<u8>, part: &impl Serialize) -> Vec<u8> {
@@ -50,8 +50,8 @@ fn snapshot(state: &State) -> v1::Snapshot {
         epoch_time: environment.epoch.time,
         scene: to_json(&*state.scene),
         library: library(&state.library),
-        archetypes: state.archetypes.list.iter().map(archetype).collect(),
-        trees: state.archetypes.trees.iter().map(|tree| tree_sources(tree)).collect(),
+        archetypes: state.archetypes.iter().map(archetype).collect(),
+        trees: state.archetypes.trees().iter().map(|tree| tree_sources(tree)).collect(),
         obstacles: environment.obstacles.list().iter().map(obstacle).collect(),
         last_obstacle_id: environment.obstacles.last_id,
         player_position: environment.player.last_position.map(Into::into),
@@ -60,7 +60,7 @@ fn snapshot(state: &State) -> v1::Snapshot {
         last_hive_id: state.groups.last_hive_id,
         has_test_data: state.groups.has_test_data,
         flock_centers: state.flock_centers.iter().map(flock_center).collect(),
-        may_overlap: state.may_overlap,
+        may_overlap: state.disturbances.is_due,
     }
 }
 

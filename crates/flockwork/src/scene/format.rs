@@ -6,9 +6,9 @@ use super::prefab::Prefab;
 use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
-use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
+use crate::json::{decode, pointer};
 use crate::space::bounds::BoundsSettings;
 use crate::space::obstacles::settings::ObstacleSettings;
 use flockwork_reader::Value;
@@ -118,13 +118,23 @@ impl Scene {
         if let Some(version) = document.get("version").and_then(Value::number) {
             check_not_newer(version)?;
         }
-        let scene: Self = decode::lenient(document)?;
-        scene.check()?;
-        Ok(scene)
+        decode::lenient::<Self>(document)?.checked()
+    }
+
+    /// The scene with its pointers written as RFC 6901 asks, if it passes [`Scene::check`].
+    pub fn checked(mut self) -> Result<Self> {
+        for slider in &mut self.sliders {
+            slider.upgrade_pointers();
+        }
+        for stage in self.stages.iter_mut().chain(&mut self.presets) {
+            pointer::upgrade_keys(&mut stage.set);
+        }
+        self.check()?;
+        Ok(self)
     }
 
     /// Checks what the types of the fields cannot.
-    pub fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<()> {
         check_not_newer(self.version.into())?;
         if self.version == 0 {
             return Err(Error::invalid("The first version is 1.").within("version"));

@@ -10,10 +10,19 @@ use crate::base::limits;
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
 use crate::minds::builtin_brains::BUILTIN_BRAINS;
-use flockwork_reader::names::{quoted, same};
-use flockwork_reader::{MAX_DEPTH, Value};
+use flockwork_reader::Value;
+use flockwork_reader::names::{bare, quoted, same};
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+/// The most prefabs in one line of descent.
+const LONGEST_LINEAGE: usize = 128;
+
+/// What two names have in common if they are [`same`].
+pub fn name_key(name: &str) -> String {
+    bare(name).to_ascii_lowercase()
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum AssetKind {
@@ -91,10 +100,40 @@ pub struct ResolvedPrefab {
     pub settings: Prefab,
 }
 
+/// The user's own entries, in the order that they came.
+#[derive(Clone, Default)]
+pub struct OwnEntries {
+    list: Vec<LibraryEntry>,
+    /// For each kind, the index of each entry by its [`name_key`].
+    indexes: [BTreeMap<String, usize>; AssetKind::ALL.len()],
+}
+
+impl OwnEntries {
+    pub fn iter(&self) -> impl Iterator<Item = &LibraryEntry> {
+        self.list.iter()
+    }
+
+    pub fn get(&self, kind: AssetKind, name: &str) -> Option<&LibraryEntry> {
+        Some(&self.list[*self.indexes[kind as usize].get(&name_key(name))?])
+    }
+
+    /// Removes an entry, and tells whether there was one.
+    pub fn remove(&mut self, kind: AssetKind, name: &str) -> bool {
+        let Some(removed) = self.indexes[kind as usize].remove(&name_key(name)) else {
+            return false;
+        };
+        self.list.remove(removed);
+        for index in self.indexes.iter_mut().flat_map(BTreeMap::values_mut) {
+            *index -= usize::from(*index > removed);
+        }
+        true
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Library {
     /// The user's own. One with the name of a built-in hides it.
-    pub entries: Vec<LibraryEntry>,
+    pub entries: OwnEntries,
     /// A copy of each built-in from its first use on. Snapshots and recordings carry these, so
     /// that a saved run never depends on the built-ins of the release that opens it.
     pub used_builtins: RefCell<Vec<LibraryEntry>>,
@@ -104,11 +143,31 @@ pub struct Library {
 }
 
 impl Library {
-    /// The user's entry of this name, or else the built-in one.
+    /// Runs a question about the library. The built-ins that it looks at do not count as used.
+    pub fn peek<T>(&self, question: impl FnOnce() -> T) -> T {
+        let used_count = self.used_count();
+        let answer = question();
+        self.forget_uses_after(used_count);
+        answer
+    }
+
+    /// How many built-ins have been used.
+    pub fn used_count(&self) -> usize {
+        self.used_builtins.borrow().len()
+    }
+
+    pub fn forget_uses_after(&self, used_count: usize) {
+        self.used_builtins.borrow_mut().truncate(used_count);
+    }
+
+    /// The user's entry of this name, or else the built-in one, which then counts as used. A call
+    /// that only reads must therefore go through [`Library::peek`].
     pub fn find(&self, kind: AssetKind, name: &str) -> Option<LibraryEntry> {
+        if let Some(entry) = self.entries.get(kind, name) {
+            return Some(entry.clone());
+        }
         let mut used_builtins = self.used_builtins.borrow_mut();
-        let mut known = self.entries.iter().chain(used_builtins.iter());
-        if let Some(entry) = known.find(|entry| entry.is(kind, name)) {
+        if let Some(entry) = used_builtins.iter().find(|entry| entry.is(kind, name)) {
             return Some(entry.clone());
         }
         let builtin = kind.builtin(name)?;
@@ -127,18 +186,22 @@ impl Library {
     /// The names of one kind: the user's own, and then the built-in ones that those do not hide.
     pub fn names(&self, kind: AssetKind) -> impl Iterator<Item = &str> {
         let own = self.entries_of(kind).map(|entry| entry.name.as_str());
-        let is_hidden = move |name: &str| self.entries.iter().any(|entry| entry.is(kind, name));
+        let is_hidden = move |name: &str| self.entries.get(kind, name).is_some();
         let builtin = kind.builtins().iter().map(|builtin| builtin.name);
         own.chain(builtin.filter(move |name| !is_hidden(name)))
     }
 
     /// Adds an entry, in place of any other of its name.
     pub fn put(&mut self, entry: LibraryEntry) -> Result<()> {
-        match self.entries.iter_mut().find(|old| old.is(entry.kind, &entry.name)) {
-            Some(old) => *old = entry,
+        let OwnEntries { list, indexes } = &mut self.entries;
+        let indexes = &mut indexes[entry.kind as usize];
+        let key = name_key(&entry.name);
+        match indexes.get(&key) {
+            Some(&index) => list[index] = entry,
             None => {
-                limits::NAMED_THINGS.check_len(self.entries_of(entry.kind).count() + 1)?;
-                self.entries.push(entry);
+                limits::NAMED_THINGS.check_len(indexes.len() + 1)?;
+                indexes.insert(key, list.len());
+                list.push(entry);
             }
         }
         Ok(())
@@ -147,7 +210,7 @@ impl Library {
     /// The text of the `.behavior` file of a tree, loaded or built in.
     pub fn tree_text(&self, name: &str) -> Result<&str> {
         let kind = AssetKind::Behavior;
-        let own = self.entries.iter().find(|entry| entry.is(kind, name));
+        let own = self.entries.get(kind, name);
         if let Some(file) = own.and_then(|entry| entry.file.as_ref()) {
             return Ok(&file.text);
         }
@@ -211,8 +274,8 @@ impl Library {
             let cause = format!("The parents are circular: {}.", ring.join(" → "));
             return Err(Error::new(ErrorCode::Circular, cause));
         }
-        if lineage.len() == MAX_DEPTH {
-            let cause = format!("{} has more than {MAX_DEPTH} ancestors.", quoted(name));
+        if lineage.len() == LONGEST_LINEAGE {
+            let cause = format!("{} has {LONGEST_LINEAGE} ancestors or more.", quoted(name));
             return Err(Error::new(ErrorCode::Limit, cause));
         }
         Ok(parent)

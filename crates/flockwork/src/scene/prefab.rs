@@ -76,6 +76,8 @@ settings! {
 
 /// The keys that give a prefab a mind. It has at most one of them.
 const MIND_KEYS: [&str; 3] = ["steering", "behavior", "brain"];
+/// The settings of a body that only a bird has.
+const BIRD_KEYS: [&str; 3] = ["minSpeed", "maxSpeed", "maxTurnRate"];
 /// How far a brain senses unless the prefab says, in body radii.
 const DEFAULT_SENSOR_RADII: f64 = 10.0;
 /// No object of settings has this many keys. One that does is about to be refused, so it is not
@@ -85,12 +87,7 @@ const MOST_MERGED_KEYS: usize = 64;
 impl Prefab {
     /// Reads a prefab whose parents have been merged in.
     pub fn read(mut document: Value) -> Result<Self> {
-        if let Some(body) = document.get_mut("body")
-            && body.is_map()
-            && body.get("type").is_none()
-        {
-            body.put("type", "bird".into());
-        }
+        Self::default_to_bird(&mut document);
         let prefab: Self = decode::lenient(&document)?;
         prefab.body.check().within("body")?;
         limits::LABELS.check_len(prefab.groups.len()).within("groups")?;
@@ -109,7 +106,22 @@ impl Prefab {
         if let Some(key) = mind_keys(child).next() {
             Self::drop_other_minds(parent, key);
         }
+        // A body with no type passes its radius on to one of any type, but not a bird's speeds.
+        let is_birds_key = |(key, _): &(String, Value)| BIRD_KEYS.contains(&key.as_str());
+        if parent.get("body").is_some_and(|body| body.members().iter().any(is_birds_key)) {
+            Self::default_to_bird(parent);
+        }
         overlay(parent, child);
+    }
+
+    /// Gives a body that names no type the default one.
+    fn default_to_bird(document: &mut Value) {
+        if let Some(body) = document.get_mut("body")
+            && body.is_map()
+            && body.get("type").is_none()
+        {
+            body.put("type", "bird".into());
+        }
     }
 
     /// If `key` names a kind of mind, removes the other kinds from `document`.
@@ -129,6 +141,11 @@ impl Prefab {
         let default = self.default_sensor_radius().min(LARGEST_NUMBER);
         self.sensor_radius.get_or_insert(default.into());
         self
+    }
+
+    /// The radius of its body, if that collides. A bird's does not.
+    pub fn solid_radius(&self) -> Option<f32> {
+        (!matches!(self.body, BodySettings::Bird(_))).then(|| self.body.radius().get())
     }
 
     /// How far its brain senses.

@@ -82,6 +82,12 @@ impl Frame {
 }
 
 impl Slider {
+    pub fn upgrade_pointers(&mut self) {
+        for path in std::iter::once(&mut self.pointer).chain(&mut self.also) {
+            *path = pointer::upgrade(path);
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         pointer::split(&self.pointer).within("pointer")?;
         if self.max.precise() <= self.min.precise() {

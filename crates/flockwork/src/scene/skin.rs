@@ -47,6 +47,7 @@ fn is_hex_color(text: &str) -> bool {
 
 /// `rgb(…)` and its kin, with nothing but numbers in the brackets.
 fn is_color_function(text: &str) -> bool {
+    /// It is room enough for four numbers with their units, and keeps a skin short.
     const LONGEST_ARGUMENTS: usize = 58;
     let Some((function, rest)) = text.split_once('(') else { return false };
     let Some(arguments) = rest.strip_suffix(')') else { return false };

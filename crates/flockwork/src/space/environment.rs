@@ -4,6 +4,7 @@ use super::bounds::Bounds;
 use super::obstacles::Obstacles;
 use super::terrain::Terrain;
 use crate::base::random::{Purpose, RandomStream};
+use crate::base::shared::Shared;
 use glam::Vec2;
 
 /// The user's pointer, as agents sense it.
@@ -42,7 +43,7 @@ pub struct Environment {
     pub precise_dt: f64,
     pub epoch: Epoch,
     pub bounds: Bounds,
-    pub obstacles: Obstacles,
+    pub obstacles: Shared<Obstacles>,
     pub player: Player,
 }
 
@@ -56,7 +57,7 @@ impl Environment {
             precise_dt: dt,
             epoch: Epoch::default(),
             bounds,
-            obstacles: Obstacles::default(),
+            obstacles: Shared::default(),
             player: Player::default(),
         }
     }

@@ -4,6 +4,8 @@
 //! far from the origin still stops them.
 
 pub mod bounds;
+pub mod disc_hash;
+pub mod disturbances;
 pub mod environment;
 pub mod obstacles;
 pub mod route;

@@ -95,6 +95,24 @@ impl Archetype {
         self.settings.brain.clone().map(MindSpec::Brain)
     }
 
+    /// The tree that it has been assigned, and its prefab's own, which `restore` would resume.
+    pub fn tree_names(&self) -> impl Iterator<Item = &Name> {
+        let assigned = match &self.assigned {
+            Some(MindSpec::Tree { name, .. }) => Some(name),
+            _ => None,
+        };
+        assigned.into_iter().chain(&self.settings.behavior)
+    }
+
+    /// Whether each of its agents needs an `AgentState`: it is solid, or has a tree or a brain.
+    pub fn needs_state(&self) -> bool {
+        let has_tree_or_brain = match &self.assigned {
+            Some(mind) => !matches!(mind, MindSpec::Steering(_)),
+            None => self.settings.behavior.is_some() || self.settings.brain.is_some(),
+        };
+        has_tree_or_brain || self.settings.solid_radius().is_some()
+    }
+
     /// Takes on a prefab's new settings. Labels that edits have added or removed stay so.
     pub fn update_settings(&mut self, settings: Prefab) {
         let old_labels = &self.settings.groups;

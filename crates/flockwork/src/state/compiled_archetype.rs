@@ -52,11 +52,6 @@ impl CompiledArchetype {
         !matches!(self.body, Body::Bird(_))
     }
 
-    /// Whether each of its agents needs an `AgentState`.
-    pub fn needs_state(&self) -> bool {
-        self.is_solid() || matches!(self.mind, Mind::Tree(_) | Mind::Brain(_))
-    }
-
     #[inline(always)]
     pub fn tree_mind(&self) -> Option<&TreeMind> {
         if let Mind::Tree(mind) = &self.mind { Some(mind) } else { None }

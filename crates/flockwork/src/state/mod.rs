@@ -2,24 +2,31 @@
 
 pub mod archetype;
 pub mod archetype_table;
+pub mod archetypes;
 pub mod compiled_archetype;
 pub mod compiled_tree;
+pub mod occupancy;
 
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::error::Result;
+use crate::base::shared::Shared;
 use crate::json::name::Name;
 use crate::scene::format::Scene;
 use crate::scene::library::Library;
+use crate::space::disturbances::Disturbances;
 use crate::space::environment::Environment;
 use archetype::Archetype;
 use archetype_table::ArchetypeTable;
+use archetypes::Archetypes;
 use compiled_archetype::CompiledArchetype;
+use occupancy::Occupancy;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// It is plain data that can be cloned, which is how a compound edit is made all or nothing.
+/// It is plain data that can be cloned, which is how a compound edit is made all or nothing. The
+/// large parts are [`Shared`], so a clone costs nothing for the agents that the edit leaves alone.
 #[derive(Clone)]
 pub struct State {
     pub environment: Environment,
@@ -27,14 +34,17 @@ pub struct State {
     /// in the environment.
     pub scene: Rc<Scene>,
     pub library: Library,
-    pub archetypes: ArchetypeTable,
-    pub agents: Agents,
+    pub archetypes: Archetypes,
+    pub agents: Shared<Agents>,
     /// The id of the newest agent. Ids start at 1, and are never used again.
     pub last_id: u32,
     pub groups: Groups,
     pub flock_centers: Vec<FlockCenter>,
-    /// Whether an edit may have left solid agents overlapping something. The next tick parts them.
-    pub may_overlap: bool,
+    /// What edits have changed that may have left agents in the way. The next tick moves them.
+    pub disturbances: Disturbances,
+    /// Where the solid agents are, kept from one spawn to the next. It is not saved, and whatever
+    /// else changes the agents must clear it.
+    pub occupancy: Option<Shared<Occupancy>>,
 }
 
 impl State {
@@ -44,42 +54,69 @@ impl State {
             environment: Environment::new(seed, scene.dt.precise(), scene.bounds.compile()),
             scene: Rc::new(scene),
             library: Library::default(),
-            archetypes: ArchetypeTable::default(),
-            agents: Agents::default(),
+            archetypes: Archetypes::default(),
+            agents: Shared::default(),
             last_id: 0,
             groups: Groups::default(),
             flock_centers: Vec::new(),
-            may_overlap: false,
+            disturbances: Disturbances::default(),
+            occupancy: None,
         }
     }
 
+    /// The compiled archetypes. The first call after a change compiles them.
+    pub fn table(&self) -> &Rc<ArchetypeTable> {
+        self.archetypes.table(&self.groups, self.environment.dt)
+    }
+
     pub fn archetype_of(&self, slot: usize) -> &Archetype {
-        &self.archetypes.list[self.agents.columns.archetype_of(slot)]
+        &self.archetypes[self.agents.columns.archetype_of(slot)]
     }
 
     pub fn compiled_archetype_of(&self, slot: usize) -> &CompiledArchetype {
-        self.archetypes.compiled_of(&self.agents.columns, slot)
+        self.table().compiled_of(&self.agents.columns, slot)
     }
 
     /// The slots of the agents whose archetype passes a test, in id order.
     pub fn slots_where(&self, test: &dyn Fn(&Archetype) -> bool) -> Vec<usize> {
-        let passes: Vec<bool> = self.archetypes.list.iter().map(test).collect();
+        self.slots_of_archetypes(&self.archetypes.indexes_where(test))
+    }
+
+    /// The slots of the agents of some archetypes, in id order.
+    pub fn slots_of_archetypes(&self, indexes: &[u32]) -> Vec<usize> {
+        let mut is_wanted = vec![false; self.archetypes.len()];
+        let mut count = 0;
+        for &index in indexes {
+            is_wanted[index as usize] = true;
+            count += self.archetypes.population(index as usize);
+        }
         let columns = &self.agents.columns;
-        columns.in_id_order().filter(|&slot| passes[columns.archetype_of(slot)]).collect()
+        let is_member = |&slot: &usize| is_wanted[columns.archetype_of(slot)];
+        if !self.agents.are_few(count) {
+            return columns.in_id_order().filter(is_member).collect();
+        }
+        let mut slots: Vec<usize> = if self.agents.is_sorted() {
+            indexes.iter().flat_map(|&index| self.agents.slots_of(index as usize)).collect()
+        } else {
+            (0..columns.len()).filter(is_member).take(count).collect()
+        };
+        slots.sort_unstable_by_key(|&slot| columns.id[slot]);
+        slots
     }
 
     /// Every label that is registered or carried, in alphabetical order.
     pub fn labels(&self) -> Vec<&str> {
         let registered = self.groups.list.iter().map(|group| &group.label);
-        let carried = self.archetypes.list.iter().flat_map(|archetype| &archetype.groups);
+        let carried = self.archetypes.iter().flat_map(|archetype| &archetype.groups);
         let mut labels = BTreeSet::new();
         labels.extend(registered.chain(carried).map(Name::as_str));
         labels.into_iter().collect()
     }
 
-    /// Brings the compiled archetypes up to date. Every change of archetypes, trees or hives must
-    /// end with this.
+    /// Must follow every change of hives, and of which trees the archetypes name.
     pub fn recompile(&mut self) -> Result<()> {
-        self.archetypes.recompile(&mut self.agents, &self.groups, self.environment.dt)
+        self.archetypes.drop_unused_trees(&self.groups);
+        self.archetypes.invalidate();
+        Ok(())
     }
 }

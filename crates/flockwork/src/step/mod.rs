@@ -5,6 +5,7 @@
 
 mod brains;
 pub mod collision;
+pub mod displacement;
 mod host_format;
 mod intents;
 mod motion;

@@ -2,7 +2,7 @@
 
 use super::brains::{BrainContext, BrainSystem, StoppedBrain};
 use super::collision::CollisionSystem;
-use super::collision::overlaps::part_overlapping;
+use super::displacement::{DisplacementContext, displace};
 use super::intents::Intents;
 use super::motion::{self, walkers::WalkerBatches};
 use super::spatial_sort::SpatialSorter;
@@ -14,7 +14,9 @@ use crate::minds::brain::Controls;
 use crate::minds::functions::Functions;
 use crate::minds::steering::composite::Surroundings;
 use crate::neighbors::index::{NeighborContext, SpatialIndex};
+use crate::space::disturbances::Disturbances;
 use crate::state::State;
+use crate::state::archetype_table::ArchetypeTable;
 use crate::state::compiled_archetype::{CompiledArchetype, Mind};
 use glam::Vec2;
 
@@ -56,14 +58,15 @@ impl Pipeline {
         messages: &mut MessageLog,
         phase_ended: &mut dyn FnMut(Phase),
     ) {
-        self.prepare(state);
-        self.index.build(&state.agents, &state.archetypes.sets, &state.environment.bounds);
+        let archetypes = &*state.table().clone();
+        self.prepare(state, archetypes);
+        self.index.build(&state.agents, &archetypes.sets, &state.environment.bounds);
         phase_ended(Phase::Index);
 
-        self.think(state, functions, messages);
+        self.think(state, archetypes, functions, messages);
         phase_ended(Phase::Think);
 
-        let State { environment, archetypes, agents, .. } = state;
+        let State { environment, agents, .. } = state;
         motion::move_all(
             agents,
             archetypes,
@@ -85,13 +88,15 @@ impl Pipeline {
     }
 
     /// Catches up with the edits since the last tick, and sizes the buffers.
-    fn prepare(&mut self, state: &mut State) {
-        let State { environment, archetypes, agents, flock_centers, may_overlap, .. } = state;
-        if std::mem::take(may_overlap) {
-            part_overlapping(agents, archetypes, environment);
+    fn prepare(&mut self, state: &mut State, archetypes: &ArchetypeTable) {
+        state.occupancy = None;
+        if state.disturbances.is_due {
+            make_way(state, archetypes);
         }
-        // Whatever changes who is in a flock also leaves storage unsorted.
-        if !agents.is_sorted() {
+        let is_table_new = !std::mem::replace(&mut state.archetypes.has_run, true);
+        let State { environment, agents, flock_centers, .. } = state;
+        // Whatever changes who is in a flock either leaves storage unsorted or makes a new table.
+        if !agents.is_sorted() || is_table_new {
             self.sorter.sort_by_archetype(agents, archetypes);
             update_flock_centers(flock_centers, &agents.columns, archetypes, environment);
         }
@@ -110,10 +115,14 @@ impl Pipeline {
     }
 
     /// Trees go before steering, because a tree's `steer` leaf hands its agent on to steering.
-    fn think(&mut self, state: &mut State, functions: &mut Functions, messages: &mut MessageLog) {
-        let State {
-            environment, scene, library, archetypes, agents, groups, flock_centers, ..
-        } = state;
+    fn think(
+        &mut self,
+        state: &mut State,
+        archetypes: &ArchetypeTable,
+        functions: &mut Functions,
+        messages: &mut MessageLog,
+    ) {
+        let State { environment, scene, library, agents, groups, flock_centers, .. } = state;
 
         let tree_context = TreeContext {
             environment,
@@ -144,8 +153,23 @@ impl Pipeline {
             sets: &archetypes.sets,
             index: &self.index,
         };
-        let surroundings = Surroundings { environment, neighbors };
+        let surroundings = Surroundings { environment, neighbors, paths: &agents.paths };
         let inputs = SteeringInputs { surroundings, archetypes, states: &agents.states };
         self.steering.think(&inputs, &mut self.intents.velocities);
+        for mark in self.steering.take_path_marks() {
+            agents.put_path_mark(mark);
+        }
+    }
+}
+
+/// Moves the agents that edits have left in the way of something.
+fn make_way(state: &mut State, table: &ArchetypeTable) {
+    let State { environment, archetypes, agents, disturbances, .. } = state;
+    let context = DisplacementContext { columns: &agents.columns, archetypes, table, environment };
+    let displacements = displace(disturbances, context);
+    *disturbances =
+        Disturbances { is_anywhere: displacements.is_anyone_stuck, ..Disturbances::default() };
+    for (slot, place) in displacements.moves {
+        agents.columns.set_position(slot, place);
     }
 }

@@ -27,7 +27,7 @@ pub struct SpatialSorter {
 
 impl SpatialSorter {
     pub fn sort_by_archetype(&mut self, agents: &mut Agents, archetypes: &ArchetypeTable) {
-        agents.sort_by_archetype(archetypes.list.len(), &mut self.reordering);
+        agents.sort_by_archetype(archetypes.compiled.len(), &mut self.reordering);
     }
 
     /// Call it once a tick.

@@ -1,6 +1,7 @@
 //! The steering system: it sorts steering agents into batches and blocks, and runs their plans.
 
 use crate::agents::columns::Columns;
+use crate::agents::path_progress::NewMark;
 use crate::agents::storage::AgentStates;
 use crate::base::math::fast_max;
 use crate::minds::steering::composite::{Composite, Surroundings};
@@ -52,6 +53,11 @@ impl SteeringSystem {
             }
         }
         self.run_queue(inputs, velocities);
+    }
+
+    /// Where those who follow a path have come to on it, on this tick.
+    pub fn take_path_marks(&mut self) -> impl Iterator<Item = NewMark> {
+        self.composite.new_marks.drain(..)
     }
 
     /// Walks a set's grid, which brings agents in an order in which each is near the last.

@@ -8,7 +8,7 @@ use crate::edits::create::create_state;
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::minds::functions::Functions;
-use crate::query::settings::stale_sliders;
+use crate::query::warnings::stale_sliders;
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
 use crate::save::recording::{FunctionNames, Origin};
@@ -109,6 +109,7 @@ impl World {
         for warning in &warnings {
             world.messages.log(warning);
         }
+        world.warn_of_capped_radii();
         Ok(world)
     }
 

@@ -11,10 +11,13 @@ mod replay;
 
 use crate::base::error::Result;
 use crate::base::message_log::MessageLog;
+use crate::edits::apply::EditSource;
 use crate::edits::edit::{Edit, Reply};
 use crate::edits::{apply, console};
 use crate::json::decode;
 use crate::minds::functions::Functions;
+use crate::minds::steering::settings::Steering;
+use crate::query::warnings::capped_radii;
 use crate::save::journal::Journal;
 use crate::save::recording::Origin;
 use crate::state::State;
@@ -52,7 +55,7 @@ impl World {
             // loses that tick too.
             for brain in self.pipeline.take_stopped_brains() {
                 let edit = Edit::StopBrain { name: brain.name, reason: brain.reason };
-                if apply::apply(&mut self.state, &edit).is_ok() {
+                if apply::apply(&mut self.state, &edit, EditSource::Call).is_ok() {
                     self.journal.record(tick, &edit, decode::to_json(&edit));
                 }
             }
@@ -61,28 +64,49 @@ impl World {
 
     /// Applies an edit, and records it.
     fn apply(&mut self, edit: &Edit) -> Result<Reply> {
-        self.apply_and_record(edit, decode::to_json(edit))
+        self.apply_and_record(edit, decode::to_json(edit), EditSource::Call)
     }
 
     /// Applies an edit that is written as JSON, and records it as it was written.
     fn apply_json(&mut self, json: &Value) -> Result<Reply> {
-        self.apply_and_record(&Edit::read(json)?, json.to_string())
+        self.apply_and_record(&Edit::read(json)?, json.to_string(), EditSource::Call)
     }
 
     /// Applies an edit of a recording.
     fn apply_recorded(&mut self, json: &Value) -> Result<Reply> {
-        self.apply_json(json)
+        self.apply_and_record(&Edit::read_recorded(json)?, json.to_string(), EditSource::Recording)
     }
 
-    fn apply_and_record(&mut self, edit: &Edit, json: String) -> Result<Reply> {
-        let reply = apply::apply(&mut self.state, edit)?;
+    fn apply_and_record(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
+        let reply = apply::apply(&mut self.state, edit, source)?;
         if let Some(name) = edit.function_name() {
             self.messages.forget_failures(name);
         }
+        self.warn_of(edit);
         let is_question = matches!(edit, Edit::Command { line } if console::is_question(line));
         if !is_question {
             self.journal.record(self.tick(), edit, json);
         }
         Ok(reply)
+    }
+
+    /// Logs what is odd in the settings that an edit has given.
+    fn warn_of(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Set { .. } | Edit::LoadAsset { .. } => self.warn_of_capped_radii(),
+            Edit::Assign { mind, .. } => {
+                let steering = mind.get("steering").and_then(|given| Steering::read(given).ok());
+                for warning in steering.iter().flat_map(Steering::warnings) {
+                    self.messages.warn_once(&format!("An assigned mind: {warning}"));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn warn_of_capped_radii(&mut self) {
+        for warning in capped_radii(&self.state) {
+            self.messages.warn_once(&warning);
+        }
     }
 }

@@ -8,11 +8,15 @@ mod allocation;
 mod assets;
 mod bugs;
 mod crowds;
+mod dragging;
+mod edits;
 mod flocks;
 mod limits;
 mod obstacles;
 mod papers;
+mod paths;
 mod public_names;
+mod random_edits;
 mod reference;
 mod release;
 mod routes;
@@ -34,6 +38,30 @@ fn world(scene: Value) -> World {
 /// Settings for a property test that tries the same cases on every run.
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Seeded rolls, for tests that make up their own cases.
+struct Dice(u64);
+
+impl Dice {
+    /// A number from 0 up to 1, by a linear congruential generator.
+    fn unit(&mut self) -> f64 {
+        self.0 =
+            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (self.0 >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.unit()
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        (self.unit() * count as f64) as usize
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
 }
 
 /// A world with two prefabs: `me` steers by these rules, and `them` has no mind.

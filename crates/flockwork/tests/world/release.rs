@@ -5,6 +5,8 @@ use flockwork::{Controls, Functions, Me, Neighbor, Outcome, Thing, Tools, World}
 use serde::Deserialize;
 use serde_json::Value;
 
+const HEADER_BYTES: usize = 28;
+
 /// The contents of `release.json`.
 #[derive(Deserialize)]
 struct Release {
@@ -69,7 +71,10 @@ impl SavedRun {
     fn assert_is_the_saved_world(&self, mut world: World) {
         let name = &self.name;
         assert_eq!(world.hash(), self.hash, "{name}");
-        assert!(world.snapshot() == self.snapshot(), "{name} writes another snapshot");
+        // Version 2 has a header of its own, and adds to the end of what version 1 holds.
+        let is_same =
+            world.snapshot()[HEADER_BYTES..].starts_with(&self.snapshot()[HEADER_BYTES..]);
+        assert!(is_same, "{name} writes another snapshot");
         if !self.needs_java_script {
             world.step(self.later_ticks);
             assert_eq!(world.hash(), self.later_hash, "{name}, carried on");

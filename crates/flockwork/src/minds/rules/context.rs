@@ -1,6 +1,7 @@
 //! What a steering rule is, and what it is given.
 
 use super::selectors::{Filter, Target};
+use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::error::Result;
 use crate::base::simd::Vec2x4;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
@@ -61,6 +62,9 @@ pub struct RuleContext<'a> {
     pub moves: &'a mut [Vec2x4; BATCHES_PER_BLOCK],
     /// Working memory for finding the nearest member of a group.
     pub found: &'a mut Vec<Found>,
+    /// Where agents were on their paths, and where they are now.
+    pub paths: &'a PathProgress,
+    pub new_marks: &'a mut Vec<NewMark>,
 }
 
 /// One agent, for rules that take them one at a time.
@@ -112,14 +116,14 @@ impl RuleContext<'_> {
     /// Finds an agent's target. It is `None` while the target is missing, or is the agent itself.
     pub fn resolve(&mut self, target: &Target, agent: SteeredAgent) -> Option<ResolvedTarget> {
         let NeighborContext { columns, bounds, sets, .. } = *self.neighbors;
-        let fixed_point = |point: Vec2| ResolvedTarget {
+        let stationary = |point: Vec2| ResolvedTarget {
             offset: bounds.offset(agent.position, bounds.confine_if_wrapped(point)),
             direction: Vec2::X,
             velocity: Vec2::ZERO,
         };
         let slot = match target {
-            Target::Point(point) => return Some(fixed_point(point.get())),
-            Target::Player => return self.environment.player.position().map(fixed_point),
+            Target::Point(point) => return Some(stationary(point.get())),
+            Target::Player => return self.environment.player.position().map(stationary),
             Target::Agent(id) => columns.find(*id).filter(|&slot| slot != agent.slot)?,
             Target::Group(label) => {
                 let grid = self.neighbors.grid(sets.of_group(label)?);

@@ -116,7 +116,7 @@ impl Steer for Avoidance {
 filtered_rule! {
     /// Couzin's zones: the nearest repel, the next orient, and the rest of the neighbours attract.
     pub struct Zones {
-        /// Anyone closer than this repels, from behind too, and overrides the other zones.
+        /// A neighbour closer than this repels, and overrides the other zones. It does so from behind too, unless `nearest` is set.
         pub repulsion_radius: Positive = 1.0,
         /// The outer radius of the zone of orientation. Attraction reaches on to `neighborRadius`.
         pub orientation_radius: Amount = 2.0,

@@ -17,19 +17,22 @@ macro_rules! rule {
 
 pub mod context;
 mod flocking;
+mod follow_path;
 mod obstacles;
-mod paths;
+mod places;
 pub mod selectors;
 mod targets;
 
 use crate::json::quantity::Number;
 use context::Steer;
 use flocking::{Alignment, Avoidance, Cohesion, SteeredCohesion, Zones};
+use follow_path::FollowPath;
 use obstacles::{AvoidObstacles, AvoidWalls, Hide};
-use paths::{FlowField, FollowPath, StayInRadius, Wander};
+use places::{FlowField, StayInRadius, Wander};
 use targets::{Arrive, Evade, Flee, FollowLeader, Interpose, Pursue, Seek};
 
-/// Declares the enum of all rules. Each line has a rule's struct, and its `type` in a scene.
+/// Declares the enum of all rules. Each line has a rule's struct, and that name in camelCase, which
+/// is its `type` in a scene.
 macro_rules! rules {
     ($($name:ident $tag:literal,)+) => {
         tagged! {
@@ -46,7 +49,7 @@ macro_rules! rules {
                 match self { $(Self::$name(rule) => rule.weight,)+ }
             }
 
-            pub fn behavior(&self) -> &dyn Steer {
+            pub fn as_steer(&self) -> &dyn Steer {
                 match self { $(Self::$name(rule) => rule,)+ }
             }
         }

@@ -1,6 +1,7 @@
 //! Runs a steering plan for a block of agents: the passes over neighbours, and then each rule.
 
 use super::plan::SteeringPlan;
+use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::simd::Vec2x4;
 use crate::minds::rules::context::RuleContext;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
@@ -14,6 +15,7 @@ use crate::space::environment::Environment;
 pub struct Surroundings<'a> {
     pub environment: &'a Environment,
     pub neighbors: NeighborContext<'a>,
+    pub paths: &'a PathProgress,
 }
 
 /// One rule's part in the wanted velocities of a batch.
@@ -34,6 +36,8 @@ pub struct Composite {
     moves: [Vec2x4; BATCHES_PER_BLOCK],
     totals: [Vec2x4; BATCHES_PER_BLOCK],
     found: Vec<Found>,
+    /// What rules want remembered. The tick keeps these, and the inspector does not.
+    pub new_marks: Vec<NewMark>,
 }
 
 impl Composite {
@@ -60,7 +64,7 @@ impl Composite {
         let drive = plan.settings.drive.get();
         self.totals[..count].fill(Vec2x4::ZERO);
         for (rule, &pass) in plan.settings.rules.iter().zip(&plan.pass_of_rule) {
-            rule.behavior().steer(&mut RuleContext {
+            rule.as_steer().steer(&mut RuleContext {
                 environment: surroundings.environment,
                 neighbors: &surroundings.neighbors,
                 body: plan.body,
@@ -69,6 +73,8 @@ impl Composite {
                 sums: &self.sums[pass],
                 moves: &mut self.moves,
                 found: &mut self.found,
+                paths: surroundings.paths,
+                new_marks: &mut self.new_marks,
             });
             let weight = rule.weight().get();
             let raw_move = self.moves[0];

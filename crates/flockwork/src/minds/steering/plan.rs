@@ -47,7 +47,7 @@ impl SteeringPlan {
         let mut searches_everyone = false;
         for rule in &settings.rules {
             let mut pass_index = 0;
-            if let Some(request) = rule.behavior().sums_needed() {
+            if let Some(request) = rule.as_steer().sums_needed() {
                 searches_everyone |= *request.filter == Filter::All;
                 let filter = compile_filter(request.filter, owner, searcher, sets);
                 pass_index = share_pass(&mut passes, NeighborPass { filter, terms: request.terms });

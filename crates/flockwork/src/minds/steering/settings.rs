@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Arc, Positive};
+use crate::json::quantity::{Amount, Arc as Angle, Positive};
 use crate::minds::rules::Rule;
 use crate::minds::rules::selectors::Target;
 use flockwork_reader::Value;
@@ -22,7 +22,7 @@ settings! {
         /// Each tick the heading turns by a random angle within ± half of this, in radians.
         pub noise: Amount = 0.0,
         /// The whole angle that it sees, in radians, centred on its heading; all round unless given.
-        pub field_of_view: Option<Arc> = None,
+        pub field_of_view: Option<Angle> = None,
         /// If given, a rule's neighbours are the so many nearest that pass its filter, at any distance.
         pub nearest: Option<u32> = None,
         /// The rules.
@@ -45,14 +45,33 @@ impl Steering {
             return Err(Error::invalid(cause).within("nearest"));
         }
         for (index, rule) in self.rules.iter().enumerate() {
-            rule.behavior().check().within_item("rules", index)?;
+            rule.as_steer().check().within_item("rules", index)?;
         }
         Ok(())
     }
 
+    /// A line for each radius that reaches beyond `neighborRadius`, where nobody is sensed.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut radii = vec![("avoidanceRadius", self.avoidance_radius().precise())];
+        for rule in &self.rules {
+            if let Rule::Zones(zones) = rule {
+                radii.push(("repulsionRadius", zones.repulsion_radius.precise()));
+                radii.push(("orientationRadius", zones.orientation_radius.precise()));
+            }
+        }
+        // The nearest are sensed at any distance.
+        radii.retain(|&(_, radius)| {
+            self.nearest.is_none() && radius > self.neighbor_radius.precise()
+        });
+        let warning = |(name, _)| {
+            format!("\"{name}\" is above \"neighborRadius\", and reaches no further than that.")
+        };
+        radii.into_iter().map(warning).collect()
+    }
+
     /// Everything that its rules steer by.
     pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.rules.iter().flat_map(|rule| rule.behavior().targets())
+        self.rules.iter().flat_map(|rule| rule.as_steer().targets())
     }
 
     pub fn avoidance_radius(&self) -> Amount {

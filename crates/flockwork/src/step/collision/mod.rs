@@ -7,10 +7,8 @@
 //! 3. The [`narrow_phase`] bends or blocks the steps of those that really are.
 
 mod broad_phase;
-mod clearance;
+pub mod clearance;
 mod narrow_phase;
-pub mod occupancy;
-pub mod overlaps;
 mod sidestep;
 
 use crate::agents::columns::Columns;

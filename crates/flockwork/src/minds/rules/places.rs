@@ -1,15 +1,13 @@
 //! Rules that depend only on where an agent is, and when.
 
 use super::context::{RuleContext, Steer};
-use super::targets::arrival;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
-use crate::base::math::{turned, unit_or_zero};
+use crate::base::math::turned;
 use crate::base::random::{Purpose, RandomStream};
 use crate::base::simd::{Vec2x4, splat};
 use crate::json::quantity::{Amount, Point, Positive, check_rectangle};
-use crate::space::obstacles::shape::LineSegment;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 
 rule! {
     /// Turns back near the rim of a circle.
@@ -68,98 +66,6 @@ impl Steer for Wander {
             let rate = (from + (to - from) * periods.fract() as f32) * self.turn_rate.get();
             turned(agent.direction, rate * environment.dt)
         });
-    }
-}
-
-rule! {
-    /// Follows a line of points.
-    pub struct FollowPath {
-        /// At least two points.
-        pub points: Vec<Point> = [Point::from([-5.0, 0.0]), Point::from([5.0, 0.0])],
-        /// Whether the last point leads back to the first. If not, it stops at the last.
-        pub closed: bool = false,
-        /// It aims this far along the path from the nearest point on it.
-        pub look_ahead: Positive = 1.5,
-    }
-}
-
-/// A point on a path.
-struct PathPoint {
-    edge: usize,
-    position: DVec2,
-}
-
-/// What an agent on a path heads for.
-enum Aim {
-    Along(DVec2),
-    /// The last point of an open path.
-    End(DVec2),
-}
-
-impl FollowPath {
-    fn edge_count(&self) -> usize {
-        if self.closed { self.points.len() } else { self.points.len() - 1 }
-    }
-
-    fn edge(&self, index: usize) -> LineSegment {
-        let next = (index + 1) % self.points.len();
-        LineSegment { start: self.points[index].precise(), end: self.points[next].precise() }
-    }
-
-    /// The point of the path that an agent counts as being at.
-    fn nearest_point(&self, position: DVec2, direction: DVec2) -> PathPoint {
-        let mut nearest = PathPoint { edge: 0, position };
-        let mut least_cost = f64::MAX;
-        for index in 0..self.edge_count() {
-            let edge = self.edge(index);
-            let closest = edge.closest_point(position);
-            // An edge that runs against its heading counts as up to one look-ahead further off. So
-            // where a path crosses itself, the edge that runs its way wins.
-            let misalignment = 1.0 - edge.vector().normalize_or_zero().dot(direction);
-            let cost = closest.distance(position) + 0.5 * self.look_ahead.precise() * misalignment;
-            if cost < least_cost {
-                least_cost = cost;
-                nearest = PathPoint { edge: index, position: closest };
-            }
-        }
-        nearest
-    }
-
-    /// Walks the look-ahead along the path from `start`.
-    fn aim(&self, start: PathPoint) -> Aim {
-        let edge_count = self.edge_count();
-        let end_edge = if self.closed { start.edge + edge_count } else { edge_count };
-        let mut point = start.position;
-        let mut remaining = self.look_ahead.precise();
-        for index in start.edge..end_edge {
-            let end = self.edge(index % edge_count).end;
-            let length = point.distance(end);
-            if length > remaining {
-                return Aim::Along(point + (end - point) * (remaining / length));
-            }
-            point = end;
-            remaining -= length;
-        }
-        if self.closed { Aim::Along(point) } else { Aim::End(point) }
-    }
-}
-
-impl Steer for FollowPath {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_agent(&|_, agent| {
-            let start = self.nearest_point(agent.position.as_dvec2(), agent.direction.as_dvec2());
-            match self.aim(start) {
-                Aim::Along(point) => unit_or_zero(point.as_vec2() - agent.position),
-                Aim::End(point) => arrival(point.as_vec2() - agent.position, self.look_ahead),
-            }
-        });
-    }
-
-    fn check(&self) -> Result<()> {
-        if self.points.len() < 2 {
-            return Err(Error::invalid("A path needs at least two points.").within("points"));
-        }
-        limits::POINTS.check_len(self.points.len()).within("points")
     }
 }
 

@@ -1,0 +1,54 @@
+//! Refuses a change of settings for what it would lead to, though each value is legal by itself.
+
+use crate::base::error::{Error, ErrorCode, Result, Within};
+use crate::base::limits;
+use crate::json::decode;
+use crate::space::bounds::Edge;
+use crate::state::State;
+use crate::state::archetype::Archetype;
+use crate::step::displacement::{DisplacementContext, is_room_for_all};
+use flockwork_reader::names::quoted;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+pub fn check(before: &State, after: &State) -> Result<()> {
+    // A value may be set so deep in the scene that the whole is nested too deeply to be read again.
+    if !Rc::ptr_eq(&before.scene, &after.scene) {
+        decode::parse(&decode::to_json(&*after.scene))
+            .map_err(|_| Error::new(ErrorCode::Limit, "That would nest the scene too deeply."))?;
+    }
+
+    let old_settings: BTreeMap<_, _> = before
+        .archetypes
+        .iter()
+        .map(|archetype| (&archetype.prefab, &archetype.settings))
+        .collect();
+    let mut grown = None;
+    for archetype in after.archetypes.iter() {
+        let Some(old) = old_settings.get(&archetype.prefab) else { continue };
+        if archetype.settings.groups != old.groups {
+            let result = limits::LABELS.check_len(archetype.groups.len());
+            result.within("groups").within(&archetype.prefab).within("prefabs")?;
+        }
+        if archetype.settings.solid_radius() > old.solid_radius() {
+            grown = Some(archetype);
+        }
+    }
+    grown.map_or(Ok(()), |archetype| check_room(after, archetype))
+}
+
+/// Refuses a state whose solid agents cannot all be parted, now that `grown` takes more room.
+fn check_room(state: &State, grown: &Archetype) -> Result<()> {
+    let State { environment, archetypes, agents, .. } = state;
+    let table = state.table();
+    let context = DisplacementContext { columns: &agents.columns, archetypes, table, environment };
+    if environment.bounds.edge == Edge::Open || is_room_for_all(context) {
+        return Ok(());
+    }
+    let cause = format!(
+        "There is no room for every solid agent with {} of that size. Remove some first.",
+        quoted(&grown.prefab)
+    );
+    let error = Error::new(ErrorCode::NoRoom, cause).within("radius").within("body");
+    Err(error.within(&grown.prefab).within("prefabs"))
+}

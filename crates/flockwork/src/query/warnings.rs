@@ -1,0 +1,34 @@
+//! What is odd in a world's settings, though not wrong enough to be refused.
+
+use super::settings::setting;
+use crate::scene::library::AssetKind;
+use crate::state::State;
+use flockwork_reader::names::quoted;
+
+/// A warning for each pointer of a slider that names no setting. Such a slider does no harm, and a
+/// world's own scene has one as soon as the rule that it points at has been removed.
+pub fn stale_sliders(state: &State) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for (index, slider) in state.scene.sliders.iter().enumerate() {
+        for path in std::iter::once(&slider.pointer).chain(&slider.also) {
+            if let Err(error) = setting(state, path) {
+                let label = quoted(&slider.label);
+                warnings.push(format!("/sliders/{index}: {label} names no setting: {error}"));
+            }
+        }
+    }
+    warnings
+}
+
+/// A warning for each radius of the user's own prefabs that reaches further than its agents sense.
+pub fn capped_radii(state: &State) -> Vec<String> {
+    let library = &state.library;
+    let mut warnings = Vec::new();
+    for entry in library.entries_of(AssetKind::Prefab) {
+        let Ok(prefab) = library.peek(|| library.prefab(&entry.name)) else { continue };
+        for warning in prefab.settings.steering.iter().flat_map(|steering| steering.warnings()) {
+            warnings.push(format!("The prefab {}: {warning}", quoted(&entry.name)));
+        }
+    }
+    warnings
+}

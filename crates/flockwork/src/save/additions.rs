@@ -1,0 +1,105 @@
+//! Writes and restores what version 2 adds to a snapshot, and makes up for it in version 1.
+
+use super::restore_parts::{self as restore, ensure};
+use super::v2;
+use crate::agents::path_progress::{NewMark, PathMark, PathPlace};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::json::decode::to_json;
+use crate::minds::rules::Rule;
+use crate::minds::rules::context::SteeredAgent;
+use crate::space::obstacles::settings::ObstacleSettings;
+use crate::state::State;
+
+pub fn write(state: &State) -> v2::Additions {
+    let columns = &state.agents.columns;
+    let mut path_marks = Vec::new();
+    for slot in columns.in_id_order() {
+        let marks = state.agents.paths.marks_of(slot).iter();
+        path_marks.extend(marks.map(|mark| write_mark(columns.id[slot], mark)));
+    }
+    let changed = state.disturbances.obstacles.iter();
+    v2::Additions {
+        may_overlap_anywhere: state.disturbances.is_anywhere,
+        changed_obstacles: changed
+            .map(|(&id, before)| v2::ChangedObstacle { id, before: before.as_ref().map(to_json) })
+            .collect(),
+        path_marks,
+    }
+}
+
+/// Completes a state that has been restored from the part that both versions have.
+pub fn restore(state: &mut State, saved: v2::Additions) -> Result<()> {
+    state.disturbances.is_anywhere = saved.may_overlap_anywhere;
+    limits::OBSTACLES.check_len(saved.changed_obstacles.len())?;
+    for v2::ChangedObstacle { id, before } in saved.changed_obstacles {
+        let before: Option<ObstacleSettings> =
+            before.as_deref().map(restore::settings).transpose()?;
+        if let Some(settings) = &before {
+            settings.check()?;
+        }
+        state.disturbances.obstacles.insert(id, before);
+    }
+
+    for mark in saved.path_marks {
+        let slot = restore::slot(state, mark.agent_id)?;
+        state.agents.restore_path_mark(slot, restore_mark(mark)?);
+    }
+    Ok(())
+}
+
+fn write_mark(agent_id: u32, mark: &PathMark) -> v2::PathMark {
+    let place = |PathPlace { edge, share }| v2::PathPlace { edge, share };
+    v2::PathMark {
+        agent_id,
+        path: mark.path,
+        place: place(mark.place),
+        furthest: place(mark.furthest),
+        stalled_seconds: mark.stalled_seconds,
+        next_tick: mark.next_tick,
+    }
+}
+
+fn restore_mark(saved: v2::PathMark) -> Result<PathMark> {
+    let is_share = |place: &v2::PathPlace| (0.0..=1.0).contains(&place.share);
+    let is_valid =
+        is_share(&saved.place) && is_share(&saved.furthest) && saved.stalled_seconds >= 0.0;
+    ensure(is_valid, "a place on a path is out of range")?;
+    let place = |v2::PathPlace { edge, share }| PathPlace { edge, share };
+    Ok(PathMark {
+        path: saved.path,
+        place: place(saved.place),
+        furthest: place(saved.furthest),
+        stalled_seconds: saved.stalled_seconds,
+        next_tick: saved.next_tick,
+    })
+}
+
+/// Completes a state from a snapshot of version 1, so that it carries on as it would have.
+pub fn make_up(state: &mut State) {
+    // That version does not say what has changed, or whether anybody has been left without room.
+    state.disturbances.is_anywhere = true;
+
+    // Whoever follows a path goes on from its nearest edge.
+    let table = state.table().clone();
+    let columns = &state.agents.columns;
+    let mut marks = Vec::new();
+    for slot in 0..columns.len() {
+        let agent = SteeredAgent {
+            slot,
+            position: columns.position(slot),
+            direction: columns.direction(slot),
+        };
+        let plans = table.all_plans_of(table.compiled_of(columns, slot));
+        for rule in plans.flat_map(|plan| &plan.settings.rules) {
+            if let Rule::FollowPath(path) = rule
+                && let Some(mark) = path.mark_nearest(agent, &state.environment)
+            {
+                marks.push(NewMark { slot: slot as u32, mark });
+            }
+        }
+    }
+    for mark in marks {
+        state.agents.put_path_mark(mark);
+    }
+}

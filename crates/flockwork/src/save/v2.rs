@@ -1,0 +1,44 @@
+//! Version 2 of the snapshot format.
+//!
+//! The payload is that of [version 1](super::v1), followed by one [`Additions`]. Like that version's
+//! structs, these are the format, and use none of the engine's own types.
+
+use super::v1::Json;
+use serde::{Deserialize, Serialize};
+
+pub const VERSION: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub struct Additions {
+    /// Whether solid agents may overlap anywhere, and not only at the changed obstacles.
+    pub may_overlap_anywhere: bool,
+    /// The obstacles that edits have changed since the last tick, in id order.
+    pub changed_obstacles: Vec<ChangedObstacle>,
+    /// In the order of their agents' ids.
+    pub path_marks: Vec<PathMark>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ChangedObstacle {
+    pub id: u32,
+    /// As it stood at the last tick, unless it is new.
+    pub before: Option<Json>,
+}
+
+/// Where an agent was on a path, when it last followed it.
+#[derive(Serialize, Deserialize)]
+pub struct PathMark {
+    pub agent_id: u32,
+    /// The low half of a digest of `closed` and the points.
+    pub path: u32,
+    pub place: PathPlace,
+    pub furthest: PathPlace,
+    pub stalled_seconds: f32,
+    pub next_tick: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PathPlace {
+    pub edge: u32,
+    pub share: f32,
+}
