@@ -1,7 +1,7 @@
 //! Turns a file's bytes into text, however an editor saved it.
 //!
-//! A byte-order mark or a leading zero byte identifies UTF-16. Other bytes are UTF-8 if they are
-//! valid as such, and Windows-1252 if they are not.
+//! A byte-order mark or a zero in one of the first two bytes identifies UTF-16. Other bytes are
+//! UTF-8 if they are valid as such, and Windows-1252 if they are not.
 //!
 //! This module stays because released files depend on exactly these guesses. Add nothing to it:
 //! any further guess would change how some file that loads today is read.

@@ -7,6 +7,7 @@
 //! This is an inner part of `flockwork`, and its interface may change in any release.
 
 mod encoding;
+mod hash_sign;
 pub mod names;
 mod number;
 mod params;

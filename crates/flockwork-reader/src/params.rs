@@ -8,9 +8,6 @@ use crate::names::{quoted, suggest};
 use crate::problem::Warning;
 use crate::value::{Data, Position, Value};
 
-/// More warnings would bury the first ones, and each costs a search for the nearest name.
-const MAX_WARNINGS: usize = 200;
-
 /// The largest amount. It is far beyond any useful time, distance or count, and every whole number
 /// up to it is exact in an `f32`. The warning in [`Params::amount`] spells it out.
 const MAX_AMOUNT: f64 = 1e6;
@@ -38,9 +35,7 @@ impl<'a, 'w> Params<'a, 'w> {
 
     /// Adds a warning. The message is only made while there is room for it.
     pub fn warn(&mut self, at: Position, message: &dyn Fn() -> String) {
-        if self.warnings.len() < MAX_WARNINGS {
-            self.warnings.push(Warning { message: message(), at });
-        }
+        Warning::add(self.warnings, at, message);
     }
 
     /// The parameter called `name`, unless it is absent or `null`. If several keys differ only in

@@ -5,6 +5,9 @@
 
 use crate::value::Position;
 
+/// More warnings would bury the first ones, and each may cost a search for the nearest name.
+const MAX_WARNINGS: usize = 200;
+
 /// Why a file or a tree was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProblemKind {
@@ -44,4 +47,13 @@ pub struct Warning {
     pub message: String,
     /// Where in the text it is.
     pub at: Position,
+}
+
+impl Warning {
+    /// Adds a warning to a file's list. The message is only made while there is room for it.
+    pub fn add(warnings: &mut Vec<Self>, at: Position, message: &dyn Fn() -> String) {
+        if warnings.len() < MAX_WARNINGS {
+            warnings.push(Self { message: message(), at });
+        }
+    }
 }

@@ -2,13 +2,14 @@
 //!
 //! This is a recursive-descent parser that looks one character ahead. Beyond strict JSON it takes:
 //!
-//! - `//` and `/* */` comments;
+//! - `//`, `/* */` and `#` comments;
 //! - keys and strings without quotes, in single quotes or in curly ones;
 //! - `=` in place of `:`, and a comma after the last entry;
 //! - the numbers that [`parse_number`] takes, such as `+2` and `0.1f`.
 //!
 //! It stops at the first mistake, and reports the line and column.
 
+use crate::hash_sign::{self, Expected};
 use crate::names::quoted;
 use crate::number::parse_number;
 use crate::problem::{Problem, ProblemKind};
@@ -20,8 +21,9 @@ use std::ops::Range;
 pub const MAX_DEPTH: usize = 128;
 
 /// A repeated key is looked for among only this many of the members before it, so that a huge
-/// object does not take quadratic time. Only tables are longer than this. They are applied in
-/// order, so the last value of a key counts there too.
+/// object does not take quadratic time. A key that is repeated further apart is kept twice. No
+/// object of settings has that many keys. A scene's `assets` and `brains` may, but their members
+/// are loaded one after another, so there too the last value replaces the earlier one.
 const REPEATED_KEY_WINDOW: usize = 64;
 
 /// Either of these may stand between a key and its value.
@@ -41,20 +43,23 @@ const HIGH_SURROGATES: Range<u16> = 0xD800..0xDC00;
 /// Reads one document.
 pub fn read(text: &str) -> Result<Value, Problem> {
     let rest = text.trim_start_matches(BYTE_ORDER_MARK);
-    let mut reader = Reader { rest, at: Position { line: 1, column: 1 } };
-    let value = reader.read_value(0)?;
-    reader.skip_blanks()?;
+    let mut reader = Reader { rest, at: Position { line: 1, column: 1 }, has_hash_comments: false };
+    let value = reader.read_value(0, Expected::Document)?;
+    reader.skip_blanks(Expected::Punctuation)?;
     match reader.peek() {
         None => Ok(value),
         Some(_) => Err(reader.expected("the end of the text")),
     }
 }
 
+#[derive(Clone)]
 struct Reader<'a> {
     /// The text that has not been read yet.
     rest: &'a str,
     /// The position of the first character of `rest`.
     at: Position,
+    /// Whether a `#` comment has been met.
+    has_hash_comments: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -97,19 +102,45 @@ impl<'a> Reader<'a> {
         self.rest.starts_with("//") || self.rest.starts_with("/*")
     }
 
-    /// Skips white space and comments.
-    fn skip_blanks(&mut self) -> Result<(), Problem> {
+    /// Skips the white space and the comments before what is `expected`.
+    fn skip_blanks(&mut self, expected: Expected) -> Result<(), Problem> {
         loop {
-            if self.rest.starts_with("//") {
-                self.skip_line();
-            } else if self.rest.starts_with("/*") {
+            self.skip_space_and_line_comments();
+            if self.rest.starts_with("/*") {
                 self.skip_block_comment()?;
-            } else if self.peek().is_some_and(is_blank) {
-                self.advance();
+            } else if self.rest.starts_with('#') && !self.is_at_hash_word(expected) {
+                self.has_hash_comments = true;
+                self.skip_line();
             } else {
                 return Ok(());
             }
         }
+    }
+
+    /// Skips white space and `//` comments.
+    fn skip_space_and_line_comments(&mut self) {
+        loop {
+            if self.rest.starts_with("//") {
+                self.skip_line();
+            } else if self.peek().is_some_and(is_blank) {
+                self.advance();
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Whether the `#` that comes next starts a word, and not a comment.
+    fn is_at_hash_word(&self, expected: Expected) -> bool {
+        let delimiters: &[char] = if expected == Expected::Key { &KEY_SEPARATORS } else { &[] };
+        let mut ahead = self.clone();
+        let word = ahead.take_word(delimiters);
+        // In a text with `#` comments, a lone `#` is another, even in a line such as `# ],`.
+        if word == "#" && self.has_hash_comments {
+            return false;
+        }
+        ahead.skip_space_and_line_comments();
+        hash_sign::is_word(word, ahead.rest, expected)
     }
 
     fn skip_line(&mut self) {
@@ -132,8 +163,8 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads any value. `depth` is the number of lists and objects that enclose it.
-    fn read_value(&mut self, depth: usize) -> Result<Value, Problem> {
-        self.skip_blanks()?;
+    fn read_value(&mut self, depth: usize, expected: Expected) -> Result<Value, Problem> {
+        self.skip_blanks(expected)?;
         let at = self.at;
         let data = match self.peek() {
             Some('{' | '[') if depth == MAX_DEPTH => {
@@ -161,9 +192,13 @@ impl<'a> Reader<'a> {
         is_first: bool,
         opened_at: Position,
     ) -> Result<bool, Problem> {
-        self.skip_blanks()?;
-        let is_separated = is_first || self.accept(',');
-        self.skip_blanks()?;
+        let is_separated = is_first || {
+            self.skip_blanks(Expected::Punctuation)?;
+            self.accept(',')
+        };
+        if is_separated {
+            self.skip_blanks(if close == ']' { Expected::Item } else { Expected::Key })?;
+        }
         if self.accept(close) {
             Ok(false)
         } else if self.rest.is_empty() {
@@ -181,7 +216,7 @@ impl<'a> Reader<'a> {
         self.advance();
         let mut items = Vec::new();
         while self.next_entry(']', items.is_empty(), opened_at)? {
-            items.push(self.read_value(depth)?);
+            items.push(self.read_value(depth, Expected::Item)?);
         }
         Ok(Data::List(items))
     }
@@ -194,7 +229,7 @@ impl<'a> Reader<'a> {
         while self.next_entry('}', members.is_empty(), opened_at)? {
             let key_at = self.at;
             let key = self.read_key()?;
-            let mut value = self.read_value(depth)?;
+            let mut value = self.read_value(depth, Expected::Member)?;
             value.at = key_at;
             // Of a repeated key the last value counts, as in JavaScript.
             let mut recent = members.iter_mut().rev().take(REPEATED_KEY_WINDOW);
@@ -212,7 +247,7 @@ impl<'a> Reader<'a> {
             Some(quotes) => self.read_string(quotes)?,
             None => self.read_word("a key", &KEY_SEPARATORS)?.to_owned(),
         };
-        self.skip_blanks()?;
+        self.skip_blanks(Expected::Punctuation)?;
         if !self.rest.starts_with(KEY_SEPARATORS) {
             return Err(self.expected(&format!("\":\" after the key {}", quoted(&key))));
         }
@@ -226,6 +261,15 @@ impl<'a> Reader<'a> {
         if self.rest.starts_with(KEY_SEPARATORS) {
             return Err(self.expected(what));
         }
+        let word = self.take_word(extra_delimiters);
+        if word.is_empty() {
+            return Err(self.expected(what));
+        }
+        Ok(word)
+    }
+
+    /// Consumes the characters up to the end of a word, which may be none.
+    fn take_word(&mut self, extra_delimiters: &[char]) -> &'a str {
         let start = self.rest;
         while let Some(c) = self.peek() {
             if ends_word(c) || extra_delimiters.contains(&c) || self.is_at_comment() {
@@ -233,11 +277,7 @@ impl<'a> Reader<'a> {
             }
             self.advance();
         }
-        let word = &start[..start.len() - self.rest.len()];
-        if word.is_empty() {
-            return Err(self.expected(what));
-        }
-        Ok(word)
+        &start[..start.len() - self.rest.len()]
     }
 
     /// Reads a string, from its opening quote to one of `closing_quotes` on the same line.

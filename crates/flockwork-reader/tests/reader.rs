@@ -28,6 +28,32 @@ fn a_bare_word_that_only_resembles_a_number_is_text() {
 }
 
 #[test]
+fn a_hash_sign_starts_a_comment_where_no_word_can_stand() {
+    let lines = [
+        "#!first",
+        "{ # TODO: a, b",
+        "  skin: #ff0000 # red",
+        "  , list: [ #face the player",
+        "    #0f0 # green",
+        "    # { sequence: [",
+        "    # ],",
+        "    , #team, 'x'# glued",
+        "  ],",
+        "  ######",
+        "  late # before the colon",
+        "  : #before the value",
+        "  1,",
+        "} #",
+    ];
+    let expected = r##"{"skin":"#ff0000","list":["#0f0","#team","x"],"late":1}"##;
+    for line_ending in ["\n", "\r\n", "\r"] {
+        assert_eq!(json(&lines.join(line_ending)), expected);
+    }
+    let problem = read("# one\n{ skin: #fff\n  size: 1 }").unwrap_err();
+    assert_eq!((problem.at.line, problem.at.column), (3, 3));
+}
+
+#[test]
 fn every_encoding_gives_the_same_text() {
     let text = "{ né: \"€\" }";
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -79,7 +105,18 @@ proptest! {
     }
 
     #[test]
-    fn whatever_is_read_is_written_as_json_that_reads_back(text in r#"[\[\]{}:=,'"“”\\/* \n0-9a-fu.+é-]{0,24}"#) {
+    fn a_bare_word_with_a_hash_sign_reads_as_it_would_in_quotes(
+        word in "#[#a-z0-9]{0,6}|[a-z]#[a-z]{0,2}",
+        gap in r"( |\n|\r\n|/\* # \*/|// #\n){0,3}",
+    ) {
+        for shape in ["W", "[W]", "[W,W,]", "{W:W}", "{a=W,W=[1,W]}"] {
+            let bare = shape.replace('W', &format!("{gap}{word}{gap}"));
+            prop_assert_eq!(json(&bare), json(&shape.replace('W', &format!("'{word}'"))));
+        }
+    }
+
+    #[test]
+    fn whatever_is_read_is_written_as_json_that_reads_back(text in r#"[\[\]{}:=,'"“”\\/*# \n0-9a-fu.+é-]{0,24}"#) {
         if let Ok(value) = read(&text) {
             prop_assert!(serde_json::from_str::<serde_json::Value>(&value.to_string()).is_ok());
             prop_assert_eq!(read(&value.to_string()).unwrap(), value);
