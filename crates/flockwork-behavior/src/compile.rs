@@ -142,6 +142,17 @@ fn parse_node<'a, V: Vocabulary>(
     ParsedNode::failing()
 }
 
+/// Whether the node called `name` takes a list of children.
+pub(crate) fn is_composite<V: Vocabulary>(name: &str) -> bool {
+    parse_composite::<V>(name).is_some()
+}
+
+/// Whether the node called `name` can take one `child`.
+pub(crate) fn is_decorator<V: Vocabulary>(name: &str) -> bool {
+    let no_params = Value::default();
+    parse_decorator::<V>(name, &mut Params::new(name, &no_params, &mut Vec::new())).is_some()
+}
+
 /// Parses a node that takes a list of children, if `name` is one.
 fn parse_composite<V: Vocabulary>(name: &str) -> Option<Op<V>> {
     match name {
@@ -211,6 +222,10 @@ fn warn_of_unknown_node<V: Vocabulary>(name: &str, params: &mut Params, vocabula
     params.warn(at, &|| {
         if name.is_empty() {
             return "A node is a name, or an object with exactly one key. This one fails.".into();
+        }
+        if name.starts_with('#') {
+            let name = quoted(name);
+            return format!("Unknown node {name}: it fails. For a comment, put a space after #.");
         }
         let mut known = BUILT_IN_NAMES.to_vec();
         known.push(V::EACH);

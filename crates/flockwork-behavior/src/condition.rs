@@ -10,7 +10,8 @@
 //! | `F field op field` | `F currentHealth < maxHealth` |
 //! | `N field state` | `N currentHealth exists` |
 //!
-//! A string that cannot be understood gives a warning, and a test that is always false.
+//! A string that cannot be understood gives a warning, and a test that is always false. An
+//! unknown component gives a warning too, and is one that no agent has.
 
 use crate::vocabulary::Vocabulary;
 use flockwork_reader::names::{quoted, same, suggest};
@@ -77,7 +78,7 @@ enum Test<V: Vocabulary> {
 type Operator = fn(Ordering) -> bool;
 
 /// The operators by their signs. Longer signs come first, so that `<=` is not read as `<`.
-const OPERATORS: [(&str, Operator); 7] = [
+const OPERATORS: [(&str, Operator); 8] = [
     ("<=", Ordering::is_le),
     (">=", Ordering::is_ge),
     ("==", Ordering::is_eq),
@@ -85,6 +86,7 @@ const OPERATORS: [(&str, Operator); 7] = [
     ("<", Ordering::is_lt),
     (">", Ordering::is_gt),
     ("=", Ordering::is_eq),
+    ("!", Ordering::is_ne),
 ];
 
 impl<V: Vocabulary> Condition<V> {
@@ -92,14 +94,17 @@ impl<V: Vocabulary> Condition<V> {
     pub(crate) fn read(params: &mut Params) -> Self {
         let mut tests = Vec::new();
         for (key, must_be_present) in [("componentPresent", true), ("componentAbsent", false)] {
-            for (name, _) in params.texts(key) {
-                match find_by_name(V::COMPONENTS, name) {
-                    Some(component) => {
-                        tests.push(Test::Component(ComponentTest { component, must_be_present }));
-                    }
-                    // No agent has an unknown component, so it is never present and always absent.
-                    None if must_be_present => tests.push(Test::AlwaysFalse),
-                    None => {}
+            for (name, at) in params.texts(key) {
+                if let Some(component) = find_by_name(V::COMPONENTS, name) {
+                    tests.push(Test::Component(ComponentTest { component, must_be_present }));
+                    continue;
+                }
+                params.warn(at, &|| {
+                    let hint = suggest(name, &mut V::COMPONENTS.iter().map(|&(known, _)| known));
+                    format!("There is no component {}, so no agent has it.{hint}", quoted(name))
+                });
+                if must_be_present {
+                    tests.push(Test::AlwaysFalse);
                 }
             }
         }

@@ -8,6 +8,7 @@
 //!
 //! 1. `tree` and `cursor` define the data: a flat list of nodes, and the progress of one run.
 //! 2. `compile` turns one file into nodes, and `link` joins the files that look each other up.
+//!    Before that, `normalize` and `old_form` rewrite the other forms that a file may have.
 //! 3. `run` is the interpreter, which defines what every node does.
 //! 4. `fast_path` recognises the commonest ticks, so that they need no interpreter at all.
 //!
@@ -20,6 +21,8 @@ mod fast_path;
 mod fingerprint;
 mod inspect;
 mod link;
+mod normalize;
+mod old_form;
 mod run;
 mod status;
 #[cfg(test)]
@@ -32,6 +35,7 @@ pub use condition::{Components, Condition, FieldValue};
 pub use cursor::{ActiveNode, Cursor};
 pub use fast_path::{Continued, FastPaths};
 pub use inspect::NodeView;
+pub use normalize::normalize;
 pub use run::{Actor, Runner};
 pub use status::Status;
 pub use tree::{MAX_NODES, Tree};

@@ -20,6 +20,9 @@ pub trait Vocabulary: Sized + 'static {
     const FIELDS: &[(&str, Self::Field)];
     /// The name of the decorator that runs its child once for each of the actor's items.
     const EACH: &str;
+    /// The classes of Terasology's older form that stand for [`Self::EACH`] or for a leaf, each with
+    /// its present name.
+    const OLD_NAMES: &[(&str, &str)];
 
     /// The user's own leaf of this name, which wins over any built-in one.
     fn custom(&self, name: &str, params: &Value) -> Option<Self::Action>;

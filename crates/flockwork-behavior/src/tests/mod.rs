@@ -2,5 +2,6 @@
 
 mod fast_paths;
 mod linking;
+mod normalizing;
 mod running;
 mod toy;

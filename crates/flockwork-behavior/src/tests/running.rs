@@ -70,6 +70,9 @@ fn a_condition_compares_fields_and_is_false_for_an_unset_one() {
         ("N items nonEmpty", None, Success),
         ("N health exists", None, Failure),
         ("health != 3", None, Failure),
+        ("V health ! 3", Some(2.0), Success),
+        ("V health ! 3", Some(3.0), Failure),
+        ("F items ! health", Some(2.0), Failure),
         ("health is low", Some(3.0), Failure),
     ] {
         let tree = tree(&format!("{{ condition: {{ values: '{test}' }} }}"));

@@ -33,6 +33,7 @@ impl Vocabulary for Toy {
     const COMPONENTS: &[(&str, u32)] = &[("Hungry", HUNGRY), ("Scared", SCARED)];
     const FIELDS: &[(&str, Field)] = &[("health", Field::Health), ("items", Field::Items)];
     const EACH: &str = "each";
+    const OLD_NAMES: &[(&str, &str)] = &[("WorkNode", "work"), ("FumbleNode", "fumble")];
 
     fn custom(&self, _name: &str, _params: &Value) -> Option<Action> {
         None

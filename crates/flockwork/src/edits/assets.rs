@@ -6,11 +6,15 @@ use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::minds::actions::TreeVocabulary;
-use crate::scene::library::{AssetKind, LibraryEntry, SourceFile};
-use crate::scene::prefab_file;
+use crate::scene::library::{AssetKind, Library, LibraryEntry, SourceFile};
+use crate::scene::{prefab_delta, prefab_file};
 use crate::state::State;
-use flockwork_reader::names::{bare, quoted};
-use flockwork_reader::{Params, Value, Warning};
+use flockwork_behavior::{lint, normalize};
+use flockwork_reader::names::quoted;
+use flockwork_reader::{Params, Position, Value, Warning};
+
+/// The key of a `.group` file that holds its label.
+const LABEL_KEY: &str = "groupLabel";
 
 /// What loading a file gave.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -30,9 +34,17 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
     Ok(flockwork_reader::decode(bytes))
 }
 
-/// The kind and the name of the asset in a file.
-fn identify(path: &str) -> Result<(AssetKind, Name)> {
-    let mut file_name = path.rsplit(['/', '\\']).next().unwrap_or(path).trim();
+/// What a file's path says of it.
+struct AssetPath {
+    kind: AssetKind,
+    name: Name,
+    /// The folder of a prefab that is a delta.
+    delta_folder: Option<String>,
+}
+
+fn identify(path: &str) -> Result<AssetPath> {
+    let mut folders: Vec<&str> = path.split(['/', '\\']).map(str::trim).collect();
+    let mut file_name = folders.pop().unwrap_or(path);
     // Notepad and some browsers add an extension of their own.
     if let Some((stem, added)) = file_name.rsplit_once('.')
         && (added.eq_ignore_ascii_case("txt") || added.eq_ignore_ascii_case("json"))
@@ -45,24 +57,35 @@ fn identify(path: &str) -> Result<(AssetKind, Name)> {
         let cause = format!("{} does not end in .behavior, .group or .prefab.", quoted(path));
         return Err(Error::invalid(cause));
     };
-    Ok((kind, Name::new(name)?))
+    let delta_folder = prefab_delta::delta_folder(&folders).filter(|_| kind == AssetKind::Prefab);
+    Ok(AssetPath { kind, name: Name::new(name)?, delta_folder })
 }
 
 /// Puts a file in the library. Living agents see it after `refresh_agents`.
 pub fn load(state: &mut State, path: &str, text: &str) -> Result<Asset> {
-    let (kind, name) = identify(path)?;
-    let file =
-        SourceFile { name: format!("{}.{}", name.as_str(), kind.extension()), text: text.into() };
+    let path = identify(path)?;
+    let folder = path.delta_folder.as_deref().unwrap_or_default();
+    let file_name = format!("{folder}{}.{}", path.name.as_str(), path.kind.extension());
     let mut warnings = Vec::new();
     let document =
-        read(state, kind, &name, text, &mut warnings).map_err(|error| error.in_file(&file.name))?;
-    let entry = LibraryEntry::new(kind, name.clone(), document);
-    state.library.put(LibraryEntry { file: Some(file), ..entry })?;
+        read(state, &path, text, &mut warnings).map_err(|error| error.in_file(&file_name))?;
+    let mut entry = LibraryEntry::new(path.kind, path.name.clone(), document);
+    entry.file = Some(SourceFile { name: file_name.clone(), text: text.into() });
+
+    if path.delta_folder.is_some() {
+        entry.name = Name::new(&file_name)?;
+        put_delta(&mut state.library, &path.name, entry, &mut warnings)?;
+    } else {
+        if path.kind == AssetKind::Prefab {
+            prefab_delta::apply_all(&mut entry, &state.library);
+        }
+        state.library.put(entry)?;
+    }
     let with_place =
         |Warning { message, at }| format!("line {}, column {}: {message}", at.line, at.column);
     Ok(Asset {
-        kind: kind.extension().to_owned(),
-        name: name.as_str().to_owned(),
+        kind: path.kind.extension().to_owned(),
+        name: path.name.as_str().to_owned(),
         warnings: warnings.into_iter().map(with_place).collect(),
     })
 }
@@ -70,30 +93,77 @@ pub fn load(state: &mut State, path: &str, text: &str) -> Result<Asset> {
 /// The document that the library keeps of a file. A group is registered too.
 fn read(
     state: &mut State,
-    kind: AssetKind,
-    name: &Name,
+    path: &AssetPath,
     text: &str,
     warnings: &mut Vec<Warning>,
 ) -> Result<Value> {
     limits::TEXT_BYTES.check_len(text.len())?;
     let mut document = decode::parse(text)?;
-    match kind {
+    match path.kind {
         AssetKind::Behavior => {
             let vocabulary = TreeVocabulary { custom_actions: state.library.actions.clone() };
-            *warnings =
-                flockwork_behavior::lint(&document, &vocabulary).map_err(Error::from_problem)?;
+            normalize(&mut document, &vocabulary, warnings);
+            warnings.extend(lint(&document, &vocabulary).map_err(Error::from_problem)?);
+        }
+        AssetKind::Prefab if path.delta_folder.is_some() => {
+            document = prefab_file::translate_fields(&document, warnings);
         }
         AssetKind::Prefab => document = prefab_file::translate(&document, warnings),
         AssetKind::Group => {
-            if !document.members().iter().any(|(key, _)| key.eq_ignore_ascii_case("groupLabel")) {
-                let message = "There is no \"groupLabel\", so the file's name is used.".into();
-                warnings.push(Warning { message, at: document.at });
-                document.put("groupLabel", name.as_str().into());
-            }
+            supply_label(&mut document, &path.name, warnings);
             register_group(&mut state.groups, &document, warnings)?;
         }
     }
     Ok(document)
+}
+
+/// Keeps a delta in the library, and lays it over the prefab called `target`.
+fn put_delta(
+    library: &mut Library,
+    target: &Name,
+    delta: LibraryEntry,
+    warnings: &mut Vec<Warning>,
+) -> Result<()> {
+    let fields = delta.document.clone();
+    let is_reloaded = library.find(AssetKind::Prefab, &delta.name).is_some();
+    library.put(delta)?;
+    let Some(mut prefab) = library.find(AssetKind::Prefab, target) else {
+        let message = format!(
+            "This is a delta, but there is no prefab {} yet. Until its file is loaded, the delta \
+             stands for the whole prefab.",
+            quoted(target)
+        );
+        warnings.push(Warning { message, at: Position { line: 1, column: 1 } });
+        let whole = prefab_file::with_defaults(Value::clone(&fields));
+        return library.put(LibraryEntry::new(AssetKind::Prefab, target.clone(), whole));
+    };
+    if is_reloaded && let Some(file) = &prefab.file {
+        // Starting again from the prefab's file takes out what the delta's earlier text had set.
+        let original = prefab_file::translate(&decode::parse(&file.text)?, &mut Vec::new());
+        prefab.document = original.into();
+        prefab_delta::apply_all(&mut prefab, library);
+    } else {
+        prefab_delta::apply(&mut prefab, &fields);
+    }
+    library.put(prefab)
+}
+
+/// Gives a `.group` file its own name as its label, unless it has a label that can be used.
+fn supply_label(document: &mut Value, file_name: &Name, warnings: &mut Vec<Warning>) {
+    let is_label = |key: &str| key.eq_ignore_ascii_case(LABEL_KEY);
+    let Some((key, label)) = document.members().iter().rfind(|(key, _)| is_label(key)) else {
+        let message = format!("There is no \"{LABEL_KEY}\", so the file's name is used.");
+        warnings.push(Warning { message, at: document.at });
+        document.put(LABEL_KEY, file_name.as_str().into());
+        return;
+    };
+    if label.text().is_none_or(|text| Name::new(text).is_err()) {
+        let given = label.describe();
+        let message = format!("\"{LABEL_KEY}\" cannot be {given}, so the file's name is used.");
+        warnings.push(Warning { message, at: label.at });
+        let key = key.clone();
+        document.put(&key, file_name.as_str().into());
+    }
 }
 
 /// Registers the group that a `.group` file describes.
@@ -103,13 +173,13 @@ pub fn register_group(
     warnings: &mut Vec<Warning>,
 ) -> Result<()> {
     let mut params = Params::new("group", document, warnings);
-    let mut read_name = |key| Name::new(params.text(key)?).ok();
-    let label = read_name("groupLabel");
-    let behavior = read_name("behavior").and_then(|name| Name::new(bare(&name)).ok());
+    let label = params.text(LABEL_KEY).and_then(|label| Name::new(label).ok());
+    let behavior = prefab_file::read_asset_name(&mut params, "behavior");
     let needs_hive = params.flag("needsHive");
     params.finish();
     match label {
         Some(label) => groups.register(&label, needs_hive, behavior),
+        // A loaded file always has a label, but a document in a snapshot may lack one.
         None => Ok(()),
     }
 }

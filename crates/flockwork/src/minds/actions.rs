@@ -123,6 +123,18 @@ const ACTIONS: &[(&str, ReadAction)] = &[
     ("check_nearby", check_nearby),
 ];
 
+/// The classes that Terasology's older form has for some of those leaves, and for `move_along_path`.
+const OLD_NAMES: &[(&str, &str)] = &[
+    ("SetAnimationNode", "animation"),
+    ("SetTargetToNearbyBlockNode", "set_target_nearby_block"),
+    ("MoveToNode", "move_to"),
+    ("GoToNode", "move_to"),
+    ("FindPathToNode", "find_path"),
+    ("MoveAlongPathNode", "move_along_path"),
+    ("ContinueFollowingCheckNode", "continue_following_check"),
+    ("DamageFollowedPlayerNode", "damage_followed_entity"),
+];
+
 fn amount(params: &mut Params, name: &'static str, default: f64) -> f32 {
     params.amount(name).unwrap_or(default) as f32
 }
@@ -190,6 +202,7 @@ impl Vocabulary for TreeVocabulary {
     const COMPONENTS: &[(&str, Component)] = COMPONENT_NAMES;
     const FIELDS: &[(&str, ComponentField)] = FIELD_NAMES;
     const EACH: &str = "move_along_path";
+    const OLD_NAMES: &[(&str, &str)] = OLD_NAMES;
 
     fn custom(&self, name: &str, params: &Value) -> Option<Action> {
         if !self.custom_actions.iter().any(|custom| custom.as_str() == name) {

@@ -7,6 +7,7 @@ pub mod builtins;
 pub mod format;
 pub mod library;
 pub mod prefab;
+pub mod prefab_delta;
 pub mod prefab_file;
 mod presentation;
 pub mod skin;

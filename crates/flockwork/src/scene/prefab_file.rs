@@ -4,10 +4,11 @@
 //! of the prefab, and the rest are named in a warning.
 
 use super::skin::Skin;
+use crate::base::error::Error;
 use crate::json::name::Name;
 use crate::json::quantity::SMALLEST_POSITIVE;
 use flockwork_reader::names::{bare, quoted, same};
-use flockwork_reader::{Data, Params, Value, Warning};
+use flockwork_reader::{Data, Params, Position, Value, Warning};
 
 /// The colour of a deer whose material names none.
 const DEFAULT_SKIN: &str = "tan";
@@ -23,7 +24,7 @@ struct Component {
 }
 
 const COMPONENTS: &[Component] = &[
-    Component { name: "Behavior", field: "behavior", read: |params| name(params.text("tree")?) },
+    Component { name: "Behavior", field: "behavior", read: |params| asset_name(params, "tree") },
     Component { name: "GroupTag", field: "groups", read: group_labels },
     Component { name: "CharacterMovement", field: "body", read: walker },
     Component {
@@ -62,9 +63,21 @@ fn find_component(name: &str) -> Option<&'static Component> {
     COMPONENTS.iter().find(|component| same(component.name, name))
 }
 
-/// A name without its module prefix, if it is a valid one.
-fn name(text: &str) -> Option<Value> {
-    Some(Name::new(bare(text)).ok()?.as_str().into())
+/// The parameter `key`, which names an asset, without its module prefix.
+pub fn read_asset_name(params: &mut Params, key: &'static str) -> Option<Name> {
+    let at = params.get(key)?.at;
+    let text = params.text(key)?;
+    checked_name(params, bare(text), at)
+}
+
+/// `text` as a name. If it cannot be one, that is a warning.
+fn checked_name(params: &mut Params, text: &str, at: Position) -> Option<Name> {
+    let warn = |error: &Error| params.warn(at, &|| format!("{} is ignored: {error}", quoted(text)));
+    Name::new(text).inspect_err(warn).ok()
+}
+
+fn asset_name(params: &mut Params, key: &'static str) -> Option<Value> {
+    Some(read_asset_name(params, key)?.as_str().into())
 }
 
 fn positive(params: &mut Params, key: &'static str) -> Option<Value> {
@@ -82,9 +95,9 @@ fn object_with_amount(params: &mut Params, key: &'static str) -> Value {
 
 fn group_labels(params: &mut Params) -> Option<Value> {
     params.get("groups")?;
-    let labels = params.texts("groups").into_iter().map(|(label, _)| label);
-    let valid = labels.filter(|label| Name::new(label).is_ok());
-    Some(Data::List(valid.map(Value::from).collect()).into())
+    let labels = params.texts("groups").into_iter();
+    let valid = labels.filter_map(|(label, at)| checked_name(params, label, at));
+    Some(Data::List(valid.map(|label| label.as_str().into()).collect()).into())
 }
 
 fn walker(params: &mut Params) -> Option<Value> {
@@ -103,20 +116,37 @@ fn skin_of_material(material: &str) -> Value {
     if Skin::new(first_word).is_ok() { first_word.into() } else { DEFAULT_SKIN.into() }
 }
 
+/// The prefab that a file describes. One with no parent is a tan walker, unless it says otherwise.
 pub fn translate(document: &Value, warnings: &mut Vec<Warning>) -> Value {
+    with_defaults(translate_fields(document, warnings))
+}
+
+/// Makes a whole prefab of the fields that a file sets.
+pub fn with_defaults(fields: Value) -> Value {
+    if fields.get("parent").is_some() {
+        return fields;
+    }
+    let mut body = Value::map();
+    body.put("type", "walker".into());
+    let mut prefab = Value::map();
+    prefab.put("body", body);
+    prefab.put("skin", DEFAULT_SKIN.into());
+    for (key, value) in fields.members() {
+        prefab.put(key, value.clone());
+    }
+    prefab
+}
+
+/// Only the fields that a file sets or removes.
+pub fn translate_fields(document: &Value, warnings: &mut Vec<Warning>) -> Value {
     let mut prefab = Value::map();
     let mut params = Params::new("prefab", document, warnings);
     if !document.is_map() {
         let message = || format!("A prefab is an object, not {}.", document.describe());
         params.warn(document.at, &message);
     }
-    if let Some(parent) = params.text("parent").and_then(name) {
+    if let Some(parent) = asset_name(&mut params, "parent") {
         prefab.put("parent", parent);
-    } else {
-        let mut body = Value::map();
-        body.put("type", "walker".into());
-        prefab.put("body", body);
-        prefab.put("skin", DEFAULT_SKIN.into());
     }
     for (removed, _) in params.texts("removedComponents") {
         // Every agent has a body, so that one cannot be removed.

@@ -117,8 +117,171 @@ fn loading_a_tree_again_reaches_its_runners_unless_it_no_longer_links() {
     }
 }
 
-/// The name and the text of a sound file of each kind.
-const SOUND_FILES: [(&str, &str); 3] = [
+#[test]
+fn a_condition_on_an_unknown_component_warns_and_takes_it_for_absent() {
+    let tree = "{ selector: [
+        { sequence: [{ condition: { componentPresent: 'Behaviors:Follow' } }, { log: { msg: has } }] },
+        { sequence: [{ condition: { componentAbsent: Fleing } }, { log: { msg: lacks } }] },
+    ] }";
+    let mut world = world(json!({ "spawn": [{ "prefab": "cyanDeer" }] }));
+    let warnings = world.load_asset("still.behavior", tree).unwrap().warnings;
+    assert_eq!(warnings.len(), 2);
+    assert!(warnings[0].starts_with("line 2,") && warnings[0].contains("\"Behaviors:Follow\""));
+    assert!(warnings[1].starts_with("line 3,") && warnings[1].contains("mean \"Fleeing\""));
+    world.step(1);
+    assert_eq!(world.messages(), ["lacks"]);
+}
+
+/// A walk along a route to a random spot, in the older form.
+const OLD_TREE: &str = "{ model: { nodeType: engine:SequenceNode, nodeId: 0, node: { children: [
+    { nodeType: Mod:SetTargetToNearbyBlockNode, nodeId: 1, node: {} },
+    { nodeType: Mod:FindPathToNode, nodeId: 2, node: {} },
+    { nodeType: Mod:MoveAlongPathNode, node: { child: { nodeType: Mod:MoveToNode, node: {} } } },
+] } }, renderer: { node: 0, position: { x: 1, y: 2 } } }";
+
+#[test]
+fn a_tree_in_the_older_form_runs_as_its_twin_in_the_present_one() {
+    let present = "{ sequence: [set_target_nearby_block, find_path, { move_along_path: { child: move_to } }] }";
+    let [old, new] = [OLD_TREE, present].map(|text| {
+        let mut world = world(json!({ "spawn": [{ "prefab": "cyanDeer", "at": [0, 0] }] }));
+        assert_eq!(world.load_asset("still.behavior", text).unwrap().warnings, [""; 0]);
+        world.step(20);
+        let mut world = restored(&world);
+        world.step(40);
+        position(&world, 1)
+    });
+    assert_eq!(old, new);
+    assert!(distance(old, [0.0, 0.0]) > 0.5);
+}
+
+#[test]
+fn a_group_with_no_usable_label_takes_its_files_name() {
+    let too_long = format!("groupLabel: {},", "x".repeat(201));
+    for label in [
+        "",
+        "groupLabel: '',",
+        "GroupLabel: ' ',",
+        "groupLabel: null,",
+        "groupLabel: 7,",
+        "groupLabel: [a],",
+        "groupLabel: a, GROUPLABEL: {},",
+        &too_long,
+    ] {
+        let mut world = world(json!({}));
+        let text = format!("{{ {label} needsHive: true }}");
+        let warnings = world.load_asset("herd.group", text).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains("file's name")), "{warnings:?}");
+        // Respawning registers the groups again, from what the library has kept.
+        world.set("/spawn", "[]").unwrap();
+        let groups = world.groups();
+        assert!(matches!(&groups[..], [only] if only.label == "herd" && only.hive.is_some()));
+    }
+}
+
+#[test]
+fn an_empty_name_in_a_file_is_a_warning() {
+    for (file, text) in [
+        ("a.group", "{ groupLabel: a, behavior: 'Mod:' }"),
+        ("a.prefab", "{ parent: '' }"),
+        ("a.prefab", "{ Behavior: { tree: ' ' } }"),
+        ("a.prefab", "{ GroupTag: { groups: [a, ''] } }"),
+    ] {
+        let warnings = world(json!({})).load_asset(file, text).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.contains("empty")), "{warnings:?}");
+    }
+}
+
+/// A prefab, and a delta for it from each of two other modules.
+const ELK_FILES: [(&str, &str); 3] = [
+    (
+        "Zoo/assets/prefabs/elk.prefab",
+        "{ Health: { currentHealth: 7 }, FleeOnHit: {}, skeletalMesh: { material: redElk },
+           CharacterMovement: { radius: 0.5, speedMultiplier: 0.25 } }",
+    ),
+    ("Fast/deltas/Zoo/prefabs/elk.prefab", "{ CharacterMovement: { speedMultiplier: 2 } }"),
+    (
+        "C:\\mods\\Tame\\Deltas\\Zoo\\prefabs\\animals\\Elk.prefab",
+        "{ removedComponents: [FleeOnHit], GroupTag: { groups: [tame] } }",
+    ),
+];
+
+/// The settings that those files concern, as JSON.
+fn elk_settings(world: &World) -> [String; 6] {
+    ["health", "skin", "body/radius", "body/speedMultiplier", "fleeOnHit", "groups"]
+        .map(|key| world.get(&format!("/prefabs/elk/{key}")).unwrap())
+}
+
+/// Copies of a world by way of its scene, its snapshot and its recording.
+fn reopened(world: &World) -> [World; 3] {
+    let replayed = World::replay(&world.recording(), Functions::new(), None).unwrap();
+    [World::new(&world.scene(), None).unwrap(), restored(world), replayed]
+}
+
+#[test]
+fn deltas_change_only_their_own_fields_in_any_order_and_across_any_save() {
+    let expected = ["7", "\"red\"", "0.5", "2", "null", "[\"tame\"]"];
+    for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        for saved_after in 0..=order.len() {
+            let (early, late) = order.split_at(saved_after);
+            let load = |world: &mut World, files: &[usize]| {
+                for &file in files {
+                    world.load_asset(ELK_FILES[file].0, ELK_FILES[file].1).unwrap();
+                }
+            };
+            let mut world = world(json!({}));
+            load(&mut world, early);
+            for mut copy in reopened(&world) {
+                load(&mut copy, late);
+                assert_eq!(elk_settings(&copy), expected, "{early:?}, then {late:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_delta_that_is_loaded_again_replaces_itself_and_a_later_set_wins() {
+    let mut world = world(json!({}));
+    for (path, text) in ELK_FILES {
+        assert_eq!(world.load_asset(path, text).unwrap().warnings, [""; 0]);
+    }
+    world.load_asset(ELK_FILES[1].0, "{ Health: { currentHealth: 9 } }").unwrap();
+    assert_eq!(elk_settings(&world), ["9", "\"red\"", "0.5", "0.25", "null", "[\"tame\"]"]);
+    world.set("/prefabs/elk/health", "11").unwrap();
+    for copy in reopened(&world) {
+        assert_eq!(elk_settings(&copy), ["11", "\"red\"", "0.5", "0.25", "null", "[\"tame\"]"]);
+    }
+}
+
+#[test]
+fn a_delta_reaches_a_built_in_prefab_and_its_living_children() {
+    let mut world = world(json!({ "spawn": [{ "prefab": "cyanDeer" }] }));
+    let delta = "{ CharacterMovement: { radius: 0.75 } }";
+    world.load_asset("deltas/WildAnimals/prefabs/greenDeer.prefab", delta).unwrap();
+    for copy in reopened(&world) {
+        assert_eq!(copy.inspect(1).unwrap().radius, 0.75);
+        assert_eq!(copy.get("/prefabs/greenDeer/skin").unwrap(), "\"green\"");
+    }
+    // A module that merely lies below a folder of that name has ordinary prefabs.
+    world.load_asset("deltas/Mod/assets/prefabs/blackDeer.prefab", "{}").unwrap();
+    assert_eq!(world.get("/prefabs/blackDeer/skin").unwrap(), "\"tan\"");
+}
+
+#[test]
+fn a_delta_with_no_prefab_warns_and_stands_alone() {
+    let (path, text) = ELK_FILES[1];
+    let mut world = world(json!({}));
+    let warnings = world.load_asset(path, text).unwrap().warnings;
+    assert!(matches!(&warnings[..], [only] if only.contains("no prefab \"elk\"")));
+    let id = spawn_at(&mut world, "elk", [0.0, 0.0], 0.0);
+    assert_eq!(world.inspect(id).unwrap().body, "walker");
+    let error = world.spawn("deltas", Placement::default()).unwrap_err().to_string();
+    assert!(!error.contains("Fast"), "a delta is offered as a prefab: {error}");
+}
+
+/// The name and the text of a sound file of each kind and form.
+const SOUND_FILES: [(&str, &str); 5] = [
+    ("t.behavior", OLD_TREE),
+    ("deltas/yellowDeer.prefab", "{ removedComponents: [Health], Behavior: { tree: stray } }"),
     (
         "t.behavior",
         "{ dynamic: [{ guard: { values: ['N instigator null'], child: { counter: { count: 2, \

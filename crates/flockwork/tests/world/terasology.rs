@@ -40,6 +40,9 @@ fn every_file_loads_and_every_tree_but_worker_runs() {
             "lure" => assert!(
                 matches!(&asset.warnings[..], [only] if only.contains("check_luring_item_in_use"))
             ),
+            "testInterruption" => {
+                assert!(matches!(&asset.warnings[..], [only] if only.contains("TestComponent")));
+            }
             name => assert_eq!(asset.warnings, [""; 0], "{name}"),
         }
         match world.assign("all", Assignment::Tree(&asset.name), None) {
