@@ -2,6 +2,7 @@
 // trap when it has none left. QuickJS's own interrupt handler is never polled inside many
 // built-ins. This meter reaches all of them, and counts the same on every machine.
 import binaryen from "binaryen";
+import { countHeap } from "./heap-counter.js";
 
 /** The fuel that a module starts with: the most that its 32-bit global can hold. */
 const INITIAL_FUEL = 2 ** 31 - 1;
@@ -24,7 +25,8 @@ const CLEAN_UP_PASSES = [
 ];
 
 /**
- * The same module, with an exported `fuel` global.
+ * QuickJS's module, with a counter on its heap and an exported `fuel` global. Its other globals are
+ * exported too, so that the sandbox can put an instance back as it was before a trap.
  * @param {Uint8Array} bytes
  */
 export function meter(bytes) {
@@ -33,6 +35,11 @@ export function meter(bytes) {
   module.setFeatures(Features.MutableGlobals | Features.SignExt | Features.NontrappingFPToInt | Features.BulkMemoryOpt);
   // A copy of megabytes is a single instruction, so copies become loops before the hooks go in.
   module.runPasses(["llvm-memory-copy-fill-lowering", "log-execution"]);
+
+  // Emscripten's only global is its stack pointer.
+  module.addGlobalExport(binaryen.getGlobalInfo(module.getGlobalByIndex(0)).name, "stackPointer");
+  // The counter goes in after the hooks, so that it burns no fuel.
+  countHeap(module);
 
   const isMutable = true;
   module.addGlobal("fuel", i32, isMutable, module.i32.const(INITIAL_FUEL));

@@ -115,6 +115,114 @@ test("source text that loops, recurses or allocates without end is stopped, and 
   }
 });
 
+/** A statement that leaves an array of so many bytes in a cycle, which only the collector can free. */
+const cyclicGarbage = (bytes) => `{ const cycle = { data: new ArrayBuffer(${bytes}) }; cycle.self = cycle; }`;
+
+test("cyclic garbage is collected, whether it comes over many ticks, from many agents or in one call", async () => {
+  // Each case makes more than the sandbox's 64 MB. More agents bring the fuel to make that in one tick.
+  for (const [count, ticks, body] of [
+    [2, 100, cyclicGarbage(500_000)],
+    [3000, 2, cyclicGarbage(25_000)],
+    [3000, 1, `if (me.id === 1) for (let i = 0; i < 70; i++) ${cyclicGarbage(1e6)}`],
+    [1, 3, cyclicGarbage(32e6)],
+    [1, 12, `globalThis.table ??= new ArrayBuffer(35e6); if (tools.time > 0) ${cyclicGarbage(3e6)}`],
+    [1, 60, "const list = []; list.push(list); for (let i = 0; i < 2e4; i++) list.push(i, i, i, i, i, i, i, i);"],
+  ]) {
+    const world = await createWorld({
+      brains: { untidy: `(me, agents, things, tools) => { ${body} return { accel: 1 }; }` },
+      prefabs: { untidy: { parent: "bug", brain: "untidy" } },
+      spawn: [{ prefab: "untidy", count, radius: 100 }],
+    });
+    world.step(ticks);
+    assert.deepEqual([world.messages(), world.inspect(count).mind.accel], [[], 1], body);
+    world.free();
+  }
+});
+
+test("a brain that hoards is stopped for memory, in cycles or in small pieces too", async () => {
+  for (const piece of ["new ArrayBuffer(2e6)", "Array.from({ length: 2e4 }, () => ({}))"]) {
+    const source = `() => { const link = { piece: ${piece}, rest: globalThis.hoard }; globalThis.hoard = link.self = link; }`;
+    const world = await mixed((it) => it.loadBrain("mine", source));
+    world.step(60);
+    assert.match(world.inspect(1).mind.error, /stopped for using more than 64 MB/, piece);
+  }
+});
+
+test("a brain may nest 1,000 calls, and a deeper one fails for that call alone", async () => {
+  const source = `(me) => {
+    const depthOf = (n) => (n === 0 ? 0 : depthOf(n - 1) + 1);
+    me.memory.depth = depthOf(me.id === 1 ? 1000 : 1e6);
+  }`;
+  const world = await mixed((it) => it.loadBrain("mine", source));
+  world.step(2);
+  assert.deepEqual([world.inspect(1).mind.memory, world.inspect(1).mind.error], [{ depth: 1000 }, null]);
+  assert.match(world.inspect(2).mind.error, /stack overflow/);
+});
+
+/** A world with one bug for each of these sources, far apart. Ids and thinking follow their order. */
+function oneBugEach(sources) {
+  const names = sources.map((_, index) => `brain${index}`);
+  return createWorld({
+    seed: 1,
+    brains: Object.fromEntries(names.map((name, index) => [name, sources[index]])),
+    prefabs: Object.fromEntries(names.map((name) => [name, { parent: "bug", brain: name }])),
+    spawn: names.map((prefab, index) => ({ prefab, at: [100 * index, 0] })),
+  });
+}
+
+const ENDLESS = "() => { for (;;); }";
+/** It counts its calls in a global, which shows whether a call that was cut short has left a trace. */
+const countingBrain = (turns) => `let calls = 0;
+  (me) => { me.memory.calls = ++calls; for (let i = 0; i < ${turns}; i++); return { accel: 1 }; }`;
+
+test("at most two brains overrun in full on a tick, and no other brain is stopped for it", async () => {
+  const world = await oneBugEach([...Array(5).fill(ENDLESS), countingBrain(10), countingBrain(5e5)]);
+  const [light, heavy] = [6, 7];
+  const stopTicks = () =>
+    world
+      .recording()
+      .edits.filter(([, edit]) => edit.op === "stopBrain")
+      .map(([tick]) => tick);
+
+  world.step();
+  assert.match(world.inspect(heavy).mind.error, /for one tick/);
+  const resumed = await restoreWorld(world.snapshot());
+  world.step(3);
+  assert.deepEqual(stopTicks(), [0, 0, 1, 1, 2]);
+  // The light brain fits in its ration. The heavy one loses the two ticks on which two were stopped.
+  const minds = [light, heavy].map((id) => world.inspect(id).mind);
+  assert.deepEqual(
+    minds.map(({ error, memory }) => [error, memory.calls]),
+    [
+      [null, 4],
+      [null, 2],
+    ],
+  );
+  assert.equal(world.messages().filter((line) => line.includes("endless loop")).length, 5);
+  assert.equal((await replay(world.recording())).matchesRecording, true);
+  resumed.step(3);
+  assert.deepEqual(resumed.inspect(heavy), world.inspect(heavy));
+});
+
+test("correct brains keep their whole budget, however many they are", async () => {
+  const world = await oneBugEach(Array(6).fill(countingBrain(2e6)));
+  world.step();
+  assert.deepEqual([world.messages(), world.inspect(6).mind.memory], [[], { calls: 1 }]);
+});
+
+test("other tasks run between source texts that are slow to evaluate", async () => {
+  const slow = "for (let i = 0; i < 5e5; i++); () => ({})";
+  const world = await createWorld({});
+  const order = [];
+  const load = async (name) => {
+    await world.loadBrain(name, slow);
+    order.push(name);
+  };
+  const first = load("first").then(() => new Promise((resolve) => setTimeout(() => resolve(order.push("task")))));
+  await Promise.all([first, load("second"), load("third")]);
+  assert.ok(order.indexOf("task") < order.indexOf("third"), order.join());
+});
+
 test("source text reaches no DOM, network or clock", async () => {
   const names = "window document fetch XMLHttpRequest Date performance setTimeout process require std os WeakRef".split(
     " ",

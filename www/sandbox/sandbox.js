@@ -2,7 +2,7 @@
 // own, so one that overruns its memory or its fuel is simply thrown away.
 import runnerSource from "../api/host/brain-runner.js?raw";
 import { evaluateBrain } from "./evaluate.js";
-import { MAX_MEGABYTES, startMachine } from "./machine.js";
+import { collectGarbage, MAX_MEGABYTES, saveMachine, startMachine } from "./machine.js";
 
 /** @import { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core" */
 /** @import { BatchResult } from "../api/host/brain-runner.js" */
@@ -13,7 +13,8 @@ import { MAX_MEGABYTES, startMachine } from "./machine.js";
 /** @typedef {import("../api/host/sandbox-types.js").Sandbox} Sandbox */
 
 // A unit of fuel is a call or a turn of a loop in QuickJS's C code, and a simple statement takes about
-// ten. These amounts decide on which tick a brain is stopped, so recordings depend on them.
+// ten. A stop is recorded, so a replay does not depend on these amounts to stop a brain. But with less
+// fuel, it could stop a brain that an old recording let run.
 /** Each batch gets this much, and so does the evaluation of the source text. */
 const BASE_FUEL = 40e6;
 const FUEL_PER_AGENT = 20e3;
@@ -25,9 +26,26 @@ const FUEL_PER_SOURCE_CHARACTER = 200;
 const MAX_FUELLED_SOURCE_LENGTH = 4e6;
 
 /**
+ * Once some brains have overrun on a tick, the world marks the batches of the rest as rationed; see
+ * `step/brains/mod.rs`. Such a batch gets this in place of `BASE_FUEL`. It keeps the fuel for its agents
+ * and its input, most of which an ordinary brain needs.
+ */
+const RATIONED_BASE_FUEL = 1e6;
+
+/** Evaluating a source text that burns more than this takes some milliseconds. */
+const COSTLY_SOURCE_FUEL = 1e6;
+
+/**
+ * A collection cannot free what a call is still using. If a batch leaves this much more on the heap,
+ * another as large might not fit beside it, so a collection follows it.
+ */
+const LARGE_GROWTH_BYTES = 16 * 1024 * 1024;
+
+/**
  * This is run in each machine before the brain's text, and its value is the function that runs a
  * batch. It removes what would make a run differ from its replay, and has `Math.random` draw from the
- * agent's own stream. It keeps the built-ins that it needs, since the brain may replace them.
+ * agent's own stream. The runner uses globals that a brain can replace, such as `JSON.parse`. That can
+ * spoil only the brain's own answers, and the host checks whatever comes back.
  */
 const PRELUDE = `(() => {
   ${runnerSource.replaceAll("export function", "function")}
@@ -47,6 +65,18 @@ const PRELUDE = `(() => {
 })()`;
 
 /**
+ * After a costly source text, the next waits for this, so that many in a row do not block the page.
+ * @type {Promise<void> | undefined}
+ */
+let pause;
+
+function startPause() {
+  pause = new Promise((resolve) => setTimeout(resolve)).then(() => {
+    pause = undefined;
+  });
+}
+
+/**
  * @param {typeof import("../api/error.js").FlockworkError} FlockworkError The caller's own class. The
  *   sandbox may be a bundle by itself, and a second copy of the class would fail `instanceof`.
  * @returns {Sandbox}
@@ -56,6 +86,7 @@ export function createSandbox(FlockworkError) {
     async compile(name, source) {
       const machine = await startMachine();
       const runner = machine.context.unwrapResult(machine.context.evalCode(PRELUDE));
+      while (pause) await pause;
       const { brain, message, line, column } = evaluateWithFuel(machine, source);
       if (brain) return new QuickJsBrain({ machine, runner, brain, source });
 
@@ -71,11 +102,14 @@ export function createSandbox(FlockworkError) {
  * @returns {Evaluation}
  */
 function evaluateWithFuel(machine, source) {
-  machine.fuel.value = BASE_FUEL + FUEL_PER_SOURCE_CHARACTER * Math.min(source.length, MAX_FUELLED_SOURCE_LENGTH);
+  const fuel = BASE_FUEL + FUEL_PER_SOURCE_CHARACTER * Math.min(source.length, MAX_FUELLED_SOURCE_LENGTH);
+  machine.globals.fuel.value = fuel;
   try {
     return evaluateBrain(machine.context, source);
   } catch (thrown) {
     return { message: explainStop(machine, thrown) };
+  } finally {
+    if (fuel - machine.globals.fuel.value > COSTLY_SOURCE_FUEL) startPause();
   }
 }
 
@@ -85,8 +119,14 @@ function evaluateWithFuel(machine, source) {
  * @param {unknown} thrown
  */
 function explainStop(machine, thrown) {
-  if (machine.fuel.value === 0) return "It was stopped for doing too much work at once. Is there an endless loop?";
-  if (thrown instanceof RangeError) return "It was stopped for nesting too deeply.";
+  if (machine.globals.fuel.value === 0) {
+    return "It was stopped for doing too much work at once. Is there an endless loop?";
+  }
+  // When its own stack ends, Firefox throws an `InternalError`, and other engines a `RangeError`.
+  // What QuickJS has thrown may have those names too, but comes with a cause.
+  const isFromEngine = thrown instanceof Error && thrown.cause === undefined;
+  if (isFromEngine && ["RangeError", "InternalError"].includes(thrown.name))
+    return "It was stopped for nesting too deeply.";
   return `It was stopped for using more than ${MAX_MEGABYTES} MB of memory, or for breaking its sandbox.`;
 }
 
@@ -110,14 +150,26 @@ class QuickJsBrain {
    * @param {string} text
    */
   think(numbers, text) {
+    const { memories, isRationed = false } = JSON.parse(text);
+    const { fuel, heapBytes } = this.#machine.globals;
+    // A brain that overruns a ration may be correct, so it must be able to run on the next tick.
+    const undo = isRationed ? saveMachine(this.#machine) : undefined;
+    const heapBytesBefore = heapBytes.value;
+    const fuelForSize = FUEL_PER_AGENT * memories.length + FUEL_PER_INPUT * (numbers.length + text.length);
+    fuel.value = Math.min(MAX_BATCH_FUEL, (isRationed ? RATIONED_BASE_FUEL : BASE_FUEL) + fuelForSize);
     try {
-      const agentCount = JSON.parse(text).memories.length;
-      const fuel = BASE_FUEL + FUEL_PER_AGENT * agentCount + FUEL_PER_INPUT * (numbers.length + text.length);
-      this.#machine.fuel.value = Math.min(MAX_BATCH_FUEL, fuel);
-      return this.#runBatch(this.#machine.context, numbers, text);
+      const result = this.#runBatch(this.#machine.context, numbers, text);
+      if (heapBytes.value - heapBytesBefore > LARGE_GROWTH_BYTES) {
+        // The cap on memory bounds this work, so the brain need not pay for it.
+        fuel.value = MAX_BATCH_FUEL;
+        collectGarbage(this.#machine);
+      }
+      return result;
     } catch (thrown) {
-      this.isStopped = true;
-      throw new Error(explainStop(this.#machine, thrown));
+      const reason = explainStop(this.#machine, thrown);
+      if (undo) undo();
+      else this.isStopped = true;
+      throw new Error(reason);
     }
   }
 
