@@ -106,7 +106,8 @@ function packSimulation() {
 /** Writes the bytes of QuickJS, with a meter on its work. */
 function packSandbox() {
   const quickjs = createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm");
-  return refresh("quickjs.js", [quickjs, join(root, "scripts/meter.js")], async () => {
+  const scripts = ["meter.js", "heap-counter.js"].map((name) => join(root, "scripts", name));
+  return refresh("quickjs.js", [quickjs, ...scripts], async () => {
     say("preparing the sandbox (under a minute)");
     // Binaryen is slow to load, so it is imported only when there is work for it.
     const { meter } = await import("./meter.js");

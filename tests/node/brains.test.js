@@ -19,6 +19,17 @@ async function mixed(define) {
   return world;
 }
 
+/** A world with one bug for each of these sources, far apart. Ids and thinking follow their order. */
+function oneBugEach(sources) {
+  const names = sources.map((_, index) => `brain${index}`);
+  return createWorld({
+    seed: 1,
+    brains: Object.fromEntries(names.map((name, index) => [name, sources[index]])),
+    prefabs: Object.fromEntries(names.map((name) => [name, { parent: "bug", brain: name }])),
+    spawn: names.map((prefab, index) => ({ prefab, at: [100 * index, 0] })),
+  });
+}
+
 const others = (world) => [3, 4].map((id) => world.inspect(id));
 const control = await mixed((world) => world.defineBrain("mine", () => ({})));
 control.step(20);
@@ -139,6 +150,19 @@ test("cyclic garbage is collected, whether it comes over many ticks, from many a
   }
 });
 
+test("collections do not use up the fuel of a brain with many live objects", async () => {
+  // The arrays take nine tenths of the basic fuel, and each brings about a collection.
+  const source = `const table = [];
+    () => {
+      if (table.length < 3e5) for (let i = 0; i < 3e4; i++) table.push({});
+      else for (let i = 0; i < 4; i++) new ArrayBuffer(9e6);
+      return { accel: 1 };
+    }`;
+  const world = await oneBugEach([source]);
+  world.step(12);
+  assert.deepEqual([world.messages(), world.inspect(1).mind.accel], [[], 1]);
+});
+
 test("a brain that hoards is stopped for memory, in cycles or in small pieces too", async () => {
   for (const piece of ["new ArrayBuffer(2e6)", "Array.from({ length: 2e4 }, () => ({}))"]) {
     const source = `() => { const link = { piece: ${piece}, rest: globalThis.hoard }; globalThis.hoard = link.self = link; }`;
@@ -158,17 +182,6 @@ test("a brain may nest 1,000 calls, and a deeper one fails for that call alone",
   assert.deepEqual([world.inspect(1).mind.memory, world.inspect(1).mind.error], [{ depth: 1000 }, null]);
   assert.match(world.inspect(2).mind.error, /stack overflow/);
 });
-
-/** A world with one bug for each of these sources, far apart. Ids and thinking follow their order. */
-function oneBugEach(sources) {
-  const names = sources.map((_, index) => `brain${index}`);
-  return createWorld({
-    seed: 1,
-    brains: Object.fromEntries(names.map((name, index) => [name, sources[index]])),
-    prefabs: Object.fromEntries(names.map((name) => [name, { parent: "bug", brain: name }])),
-    spawn: names.map((prefab, index) => ({ prefab, at: [100 * index, 0] })),
-  });
-}
 
 const ENDLESS = "() => { for (;;); }";
 /** It counts its calls in a global, which shows whether a call that was cut short has left a trace. */

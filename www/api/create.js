@@ -128,11 +128,12 @@ async function playToEnd(raw, host, slicer) {
   const firstTick = raw.tick;
   // The last tick counts too, which keeps the progress below 1 until its edits have been applied.
   const tickCount = raw.endTick - firstTick + 1;
+  const checkpoint = () => slicer.checkpoint((raw.tick - firstTick) / tickCount);
   let isDone = false;
   while (!isDone) {
     // A recorded edit may have defined a brain, which must be compiled before it first thinks.
-    await host.compile(raw.brainSources());
-    await slicer.checkpoint((raw.tick - firstTick) / tickCount);
+    await host.compile(raw.brainSources(), checkpoint);
+    await checkpoint();
     isDone = callWasm(() => raw.advance(slicer.batchSize));
   }
   await slicer.checkpoint(1);

@@ -20,6 +20,11 @@ const BASE_FUEL = 40e6;
 const FUEL_PER_AGENT = 20e3;
 /** This is given for each number and each character of a batch, to pay for unpacking it. */
 const FUEL_PER_INPUT = 400;
+/**
+ * This pays for collecting garbage, which takes time in proportion to the heap. It covers the five or
+ * so collections that a brain can bring about by spending `BASE_FUEL` on large arrays.
+ */
+const FUEL_PER_HEAP_BYTE = 2;
 /** The meter is a signed 32-bit integer, so both a batch's fuel and a text's are capped. */
 const MAX_BATCH_FUEL = 1e9;
 const FUEL_PER_SOURCE_CHARACTER = 200;
@@ -27,8 +32,8 @@ const MAX_FUELLED_SOURCE_LENGTH = 4e6;
 
 /**
  * Once some brains have overrun on a tick, the world marks the batches of the rest as rationed; see
- * `step/brains/mod.rs`. Such a batch gets this in place of `BASE_FUEL`. It keeps the fuel for its agents
- * and its input, most of which an ordinary brain needs.
+ * `step/brains/mod.rs`. Such a batch gets this in place of `BASE_FUEL` and the fuel for its heap. It
+ * keeps the fuel for its agents and its input, most of which an ordinary brain needs.
  */
 const RATIONED_BASE_FUEL = 1e6;
 
@@ -156,7 +161,8 @@ class QuickJsBrain {
     const undo = isRationed ? saveMachine(this.#machine) : undefined;
     const heapBytesBefore = heapBytes.value;
     const fuelForSize = FUEL_PER_AGENT * memories.length + FUEL_PER_INPUT * (numbers.length + text.length);
-    fuel.value = Math.min(MAX_BATCH_FUEL, (isRationed ? RATIONED_BASE_FUEL : BASE_FUEL) + fuelForSize);
+    const baseFuel = isRationed ? RATIONED_BASE_FUEL : BASE_FUEL + FUEL_PER_HEAP_BYTE * heapBytesBefore;
+    fuel.value = Math.min(MAX_BATCH_FUEL, baseFuel + fuelForSize);
     try {
       const result = this.#runBatch(this.#machine.context, numbers, text);
       if (heapBytes.value - heapBytesBefore > LARGE_GROWTH_BYTES) {

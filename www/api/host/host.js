@@ -109,11 +109,13 @@ export class Host {
   /**
    * Compiles each source text that is new, has changed, or whose brain has been stopped.
    * @param {{ name: string, source: string }[]} sources
+   * @param {() => Promise<void>} [checkpoint] It is called before each, and may reject to cancel the rest.
    */
-  async compile(sources) {
+  async compile(sources, checkpoint) {
     for (const { name, source } of sources) {
       const known = this.sandboxedBrains.get(name);
       if (known && known.source === source && !known.isStopped) continue;
+      await checkpoint?.();
       const sandbox = await loadSandbox();
       this.sandboxedBrains.set(name, await sandbox.compile(name, source));
     }

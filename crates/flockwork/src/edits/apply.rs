@@ -113,6 +113,8 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
             state.library.put_brain(name.clone(), source.as_deref())?
         }
         Edit::StopBrain { name, reason } => stop_brain(state, name, reason)?,
+        // It changes no state. The world passes it on to the coming tick.
+        Edit::SkipBrain { name } => state.library.check_brain(name)?,
 
         Edit::SetPlayer { at } => {
             let player = &mut state.environment.player;

@@ -94,6 +94,8 @@ edits! {
     /// The world makes this one itself when a sandboxed brain overruns, so that a replay stops the
     /// brain on the same tick.
     StopBrain { name: Name, reason: String },
+    /// The world makes this one itself when a sandboxed brain loses one tick because others overran.
+    SkipBrain { name: Name },
     /// Moves the player, or with no `at` takes it away.
     SetPlayer {
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,7 +132,8 @@ impl Edit {
         match self {
             Self::DefineAction { name }
             | Self::DefineBrain { name, .. }
-            | Self::StopBrain { name, .. } => Some(name),
+            | Self::StopBrain { name, .. }
+            | Self::SkipBrain { name } => Some(name),
             _ => None,
         }
     }

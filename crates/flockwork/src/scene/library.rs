@@ -5,6 +5,7 @@
 
 use super::builtins::{self, Builtin};
 use super::prefab::Prefab;
+use super::prefab_delta;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::name::Name;
@@ -185,7 +186,8 @@ impl Library {
 
     /// The names of one kind: the user's own, and then the built-in ones that those do not hide.
     pub fn names(&self, kind: AssetKind) -> impl Iterator<Item = &str> {
-        let own = self.entries_of(kind).map(|entry| entry.name.as_str());
+        let own = self.entries_of(kind).filter(|entry| prefab_delta::target_of(entry).is_none());
+        let own = own.map(|entry| entry.name.as_str());
         let is_hidden = move |name: &str| self.entries.get(kind, name).is_some();
         let builtin = kind.builtins().iter().map(|builtin| builtin.name);
         own.chain(builtin.filter(move |name| !is_hidden(name)))

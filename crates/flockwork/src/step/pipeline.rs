@@ -10,6 +10,7 @@ use super::steering::{SteeringInputs, SteeringSystem};
 use super::trees::flock_centers::update_flock_centers;
 use super::trees::{TreeContext, TreeSystem};
 use crate::base::message_log::MessageLog;
+use crate::json::name::{Name, add_name};
 use crate::minds::brain::Controls;
 use crate::minds::functions::Functions;
 use crate::minds::steering::composite::Surroundings;
@@ -85,6 +86,11 @@ impl Pipeline {
     /// Takes the sandboxed brains that overran on the last tick.
     pub fn take_stopped_brains(&mut self) -> Vec<StoppedBrain> {
         std::mem::take(&mut self.brains.stopped)
+    }
+
+    /// Has a brain lose the coming tick.
+    pub fn skip_brain(&mut self, name: &Name) {
+        add_name(&mut self.brains.to_skip, name);
     }
 
     /// Catches up with the edits since the last tick, and sizes the buffers.

@@ -54,7 +54,13 @@ impl World {
             // A stop is recorded as coming before the tick that the brain lost, so that a replay
             // loses that tick too.
             for brain in self.pipeline.take_stopped_brains() {
-                let edit = Edit::StopBrain { name: brain.name, reason: brain.reason };
+                let edit = if brain.is_skipped {
+                    // If it is stopped for good on a later tick, that must be reported too.
+                    self.messages.forget_failures(&brain.name);
+                    Edit::SkipBrain { name: brain.name }
+                } else {
+                    Edit::StopBrain { name: brain.name, reason: brain.reason }
+                };
                 if apply::apply(&mut self.state, &edit, EditSource::Call).is_ok() {
                     self.journal.record(tick, &edit, decode::to_json(&edit));
                 }
@@ -83,6 +89,9 @@ impl World {
             self.messages.forget_failures(name);
         }
         self.warn_of(edit);
+        if let Edit::SkipBrain { name } = edit {
+            self.pipeline.skip_brain(name);
+        }
         let is_question = matches!(edit, Edit::Command { line } if console::is_question(line));
         if !is_question {
             self.journal.record(self.tick(), edit, json);

@@ -43,6 +43,8 @@ pub struct HostBatch {
     things: RowTable,
     /// Where the host writes its answers.
     controls: Vec<f64>,
+    /// Whether the sandbox is to give the brain only a ration of its usual budget.
+    pub is_rationed: bool,
 }
 
 /// Numbers some slots, or indexes of obstacles, in the order that they first come up.
@@ -86,6 +88,8 @@ struct Header<'a> {
     things: Vec<(u32, (&'a str, &'a str, bool))>,
     /// One for each agent that thinks.
     memories: Vec<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_rationed: bool,
 }
 
 impl HostBatch {
@@ -166,6 +170,7 @@ impl HostBatch {
                 .collect(),
             things: self.things.members.iter().map(thing).collect(),
             memories: self.thinkers.iter().map(memory).collect(),
+            is_rationed: self.is_rationed,
         })
     }
 

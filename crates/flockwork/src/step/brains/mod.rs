@@ -18,10 +18,18 @@ use crate::state::compiled_archetype::Mind;
 use host_batch::{Answer, HostBatch};
 use native::NativeRunner;
 
+/// To stop a sandboxed brain takes its whole budget of work. After this many stops on one tick, the
+/// rest get only a small ration. One that overruns its ration may be correct, so it loses only that
+/// tick. The first brains of a tick are never rationed, so every brain gets a full try in the end.
+const MOST_STOPS_PER_TICK: usize = 2;
+const SKIPPED_REASON: &str = "It was stopped for one tick, whose time other brains had used up.";
+
 /// A sandboxed brain that ran out of time or memory.
 pub struct StoppedBrain {
     pub name: Name,
     pub reason: String,
+    /// Whether it overran only a ration, and runs again on the next tick.
+    pub is_skipped: bool,
 }
 
 /// Working memory for brains.
@@ -33,6 +41,8 @@ pub struct BrainSystem {
     answers: Vec<Answer>,
     /// Those that were stopped on this tick.
     pub stopped: Vec<StoppedBrain>,
+    /// Those that lose the coming tick, because they did in the recording that is being replayed.
+    pub to_skip: Vec<Name>,
 }
 
 impl BrainSystem {
@@ -65,6 +75,7 @@ impl BrainSystem {
         for brain in hosted {
             self.think_in_host(context, brain, &mut functions.host);
         }
+        self.to_skip.clear();
     }
 
     fn think_in_host(
@@ -76,10 +87,20 @@ impl BrainSystem {
         let result = match (&brain.stopped, host) {
             (Some(reason), _) => Err(reason.clone()),
             (None, None) => Err("Source text runs only in JavaScript.".into()),
+            (None, Some(_)) if self.to_skip.contains(&brain.name) => Err(SKIPPED_REASON.into()),
             (None, Some(host)) => {
-                self.ask_host(context, brain, &mut **host).inspect_err(|reason| {
-                    self.stopped
-                        .push(StoppedBrain { name: brain.name.clone(), reason: reason.clone() });
+                let is_rationed =
+                    brain.source.is_some() && self.stopped.len() >= MOST_STOPS_PER_TICK;
+                self.batch.is_rationed = is_rationed;
+                self.ask_host(context, brain, &mut **host).map_err(|reason| {
+                    let reason = if is_rationed { SKIPPED_REASON.into() } else { reason };
+                    let name = brain.name.clone();
+                    self.stopped.push(StoppedBrain {
+                        name,
+                        reason: reason.clone(),
+                        is_skipped: is_rationed,
+                    });
+                    reason
                 })
             }
         };
