@@ -76,7 +76,7 @@ impl Aabb {
 }
 
 /// The edges of the world, as a tick uses them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Bounds {
     pub edge: Edge,
     pub min: Vec2,
@@ -104,6 +104,23 @@ impl Bounds {
             if direct.abs() > size * 0.5 { direct - size.copysign(direct) } else { direct }
         };
         Vec2::new(short_way(direct.x, self.size.x), short_way(direct.y, self.size.y))
+    }
+
+    /// Whether the short way from one point to another leads over a wrapped edge.
+    #[inline(always)]
+    pub fn is_across_edge(&self, from: Vec2, to: Vec2) -> bool {
+        self.edge == Edge::Wrap && (to - from).abs().cmpgt(self.size * 0.5).any()
+    }
+
+    /// Like [`Bounds::offset`], where `to` may lie any distance outside the bounds.
+    #[inline(always)]
+    pub fn offset_to_anywhere(&self, from: Vec2, to: Vec2) -> Vec2 {
+        if self.is_across_edge(from, to) { self.offset_across_edge(from, to) } else { to - from }
+    }
+
+    #[inline(never)]
+    fn offset_across_edge(&self, from: Vec2, to: Vec2) -> Vec2 {
+        self.offset(from, self.confine(to, 0.0))
     }
 
     /// Whether a disc lies within the bounds. Only walls mind its radius.

@@ -18,6 +18,8 @@ const MOST_SLIDES: u32 = 3;
 const POINTS_PER_RING: u32 = 32;
 /// In open bounds, that search ends here, which is beyond the reach of any obstacle.
 const WIDEST_RING: f32 = 1e7;
+/// Among so few obstacles, the box round even a long way holds too few to be worth sorting out.
+const FEW_OBSTACLES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {
@@ -30,7 +32,8 @@ pub struct Terrain<'a> {
 }
 
 impl Terrain<'_> {
-    fn is_stopped_by(&self, obstacle: &Obstacle) -> bool {
+    #[inline]
+    pub fn is_stopped_by(&self, obstacle: &Obstacle) -> bool {
         let is_avoided = |layers: &[Name]| layers.iter().any(|layer| **layer == *obstacle.layer);
         obstacle.is_solid && self.avoided_layers.is_none_or(is_avoided)
     }
@@ -54,7 +57,7 @@ impl Terrain<'_> {
         let mut best_distance = range;
         let mut best_index = usize::MAX;
         self.obstacles.for_each_near(point - range, point + range, |index, obstacle| {
-            if !self.is_stopped_by(obstacle) {
+            if !self.is_stopped_by(obstacle) || !obstacle.shape.may_be_within(point, range) {
                 return;
             }
             let contact = obstacle.shape.nearest(point);
@@ -91,6 +94,15 @@ impl Terrain<'_> {
         let disc =
             SweptDisc { from, dir: (to - from) / length, length, radius: self.radius.into() };
         self.obstacles.cast(&disc, |obstacle| self.is_stopped_by(obstacle))
+    }
+
+    /// Gives what [`Terrain::sweep`] does, and is quicker where the way may be long.
+    pub fn sweep_far(&self, from: Vec2, to: Vec2) -> Option<ObstacleHit> {
+        if self.obstacles.list().len() <= FEW_OBSTACLES || from == to {
+            return self.sweep(from, to);
+        }
+        let disc = SweptDisc::between(from.as_dvec2(), to.as_dvec2(), self.radius.into());
+        self.obstacles.cast_far(&disc, |obstacle| self.is_stopped_by(obstacle))
     }
 
     /// Whether a move that crosses a wrapped edge meets an obstacle on the far side.

@@ -1,6 +1,6 @@
 //! A bounding volume hierarchy: a binary tree of boxes, each of which holds those below it.
 
-use super::shape::Shape;
+use super::shape::{Shape, SweptDisc};
 use glam::DVec2;
 
 /// The nodes lie in depth-first order, so a search needs no stack. It steps to the next node to go
@@ -18,6 +18,13 @@ struct Node {
     end: u32,
     /// For a leaf, the index of its shape.
     shape: Option<u32>,
+}
+
+impl Node {
+    #[inline(always)]
+    fn entry(&self, disc: &SweptDisc) -> f64 {
+        disc.entry_into_box(self.min, self.max)
+    }
 }
 
 /// A shape that is being sorted into the tree.
@@ -72,6 +79,35 @@ impl Bvh {
                 visit(shape as usize);
             }
             next += 1;
+        }
+    }
+
+    /// The largest size of any shape's coordinate.
+    pub fn largest_coordinate(&self) -> f64 {
+        self.nodes.first().map_or(0.0, |root| root.min.abs().max(root.max.abs()).max_element())
+    }
+
+    /// Visits the index of each shape whose box a moving disc may touch, roughly in the order that
+    /// it meets them. `visit` returns how far along the way shapes still matter.
+    pub fn for_each_along(&self, disc: &SweptDisc, visit: &mut dyn FnMut(usize) -> f64) {
+        let mut disc = disc.with_slack();
+        if self.nodes.first().is_some_and(|root| root.entry(&disc) <= disc.length) {
+            self.descend(0, &mut disc, visit);
+        }
+    }
+
+    fn descend(&self, index: usize, disc: &mut SweptDisc, visit: &mut dyn FnMut(usize) -> f64) {
+        if let Some(shape) = self.nodes[index].shape {
+            disc.length = visit(shape as usize);
+            return;
+        }
+        let upper_half = self.nodes[index + 1].end as usize;
+        let lower = (self.nodes[index + 1].entry(disc), index + 1);
+        let upper = (self.nodes[upper_half].entry(disc), upper_half);
+        for (entry, half) in if upper.0 < lower.0 { [upper, lower] } else { [lower, upper] } {
+            if entry <= disc.length {
+                self.descend(half, disc, visit);
+            }
         }
     }
 }

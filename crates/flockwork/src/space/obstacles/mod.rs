@@ -1,6 +1,7 @@
 //! The obstacles of a world, and the searches that minds and bodies make among them.
 
 mod bvh;
+mod edge_tree;
 pub mod settings;
 pub mod shape;
 
@@ -58,6 +59,17 @@ pub struct ObstacleHit {
     pub hit: Hit,
 }
 
+/// Stands for one state of the list of obstacles. Two are equal only if one is a copy of the other.
+/// A counter would not do, since two copies of a list could each count up to the same number.
+#[derive(Clone, Default)]
+pub struct Revision(Rc<()>);
+
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Obstacles {
     /// In id order, so a tie that goes by index also goes by id.
@@ -65,6 +77,7 @@ pub struct Obstacles {
     pub last_id: u32,
     /// Built on the first search after a change.
     bvh: OnceCell<Bvh>,
+    revision: Revision,
 }
 
 impl Obstacles {
@@ -75,7 +88,23 @@ impl Obstacles {
     /// The list, for a change that keeps it in id order.
     pub fn list_mut(&mut self) -> &mut Vec<Obstacle> {
         self.bvh.take();
+        self.revision = Revision::default();
         &mut self.list
+    }
+
+    /// What was worked out from the obstacles holds for as long as this stays equal.
+    pub fn revision(&self) -> &Revision {
+        &self.revision
+    }
+
+    #[inline(always)]
+    fn bvh(&self) -> &Bvh {
+        self.bvh.get_or_init(|| Bvh::new(self.list.iter().map(|item| &item.shape)))
+    }
+
+    /// The largest size of any obstacle's coordinate.
+    pub fn largest_coordinate(&self) -> f64 {
+        self.bvh().largest_coordinate()
     }
 
     /// Adds an obstacle, and returns its id.
@@ -97,8 +126,13 @@ impl Obstacles {
     /// The order is not set.
     #[inline(always)]
     pub fn for_each_near(&self, min: DVec2, max: DVec2, mut visit: impl FnMut(usize, &Obstacle)) {
-        let bvh = self.bvh.get_or_init(|| Bvh::new(self.list.iter().map(|item| &item.shape)));
-        bvh.for_each_overlap(min, max, |index| visit(index, &self.list[index]));
+        self.bvh().for_each_overlap(min, max, |index| visit(index, &self.list[index]));
+    }
+
+    /// Visits the index of each obstacle that a moving disc may touch, roughly in the order that it
+    /// meets them. `visit` returns how far along the way obstacles still matter.
+    pub fn for_each_along(&self, disc: &SweptDisc, visit: &mut dyn FnMut(usize) -> f64) {
+        self.bvh().for_each_along(disc, visit);
     }
 
     /// False only if no search that stays within `reach` of a box would visit any obstacle.
@@ -122,18 +156,48 @@ impl Obstacles {
         disc: &SweptDisc,
         accepts: impl Fn(&Obstacle) -> bool,
     ) -> Option<ObstacleHit> {
-        let end = disc.from + disc.dir * disc.length;
-        let min = disc.from.min(end) - disc.radius;
-        let max = disc.from.max(end) + disc.radius;
-        let mut first: Option<ObstacleHit> = None;
+        let (min, max) = disc.bounding_box();
+        let mut first = None;
         self.for_each_near(min, max, |index, obstacle| {
-            if accepts(obstacle)
-                && let Some(hit) = obstacle.shape.cast(disc)
-                && first.is_none_or(|best| (hit.distance, index) < (best.hit.distance, best.index))
-            {
-                first = Some(ObstacleHit { index, hit });
+            if accepts(obstacle) {
+                keep_earlier_hit(&mut first, index, &obstacle.shape, disc);
             }
         });
         first
+    }
+
+    /// Gives what [`Obstacles::cast`] does. It is quicker for a long way among many obstacles,
+    /// since it looks at none that lie beside the way or beyond the first hit.
+    pub fn cast_far(
+        &self,
+        disc: &SweptDisc,
+        accepts: impl Fn(&Obstacle) -> bool,
+    ) -> Option<ObstacleHit> {
+        let (min, max) = disc.bounding_box();
+        let mut first = None;
+        self.for_each_along(disc, &mut |index| {
+            let obstacle = &self.list[index];
+            let shape = &obstacle.shape;
+            if (shape.min.cmple(max) & shape.max.cmpge(min)).all() && accepts(obstacle) {
+                keep_earlier_hit(&mut first, index, shape, disc);
+            }
+            first.map_or(disc.length, |first| first.hit.distance)
+        });
+        first
+    }
+}
+
+/// Replaces `first` if the disc hits the shape of the obstacle at `index` before it.
+#[inline(always)]
+fn keep_earlier_hit(
+    first: &mut Option<ObstacleHit>,
+    index: usize,
+    shape: &Shape,
+    disc: &SweptDisc,
+) {
+    if let Some(hit) = shape.cast(disc)
+        && first.is_none_or(|best| (hit.distance, index) < (best.hit.distance, best.index))
+    {
+        *first = Some(ObstacleHit { index, hit });
     }
 }

@@ -1,7 +1,9 @@
 //! Obstacle geometry. Every shape is a chain of edges with a rounded rim: a circle is one edge
 //! of no length, a segment is one edge, and a box or a polygon is a closed chain with no rim.
 
+use super::edge_tree::EdgeTree;
 use glam::DVec2;
+use std::cell::OnceCell;
 
 /// A point this near an edge is on it, and the offset between the two gives no direction.
 const ON_EDGE: f64 = 1e-12;
@@ -9,6 +11,15 @@ const ON_EDGE: f64 = 1e-12;
 const PROBE_LENGTH: f64 = 1e-7;
 /// A disc that rounding has put this share of its reach past an edge's side still hits that side.
 const SIDE_TOLERANCE: f64 = 1e-9;
+/// A loop over this many edges is as quick as a search of an index.
+const MOST_UNINDEXED_EDGES: usize = 16;
+
+/// A length well above any rounding error in geometry at `point`. Searches widen their boxes by it.
+#[inline(always)]
+pub(super) fn rounding_slack(point: DVec2) -> f64 {
+    const SHARE: f64 = 1e-9;
+    SHARE * (1.0 + point.x.abs() + point.y.abs())
+}
 
 #[derive(Clone)]
 pub struct Shape {
@@ -18,6 +29,8 @@ pub struct Shape {
     /// The corners of its bounding box.
     pub min: DVec2,
     pub max: DVec2,
+    /// Built on the first search of a polygon with many edges.
+    edge_tree: OnceCell<EdgeTree>,
 }
 
 /// The point of a surface nearest to some other point.
@@ -36,6 +49,48 @@ pub struct SweptDisc {
     pub dir: DVec2,
     pub length: f64,
     pub radius: f64,
+}
+
+impl SweptDisc {
+    /// A disc that moves from one point to another. They may be the same.
+    pub fn between(from: DVec2, to: DVec2, radius: f64) -> Self {
+        let length = from.distance(to);
+        let dir = if length > 0.0 { (to - from) / length } else { DVec2::X };
+        Self { from, dir, length, radius }
+    }
+
+    /// The lower left and upper right corners of the box round all that it sweeps.
+    #[inline(always)]
+    pub(super) fn bounding_box(&self) -> (DVec2, DVec2) {
+        let end = self.from + self.dir * self.length;
+        (self.from.min(end) - self.radius, self.from.max(end) + self.radius)
+    }
+
+    /// The same disc, widened so that rounding cannot make it miss a box that it touches.
+    pub(super) fn with_slack(&self) -> Self {
+        Self { radius: self.radius + rounding_slack(self.from.abs() + self.radius), ..*self }
+    }
+
+    /// How far it moves before the square round it meets a box, or infinity if that never happens.
+    #[inline(always)]
+    pub(super) fn entry_into_box(&self, min: DVec2, max: DVec2) -> f64 {
+        let mut entry = 0.0;
+        let mut exit = self.length;
+        let low = min - self.radius - self.from;
+        let high = max + self.radius - self.from;
+        for (low, high, rate) in [(low.x, high.x, self.dir.x), (low.y, high.y, self.dir.y)] {
+            // A rate of 0 gives infinities, which compare as they should, or NaN, which is ignored.
+            let pace = 1.0 / rate;
+            let (near, far) = if pace < 0.0 { (high, low) } else { (low, high) };
+            if near * pace > entry {
+                entry = near * pace;
+            }
+            if far * pace < exit {
+                exit = far * pace;
+            }
+        }
+        if entry <= exit { entry } else { f64::INFINITY }
+    }
 }
 
 /// Where a moving disc first touches a shape.
@@ -70,14 +125,14 @@ impl LineSegment {
     }
 
     /// Whether a ray from `point` toward +x crosses it.
-    fn is_right_of(self, point: DVec2) -> bool {
+    pub fn is_right_of(self, point: DVec2) -> bool {
         let Self { start, end } = self;
         let straddles = (start.y > point.y) != (end.y > point.y);
         straddles && point.x < start.x + (point.y - start.y) / (end.y - start.y) * (end.x - start.x)
     }
 
     /// Where the centre of `disc` first comes within `reach`: a ray against a capsule.
-    fn cast(self, reach: f64, disc: &SweptDisc) -> Option<Hit> {
+    pub fn cast(self, reach: f64, disc: &SweptDisc) -> Option<Hit> {
         let SweptDisc { from, dir, length, .. } = *disc;
         let away = from - self.closest_point(from);
         // The distance to an edge is convex along a line: once it grows, it keeps growing.
@@ -125,7 +180,7 @@ impl Shape {
     pub fn new(points: Vec<DVec2>, rim: f64) -> Self {
         let min = points.iter().fold(DVec2::MAX, |min, &point| min.min(point)) - rim;
         let max = points.iter().fold(DVec2::MIN, |max, &point| max.max(point)) + rim;
-        Self { points, rim, min, max }
+        Self { points, rim, min, max, edge_tree: OnceCell::new() }
     }
 
     /// The middle of its bounding box.
@@ -137,17 +192,74 @@ impl Shape {
         self.points.len() > 2
     }
 
+    fn edge_count(&self) -> usize {
+        if self.is_closed() { self.points.len() } else { 1 }
+    }
+
+    /// The edge that starts at the point of this index.
+    #[inline(always)]
+    pub fn edge(&self, index: usize) -> LineSegment {
+        let next = if index + 1 == self.points.len() { 0 } else { index + 1 };
+        LineSegment { start: self.points[index], end: self.points[next] }
+    }
+
     fn edges(&self) -> impl Iterator<Item = LineSegment> {
-        let edge_count = if self.is_closed() { self.points.len() } else { 1 };
-        (0..edge_count).map(|index| {
-            let next = if index + 1 == self.points.len() { 0 } else { index + 1 };
-            LineSegment { start: self.points[index], end: self.points[next] }
-        })
+        (0..self.edge_count()).map(|index| self.edge(index))
+    }
+
+    #[inline(always)]
+    fn edge_tree(&self) -> Option<&EdgeTree> {
+        let is_large = self.points.len() > MOST_UNINDEXED_EDGES;
+        is_large.then(|| self.edge_tree.get_or_init(|| EdgeTree::new(&self.points)))
+    }
+
+    /// Visits the index of each edge whose rim a moving disc may touch. `visit` returns how far
+    /// along the way edges still matter.
+    pub fn for_each_edge_along(&self, disc: &SweptDisc, visit: &mut dyn FnMut(usize) -> f64) {
+        if let Some(tree) = self.edge_tree() {
+            tree.for_each_along(&SweptDisc { radius: disc.radius + self.rim, ..*disc }, visit);
+            return;
+        }
+        for index in 0..self.edge_count() {
+            visit(index);
+        }
     }
 
     /// Whether a closed chain holds a point, by the even-odd rule.
-    fn encloses(&self, point: DVec2) -> bool {
+    pub fn encloses(&self, point: DVec2) -> bool {
+        if let Some(tree) = self.edge_tree() {
+            return tree.encloses(&self.points, point);
+        }
         self.is_closed() && self.edges().filter(|edge| edge.is_right_of(point)).count() % 2 == 1
+    }
+
+    /// False only if `point` is outside, and more than `range` from the surface. Far from the edges
+    /// of a large polygon, this is much quicker than to find the nearest of them.
+    #[inline(always)]
+    pub fn may_be_within(&self, point: DVec2, range: f64) -> bool {
+        let Some(tree) = self.edge_tree() else { return true };
+        let reach = range + self.rim;
+        let mut has_near_edge = false;
+        tree.for_each_near(point, reach * reach, &mut |_| {
+            has_near_edge = true;
+            f64::NEG_INFINITY
+        });
+        has_near_edge || self.encloses(point)
+    }
+
+    /// The index of the edge that is nearest to `point`. Ties go by index.
+    fn nearest_edge(&self, tree: &EdgeTree, point: DVec2) -> usize {
+        let mut least_squared = f64::MAX;
+        let mut nearest = 0;
+        tree.for_each_near(point, least_squared, &mut |index| {
+            let squared = self.edge(index).closest_point(point).distance_squared(point);
+            if (squared, index) < (least_squared, nearest) {
+                least_squared = squared;
+                nearest = index;
+            }
+            least_squared
+        });
+        nearest
     }
 
     /// The point of the surface that is nearest to `point`.
@@ -155,7 +267,11 @@ impl Shape {
         let mut least_squared = f64::MAX;
         let mut on_edge = point;
         let mut edge_vector = DVec2::ZERO;
-        for edge in self.edges() {
+        let candidates = match self.edge_tree().map(|tree| self.nearest_edge(tree, point)) {
+            Some(nearest) => nearest..nearest + 1,
+            None => 0..self.edge_count(),
+        };
+        for edge in candidates.map(|index| self.edge(index)) {
             let closest = edge.closest_point(point);
             if closest.distance_squared(point) < least_squared {
                 least_squared = closest.distance_squared(point);
@@ -177,14 +293,35 @@ impl Shape {
     /// The first touch of a disc whose centre starts outside. A disc that already overlaps an
     /// edge hits it at once if it is closing in, and otherwise not at all.
     pub fn cast(&self, disc: &SweptDisc) -> Option<Hit> {
+        if self.edge_tree().is_some() {
+            return self.cast_by_index(disc);
+        }
         let hits = self.edges().filter_map(|edge| edge.cast(self.rim + disc.radius, disc));
         hits.reduce(|first, hit| if hit.distance < first.distance { hit } else { first })
+    }
+
+    #[inline(never)]
+    fn cast_by_index(&self, disc: &SweptDisc) -> Option<Hit> {
+        let mut first: Option<Hit> = None;
+        let mut first_index = 0;
+        self.for_each_edge_along(disc, &mut |index| {
+            if let Some(hit) = self.edge(index).cast(self.rim + disc.radius, disc)
+                && first.is_none_or(|best| (hit.distance, index) < (best.distance, first_index))
+            {
+                first = Some(hit);
+                first_index = index;
+            }
+            first.map_or(disc.length, |hit| hit.distance)
+        });
+        first
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::math::direction;
+    use crate::base::random::{Purpose, RandomStream};
 
     fn shape(points: &[[f64; 2]], rim: f64) -> Shape {
         Shape::new(points.iter().copied().map(DVec2::from).collect(), rim)
@@ -263,6 +400,42 @@ mod tests {
     fn a_fast_disc_cannot_cross_a_wall_of_no_thickness() {
         let wall = shape(&[[0.0, -1.0], [0.0, 1.0]], 0.0);
         assert_hit(wall.cast(&disc([-3.0, 0.0], [1.0, 0.0], 1e6, 0.25)), 2.75, [-1.0, 0.0]);
+    }
+
+    /// A polygon whose corners lie on a lattice, so that many distances tie.
+    fn ragged_polygon(corner_count: u32, random: &mut RandomStream) -> Shape {
+        let corners = (0..corner_count).map(|corner| {
+            let way = direction(std::f32::consts::TAU * corner as f32 / corner_count as f32);
+            (way * random.between(10.0, 20.0)).round().as_dvec2()
+        });
+        Shape::new(corners.collect(), 0.0)
+    }
+
+    #[test]
+    fn the_index_of_a_large_polygon_gives_the_bits_of_a_loop_over_its_edges() {
+        let mut random = RandomStream::new(1, 1, Purpose::Spawn, 0);
+        for corner_count in [17, 100, 1000] {
+            let polygon = ragged_polygon(corner_count, &mut random);
+            let mut point = || (random.direction() * random.between(0.0, 50.0)).round().as_dvec2();
+            for _ in 0..2000 {
+                let from = point() / 2.0;
+                let crossings = polygon.edges().filter(|edge| edge.is_right_of(from)).count();
+                assert_eq!(polygon.encloses(from), crossings % 2 == 1);
+
+                let closest = polygon.edges().map(|edge| edge.closest_point(from));
+                let squared = |point: &DVec2| point.distance_squared(from);
+                let nearest = closest.min_by(|a, b| squared(a).total_cmp(&squared(b))).unwrap();
+                let contact = polygon.nearest(from);
+                assert_eq!(contact.point, nearest);
+                assert!(polygon.may_be_within(from, contact.distance.max(0.0)));
+
+                let disc = SweptDisc::between(from, point() / 2.0, 0.5);
+                let hits = polygon.edges().filter_map(|edge| edge.cast(0.5, &disc));
+                let first = hits.min_by(|a, b| a.distance.partial_cmp(&b.distance).unwrap());
+                let parts = |hit: Hit| (hit.distance, hit.normal);
+                assert_eq!(polygon.cast(&disc).map(parts), first.map(parts));
+            }
+        }
     }
 
     #[test]

@@ -28,8 +28,8 @@ pub struct Turn {
 pub struct TreeActor<'s, 'a> {
     pub context: &'s mut TreeContext<'a>,
     pub planner: &'s mut RoutePlanner,
-    /// Their slots, in id order.
-    pub members: &'s [usize],
+    /// Their slots. They come in the order of storage, which no result may depend on.
+    pub members: &'s mut [usize],
     owner: Owner,
     /// Made on the first roll, since most ticks have none.
     stream: Option<RandomStream>,
@@ -40,7 +40,7 @@ impl<'s, 'a> TreeActor<'s, 'a> {
     pub fn new(
         context: &'s mut TreeContext<'a>,
         planner: &'s mut RoutePlanner,
-        members: &'s [usize],
+        members: &'s mut [usize],
         owner: Owner,
     ) -> Self {
         Self { context, planner, members, owner, stream: None }
@@ -55,24 +55,22 @@ impl<'s, 'a> TreeActor<'s, 'a> {
         })
     }
 
-    /// Acts on every member, and counts those for whom it worked.
-    #[inline(always)]
-    pub fn count(
-        &mut self,
-        mut act: impl FnMut(&mut TreeAgent, &mut RoutePlanner) -> bool,
-    ) -> usize {
-        let mut count = 0;
-        for &slot in self.members {
-            count += usize::from(act(&mut self.context.agent(slot), self.planner));
-        }
-        count
+    /// A leaf whose result depends on the order of the members calls this first. The others do not,
+    /// since in a large hive that order jumps all over memory.
+    pub fn sort_members_by_id(&mut self) {
+        let ids = &self.context.agents.columns.id;
+        self.members.sort_unstable_by_key(|&slot| ids[slot]);
     }
 
     /// Acts on every member, and tells whether it worked for any. It is for leaves that seldom run,
     /// which share this one copy of the loop.
     #[inline(never)]
     pub fn any(&mut self, act: &mut dyn FnMut(&mut TreeAgent, &mut RoutePlanner) -> bool) -> bool {
-        self.count(act) > 0
+        let mut has_worked = false;
+        for &slot in self.members.iter() {
+            has_worked |= act(&mut self.context.agent(slot), self.planner);
+        }
+        has_worked
     }
 
     pub fn for_each(&mut self, mut act: impl FnMut(&mut TreeAgent)) {
@@ -100,7 +98,7 @@ impl<'s, 'a> TreeActor<'s, 'a> {
             self.forget_finished(leaf);
         }
         let mut is_running = false;
-        for &slot in self.members {
+        for &slot in self.members.iter() {
             if self.context.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
                 continue;
             }
@@ -122,7 +120,7 @@ impl<'s, 'a> TreeActor<'s, 'a> {
     }
 
     fn forget_finished(&mut self, leaf: u32) {
-        for &slot in self.members {
+        for &slot in self.members.iter() {
             let blackboard = &mut self.context.agents.states[slot].blackboard;
             blackboard.finished_leaves.retain(|finished| *finished != leaf);
         }

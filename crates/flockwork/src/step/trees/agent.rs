@@ -27,6 +27,24 @@ impl<'a> TreeAgent<'a> {
         self.environment.terrain(self.archetype.radius)
     }
 
+    /// The way to a point, which in wrapped bounds is the short one.
+    #[inline(always)]
+    pub fn offset_to(&self, point: Vec2) -> Vec2 {
+        self.environment.bounds.offset_to_anywhere(self.position, point)
+    }
+
+    #[inline(always)]
+    pub fn distance_to(&self, point: Vec2) -> f32 {
+        self.offset_to(point).length()
+    }
+
+    /// Sets a target that is not a waypoint of its route.
+    pub fn set_target(&mut self, target: Vec2) {
+        let blackboard = &mut self.state.blackboard;
+        blackboard.target = Some(target);
+        blackboard.route.note_other_target(self.position, target, &self.environment.bounds);
+    }
+
     /// Where the one that it flees from is.
     pub fn instigator(&self) -> Option<Vec2> {
         match self.state.instigator? {
@@ -47,14 +65,14 @@ impl<'a> TreeAgent<'a> {
 
     /// Whether there is such a point, and it is at most `distance` away.
     pub fn is_within(&self, point: Option<Vec2>, distance: f32) -> bool {
-        point.is_some_and(|point| self.position.distance(point) <= distance)
+        point.is_some_and(|point| self.distance_to(point) <= distance)
     }
 
     /// Whether it is still too near what it flees.
     pub fn is_in_danger(&self) -> bool {
         let FleeOnHit { min_distance } =
             self.archetype.settings.flee_on_hit.clone().unwrap_or_default();
-        let is_too_near = |instigator| self.position.distance(instigator) < min_distance.get();
+        let is_too_near = |instigator| self.distance_to(instigator) < min_distance.get();
         self.state.is_fleeing && self.instigator().is_some_and(is_too_near)
     }
 
@@ -81,9 +99,10 @@ impl<'a> TreeAgent<'a> {
                 self.state.blackboard.is_walking = is_walking;
             }
             Action::Animation { is_walking: None } => {}
-            Action::TargetHome => self.state.blackboard.target = Some(self.state.home),
-            Action::TargetFollowed if self.followed().is_some() => {
-                self.state.blackboard.target = self.followed();
+            Action::TargetHome => self.set_target(self.state.home),
+            Action::TargetFollowed => {
+                let Some(followed) = self.followed() else { return false };
+                self.set_target(followed);
             }
             Action::StopMoving => {
                 *self.wanted_velocity = Vec2::ZERO;
@@ -97,7 +116,7 @@ impl<'a> TreeAgent<'a> {
             }
             Action::CheckFollowing { min_distance, max_distance, is_reversed } => {
                 let Some(followed) = self.followed() else { return false };
-                let distance = self.position.distance(followed);
+                let distance = self.distance_to(followed);
                 return (min_distance < distance && distance < max_distance) != is_reversed;
             }
             Action::CheckWatched { max_distance } => {
@@ -114,7 +133,7 @@ impl<'a> TreeAgent<'a> {
 
     /// The direction of the watched player, if that is more than `max_angle` off its heading.
     fn turn_to_watched(&self, max_angle: f32) -> Option<Vec2> {
-        let (toward, _) = direction_and_length(self.watched()? - self.position)?;
+        let (toward, _) = direction_and_length(self.offset_to(self.watched()?))?;
         (angle_between(self.direction, toward).abs() > max_angle).then_some(toward)
     }
 }
@@ -150,7 +169,7 @@ impl Components<TreeVocabulary> for TreeAgent<'_> {
                 if is_set { FieldValue::Reference } else { FieldValue::Null }
             }
             ComponentField::DistanceSquared => {
-                FieldValue::Number(self.position.distance_squared(self.state.home))
+                FieldValue::Number(self.offset_to(self.state.home).length_squared())
             }
             ComponentField::CurrentHealth => {
                 FieldValue::Number(prefab.health.get() - self.state.damage)

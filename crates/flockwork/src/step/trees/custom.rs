@@ -69,7 +69,9 @@ impl CustomCall<'_> {
 
         match result {
             Ok(ActionResult { outcome, target }) => {
-                blackboard.target = target.or(blackboard.target);
+                if let Some(target) = target {
+                    context.agent(slot).set_target(target);
+                }
                 match outcome {
                     Outcome::Success => Status::Success,
                     Outcome::Failure => Status::Failure,

@@ -24,13 +24,15 @@ impl Actor<TreeVocabulary> for TreeActor<'_, '_> {
             leaf,
             memo,
             #[inline(always)]
-            |context, _, turn| context.agent(turn.slot).move_to(distance, turn.is_fresh),
+            |context, planner, turn| {
+                context.agent(turn.slot).move_to(distance, turn.is_fresh, planner)
+            },
         )
     }
 
     #[inline(always)]
     fn holds(&mut self, condition: &Condition<TreeVocabulary>) -> bool {
-        for &slot in self.members {
+        for &slot in self.members.iter() {
             if condition.holds(&self.context.agent(slot)) {
                 return true;
             }
@@ -63,6 +65,8 @@ fn act_out_of_line(actor: &mut TreeActor, leaf: u32, action: &Action, memo: &mut
             })
         }
         Action::Custom { ref name, ref params } => {
+            // The user's function can tell what order it is called in.
+            actor.sort_members_by_id();
             // Every member is given the same rolls.
             let seed = actor.stream().bits();
             let stream =
@@ -105,7 +109,7 @@ fn act_out_of_line(actor: &mut TreeActor, leaf: u32, action: &Action, memo: &mut
 
 /// Hands the members on to the steering system for this tick. `memo` counts the ticks.
 fn steer(actor: &mut TreeActor, leaf: u32, time: Option<f64>, memo: &mut u32) -> Status {
-    for &slot in actor.members {
+    for &slot in actor.members.iter() {
         let steer_leaves = actor.context.mind(slot).map_or(&[][..], |mind| &mind.steer_leaves);
         let plan = steer_leaves.iter().find(|steer| steer.leaf == leaf).map(|steer| steer.plan);
         actor.context.agents.states[slot].request.plan = plan;
@@ -126,7 +130,7 @@ fn strike_player(actor: &mut TreeActor, damage: f64, range: f32) -> bool {
     actor.for_each(|agent| {
         if agent.is_within(agent.followed(), range) {
             agent.state.cues.struck = agent.environment.timestamp();
-            last_striker = Some(agent.id);
+            last_striker = last_striker.max(Some(agent.id));
         }
     });
     let Some(id) = last_striker else { return false };

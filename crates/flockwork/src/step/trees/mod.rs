@@ -29,10 +29,7 @@ pub struct TreeSystem {
     runner: Runner,
     planner: RoutePlanner,
     solo: SoloRunner,
-    /// The members of one hive, each with its id in the high half and its slot in the low. Such
-    /// integers sort faster than slots whose ids would have to be looked up.
-    sort_keys: Vec<u64>,
-    /// Their slots, in id order.
+    /// The slots of the members of one hive.
     members: Vec<usize>,
 }
 
@@ -64,25 +61,20 @@ impl TreeSystem {
     /// Ticks the one tree of the hive of a group, if it has members in unison.
     fn think_in_unison(&mut self, context: &mut TreeContext, group: usize, hive: &mut Hive) {
         let mut shared_tree = None;
-        self.sort_keys.clear();
+        self.members.clear();
         for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
             if let Some(mind) = archetype.tree_mind()
                 && mind.unison_group == Some(group)
             {
                 shared_tree = Some(&mind.tree);
-                let ids = &context.agents.columns.id;
-                let slots = context.agents.slots_of(index);
-                self.sort_keys.extend(slots.map(|slot| u64::from(ids[slot]) << 32 | slot as u64));
+                self.members.extend(context.agents.slots_of(index));
             }
         }
         let Some(shared_tree) = shared_tree else { return };
-        self.sort_keys.sort_unstable();
-        self.members.clear();
-        self.members.extend(self.sort_keys.iter().map(|&key| key as u32 as usize));
 
         let dt = context.environment.precise_dt;
         let mut actor =
-            TreeActor::new(context, &mut self.planner, &self.members, Owner::Hive(hive.id));
+            TreeActor::new(context, &mut self.planner, &mut self.members, Owner::Hive(hive.id));
         self.runner.tick(&shared_tree.tree, &mut hive.cursor, dt, &mut actor);
     }
 }

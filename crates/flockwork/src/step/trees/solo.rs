@@ -54,7 +54,7 @@ impl SoloRunner {
         let dt = context.environment.precise_dt;
         for first in all_slots.clone().step_by(AGENTS_PER_BLOCK) {
             let slots = first..all_slots.end.min(first + AGENTS_PER_BLOCK);
-            self.run_fast_paths(context, archetype, tree, slots.clone());
+            self.run_fast_paths(context, archetype, tree, slots.clone(), planner);
             for slot in slots.clone() {
                 let leaf_status = self.leaf_statuses[slot - first];
                 if let Some(Status::Running) = leaf_status {
@@ -63,8 +63,8 @@ impl SoloRunner {
                 // The cursor is taken out while the tree runs, since leaves borrow the whole state.
                 let mut cursor = std::mem::take(&mut context.agents.states[slot].blackboard.cursor);
                 let owner = Owner::Agent(context.agents.columns.id[slot]);
-                let members = [slot];
-                let actor = &mut TreeActor::new(context, planner, &members, owner);
+                let mut members = [slot];
+                let actor = &mut TreeActor::new(context, planner, &mut members, owner);
                 match leaf_status {
                     Some(status) => runner.finish_leaf(&tree.tree, &mut cursor, dt, status, actor),
                     None => runner.tick(&tree.tree, &mut cursor, dt, actor),
@@ -91,6 +91,7 @@ impl SoloRunner {
         archetype: &CompiledArchetype,
         tree: &CompiledTree,
         slots: Range<usize>,
+        planner: &mut RoutePlanner,
     ) {
         let environment = context.environment;
         let Agents { columns, states, .. } = context.agents;
@@ -120,7 +121,7 @@ impl SoloRunner {
                 wanted_velocity: &mut context.velocities[slot],
                 environment,
             };
-            let status = agent.move_to(distance, false);
+            let status = agent.move_to(distance, false, planner);
             self.leaf_statuses[index_in_block as usize % AGENTS_PER_BLOCK] = Some(status);
         }
     }

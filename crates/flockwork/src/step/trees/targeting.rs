@@ -33,20 +33,23 @@ pub fn target_nearby(actor: &mut TreeActor, percent: f32, is_restricted: bool) {
     };
     share_offset(actor, &propose, &|agent, place| {
         // One who is outside its territory already may go anywhere that is nearer home.
-        let leash = agent.position.distance(agent.state.home).max(TERRITORY_RADIUS);
-        let is_allowed = !is_restricted || place.distance(agent.state.home) <= leash;
+        let leash = agent.distance_to(agent.state.home).max(TERRITORY_RADIUS);
+        let to_home = agent.environment.bounds.offset_to_anywhere(place, agent.state.home);
+        let is_allowed = !is_restricted || to_home.length() <= leash;
         is_allowed && agent.terrain().is_free(place)
     });
 }
 
 /// Picks a place away from what the members flee. False if none of them flees anything.
 pub fn target_away(actor: &mut TreeActor) -> bool {
+    // The sum rounds differently in another order.
+    actor.sort_members_by_id();
     let mut total_away = DVec2::ZERO;
     let mut last_direction = Vec2::X;
     let has_instigator = actor.any(&mut |agent, _| {
         last_direction = agent.direction;
         let Some(instigator) = agent.instigator() else { return false };
-        total_away += (agent.position - instigator).as_dvec2();
+        total_away -= agent.offset_to(instigator).as_dvec2();
         true
     });
     if !has_instigator {
@@ -74,22 +77,29 @@ fn share_offset(
     suits: &dyn Fn(&TreeAgent, Vec2) -> bool,
 ) {
     let mut best_offset = Vec2::ZERO;
-    let mut most_suited = 0;
+    let mut fewest_misfits = usize::MAX;
     for attempt in 0..MOST_ATTEMPTS {
         let offset = propose(actor.stream(), attempt);
-        let suited = actor.count(|agent, _| suits(agent, agent.position + offset));
-        if suited > most_suited || attempt == 0 {
+        // An offset has lost as soon as it has as many misfits as the best, so counting stops there.
+        let is_misfit = |&&slot: &&usize| {
+            let agent = actor.context.agent(slot);
+            !suits(&agent, agent.position + offset)
+        };
+        let misfits = actor.members.iter().filter(is_misfit).take(fewest_misfits).count();
+        if misfits < fewest_misfits {
             best_offset = offset;
-            most_suited = suited;
+            fewest_misfits = misfits;
         }
-        if suited == actor.members.len() {
+        if misfits == 0 {
             break;
         }
     }
     actor.for_each(|agent| {
         let offsets = std::iter::successors(Some(best_offset), |&offset| Some(offset * SHORTENING));
         let mut places = offsets.take(MOST_SHORTENINGS).map(|offset| agent.position + offset);
-        let place = places.find(|&place| suits(agent, place));
-        agent.state.blackboard.target = Some(place.unwrap_or(agent.position));
+        let place = places.find(|&place| suits(agent, place)).unwrap_or(agent.position);
+        let blackboard = &mut agent.state.blackboard;
+        blackboard.target = Some(place);
+        blackboard.route.note_stroll(agent.position, place, &agent.environment.bounds);
     });
 }

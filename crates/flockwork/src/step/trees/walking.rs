@@ -1,9 +1,9 @@
 //! The leaves that walk, for one agent. `is_fresh` is true on the first tick of a leaf.
 
 use super::agent::TreeAgent;
-use crate::agents::agent_state::Progress;
+use crate::agents::agent_state::{Blackboard, Progress};
 use crate::agents::flock_center::FlockCenter;
-use crate::base::math::{direction_and_length, fast_min};
+use crate::base::math::{direction_and_length, fast_min, unit_or_zero};
 use crate::space::route::RoutePlanner;
 use flockwork_behavior::Status;
 use glam::Vec2;
@@ -15,23 +15,42 @@ const LEAST_PROGRESS: f32 = 0.1;
 /// A packed flock of n reaches about this many body radii times √n from its centre, and a few more.
 const PACKED_RADII_PER_ROOT: f32 = 1.5;
 const PACKED_SPARE_RADII: f32 = 2.0;
+/// It is an obstacle, and not a crowd, that holds an agent up if a step that slides along what it
+/// meets would gain no more than this share of its length.
+const LEAST_SLIDING_GAIN: f32 = 2.0 * LEAST_PROGRESS;
 
 impl TreeAgent<'_> {
-    /// Asks to go toward `goal`. False if it is stuck. Only distance toward the goal counts as
+    /// The way to walk to its target. In wrapped bounds that is the short one, unless another was
+    /// planned.
+    #[inline(always)]
+    fn way_to(&self, target: Vec2) -> Vec2 {
+        if self.environment.bounds.is_across_edge(self.position, target)
+            && !self.state.blackboard.route.stays_within_edges(target)
+        {
+            return self.offset_to(target);
+        }
+        target - self.position
+    }
+
+    #[inline(always)]
+    fn full_speed(&self) -> f32 {
+        let body = &self.archetype.body;
+        // With a multiplier of 0 it would never get there, so the default stands in.
+        let multiplier =
+            self.state.blackboard.speed_multiplier.filter(|&multiplier| multiplier > 0.0);
+        let multiplier = multiplier.unwrap_or(body.default_speed_multiplier());
+        body.base_speed() * multiplier * self.archetype.speed_factor
+    }
+
+    /// Asks to go along `way`, to a goal at its end. False if it is stuck. Only distance toward the goal counts as
     /// progress, so circling something that is in the way does not.
     #[inline(always)]
-    fn approach(&mut self, goal: Vec2, is_fresh: bool) -> bool {
+    fn approach(&mut self, way: Vec2, is_fresh: bool) -> bool {
         let dt = self.environment.dt;
-        let body = &self.archetype.body;
-        let state = &mut *self.state;
-        let (direction, distance) =
-            direction_and_length(goal - self.position).unwrap_or((self.direction, 0.0));
-        // With a multiplier of 0 it would never get there, so the default stands in.
-        let multiplier = state.blackboard.speed_multiplier.filter(|&multiplier| multiplier > 0.0);
-        let multiplier = multiplier.unwrap_or(body.default_speed_multiplier());
-        let full_speed = body.base_speed() * multiplier * self.archetype.speed_factor;
-        let speed = fast_min(full_speed, distance / dt);
+        let (direction, distance) = direction_and_length(way).unwrap_or((self.direction, 0.0));
+        let speed = fast_min(self.full_speed(), distance / dt);
 
+        let state = &mut *self.state;
         let progress = &mut state.blackboard.progress;
         if is_fresh {
             *progress = Progress::default();
@@ -54,18 +73,56 @@ impl TreeAgent<'_> {
 
     /// Walks to within `distance` of its target.
     #[inline(always)]
-    pub fn move_to(&mut self, distance: f32, is_fresh: bool) -> Status {
+    pub fn move_to(&mut self, distance: f32, is_fresh: bool, planner: &mut RoutePlanner) -> Status {
         let Some(target) = self.state.blackboard.target else { return Status::Failure };
-        if self.position.distance(target) <= distance {
+        let way = self.way_to(target);
+        let is_near = way.length() <= distance;
+        if is_near && !self.would_cut_corner(target) {
             return Status::Success;
         }
-        if self.approach(target, is_fresh) { Status::Running } else { Status::Failure }
+        if self.approach(way, is_fresh) || self.find_way_round(target, planner) {
+            return Status::Running;
+        }
+        is_near.into()
+    }
+
+    #[inline(never)]
+    fn would_cut_corner(&self, target: Vec2) -> bool {
+        self.state.blackboard.route.forbids_turning(self.position, target, &self.terrain())
+    }
+
+    /// Helps an agent that is stuck on its way to a waypoint. If it has come to be behind an
+    /// obstacle, as by cutting a corner, it sets out on a close route. False if it does not.
+    #[cold]
+    fn find_way_round(&mut self, target: Vec2, planner: &mut RoutePlanner) -> bool {
+        let route = self.state.blackboard.route;
+        if !route.is_leading_to(target) || !self.is_held_by_obstacle(self.way_to(target)) {
+            return false;
+        }
+        let terrain = self.terrain();
+        let Some(detour) = planner.plan_close(self.position, route.goal, &terrain) else {
+            return false;
+        };
+        let Some(first) = detour.ahead().next().filter(|&first| first != target) else {
+            return false;
+        };
+        self.state.blackboard.route = detour;
+        self.take_waypoint(planner);
+        self.approach(self.way_to(first), true)
+    }
+
+    fn is_held_by_obstacle(&self, way: Vec2) -> bool {
+        let direction = unit_or_zero(way);
+        let step = self.full_speed() * self.environment.dt;
+        let end = self.terrain().slide(self.position, self.position + direction * step);
+        (end - self.position).dot(direction) < LEAST_SLIDING_GAIN * step
     }
 
     /// Plans a route to its target. False if there is none.
     pub fn find_path(&mut self, planner: &mut RoutePlanner) -> bool {
-        let target = self.state.blackboard.target;
-        let route = target.and_then(|target| planner.plan(self.position, target, &self.terrain()));
+        let Blackboard { target, route: last, .. } = &self.state.blackboard;
+        let route =
+            target.and_then(|goal| planner.plan(self.position, goal, last, &self.terrain()));
         self.state.blackboard.route = route.unwrap_or_default();
         route.is_some()
     }
@@ -88,21 +145,28 @@ impl TreeAgent<'_> {
         planner: &mut RoutePlanner,
     ) -> Status {
         let goal = center.position;
-        let gap = self.position.distance(goal);
+        let gap = self.distance_to(goal);
         // One that has come as near as it can stays put, or the crowd would shuffle for ever.
         let is_settled = self.state.blackboard.settled_by == Some(goal);
         if !is_settled && gap > distance {
             let needs_route = is_fresh || self.state.blackboard.route.goal != goal;
             if needs_route {
-                self.state.blackboard.target = Some(goal);
+                self.set_target(goal);
                 self.find_path(planner);
                 // If none was found, it walks straight, and does not search again on every tick.
                 self.state.blackboard.route.goal = goal;
             }
-            if needs_route || self.is_within(self.state.blackboard.target, self.archetype.radius) {
+            let is_reached = |waypoint: Vec2| {
+                self.distance_to(waypoint) <= self.archetype.radius
+                    && !self.would_cut_corner(waypoint)
+            };
+            if needs_route || self.state.blackboard.target.is_some_and(is_reached) {
                 self.take_waypoint(planner);
             }
-            if self.approach(self.state.blackboard.target.unwrap_or(goal), needs_route) {
+            let target = self.state.blackboard.target.unwrap_or(goal);
+            if self.approach(self.way_to(target), needs_route)
+                || self.find_way_round(target, planner)
+            {
                 return Status::Running;
             }
             // One that is stuck beyond where a packed flock would reach tries again next time.

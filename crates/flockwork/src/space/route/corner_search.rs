@@ -1,67 +1,19 @@
-//! Routes round obstacles: A* over a visibility graph of points beside their corners.
+//! The quick search for a route: A* over a visibility graph of points beside obstacles' corners.
 //!
 //! The graph is built as the search goes. Only obstacles that turn out to be in the way get nodes,
-//! so a far-off forest costs nothing.
+//! so a far-off forest costs nothing. Its routes are short and give obstacles a wide berth, but it
+//! misses narrow ways, and those that lead past corners which another obstacle buries.
+//!
+//! Saved runs depend on every bit of the routes that it finds.
 
-use super::terrain::Terrain;
+use super::Route;
+use crate::space::terrain::Terrain;
 use glam::{DVec2, Vec2};
 use std::f64::consts::FRAC_1_SQRT_2 as DIAGONAL;
 use std::ops::Range;
 
-/// How many waypoints a route keeps.
-pub const KEPT_WAYPOINTS: usize = 4;
-
-/// The first few waypoints of a way to `goal`. When they run out before it, the rest is
-/// planned from there. So a route has a fixed size and is never allocated.
-#[derive(Clone, Copy, Default)]
-pub struct Route {
-    pub goal: Vec2,
-    /// A stack: the next waypoint is the last of the first `count`.
-    pub waypoints: [Vec2; KEPT_WAYPOINTS],
-    pub count: u8,
-    /// Whether the waypoints end before the goal.
-    pub is_partial: bool,
-}
-
-impl Route {
-    /// The waypoints still to come, in order.
-    pub fn ahead(&self) -> impl Iterator<Item = Vec2> {
-        self.waypoints.iter().take(self.count.into()).rev().copied()
-    }
-
-    pub fn has_more(&self) -> bool {
-        self.count > 0 || self.is_partial
-    }
-
-    /// Takes the next waypoint for a body that is at `from`.
-    pub fn advance(
-        &mut self,
-        from: Vec2,
-        terrain: &Terrain,
-        planner: &mut RoutePlanner,
-    ) -> Option<Vec2> {
-        if self.count == 0 && self.is_partial {
-            *self = planner.plan(from, self.goal, terrain).unwrap_or_default();
-        }
-        let next = self.ahead().next()?;
-        self.count -= 1;
-        Some(next)
-    }
-
-    /// Puts a waypoint before the others. If there is no room, the furthest is dropped.
-    fn push_front(&mut self, waypoint: Vec2) {
-        if usize::from(self.count) == KEPT_WAYPOINTS {
-            self.waypoints.copy_within(1.., 0);
-            self.count -= 1;
-            self.is_partial = true;
-        }
-        self.waypoints[usize::from(self.count)] = waypoint;
-        self.count += 1;
-    }
-}
-
 /// Each corner of an obstacle gets a node in each of these directions: an octagon round it.
-const COMPASS: [[f64; 2]; 8] = [
+pub const COMPASS: [[f64; 2]; 8] = [
     [1.0, 0.0],
     [DIAGONAL, DIAGONAL],
     [0.0, 1.0],
@@ -77,7 +29,11 @@ const OCTAGON_RADIUS: f64 = 1.09;
 /// A route passes an obstacle at this many body radii.
 const BERTH: f64 = 1.2;
 /// A search gives up after this many lines of sight, so that one tick cannot hang on a maze.
-const MOST_SIGHT_TESTS: u32 = 100_000;
+const MOST_SIGHT_TESTS: usize = 100_000;
+/// The search's time grows with the square of a polygon's corners. Above this many, it gives up
+/// sooner: a line of sight to the polygon counts once for every [`CORNERS_PER_SIGHT_TEST`].
+const MANY_CORNERS: usize = 256;
+const CORNERS_PER_SIGHT_TEST: usize = 64;
 
 /// The indexes of the first two nodes.
 const START: usize = 0;
@@ -102,36 +58,39 @@ impl Node {
 struct KnownObstacle {
     index: usize,
     nodes: Range<usize>,
+    /// What looking at all of those counts for, in lines of sight.
+    sight_tests: usize,
 }
 
-/// Working memory for planning.
-pub struct RoutePlanner {
+/// Working memory for the search.
+pub struct CornerSearch {
     /// The start, the goal, and then the nodes of each known obstacle.
     nodes: Vec<Node>,
     known: Vec<KnownObstacle>,
+    /// By obstacle: its entry in `known`. It is never cleared, so that entry must be checked.
+    entry_by_obstacle: Vec<usize>,
     /// The entries of `known` that are in the way as seen from the present node.
     blockers: Vec<usize>,
 }
 
-impl Default for RoutePlanner {
+impl Default for CornerSearch {
     /// It starts with room for an ordinary search, so that a warm tick does not allocate.
     fn default() -> Self {
         Self {
             nodes: Vec::with_capacity(256),
             known: Vec::with_capacity(16),
+            entry_by_obstacle: Vec::new(),
             blockers: Vec::with_capacity(16),
         }
     }
 }
 
-impl RoutePlanner {
-    /// The shortest route by way of corners, if there is one.
+impl CornerSearch {
+    /// The shortest route by way of corners, if it finds one. The body must fit at `goal`.
     pub fn plan(&mut self, from: Vec2, goal: Vec2, terrain: &Terrain) -> Option<Route> {
-        if !terrain.is_free(goal) {
-            return None;
-        }
         self.nodes.clear();
         self.known.clear();
+        self.entry_by_obstacle.resize(terrain.obstacles.list().len(), 0);
         self.nodes.push(Node { cost: 0.0, ..Node::unreached(from) });
         self.nodes.push(Node::unreached(goal));
 
@@ -145,12 +104,12 @@ impl RoutePlanner {
             self.relax(current, GOAL, terrain);
             let mut next = 0;
             while let Some(&blocker) = self.blockers.get(next) {
-                for node in self.known[blocker].nodes.clone() {
-                    self.relax(current, node, terrain);
-                    sight_tests += 1;
-                }
+                sight_tests += self.known[blocker].sight_tests;
                 if sight_tests > MOST_SIGHT_TESTS {
                     return None;
+                }
+                for node in self.known[blocker].nodes.clone() {
+                    self.relax(current, node, terrain);
                 }
                 next += 1;
             }
@@ -182,15 +141,14 @@ impl RoutePlanner {
         if cost >= self.nodes[to].cost {
             return;
         }
-        let Some(hit) = terrain.sweep(start, end) else {
+        let Some(hit) = terrain.sweep_far(start, end) else {
             self.nodes[to].cost = cost;
             self.nodes[to].previous = from;
             return;
         };
-        let blocker = match self.known.iter().position(|known| known.index == hit.index) {
-            Some(blocker) => blocker,
-            None => self.add_obstacle(hit.index, terrain),
-        };
+        let entry = self.entry_by_obstacle[hit.index];
+        let is_known = self.known.get(entry).is_some_and(|known| known.index == hit.index);
+        let blocker = if is_known { entry } else { self.add_obstacle(hit.index, terrain) };
         if !self.blockers.contains(&blocker) {
             self.blockers.push(blocker);
         }
@@ -201,7 +159,12 @@ impl RoutePlanner {
         let shape = &terrain.obstacles.list()[index].shape;
         let reach = (shape.rim + BERTH * f64::from(terrain.radius)) * OCTAGON_RADIUS;
         let first = self.nodes.len();
-        for corner in &shape.points {
+        let corner_count = shape.points.len();
+        let weight =
+            if corner_count > MANY_CORNERS { corner_count / CORNERS_PER_SIGHT_TEST } else { 1 };
+        // Even to make the nodes of a huge polygon takes too long. The search ends when it gets there.
+        let is_too_large = corner_count * COMPASS.len() * weight > MOST_SIGHT_TESTS;
+        for corner in if is_too_large { &[][..] } else { &shape.points } {
             for way in COMPASS {
                 let position = (corner + DVec2::from(way) * reach).as_vec2();
                 if terrain.is_free(position) {
@@ -209,7 +172,10 @@ impl RoutePlanner {
                 }
             }
         }
-        self.known.push(KnownObstacle { index, nodes: first..self.nodes.len() });
+        let nodes = first..self.nodes.len();
+        let sight_tests = if is_too_large { MOST_SIGHT_TESTS + 1 } else { nodes.len() * weight };
+        self.entry_by_obstacle[index] = self.known.len();
+        self.known.push(KnownObstacle { index, nodes, sight_tests });
         self.known.len() - 1
     }
 }

@@ -1,0 +1,41 @@
+//! A hive in unison goes through its members in the order of storage, which changes no result.
+
+use super::*;
+use std::cell::RefCell;
+
+/// So many deer are sorted by place on their first tick, which is far from the order of their ids.
+fn large_hive(tree: &str) -> World {
+    let mut world = world(json!({
+        "assets": { "tree.behavior": tree },
+        "prefabs": { "member": { "parent": "greenDeer", "groups": ["herd"] } },
+        "spawn": [{ "prefab": "member", "count": 5000, "radius": 100 }],
+    }));
+    world.define_group("herd", true, None).unwrap();
+    run_commands(&mut world, &["assign herd tree unison"]);
+    world
+}
+
+#[test]
+fn a_users_action_is_called_for_the_members_in_the_order_of_their_ids() {
+    let mut world = large_hive("note");
+    let ids = Rc::new(RefCell::new(Vec::new()));
+    let noted = ids.clone();
+    let note = move |me: &mut Me, _: &str, _: &mut Tools| {
+        noted.borrow_mut().push(me.id);
+        Outcome::Success
+    };
+    world.define_action("note", note).unwrap();
+    world.step(1);
+    assert!(!world.view().id.is_sorted());
+    assert!(ids.borrow().iter().copied().eq(1..=5000));
+}
+
+#[test]
+fn the_blow_that_is_logged_is_that_of_the_highest_id() {
+    let mut world = large_hive(
+        "{ sequence: [followCharacter, { damage_followed_entity: { attackRange: 999 } }] }",
+    );
+    world.set_player(Some([0.0, 0.0])).unwrap();
+    world.step(1);
+    assert!(world.messages().iter().any(|line| line.contains("Agent 5000 hits")));
+}
