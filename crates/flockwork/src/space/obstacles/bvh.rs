@@ -1,13 +1,18 @@
 //! A bounding volume hierarchy: a binary tree of boxes, each of which holds those below it.
 
+use super::coverage::Coverage;
 use super::shape::{Shape, SweptDisc};
 use glam::DVec2;
+
+/// A tree of fewer shapes than this is as quick to search as a grid.
+const FEWEST_FOR_COVERAGE: usize = 32;
 
 /// The nodes lie in depth-first order, so a search needs no stack. It steps to the next node to go
 /// down, and jumps to a node's `end` to skip all that is below it.
 #[derive(Clone)]
 pub struct Bvh {
     nodes: Vec<Node>,
+    coverage: Option<Coverage>,
 }
 
 #[derive(Clone)]
@@ -37,9 +42,13 @@ impl Bvh {
     pub fn new<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Self {
         let mut leaves: Vec<Leaf> =
             (0..).zip(shapes).map(|(index, shape)| Leaf { index, shape }).collect();
-        let mut bvh = Self { nodes: Vec::with_capacity(2 * leaves.len()) };
+        let mut bvh = Self { nodes: Vec::with_capacity(2 * leaves.len()), coverage: None };
         if !leaves.is_empty() {
             bvh.add_subtree(&mut leaves);
+        }
+        if leaves.len() >= FEWEST_FOR_COVERAGE {
+            let boxes = leaves.iter().map(|leaf| [leaf.shape.min, leaf.shape.max]);
+            bvh.coverage = Some(Coverage::new(bvh.nodes[0].min, bvh.nodes[0].max, boxes));
         }
         bvh
     }
@@ -69,6 +78,9 @@ impl Bvh {
     /// Visits the index of each shape whose box meets the box from `min` to `max`.
     #[inline(always)]
     pub fn for_each_overlap(&self, min: DVec2, max: DVec2, mut visit: impl FnMut(usize)) {
+        if self.coverage.as_ref().is_some_and(|coverage| coverage.is_empty(min, max)) {
+            return;
+        }
         let mut next = 0;
         while let Some(node) = self.nodes.get(next) {
             if (node.min.cmpgt(max) | node.max.cmplt(min)).any() {
@@ -121,12 +133,12 @@ mod tests {
     fn a_search_visits_exactly_the_boxes_that_it_meets() {
         let mut random = RandomStream::new(1, 1, Purpose::Spawn, 0);
         let mut point = || DVec2::new(random.unit().into(), random.unit().into()) * 20.0;
-        for count in [0, 1, 2, 7, 200] {
+        for count in [0, 1, 2, 7, 40, 200] {
             let shapes: Vec<Shape> = (0..count).map(|_| Shape::new(vec![point()], 0.7)).collect();
             let bvh = Bvh::new(shapes.iter());
-            for _ in 0..50 {
-                let min = point();
-                let max = min + point() * 0.2;
+            for size in [0.2, 0.02, 0.0].repeat(200) {
+                let min = point() * 1.2 - 2.0;
+                let max = min + point() * size;
                 let mut visited = Vec::new();
                 bvh.for_each_overlap(min, max, |index| visited.push(index));
                 visited.sort_unstable();

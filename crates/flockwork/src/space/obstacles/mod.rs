@@ -1,6 +1,7 @@
 //! The obstacles of a world, and the searches that minds and bodies make among them.
 
 mod bvh;
+mod coverage;
 mod edge_tree;
 pub mod settings;
 pub mod shape;

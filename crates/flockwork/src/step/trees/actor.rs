@@ -2,6 +2,7 @@
 
 use super::agent::TreeAgent;
 use super::context::TreeContext;
+use crate::agents::storage::AgentStates;
 use crate::base::random::{Purpose, RandomStream};
 use crate::space::route::RoutePlanner;
 use flockwork_behavior::Status;
@@ -9,6 +10,21 @@ use flockwork_behavior::Status;
 /// Bits of the memo of a leaf that runs on each member: it has begun, and some member has succeeded.
 const HAS_BEGUN: u32 = 1;
 const HAS_SUCCEEDED: u32 = 1 << 31;
+
+/// This many members' states are fetched from memory at a time.
+const PREFETCHED: usize = 64;
+
+/// Reads what a running leaf needs of the first few members. A large hive's states do not fit in
+/// the cache, and reads in a loop of their own overlap their trips to memory.
+#[inline(never)]
+fn prefetch(states: &AgentStates, members: &[usize]) {
+    for &slot in members.iter().take(PREFETCHED) {
+        let state = &states[slot];
+        let blackboard = &state.blackboard;
+        let is_waiting = blackboard.finished_leaves.is_empty();
+        std::hint::black_box((state.moved.x + blackboard.progress.seconds, is_waiting));
+    }
+}
 
 /// Whose run of the tree it is, by id.
 #[derive(Clone, Copy)]
@@ -98,7 +114,10 @@ impl<'s, 'a> TreeActor<'s, 'a> {
             self.forget_finished(leaf);
         }
         let mut is_running = false;
-        for &slot in self.members.iter() {
+        for (index, &slot) in self.members.iter().enumerate() {
+            if index.is_multiple_of(PREFETCHED) {
+                prefetch(&self.context.agents.states, &self.members[index..]);
+            }
             if self.context.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
                 continue;
             }
