@@ -29,7 +29,9 @@ use wide::{f32x4, i32x4};
 const CHUNK_LENGTH: u32 = 32;
 /// A batch with more chunks than this could overflow its sums.
 const MOST_CHUNKS_PER_BATCH: usize = MOST_TERMS / CHUNK_LENGTH as usize;
-/// A window with more rows than this is skipped. Each row ends in a chunk that may be short.
+/// A window with more rows than this is skipped. Each row ends in a chunk that may be short, and
+/// room is kept for those. An eighth of the room is enough for a radius some thirty times the
+/// grid's own, and leaves most of it for the full chunks of a dense crowd.
 const MOST_ROWS: usize = MOST_CHUNKS_PER_BATCH / 8;
 /// The room for chunks. An ordinary block fits whole, and a crowded one is taken in parts.
 const CHUNK_CAPACITY: usize = 2 * MOST_CHUNKS_PER_BATCH;

@@ -12,12 +12,16 @@ use crate::base::simd::{Vec2x4, int_bits, splat, splat_int};
 use std::ops::{AddAssign, SubAssign};
 use wide::{f32x4, i32x4};
 
-/// A unit vector, or an offset as long as the search radius, has this many steps.
+/// A unit vector, or an offset as long as the search radius, has at most this many steps.
 const STEPS_PER_UNIT: f32 = 65536.0;
 /// The step of headings, pushes and other vectors of about unit length.
 pub const UNIT_STEP: f32 = 1.0 / STEPS_PER_UNIT;
+/// This is 1.5 × 2²³: the middle of the floats from 2²³ to 2²⁴, which are one whole number apart.
+/// A term of either sign therefore leaves the sum among them, up to [`MOST_ROUNDED_STEPS`].
 const STEPS_IN_ROUNDER: f32 = (3 << 22) as f32;
 pub const UNIT_ROUNDER: f32 = UNIT_STEP * STEPS_IN_ROUNDER;
+/// A rounder works for terms of fewer steps than this.
+pub const MOST_ROUNDED_STEPS: f32 = (1 << 22) as f32;
 
 /// No term is over 1.5 × 2¹⁶ steps, so this many terms cannot overflow an `i32`.
 pub const MOST_TERMS: usize = 1 << 14;

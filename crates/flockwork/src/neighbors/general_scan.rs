@@ -14,7 +14,9 @@ use glam::Vec2;
 use std::ops::Range;
 use wide::{f32x4, u32x4};
 
-/// A batch counts as near a wrapped edge from this many radii away.
+/// A batch counts as near a wrapped edge from this many radii away. It is over 1 because a
+/// distance that rounds to just under the radius may really be just over it. Any excess only makes
+/// a few more batches wrap their offsets, which changes none that did not need it.
 const EDGE_MARGIN: f32 = 1.001;
 
 /// One batch's search for its neighbours.
@@ -37,7 +39,7 @@ pub struct Sighting {
 
 /// What it takes to see a candidate. It is a copy, so that it stays in registers through a scan.
 #[derive(Clone, Copy)]
-struct Observer {
+pub struct Observer {
     position: Vec2x4,
     direction: Vec2x4,
     radius_squared: f32x4,
@@ -47,8 +49,21 @@ struct Observer {
 }
 
 impl Observer {
+    /// One that has every candidate in range, however far away.
     #[inline(always)]
-    fn see(&self, entry: &GridEntry) -> Sighting {
+    pub fn at_any_distance(query: &NeighborQuery) -> Self {
+        let bounds = query.context.bounds;
+        Self {
+            position: query.batch.position,
+            direction: query.batch.direction,
+            radius_squared: splat(f32::INFINITY),
+            wrap_size: (bounds.edge == Edge::Wrap).then_some(bounds.size),
+            view_threshold: query.perception.view_threshold,
+        }
+    }
+
+    #[inline(always)]
+    pub fn see(&self, entry: &GridEntry) -> Sighting {
         let mut offset = Vec2x4::splat(entry.position) - self.position;
         if let Some(size) = self.wrap_size {
             offset = Vec2x4 { x: short_way(offset.x, size.x), y: short_way(offset.y, size.y) };
@@ -127,7 +142,7 @@ impl NeighborQuery<'_> {
 
     /// The lanes whose agent is not the one in `slot`.
     #[inline(always)]
-    fn is_other(&self, slot: u32) -> f32x4 {
+    pub fn is_other(&self, slot: u32) -> f32x4 {
         f32x4::from_bits(u32x4::from_array(self.batch.slots).simd_ne(splat_uint(slot)))
     }
 

@@ -41,9 +41,7 @@ impl Perception {
 
     /// Whether an agent that faces `direction` has something at `offset` in its field of view.
     pub fn is_in_view(&self, direction: Vec2, offset: Vec2) -> bool {
-        let ahead = direction.dot(offset);
-        let Some(threshold) = self.view_threshold else { return true };
-        ahead * ahead.abs() >= threshold * offset.length_squared()
+        is_in_view(self.view_threshold, direction, offset)
     }
 
     /// The square of the distance within which a neighbour pushes. It is 0 if pushes are not wanted.
@@ -58,6 +56,14 @@ impl Perception {
     pub(super) fn push_fade(&self) -> f32 {
         1.0 / self.avoidance_radius
     }
+}
+
+/// [`Perception::is_in_view`], for a [`Perception::view_threshold`].
+#[inline(always)]
+pub(super) fn is_in_view(view_threshold: Option<f32>, direction: Vec2, offset: Vec2) -> bool {
+    let Some(threshold) = view_threshold else { return true };
+    let ahead = direction.dot(offset);
+    ahead * ahead.abs() >= threshold * offset.length_squared()
 }
 
 /// A rule's filter, in terms of sets.

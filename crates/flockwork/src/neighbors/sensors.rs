@@ -1,6 +1,6 @@
 //! Lists what one agent senses, nearest first, for its brain.
 
-use super::grid::{Found, Grid};
+use super::grid::{Found, Grid, SearchRadii};
 use crate::agents::columns::Columns;
 use crate::base::simd::{int_bits, splat};
 use crate::space::bounds::{Aabb, Bounds};
@@ -17,6 +17,8 @@ pub struct Sensors {
     /// All agents. It is built when the first of them senses on a tick.
     grid: Grid,
     is_grid_current: bool,
+    /// The ranges of all who may sense on this tick, which the grid is tuned for.
+    ranges: SearchRadii,
     /// The agents in range, nearest first.
     pub agents: Vec<Found>,
     /// The nearest point of each obstacle in range, nearest first.
@@ -32,8 +34,9 @@ struct Sensed {
 }
 
 impl Sensors {
-    /// Notes that agents have moved since the last call of [`Sensors::sense`].
-    pub fn invalidate(&mut self) {
+    /// Notes that agents have moved since the last call of [`Sensors::sense`], and how far they see.
+    pub fn begin_tick(&mut self, ranges: SearchRadii) {
+        self.ranges = ranges;
         self.is_grid_current = false;
     }
 
@@ -41,7 +44,9 @@ impl Sensors {
     pub fn sense(&mut self, environment: &Environment, columns: &Columns, slot: usize, range: f32) {
         if !self.is_grid_current {
             let everyone = 0..columns.len();
-            self.grid.build(columns, std::slice::from_ref(&everyone), range, &environment.bounds);
+            let members = std::slice::from_ref(&everyone);
+            let radius = self.ranges.grid_radius(columns, members);
+            self.grid.build(columns, members, radius, &environment.bounds);
             self.is_grid_current = true;
         }
         self.sense_agents(columns, slot, range, &environment.bounds);

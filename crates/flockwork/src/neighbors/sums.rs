@@ -5,8 +5,8 @@ pub use super::fixed_point::NeighborSums;
 use super::batch::Batch;
 use super::fast_scan::{BlockSums, FastScan, ScanSettings};
 use super::general_scan::{GeneralScan, NeighborQuery};
-use super::grid::Found;
 use super::index::NeighborContext;
+use super::nearest_lanes::NearestLanes;
 use super::nearest_scan::sum_nearest;
 use super::perception::{NeighborFilter, Perception, Terms};
 
@@ -22,7 +22,7 @@ pub struct NeighborPass {
 pub struct NeighborScanner {
     fast: Option<Box<FastBuffers>>,
     general: Option<GeneralScan>,
-    found: Vec<Found>,
+    nearest: Option<Box<NearestLanes>>,
 }
 
 #[derive(Default)]
@@ -45,11 +45,16 @@ impl NeighborScanner {
         sums: &mut [NeighborSums],
     ) {
         let NeighborPass { filter, terms } = pass;
+        if perception.nearest.is_some() {
+            let lanes = self.nearest.get_or_insert_default();
+            sum_nearest(context, perception, pass, block, sums, lanes);
+            return;
+        }
+
         // A bit for each batch that has no sums yet.
         let mut remaining = u32::MAX;
         if let Terms::Flocking { with_pushes } = terms
             && perception.view_threshold.is_none()
-            && perception.nearest.is_none()
         {
             let fast = self.fast.get_or_insert_default();
             remaining = fast.sum(context, perception, filter, with_pushes, block);
@@ -66,11 +71,7 @@ impl NeighborScanner {
         let general = self.general.get_or_insert_default();
         while let Some(batch) = block.get(remaining.trailing_zeros() as usize) {
             let query = NeighborQuery { context, perception, batch };
-            sums[remaining.trailing_zeros() as usize] = if perception.nearest.is_some() {
-                sum_nearest(&query, filter, terms, &mut self.found)
-            } else {
-                general.sum(&query, filter, terms)
-            };
+            sums[remaining.trailing_zeros() as usize] = general.sum(&query, filter, terms);
             remaining &= remaining - 1;
         }
     }

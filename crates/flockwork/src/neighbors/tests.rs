@@ -4,7 +4,7 @@ use super::batch::{AdjacentEntries, BATCHES_PER_BLOCK, Batch, BatchBuilder};
 use super::fast_scan::{BlockSums, FastScan, ScanSettings};
 use super::fixed_point::{FixedPointSums, NeighborSums, UNIT_STEP, VectorSum, offset_step};
 use super::general_scan::{GeneralScan, NeighborQuery};
-use super::grid::{NearestSearch, WindowFinder};
+use super::grid::WindowFinder;
 use super::index::{NeighborContext, SpatialIndex};
 use super::perception::{NeighborFilter, Perception, Terms};
 use super::sensors::Sensors;
@@ -178,13 +178,13 @@ impl AgentSums {
     }
 }
 
-fn scattered(count: usize, side: f32) -> Vec<Vec2> {
+pub fn scattered(count: usize, side: f32) -> Vec<Vec2> {
     let mut random = RandomStream::new(1, 0, Purpose::Spawn, 0);
     (0..count).map(|_| Vec2::new(random.unit(), random.unit()) * side).collect()
 }
 
 /// Points one unit apart, so that many distances are equal.
-fn lattice() -> Vec<Vec2> {
+pub fn lattice() -> Vec<Vec2> {
     (0..400).map(|index| Vec2::new((index % 20) as f32, (index / 20) as f32)).collect()
 }
 
@@ -219,45 +219,6 @@ fn a_search_of_any_radius_visits_everyone_within_it_once() {
                 expected.sort_unstable();
                 visited.sort_unstable();
                 assert_eq!(visited, expected);
-            }
-        }
-    }
-}
-
-#[test]
-fn an_empty_grid_finds_nobody() {
-    let crowd = Crowd::new(&[], Edge::Open, 1.0);
-    let search = NearestSearch {
-        columns: &crowd.agents.columns,
-        bounds: &crowd.bounds,
-        accepts: &|_, _| true,
-    };
-    let mut found = Vec::new();
-    crowd.index.grids[0].nearest(Vec2::ZERO, 3, &search, &mut found);
-    assert!(found.is_empty());
-}
-
-#[test]
-fn the_nearest_are_those_of_a_full_sort_with_ties_by_id() {
-    let on_lattice = Crowd::new(&lattice(), Edge::Wrap, 0.5);
-    for crowd in crowds(0.5).into_iter().chain([on_lattice]) {
-        let accepts = |slot: usize, _| !slot.is_multiple_of(3);
-        let search = NearestSearch {
-            columns: &crowd.agents.columns,
-            bounds: &crowd.bounds,
-            accepts: &accepts,
-        };
-        for center in lattice().into_iter().step_by(37) {
-            for count in [1, 2, 7, 1000] {
-                let mut found = Vec::new();
-                crowd.index.grids[0].nearest(center, count, &search, &mut found);
-                let mut slots: Vec<usize> = found.iter().map(|item| item.slot).collect();
-                let mut expected = crowd.by_distance(center);
-                expected.retain(|&slot| accepts(slot, Vec2::ZERO));
-                expected.truncate(count);
-                slots.sort_unstable();
-                expected.sort_unstable();
-                assert_eq!(slots, expected);
             }
         }
     }

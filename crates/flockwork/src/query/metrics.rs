@@ -2,7 +2,8 @@
 
 use crate::agents::columns::Columns;
 use crate::base::math::unit_or_zero;
-use crate::neighbors::grid::{Grid, NearestSearch, mean_spacing};
+use crate::neighbors::kd_tree::KdTree;
+use crate::neighbors::shortlist::{NearestQuery, Population, Shortlist};
 use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use crate::state::archetype::Archetype;
@@ -10,7 +11,7 @@ use crate::state::archetype_table::ArchetypeTable;
 use glam::DVec2;
 use std::f64::consts::TAU;
 use std::iter::Sum;
-use std::ops::{Div, Range};
+use std::ops::Div;
 
 /// How ordered a group is. An empty one gives zeros and no centroid.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
@@ -45,8 +46,6 @@ struct Sample<'a> {
     bounds: &'a Bounds,
     /// In id order, so that sums have the same bits however storage is shuffled.
     slots: Vec<usize>,
-    /// The same slots as ranges, for a grid.
-    ranges: Vec<Range<usize>>,
 }
 
 /// Measures all agents, or those that carry a label.
@@ -56,11 +55,9 @@ pub fn metrics(state: &State, label: Option<&str>) -> Metrics {
     if slots.is_empty() {
         return Metrics::default();
     }
-    let mut ranges = Vec::new();
-    state.agents.collect_slots(&state.archetypes.indexes_where(&is_member), &mut ranges);
     let columns = &state.agents.columns;
     let bounds = &state.environment.bounds;
-    let sample = Sample { columns, archetypes: state.table(), bounds, slots, ranges };
+    let sample = Sample { columns, archetypes: state.table(), bounds, slots };
 
     let centroid = sample.centroid();
     let mean_heading = sample.mean(|slot| columns.direction(slot).as_dvec2());
@@ -68,16 +65,18 @@ pub fn metrics(state: &State, label: Option<&str>) -> Metrics {
         let outward = unit_or_zero(bounds.offset(centroid.as_vec2(), columns.position(slot)));
         f64::from(outward.perp_dot(columns.direction(slot)))
     });
-    let mut grid = Grid::default();
+    let mut tree = KdTree::default();
+    let slots: Vec<u32> = sample.slots.iter().map(|&slot| slot as u32).collect();
+    tree.build(&sample.population(), &slots);
     Metrics {
         count: sample.slots.len() as u32,
         // Rounding may take a mean of unit vectors just past 1.
         polarization: mean_heading.length().min(1.0),
         rotation: mean_spin.abs().min(1.0),
         mean_speed: sample.mean(|slot| f64::from(columns.speed[slot].abs())),
-        nearest_distance: sample.mean_nearest_distance(&mut grid),
+        nearest_distance: sample.mean_nearest_distance(&tree),
         centroid: Some(centroid.into()),
-        clusters: sample.count_clusters(&mut grid),
+        clusters: tree.count_clusters(bounds, &|slot| sample.link_radius(slot)) as u32,
     }
 }
 
@@ -110,50 +109,20 @@ impl Sample<'_> {
         plan.map_or(DEFAULT_LINK_RADIUS, |plan| plan.perception.radius)
     }
 
-    fn mean_nearest_distance(&self, grid: &mut Grid) -> f64 {
-        let Self { columns, bounds, .. } = *self;
-        let radius = mean_spacing(columns, &self.ranges).min(self.link_radius(self.slots[0]));
-        grid.build(columns, &self.ranges, radius, bounds);
+    fn mean_nearest_distance(&self, tree: &KdTree) -> f64 {
         let mut found = Vec::new();
         self.mean(|slot| {
-            let search = NearestSearch { columns, bounds, accepts: &|other, _| other != slot };
-            grid.nearest(columns.position(slot), 1, &search, &mut found);
+            let query = NearestQuery::nearest_to(slot);
+            let mut shortlist =
+                Shortlist::new(self.population(), query, std::mem::take(&mut found));
+            tree.search(&mut shortlist);
+            found = shortlist.into_found();
             found.first().map_or(0.0, |nearest| nearest.offset.as_dvec2().length())
         })
     }
 
-    /// Starts with everyone apart, and joins each agent to its neighbours by union-find.
-    fn count_clusters(&self, grid: &mut Grid) -> u32 {
-        let Self { columns, bounds, .. } = *self;
-        grid.build(columns, &self.ranges, self.link_radius(self.ranges[0].start), bounds);
-        let mut parents: Vec<usize> = (0..columns.len()).collect();
-        let mut count = grid.slots.len() as u32;
-        for slot in grid.slots.iter().map(|&slot| slot as usize) {
-            if count == 1 {
-                break;
-            }
-            let own_root = find_root(&mut parents, slot);
-            grid.for_each_within(
-                columns.position(slot),
-                self.link_radius(slot),
-                bounds,
-                |other, _| {
-                    let their_root = find_root(&mut parents, other);
-                    count -= u32::from(their_root != own_root);
-                    parents[their_root] = own_root;
-                },
-            );
-        }
-        count
+    /// No measure tells flocks apart.
+    fn population(&self) -> Population<'_> {
+        Population { columns: self.columns, bounds: self.bounds, flock_sets: &[] }
     }
-}
-
-/// The slot that stands for a slot's cluster. The way there is halved, for the next search.
-#[inline(always)]
-fn find_root(parents: &mut [usize], mut slot: usize) -> usize {
-    while parents[slot] != slot {
-        parents[slot] = parents[parents[slot]];
-        slot = parents[slot];
-    }
-    slot
 }

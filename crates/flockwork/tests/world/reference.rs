@@ -29,6 +29,8 @@ enum RuleType {
         repulsion: f32,
         orientation: f32,
     },
+    /// Seeks the nearest carrier of the label `even`. It has no filter.
+    SeekEven,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,6 +77,12 @@ enum Layout {
     WithStray,
     /// On the points of a square lattice, so that many neighbours are equally far.
     Lattice,
+    /// In four clumps at the corners of the field, each a tenth as wide as the last.
+    Clumps,
+    /// Each flock is in a small patch of its own, along the field's diagonal.
+    FlocksApart,
+    /// On only five points, so that many birds are on each.
+    Coincident,
 }
 
 #[derive(Clone, Copy)]
@@ -142,6 +150,13 @@ impl Field {
             let side = self.max[axis] - self.min[axis];
             let goes_round = self.edge == "wrap" && gap.abs() > side / 2.0;
             if goes_round { gap - side * gap.signum() } else { gap }
+        })
+    }
+
+    /// The point that is these shares of the way across the field.
+    fn point_at(&self, shares: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            f64::from(self.min[axis]) + shares[axis] * f64::from(self.max[axis] - self.min[axis])
         })
     }
 
@@ -224,13 +239,29 @@ impl Flock {
                 let orientation_radius = orientation * self.neighbor_radius;
                 zones(neighbors, repulsion_radius, orientation_radius).unwrap_or(me.dir)
             }
+            RuleType::SeekEven => {
+                neighbors.first().and_then(|target| direction(target.offset)).unwrap_or_default()
+            }
         }
+    }
+
+    /// Whether it has a rule that parts two birds on one point.
+    fn has_pushes(&self) -> bool {
+        let pushes =
+            |rule: &Rule| matches!(rule.rule_type, RuleType::Avoidance | RuleType::Zones { .. });
+        self.rules.iter().any(pushes)
     }
 
     fn wanted_velocity(&self, me: &Bird, birds: &[Bird], field: &Field) -> Vector {
         let mut total = [0.0; 2];
         for rule in &self.rules {
-            let neighbors = self.neighbors(me, birds, rule.filter, field);
+            let neighbors = if matches!(rule.rule_type, RuleType::SeekEven) {
+                // A target is the one nearest, at any distance and in any direction.
+                let seeker = Flock { nearest: Some(1), field_of_view: None, ..self.clone() };
+                seeker.neighbors(me, birds, Filter::Even, field)
+            } else {
+                self.neighbors(me, birds, rule.filter, field)
+            };
             let step = self.move_of(rule.rule_type, me, &neighbors);
             let shortened = divide(step, length(step).max(1.0));
             total = add(total, scale(shortened, rule.weight));
@@ -251,6 +282,9 @@ impl Flock {
                     "repulsionRadius": repulsion * self.neighbor_radius,
                     "orientationRadius": orientation * self.neighbor_radius,
                 }),
+                RuleType::SeekEven => {
+                    return json!({ "type": "seek", "target": { "group": "even" }, "weight": rule.weight });
+                }
             };
             settings["weight"] = json!(rule.weight);
             settings["filter"] = match rule.filter {
@@ -329,6 +363,25 @@ fn lattice_point(index: u32) -> [f64; 2] {
     [point % LATTICE_SIDE, point / LATTICE_SIDE].map(|line| f64::from(line) + 0.5)
 }
 
+/// Where the bird with this index goes, among all birds, if it is of the flock with that index.
+fn placement(field: &Field, layout: Layout, bird: u32, flock: usize) -> Placement {
+    let patch = |corner: [f64; 2], side: f64| {
+        Placement::between(field.point_at(corner), field.point_at(corner.map(|share| share + side)))
+    };
+    match layout {
+        Layout::Scattered | Layout::WithStray => {
+            Placement::between(field.min.map(f64::from), field.max.map(f64::from))
+        }
+        Layout::Lattice => Placement::at(lattice_point(bird)),
+        Layout::Clumps => {
+            let side = 0.3 * 0.1f64.powf((bird % 4).into());
+            patch([bird % 2, bird / 2 % 2].map(|end| f64::from(end) * (0.999 - side)), side)
+        }
+        Layout::FlocksApart => patch([0.45 * flock as f64; 2], 0.05),
+        Layout::Coincident => Placement::at(field.point_at([0.1 + 0.2 * f64::from(bird % 5), 0.5])),
+    }
+}
+
 fn populate(field: &Field, flocks: &[Flock], layout: Layout) -> World {
     let bounds = json!({ "type": field.edge, "min": field.min, "max": field.max });
     let mut world = world(json!({ "bounds": bounds }));
@@ -338,14 +391,14 @@ fn populate(field: &Field, flocks: &[Flock], layout: Layout) -> World {
         let prefab = json!({ "groups": [format!("flock{index}")], "steering": flock.steering() });
         world.set(&format!("/prefabs/{name}"), &prefab.to_string()).unwrap();
         let mut ids = Vec::new();
-        if layout == Layout::Lattice {
+        if matches!(layout, Layout::Lattice | Layout::Clumps | Layout::Coincident) {
             for _ in 0..flock.count {
-                let point = lattice_point(world.count() as u32);
-                ids.extend(world.spawn(&name, Placement::at(point)).unwrap());
+                let place = placement(field, layout, world.count() as u32, index);
+                ids.extend(world.spawn(&name, place).unwrap());
             }
         } else {
-            let anywhere = Placement::between(field.min.map(f64::from), field.max.map(f64::from));
-            ids = world.spawn(&name, anywhere.count(flock.count)).unwrap();
+            ids =
+                world.spawn(&name, placement(field, layout, 0, index).count(flock.count)).unwrap();
         }
         evens.extend(ids.into_iter().filter(|id| flock.is_split && id.is_multiple_of(2)));
     }
@@ -364,7 +417,8 @@ fn check(field: Field, flocks: &[Flock], layout: Layout) -> Result<(), TestCaseE
         world.step(1);
         for (me, after) in before.iter().zip(birds_of(&world)) {
             // Two birds on one point part by a hashed angle, which has a test of its own.
-            if before.iter().any(|other| other.id != me.id && other.at == me.at) {
+            let shares_point = before.iter().any(|other| other.id != me.id && other.at == me.at);
+            if shares_point && flocks[me.flock].has_pushes() {
                 continue;
             }
             let wanted = flocks[me.flock].wanted_velocity(me, &before, &field);
@@ -420,6 +474,14 @@ fn mostly_zones() -> BoxedStrategy<RuleType> {
     prop_oneof![2 => any_zones(), 1 => any_flocking_rule()].boxed()
 }
 
+/// Rules of every kind. Most have no pushes, so that birds on one point are compared too.
+fn any_rule_type() -> BoxedStrategy<RuleType> {
+    prop_oneof![6 => any_flocking_rule(), 2 => Just(RuleType::SeekEven), 1 => any_zones()].boxed()
+}
+
+const UNEVEN_LAYOUTS: [Layout; 4] =
+    [Layout::WithStray, Layout::Clumps, Layout::FlocksApart, Layout::Coincident];
+
 prop_compose! {
     fn any_rule(rule_types: BoxedStrategy<RuleType>)(
         rule_type in rule_types,
@@ -462,6 +524,15 @@ proptest! {
         field in any_field(),
         flocks in proptest::collection::vec(any_flock(mostly_zones(), 0.3), 1..4),
         layout in any_layout(),
+    ) {
+        check(field, &flocks, layout)?;
+    }
+
+    #[test]
+    fn the_nearest_and_group_targets_in_uneven_crowds_have_the_bits_of_the_plain_reference(
+        field in any_field(),
+        flocks in proptest::collection::vec(any_flock(any_rule_type(), 0.8), 1..4),
+        layout in select(&UNEVEN_LAYOUTS[..]),
     ) {
         check(field, &flocks, layout)?;
     }
@@ -518,6 +589,45 @@ fn flocks_with_a_thousand_candidates_a_bird_match_the_reference() {
 fn a_flock_that_a_stray_makes_fold_its_grid_matches_the_reference() {
     let field = Field::new("open", -7.3, [60.0, 40.0]);
     check(field, &[usual_flock(1000, Filter::SameFlock)], Layout::WithStray).unwrap();
+}
+
+/// These crowds are too large for a grid to search whole, so they come to need a k-d tree.
+#[test]
+fn large_uneven_flocks_that_mind_their_nearest_match_the_reference() {
+    let rules = vec![
+        Rule { rule_type: RuleType::Alignment, filter: Filter::All, weight: 1.0 },
+        Rule { rule_type: RuleType::Cohesion, filter: Filter::OtherFlocks, weight: 1.0 },
+        Rule { rule_type: RuleType::SeekEven, filter: Filter::All, weight: 0.5 },
+    ];
+    let flock = |count, nearest, field_of_view| Flock {
+        is_split: true,
+        nearest: Some(nearest),
+        field_of_view,
+        rules: rules.clone(),
+        ..usual_flock(count, Filter::All)
+    };
+    for layout in UNEVEN_LAYOUTS {
+        for (edge, field_of_view) in [("open", Some(0.6)), ("wrap", None)] {
+            // The large flock has fewer others than it looks for.
+            let flocks =
+                [flock(520, 7, field_of_view), flock(3, 32, None), flock(2, 33, Some(4.0))];
+            check(Field::new(edge, -7.3, [60.0, 40.0]), &flocks, layout).unwrap();
+        }
+    }
+}
+
+#[test]
+fn neighbours_too_far_for_sums_of_32_bits_match_the_reference() {
+    // The nearest are tens of radii away, on both sides of the longest offset that lanes can round.
+    let flock =
+        Flock { nearest: Some(32), neighbor_radius: 0.125, ..usual_flock(400, Filter::All) };
+    check(Field::new("open", 0.0, [35.0, 35.0]), &[flock], Layout::Scattered).unwrap();
+}
+
+#[test]
+fn a_hundred_small_flocks_that_mind_each_other_match_the_reference() {
+    let flock = Flock { nearest: Some(7), ..usual_flock(4, Filter::OtherFlocks) };
+    check(Field::new("wrap", 0.0, [12.0, 9.0]), &vec![flock; 100], Layout::Scattered).unwrap();
 }
 
 #[test]

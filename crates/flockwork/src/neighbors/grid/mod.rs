@@ -10,16 +10,20 @@
 
 mod axis;
 mod search;
+mod spacing;
+mod tuning;
 mod window;
 
 pub use axis::WRAP_ROUNDING;
-pub use search::{Found, NearestSearch};
+pub use search::Found;
+pub use spacing::mean_spacing;
+pub use tuning::SearchRadii;
 pub use window::{Window, WindowFinder};
 
 use super::fixed_point::UNIT_ROUNDER;
 use crate::agents::columns::Columns;
 use crate::base::simd::{splat, splat_int};
-use crate::space::bounds::{Aabb, Bounds, Edge, FARTHEST};
+use crate::space::bounds::{Aabb, Bounds, Edge};
 use axis::{Axis, AxisRange};
 use glam::Vec2;
 use std::ops::Range;
@@ -34,8 +38,6 @@ const ROW_HEIGHT_PER_RADIUS: f32 = 1.002;
 const CELLS_PER_RADIUS: [f32; 4] = [8.0, 4.0, 2.0, 1.0];
 /// The same for a grid that has to be folded.
 const FOLDED_CELLS_PER_RADIUS: f32 = 4.0;
-/// A search radius is never 0, even for agents on one point.
-const SMALLEST_SPACING: f32 = 1e-6;
 
 /// What a scan needs of a candidate, in one 16-byte load.
 #[derive(Clone, Copy, Default)]
@@ -95,16 +97,6 @@ fn bounding_box(columns: &Columns, members: &[Range<usize>]) -> Aabb {
     let (min_x, max_x) = value_range(&columns.x, members);
     let (min_y, max_y) = value_range(&columns.y, members);
     Aabb { min: Vec2::new(min_x, min_y), max: Vec2::new(max_x, max_y) }
-}
-
-/// How far apart the given agents would be if they were spread evenly over their bounding box.
-/// It is a good radius for a grid whose searches have none of their own.
-pub fn mean_spacing(columns: &Columns, members: &[Range<usize>]) -> f32 {
-    let count = members.iter().map(Range::len).sum::<usize>().max(1) as f32;
-    let size = bounding_box(columns, members).size().clamp(Vec2::ZERO, Vec2::splat(FARTHEST));
-    let over_area = (size.x * size.y / count).sqrt();
-    let along_line = size.max_element() / count;
-    over_area.max(along_line).max(SMALLEST_SPACING)
 }
 
 impl Grid {
@@ -176,7 +168,10 @@ impl Grid {
         let cell_width = row_height / FOLDED_CELLS_PER_RADIUS;
         let wanted_columns = Axis::new(x_range, cell_width, usize::MAX).cell_count as usize;
         let wanted_rows = self.y_axis.cell_count as usize;
-        let rows = wanted_rows.min((cell_budget.isqrt() / 2).max(cell_budget / wanted_columns));
+        // A cell is a quarter as wide as it is high, so a square patch of `rows` rows has four times
+        // as many columns, and `4 · rows²` cells.
+        let square_rows = (cell_budget / FOLDED_CELLS_PER_RADIUS as usize).isqrt();
+        let rows = wanted_rows.min(square_rows.max(cell_budget / wanted_columns));
         self.x_axis = Axis::new(x_range, cell_width, cell_budget / rows);
         self.y_axis = Axis::new(y_range, row_height, rows);
     }

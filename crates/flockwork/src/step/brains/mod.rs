@@ -12,6 +12,7 @@ use crate::json::name::Name;
 use crate::minds::builtin_brains::BUILTIN_BRAINS;
 use crate::minds::functions::Functions;
 use crate::minds::host::Host;
+use crate::neighbors::grid::SearchRadii;
 use crate::neighbors::sensors::Sensors;
 use crate::scene::library::{BrainEntry, Library};
 use crate::state::compiled_archetype::Mind;
@@ -53,7 +54,7 @@ impl BrainSystem {
         library: &Library,
         functions: &mut Functions,
     ) {
-        self.sensors.invalidate();
+        self.sensors.begin_tick(sensor_ranges(context));
         let mut hosted: Vec<&BrainEntry> = Vec::new();
         for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
             let Mind::Brain(name) = &archetype.mind else { continue };
@@ -144,4 +145,15 @@ impl BrainSystem {
         }
         self.batch.send(context, brain, host, &mut self.answers)
     }
+}
+
+/// How far the agents that have a brain see.
+fn sensor_ranges(context: &BrainContext) -> SearchRadii {
+    let mut ranges = SearchRadii::default();
+    for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+        if matches!(archetype.mind, Mind::Brain(_)) {
+            ranges.add(archetype.settings.sensor_range(), context.agents.slots_of(index).len());
+        }
+    }
+    ranges
 }

@@ -12,6 +12,7 @@ use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
 use crate::state::compiled_archetype::TreeMind;
 use glam::Vec2;
+use std::cell::Cell;
 
 /// All that leaves may touch.
 pub struct TreeContext<'a> {
@@ -20,6 +21,8 @@ pub struct TreeContext<'a> {
     pub bounds_settings: &'a BoundsSettings,
     pub archetypes: &'a ArchetypeTable,
     pub flock_centers: &'a [FlockCenter],
+    /// The index of the centre that was last looked up. It starts at 0.
+    pub last_center: Cell<usize>,
     pub index: &'a SpatialIndex,
     /// Only their states are written, never their columns.
     pub agents: &'a mut Agents,
@@ -51,22 +54,19 @@ impl<'a> TreeContext<'a> {
     /// The centre of the flock that an agent gathers with.
     pub(super) fn flock_center(&self, slot: usize) -> Option<&'a FlockCenter> {
         let label = self.mind(slot)?.flock_label.as_ref()?;
-        self.flock_centers.iter().find(|center| center.label == *label)
+        // Agents and centres both come in the order of the archetypes. So however many flocks there
+        // are, the centre is nearly always the last one that was asked for, or the next.
+        let last = self.last_center.get();
+        let mut indexes = (last..self.flock_centers.len()).chain(0..last);
+        let index = indexes.find(|&index| self.flock_centers[index].label == *label)?;
+        self.last_center.set(index);
+        Some(&self.flock_centers[index])
     }
 
     /// Whether any other carrier of a label is within `radius` of an agent.
     pub(super) fn is_group_near(&self, slot: usize, label: &Name, radius: f32) -> bool {
         let Some(set) = self.archetypes.sets.of_group(label) else { return false };
-        let position = self.agents.columns.position(slot);
-        let mut is_found = false;
-        self.index.grids[set].for_each_within(
-            position,
-            radius,
-            &self.environment.bounds,
-            |other, _| {
-                is_found |= other != slot;
-            },
-        );
-        is_found
+        let mut search = self.index.search(set, &self.agents.columns, &self.environment.bounds);
+        search.has_any_within(slot, radius)
     }
 }
