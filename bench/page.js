@@ -73,9 +73,17 @@ function nextFrame(element) {
   return new Promise((resolve) => element.addEventListener("draw", resolve, { once: true }));
 }
 
-/** @param {Report} report */
-export async function run(report) {
+/**
+ * @param {Report} report
+ * @param {string} [only] The name of the one table of the suite to make.
+ */
+export async function run(report, only) {
   const api = Reflect.get(globalThis, "Flockwork");
+  if (only !== undefined) {
+    await runSuite(api, report, only);
+    return;
+  }
+
   const element = addFigure();
   const start = performance.now();
   await nextFrame(element);

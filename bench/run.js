@@ -1,6 +1,6 @@
 // `npm run bench`: builds the project, and runs the suite in Node and then in headless Chromium.
-// The argument `node` or `chromium` picks one of them. With `--beside DIST`, it compares this build with
-// the one in that folder instead.
+// The argument `node` or `chromium` picks one of them, and `--only TABLE` one table, such as `costs`.
+// With `--beside DIST`, it compares this build with the one in that folder instead.
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join, resolve } from "node:path";
@@ -14,7 +14,10 @@ import { median, rounded } from "./timing.js";
 /** @import { Browser } from "playwright-core" */
 /** @import { Report } from "./timing.js" */
 
-const { positionals, values } = parseArgs({ allowPositionals: true, options: { beside: { type: "string" } } });
+const { positionals, values } = parseArgs({
+  allowPositionals: true,
+  options: { beside: { type: "string" }, only: { type: "string" } },
+});
 const [onlyEngine] = positionals;
 const ownDist = join(root, "dist");
 const otherDist = values.beside && resolve(values.beside);
@@ -60,7 +63,7 @@ async function runInNode() {
     return;
   }
   const { runSuite } = await import("./suite.js");
-  await runSuite(api, printTable);
+  await runSuite(api, printTable, values.only);
 }
 
 /** The code of `page.js` and all that it imports, as a script that defines the global `bench`. */
@@ -145,7 +148,7 @@ async function runInChromium() {
   } else {
     const page = await openPage(browser, benchScript);
     await page.addScriptTag({ content: readScript(ownDist) });
-    await page.evaluate("bench.run(report)");
+    await page.evaluate(`bench.run(report, ${JSON.stringify(values.only)})`);
   }
   await browser.close();
 }

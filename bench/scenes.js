@@ -22,6 +22,9 @@ export const BIRDS_PER_AREA = 2;
 const AREA_PER_DEER = 16;
 const AREA_PER_BUG = 0.01;
 
+/** By this tick, deer are spread over their tree. */
+export const DEER_WARMUP_TICKS = 300;
+
 /**
  * Three flocks with the three flocking rules of `three-flocks`.
  * @param {number} count

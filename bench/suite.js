@@ -1,8 +1,10 @@
 // The measurements of the simulation, which run alike in Node and in a browser. Each makes one table.
+import { measureCosts } from "./costs.js";
 import { floccFlock, mistreevousHerd, yukaFlock } from "./rivals.js";
-import { birds, bugs, deer, FLOCKS } from "./scenes.js";
+import { birds, bugs, DEER_WARMUP_TICKS, deer, FLOCKS } from "./scenes.js";
 import { inSequence, median, race, rounded } from "./timing.js";
 import { TunedFlock } from "./tuned.js";
+import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
 /** @import { Report } from "./timing.js" */
@@ -20,9 +22,8 @@ const AGREEMENT_TICKS = 10;
 /** A baseline that strays further than this is doing other work, and racing it would mean nothing. */
 const MAX_BASELINE_GAP = 0.01;
 
-/** By these ticks, birds have gathered in dense flocks, deer are spread over their tree, and bugs are chasing. */
+/** By these ticks, birds have gathered in dense flocks, and bugs are chasing. */
 const FLOCKING_TICKS = 600;
-const DEER_WARMUP_TICKS = 300;
 const BUG_WARMUP_TICKS = 20;
 
 /** A small world runs several ticks in a turn, to be long enough to time. The largest runs few rounds. */
@@ -50,31 +51,28 @@ const FEW_ROUNDS = 5;
 const HERD_WARMUP_ROUNDS = 200;
 const HERD_ROUNDS = 41;
 
+/** The tables, by the names that pick them. Memory is measured first, since wasm memory never shrinks. */
+const TABLES = {
+  memory: { title: "Memory, and the baseline's agreement", measure: measureMemoryAndAgreement },
+  baseline: { title: "Milliseconds a tick, against tuned JavaScript", measure: raceBaseline },
+  rivals: { title: "Milliseconds a tick, against other libraries", measure: raceRivals },
+  growth: { title: "Growth at the same density, and the larger world's phases", measure: measureGrowth },
+  deer: { title: "Milliseconds a tick of deer and birds", measure: raceDeerAndBirds },
+  costs: { title: "Costs that must not grow faster than the job", measure: measureCosts },
+};
+
 /**
  * @param {typeof Api} api
  * @param {Report} report
+ * @param {string} [only] The name of the one table to make.
  */
-export async function runSuite(api, report) {
-  // Memory is measured first, since wasm memory never shrinks.
-  await report("Memory, and the baseline's agreement", await measureMemoryAndAgreement(api));
-  await report("Milliseconds a tick, against tuned JavaScript", await raceBaseline(api));
-  await report("Milliseconds a tick, against other libraries", await raceRivals(api));
-  await report("Growth at the same density, and the larger world's phases", await measureGrowth(api));
-  await report("Milliseconds a tick of deer and birds", await raceDeerAndBirds(api));
-}
-
-/**
- * Makes a world of each scene, lends them to `measure`, and frees them.
- * @template T
- * @param {typeof Api} api
- * @param {Api.Scene[]} scenes
- * @param {(...worlds: Api.World[]) => T} measure
- */
-async function withWorlds(api, scenes, measure) {
-  const worlds = await Promise.all(scenes.map((scene) => api.createWorld(scene)));
-  const result = measure(...worlds);
-  for (const world of worlds) world.free();
-  return result;
+export async function runSuite(api, report, only) {
+  if (only !== undefined && !Object.hasOwn(TABLES, only)) {
+    throw new Error(`There is no table "${only}". The tables are ${Object.keys(TABLES).join(", ")}.`);
+  }
+  for (const [name, { title, measure }] of Object.entries(TABLES)) {
+    if (only === undefined || only === name) await report(title, await measure(api));
+  }
 }
 
 /** @param {typeof Api} api */

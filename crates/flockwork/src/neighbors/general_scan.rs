@@ -63,8 +63,8 @@ impl Observer {
     }
 
     #[inline(always)]
-    pub fn see(&self, entry: &GridEntry) -> Sighting {
-        let mut offset = Vec2x4::splat(entry.position) - self.position;
+    pub fn see(&self, candidate: Vec2) -> Sighting {
+        let mut offset = Vec2x4::splat(candidate) - self.position;
         if let Some(size) = self.wrap_size {
             offset = Vec2x4 { x: short_way(offset.x, size.x), y: short_way(offset.y, size.y) };
         }
@@ -229,7 +229,7 @@ impl NeighborQuery<'_> {
         let mut close_count = 0;
         for run in runs {
             for (index, entry) in (run.start as u32..).zip(&grid.entries[run.clone()]) {
-                let seen = observer.see(entry);
+                let seen = observer.see(entry.position);
                 sums.add_neighbor(seen.offset, &entry.heading, seen.in_view, rounder);
                 // Pushes need a square root, so they wait for a second loop. Every candidate is
                 // written to its list but only a close one is kept, which takes no branch.
@@ -242,7 +242,7 @@ impl NeighborQuery<'_> {
 
         let fade = self.perception.push_fade();
         for &index in &close[..close_count] {
-            let seen = observer.see(&grid.entries[index as usize]);
+            let seen = observer.see(grid.entries[index as usize].position);
             let pushes = seen.in_view & seen.distance_squared.simd_lt(push_radius_squared);
             self.add_push(&mut sums.away, &seen, grid.slots[index as usize], pushes, fade);
         }
@@ -255,7 +255,13 @@ impl NeighborQuery<'_> {
         let mut sums = FixedPointSums::ZERO;
         for index in runs.iter().cloned().flatten() {
             let entry = &grid.entries[index];
-            self.add_to_zone(&mut sums, &observer.see(entry), entry, grid.slots[index], radii);
+            self.add_to_zone(
+                &mut sums,
+                &observer.see(entry.position),
+                entry,
+                grid.slots[index],
+                radii,
+            );
         }
         sums
     }

@@ -7,8 +7,8 @@
 //!
 //! - `fast_scan` takes the commonest case, for many batches at a time.
 //! - `general_scan` takes any search within a radius.
-//! - `nearest_scan` takes a search for the so many nearest. It tries the `nearest_lanes` of a batch
-//!   together, and leaves the harder cases to a [`set_search`], which may build a [`kd_tree`].
+//! - `nearest_scan` takes a search for the so many nearest. Where the grid would be slow for
+//!   that, a [`set_search`] builds a [`kd_tree`].
 //!
 //! All three give the same bits as a loop over all pairs would. Brains, which want a list of
 //! neighbours rather than sums, use the [`sensors`].
@@ -25,6 +25,7 @@ pub mod nearest_scan;
 #[cfg(test)]
 mod nearest_tests;
 pub mod perception;
+mod ranking;
 pub mod sensors;
 pub mod set_search;
 pub mod sets;

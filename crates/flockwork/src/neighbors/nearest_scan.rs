@@ -1,15 +1,16 @@
 //! The scan for agents that mind their so many nearest neighbours, at any distance.
 //!
 //! Most lanes of a batch are settled together, by [`NearestLanes`]. The neighbours of any other
-//! are found and added for that lane alone.
+//! are found by a search for that lane alone.
 
 use super::batch::Batch;
-use super::fixed_point::{FixedPointSums, NeighborSums, WideSums};
-use super::general_scan::{NeighborQuery, Sighting};
+use super::fixed_point::{FixedPointSums, MOST_ROUNDED_STEPS, NeighborSums, WideSums, rounder};
+use super::general_scan::{NeighborQuery, Observer, Sighting};
 use super::grid::{Found, GridEntry};
 use super::index::NeighborContext;
-use super::nearest_lanes::NearestLanes;
+use super::nearest_lanes::{Cutoffs, NearestLanes};
 use super::perception::{NeighborFilter, Perception, Terms};
+use super::set_search::RADIUS_MARGIN;
 use super::shortlist::NearestQuery;
 use super::sums::NeighborPass;
 use crate::base::math::fast_max;
@@ -19,7 +20,7 @@ use wide::f32x4;
 /// An offset counts for at most this many steps, so that a thousand cannot overflow an `i64`.
 const MOST_OFFSET_STEPS: f32 = 9e15;
 /// A batch first looks this many times as far as the lanes of the one before had to, on average.
-/// For seven neighbours in an even crowd, that is far enough for about five batches in six.
+/// The seventh nearest in an even crowd varies by a fifth, so that is usually far enough.
 const GUESS_PER_LAST_REACH: f32 = 1.4;
 
 fn query_of(perception: &Perception, filter: NeighborFilter, slot: usize) -> NearestQuery {
@@ -62,24 +63,22 @@ pub(super) fn sum_nearest(
     let mut radius = search.grid.radius;
     for (batch, batch_sums) in block.iter().zip(block_sums) {
         let query = NeighborQuery { context, perception, batch };
-        let cutoffs = lanes.find_cutoffs(&query, &search, &wanted, radius);
-        let mut sums = lanes.sum(&query, &search, cutoffs, terms);
+        let cutoffs = lanes.find_cutoffs(&query, &mut search, &wanted, radius);
+        let mut sums = NearestSums::new(&query, terms, cutoffs);
+        let (slots, masks) = lanes.take_neighbors(cutoffs);
+        sums.add(slots.iter().copied().zip(masks.iter().copied()));
+
         let mut squared_reaches = cutoffs.distance_squared.to_array();
-        if cutoffs.is_settled.all() {
-            *batch_sums = sums.to_floats(query.toward_step(terms));
-        } else {
-            // Offsets have no bound here, so they are rounded and added in 64 bits.
-            let mut wide = WideSums::default();
-            let settled_bits = cutoffs.is_settled.to_bitmask();
-            for lane in (0..batch.count).filter(|lane| settled_bits & 1 << lane == 0) {
-                wanted.slot = batch.slots[lane] as usize;
-                let found = search.find_nearest(wanted);
-                add_lane(&query, lane, found, terms, &mut sums, &mut wide);
-                squared_reaches[lane] = squared_reach(found, wanted.count);
-            }
-            wide.add(&sums, 1);
-            *batch_sums = wide.to_floats(query.toward_step(terms));
+        let settled_bits = cutoffs.is_settled.to_bitmask();
+        for lane in (0..batch.count).filter(|lane| settled_bits & 1 << lane == 0) {
+            wanted.slot = batch.slots[lane] as usize;
+            let found = search.find_nearest(wanted);
+            let mask = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(splat(lane as f32));
+            sums.add(found.iter().map(|neighbor| (neighbor.slot as u32, mask)));
+            squared_reaches[lane] = squared_reach(found, wanted.count);
         }
+        *batch_sums = sums.into_floats();
+
         // Batches come in the order of a grid, so the next one has much the same surroundings.
         let total_reach: f32 =
             squared_reaches[..batch.count].iter().map(|square| square.sqrt()).sum();
@@ -96,40 +95,81 @@ fn squared_reach(found: &[Found], count: usize) -> f32 {
     found.iter().fold(0.0, |reach, neighbor| fast_max(reach, neighbor.offset.length_squared()))
 }
 
-/// Adds the neighbours of one lane: their offsets to `wide`, and all else to `sums`.
-#[inline(never)]
-fn add_lane(
-    query: &NeighborQuery,
-    lane: usize,
-    neighbors: &[Found],
+/// The sums of one batch, while its neighbours are being added.
+struct NearestSums<'a> {
+    query: &'a NeighborQuery<'a>,
     terms: Terms,
-    sums: &mut FixedPointSums,
-    wide: &mut WideSums,
-) {
-    let NeighborQuery { context, perception, .. } = *query;
-    let mask = f32x4::from_array([0.0, 1.0, 2.0, 3.0]).simd_eq(splat(lane as f32));
-    for &Found { slot, offset, .. } in neighbors {
-        let position = context.columns.position(slot);
-        let direction = context.columns.direction(slot);
-        let entry = GridEntry::new(position.x, position.y, direction.x, direction.y);
-        let seen = Sighting {
-            offset: Vec2x4::splat(offset),
-            distance_squared: splat(offset.length_squared()),
-            in_range: mask,
-            in_view: mask,
-        };
-        if let Terms::Zones(radii) = terms {
-            query.add_to_zone(sums, &seen, &entry, slot as u32, radii);
-            continue;
+    fixed: FixedPointSums,
+    /// Offsets have no bound here. Unless they are known to be short, they are added in 64 bits.
+    wide: Option<WideSums>,
+}
+
+impl<'a> NearestSums<'a> {
+    #[inline(always)]
+    fn new(query: &'a NeighborQuery, terms: Terms, cutoffs: Cutoffs) -> Self {
+        let longest = MOST_ROUNDED_STEPS * query.perception.offset_step / RADIUS_MARGIN;
+        let is_short =
+            cutoffs.is_settled & cutoffs.distance_squared.simd_lt(splat(longest * longest));
+        let wide = (!is_short.all()).then(WideSums::default);
+        Self { query, terms, fixed: FixedPointSums::ZERO, wide }
+    }
+
+    /// Adds some agents. Each comes as its slot, and a mask of the lanes whose neighbour it is.
+    #[inline(never)]
+    fn add(&mut self, neighbors: impl Iterator<Item = (u32, f32x4)>) {
+        let query = self.query;
+        let NeighborQuery { context: &NeighborContext { columns, .. }, perception, .. } = *query;
+        let observer = Observer::at_any_distance(query);
+        let rounder = rounder(perception.offset_step);
+        let avoidance_squared = splat(perception.avoidance_radius * perception.avoidance_radius);
+        let fade = perception.push_fade();
+        let mut fixed = FixedPointSums::ZERO;
+        for (slot, mask) in neighbors {
+            let at = slot as usize;
+            let entry =
+                GridEntry::new(columns.x[at], columns.y[at], columns.dir_x[at], columns.dir_y[at]);
+            let seen = Sighting { in_range: mask, in_view: mask, ..observer.see(entry.position) };
+            match self.terms {
+                Terms::Zones(radii) => query.add_to_zone(&mut fixed, &seen, &entry, slot, radii),
+                Terms::Flocking { with_pushes } => {
+                    let mut short_offset = seen.offset;
+                    if let Some(wide) = &mut self.wide {
+                        add_long_offset(wide, seen.offset, mask, perception.offset_step);
+                        short_offset = Vec2x4::ZERO;
+                    }
+                    fixed.add_neighbor(short_offset, &entry.heading, mask, rounder);
+                    if with_pushes {
+                        let pushes = mask & seen.distance_squared.simd_lt(avoidance_squared);
+                        query.add_push(&mut fixed.away, &seen, slot, pushes, fade);
+                    }
+                }
+            }
         }
-        sums.count_one(mask);
-        sums.heading.add_steps(&entry.heading, mask);
-        for (sum, component) in wide.toward.iter_mut().zip(offset.to_array()) {
-            let steps = (component / perception.offset_step).round_ties_even();
+        if matches!(self.terms, Terms::Flocking { .. }) {
+            fixed.remove_rounders(rounder);
+        }
+        self.fixed += fixed;
+    }
+
+    #[inline(always)]
+    fn into_floats(self) -> NeighborSums {
+        let step = self.query.toward_step(self.terms);
+        let Some(mut wide) = self.wide else { return self.fixed.to_floats(step) };
+        wide.add(&self.fixed, 1);
+        wide.to_floats(step)
+    }
+}
+
+/// Rounds an offset of any length to whole steps, and adds it in the lanes of `mask`.
+#[inline(never)]
+fn add_long_offset(wide: &mut WideSums, offset: Vec2x4, mask: f32x4, step: f32) {
+    let mut lane_bits = mask.to_bitmask();
+    while lane_bits != 0 {
+        let lane = lane_bits.trailing_zeros() as usize % 4;
+        lane_bits &= lane_bits - 1;
+        for (sum, component) in wide.toward.iter_mut().zip(offset.lane(lane).to_array()) {
+            let steps = (component / step).round_ties_even();
             sum.lanes[lane] += steps.clamp(-MOST_OFFSET_STEPS, MOST_OFFSET_STEPS) as i64;
-        }
-        if offset.length_squared() < perception.avoidance_radius * perception.avoidance_radius {
-            query.add_push(&mut sums.away, &seen, slot as u32, mask, perception.push_fade());
         }
     }
 }

@@ -1,18 +1,19 @@
 //! The searches for the nearest agents, and the tuning of grids, on crowds of awkward shapes.
 
 use super::grid::{Found, Grid, SearchRadii, mean_spacing};
-use super::kd_tree::KdTree;
+use super::kd_tree::{Entry, KdTree, Packet};
 use super::perception::Perception;
 use super::set_search::{SearchMemory, SetSearch};
 use super::shortlist::{NO_FLOCK, NearestQuery, Population, Shortlist};
 use super::tests::{lattice, scattered};
 use crate::agents::columns::{Columns, Row};
 use crate::base::random::{Purpose, RandomStream};
+use crate::base::simd::{Vec2x4, splat};
 use crate::space::bounds::{Bounds, Edge};
 use glam::Vec2;
 use std::cell::RefCell;
-use std::f32::consts::{FRAC_PI_2, PI};
-use std::ops::Range;
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+use std::ops::{ControlFlow, Range};
 use std::slice;
 
 const SIDE: f32 = 20.0;
@@ -96,7 +97,7 @@ impl Crowd {
     fn queries(&self) -> Vec<NearestQuery> {
         let mut queries = Vec::new();
         for slot in self.everyone().rev().step_by(23) {
-            for angle in [0.001, 0.5, FRAC_PI_2, PI, 3.0 * FRAC_PI_2, 6.283, 7.0] {
+            for angle in [0.001, 0.5, FRAC_PI_2, PI, 3.0 * FRAC_PI_2, TAU - 1e-4, 7.0] {
                 let mut perception = Perception::new(1.0, 1.0);
                 perception.set_field_of_view(angle);
                 let view_threshold = perception.view_threshold;
@@ -161,6 +162,39 @@ fn a_tree_finds_the_nearest_of_a_full_sort_with_ties_by_id() {
             let mut shortlist = Shortlist::new(crowd.population(), query, Vec::new());
             tree.search(&mut shortlist);
             assert_eq!(in_order(&shortlist.into_found()), crowd.expected(&query));
+        }
+    }
+}
+
+#[test]
+fn a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach() {
+    for crowd in awkward_crowds() {
+        let tree = crowd.tree();
+        for first in crowd.everyone().step_by(19) {
+            let lanes = [0, 1, 2, 3].map(|lane| (first + lane) % crowd.columns.len());
+            for (reach, except) in [(0.0, None), (1.0, None), (0.15, Some(8)), (14.0, Some(5))] {
+                let reach_squared = splat(reach * reach);
+                let mut visits = vec![0; crowd.columns.len()];
+                let mut visit = |leaf: &[Entry]| {
+                    for entry in leaf {
+                        visits[entry.slot as usize] += 1;
+                    }
+                    ControlFlow::Continue(reach_squared)
+                };
+                let positions = Vec2x4::from_lanes(lanes.map(|slot| crowd.columns.position(slot)));
+                let bounds = &crowd.bounds;
+                let mut packet =
+                    Packet { positions, bounds, except, reach_squared, visit: &mut visit };
+                assert!(tree.walk(&mut packet).is_continue());
+
+                for other in crowd.everyone() {
+                    let reaches =
+                        |&slot: &usize| crowd.offset(slot, other).length_squared() <= reach * reach;
+                    let is_wanted = lanes.iter().any(reaches)
+                        && except != Some(FLOCK_SETS[crowd.columns.archetype_of(other)]);
+                    assert!((u32::from(is_wanted)..=1).contains(&visits[other]));
+                }
+            }
         }
     }
 }

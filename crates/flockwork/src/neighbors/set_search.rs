@@ -26,6 +26,8 @@ const CREDIT_PER_FOUND: usize = 12;
 /// What it costs to work out which cells to search, and to find each run of entries in them.
 const COST_OF_ROUND: usize = 8;
 pub(super) const COST_OF_RUN: usize = 2;
+/// What a batch loses by searching one lane at a time, with the credit that those searches earn.
+const COST_OF_LONE_SEARCHES: usize = 1000;
 
 /// A set of at most this many is quicker to test whole than to look up.
 const MOST_TESTED_WHOLE: usize = 16;
@@ -98,6 +100,18 @@ impl<'a> SetSearch<'a> {
         }
         self.memory.found = shortlist.into_found();
         &self.memory.found
+    }
+
+    /// The tree, for a batch that the grid could not serve. It is built only once so many have had
+    /// to do without it that it would have paid for itself.
+    pub fn tree_for_batch(&mut self) -> Option<&KdTree> {
+        if !self.memory.is_built
+            && pay(&mut self.memory.credit, COST_OF_LONE_SEARCHES).is_continue()
+        {
+            return None;
+        }
+        self.build_tree();
+        Some(&self.memory.tree)
     }
 
     /// Makes room for a search for `count` agents, so that none on a later tick allocates.

@@ -29,13 +29,6 @@ pub struct NeighborSet {
     pub orders_batches: bool,
 }
 
-impl NeighborSet {
-    #[inline]
-    pub fn contains(&self, archetype: u32) -> bool {
-        self.archetypes.binary_search(&archetype).is_ok()
-    }
-}
-
 /// A set is known by its index in `list`.
 #[derive(Clone, Default)]
 pub struct NeighborSets {
@@ -64,6 +57,11 @@ impl NeighborSets {
     /// The index of the set of a label's carriers, if anything has required it.
     pub fn of_group(&self, label: &Name) -> Option<usize> {
         self.groups.get(label).copied()
+    }
+
+    /// The indexes of the sets that are flocks. No agent is in two of them.
+    pub fn flocks(&self) -> impl Iterator<Item = usize> {
+        self.flocks.values().copied()
     }
 
     /// Puts an archetype in each set that it belongs to. Call it for the archetypes in ascending

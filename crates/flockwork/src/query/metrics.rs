@@ -110,15 +110,19 @@ impl Sample<'_> {
     }
 
     fn mean_nearest_distance(&self, tree: &KdTree) -> f64 {
+        // The searches go in the tree's order, in which each takes much the same way as the last.
+        let mut distances = vec![0.0; self.columns.len()];
         let mut found = Vec::new();
-        self.mean(|slot| {
-            let query = NearestQuery::nearest_to(slot);
+        for slot in tree.slots() {
             let mut shortlist =
-                Shortlist::new(self.population(), query, std::mem::take(&mut found));
+                Shortlist::new(self.population(), NearestQuery::nearest_to(slot), found);
             tree.search(&mut shortlist);
             found = shortlist.into_found();
-            found.first().map_or(0.0, |nearest| nearest.offset.as_dvec2().length())
-        })
+            if let Some(nearest) = found.first() {
+                distances[slot] = nearest.offset.as_dvec2().length();
+            }
+        }
+        self.mean(|slot| distances[slot])
     }
 
     /// No measure tells flocks apart.

@@ -135,6 +135,7 @@ impl Pipeline {
             bounds_settings: &scene.bounds,
             archetypes,
             flock_centers,
+            last_center: Default::default(),
             index: &self.index,
             agents,
             velocities: &mut self.intents.velocities,

@@ -57,6 +57,20 @@ fn a_warm_tick_of_built_in_minds_allocates_nothing() {
 }
 
 #[test]
+fn a_warm_tick_of_searches_for_the_nearest_allocates_nothing() {
+    let mut world = steering_world(json!([
+        { "type": "alignment" },
+        { "type": "cohesion", "filter": "otherFlocks" },
+        { "type": "seek", "target": { "group": "them" } },
+    ]));
+    world.set("/prefabs/me/steering/nearest", "7").unwrap();
+    world.spawn("me", Placement::between([0.0, 0.0], [20.0, 20.0]).count(600)).unwrap();
+    world.spawn("them", Placement::between([40.0, 0.0], [60.0, 20.0]).count(600)).unwrap();
+    world.step(2);
+    assert_eq!(allocated_by(&mut world, 100), 0);
+}
+
+#[test]
 fn a_bird_a_million_units_away_costs_no_extra_memory() {
     let [near, far] = [0.0, 1e6].map(|away| {
         let mut world = World::new("three-flocks", Some(1)).unwrap();

@@ -607,7 +607,7 @@ fn large_uneven_flocks_that_mind_their_nearest_match_the_reference() {
         ..usual_flock(count, Filter::All)
     };
     for layout in UNEVEN_LAYOUTS {
-        for (edge, field_of_view) in [("open", Some(0.6)), ("wrap", None)] {
+        for (edge, field_of_view) in [("open", Some(0.6)), ("open", Some(2.5)), ("wrap", None)] {
             // The large flock has fewer others than it looks for.
             let flocks =
                 [flock(520, 7, field_of_view), flock(3, 32, None), flock(2, 33, Some(4.0))];

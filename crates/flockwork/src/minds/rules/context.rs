@@ -5,9 +5,9 @@ use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::error::Result;
 use crate::base::simd::Vec2x4;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
-use crate::neighbors::grid::{Found, NearestSearch};
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::perception::Terms;
+use crate::neighbors::shortlist::NearestQuery;
 use crate::neighbors::sums::NeighborSums;
 use crate::space::environment::Environment;
 use glam::Vec2;
@@ -60,8 +60,6 @@ pub struct RuleContext<'a> {
     pub sums: &'a [NeighborSums; BATCHES_PER_BLOCK],
     /// By batch: where the rule's moves go.
     pub moves: &'a mut [Vec2x4; BATCHES_PER_BLOCK],
-    /// Working memory for finding the nearest member of a group.
-    pub found: &'a mut Vec<Found>,
     /// Where agents were on their paths, and where they are now.
     pub paths: &'a PathProgress,
     pub new_marks: &'a mut Vec<NewMark>,
@@ -126,11 +124,8 @@ impl RuleContext<'_> {
             Target::Player => return self.environment.player.position().map(stationary),
             Target::Agent(id) => columns.find(*id).filter(|&slot| slot != agent.slot)?,
             Target::Group(label) => {
-                let grid = self.neighbors.grid(sets.of_group(label)?);
-                let is_other = |slot: usize, _| slot != agent.slot;
-                let search = NearestSearch { columns, bounds, accepts: &is_other };
-                grid.nearest(agent.position, 1, &search, self.found);
-                self.found.first()?.slot
+                let mut search = self.neighbors.search(sets.of_group(label)?);
+                search.find_nearest(NearestQuery::nearest_to(agent.slot)).first()?.slot
             }
         };
         Some(ResolvedTarget {

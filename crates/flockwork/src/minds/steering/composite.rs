@@ -5,7 +5,6 @@ use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::simd::Vec2x4;
 use crate::minds::rules::context::RuleContext;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
-use crate::neighbors::grid::Found;
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::sums::{NeighborScanner, NeighborSums};
 use crate::space::environment::Environment;
@@ -35,7 +34,6 @@ pub struct Composite {
     /// The moves of the rule that is running.
     moves: [Vec2x4; BATCHES_PER_BLOCK],
     totals: [Vec2x4; BATCHES_PER_BLOCK],
-    found: Vec<Found>,
     /// What rules want remembered. The tick keeps these, and the inspector does not.
     pub new_marks: Vec<NewMark>,
 }
@@ -72,7 +70,6 @@ impl Composite {
                 block,
                 sums: &self.sums[pass],
                 moves: &mut self.moves,
-                found: &mut self.found,
                 paths: surroundings.paths,
                 new_marks: &mut self.new_marks,
             });

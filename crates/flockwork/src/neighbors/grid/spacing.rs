@@ -3,6 +3,7 @@
 use super::bounding_box;
 use crate::agents::columns::Columns;
 use crate::base::simd::{Vec2x4, splat};
+use crate::neighbors::ranking::keep_smallest;
 use crate::space::bounds::FARTHEST;
 use glam::Vec2;
 use std::f32::consts::PI;
@@ -81,26 +82,23 @@ fn nth_slot(members: &[Range<usize>], mut rank: usize) -> usize {
 /// every `stride`th member. Those on the probe's own point do not count, since no grid parts them.
 #[inline(never)]
 fn probe(columns: &Columns, members: &[Range<usize>], stride: usize, probes: Vec2x4) -> f32x4 {
-    const LAST: usize = NEIGHBORS_PER_PROBE - 1;
     let infinity = splat(f32::INFINITY);
     // Each lane's smallest squared distances so far, in ascending order.
     let mut smallest = [infinity; NEIGHBORS_PER_PROBE];
+    let mut reach = infinity;
     // The stride goes on from one range into the next, since ranges may be shorter than it is.
     let mut skipped = 0;
     for slots in members {
         let mut slot = slots.start + skipped;
         while slot < slots.end {
             let squared = (Vec2x4::splat(columns.position(slot)) - probes).length_squared();
-            let is_nearer = squared.simd_lt(smallest[LAST]) & squared.simd_gt(f32x4::ZERO);
+            let is_nearer = squared.simd_lt(reach) & squared.simd_gt(f32x4::ZERO);
             if is_nearer.any() {
-                let mut carried = is_nearer.select(squared, infinity);
-                for kept in &mut smallest {
-                    (*kept, carried) = (kept.fast_min(carried), kept.fast_max(carried));
-                }
+                reach = keep_smallest(&mut smallest, is_nearer.select(squared, infinity));
             }
             slot += stride;
         }
         skipped = slot - slots.end;
     }
-    smallest[LAST]
+    reach
 }

@@ -5,13 +5,18 @@
 //! far-off flock. Like a grid, it only decides who is *tested*, and its shape changes no result.
 
 mod clusters;
+mod packet;
 mod search;
+mod split;
 mod view_cone;
+
+pub use packet::Packet;
 
 use super::shortlist::{NO_FLOCK, Population};
 use crate::base::math::{fast_max, fast_min};
 use crate::space::bounds::{Aabb, Bounds, Edge};
 use glam::Vec2;
+use split::{split, split_off_main_flock};
 use std::ops::Range;
 use wide::f32x4;
 
@@ -23,9 +28,9 @@ const AGENTS_PER_RESERVED_NODE: usize = 2;
 const ROOT: usize = 0;
 
 #[derive(Clone, Copy)]
-struct Entry {
-    position: Vec2,
-    slot: u32,
+pub struct Entry {
+    pub position: Vec2,
+    pub slot: u32,
     id: u32,
 }
 
@@ -115,15 +120,27 @@ impl KdTree {
             id: columns.id[slot as usize],
         }));
         if !slots.is_empty() {
-            self.add_subtree(population, 0..slots.len());
+            let first_count = split_off_main_flock(&mut self.entries, population);
+            self.add_subtree(population, 0..slots.len(), first_count);
         }
     }
 
-    /// Adds a node for some entries, and all the nodes below it. Returns its index.
+    /// The slots of its agents, in an order in which each is near the last.
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        self.entries.iter().map(|entry| entry.slot as usize)
+    }
+
+    /// Adds a node for some entries, and all the nodes below it. Returns its index. If the
+    /// entries have been split already, `first_count` is the length of the first lot.
     ///
     /// Every split halves a side of the box or the range of the ids. An `f32` can be halved fewer
     /// than 300 times, so the recursion is never more than some hundreds of calls deep.
-    fn add_subtree(&mut self, population: &Population, range: Range<usize>) -> usize {
+    fn add_subtree(
+        &mut self,
+        population: &Population,
+        range: Range<usize>,
+        first_count: Option<usize>,
+    ) -> usize {
         let entries = &mut self.entries[range.clone()];
         let index = self.nodes.len();
         let mut node = Node {
@@ -141,9 +158,9 @@ impl KdTree {
                 node.flock = common_flock(node.flock, population.flock_of(entry.slot));
             }
         } else {
-            let middle = range.start + split(entries, node.area);
-            let first = self.add_subtree(population, range.start..middle);
-            let second = self.add_subtree(population, middle..range.end);
+            let middle = range.start + first_count.unwrap_or_else(|| split(entries, node.area));
+            let first = self.add_subtree(population, range.start..middle, None);
+            let second = self.add_subtree(population, middle..range.end, None);
             node.second_child = second as u32;
             node.lowest_id = self.nodes[first].lowest_id.min(self.nodes[second].lowest_id);
             node.flock = common_flock(self.nodes[first].flock, self.nodes[second].flock);
@@ -169,45 +186,4 @@ fn bounding_box(entries: &[Entry]) -> Aabb {
         high = high.fast_max(lanes(entry));
     }
     Aabb { min: Vec2::from_slice(low.as_array()), max: Vec2::from_slice(high.as_array()) }
-}
-
-/// Parts two or more entries, whose box is `area`, into two lots that are not empty. Returns the
-/// length of the first.
-#[inline(always)]
-fn split(entries: &mut [Entry], area: Aabb) -> usize {
-    let size = area.size();
-    if size.y > size.x {
-        let middle = middle_of(area.min.y, area.max.y);
-        partition(entries, |entry| entry.position.y <= middle)
-    } else if size.x > 0.0 {
-        let middle = middle_of(area.min.x, area.max.x);
-        partition(entries, |entry| entry.position.x <= middle)
-    } else {
-        // They are all on one point, where a search wants those with the lowest ids.
-        let lowest = entries.iter().fold(u32::MAX, |lowest, entry| lowest.min(entry.id));
-        let highest = entries.iter().fold(0, |highest, entry| highest.max(entry.id));
-        let middle = lowest.midpoint(highest);
-        partition(entries, |entry| entry.id <= middle)
-    }
-}
-
-/// A number about halfway from `low` to `high`. It is below `high` even if no float lies between.
-#[inline(always)]
-fn middle_of(low: f32, high: f32) -> f32 {
-    let middle = (low + high) * 0.5;
-    if middle < high { middle } else { low }
-}
-
-/// Moves the entries that pass a test to the front, and returns how many they are. Every entry is
-/// swapped whether it passes or not, since a branch on the test could not be predicted.
-#[inline(always)]
-fn partition(entries: &mut [Entry], goes_first: impl Fn(&Entry) -> bool) -> usize {
-    let mut count = 0;
-    for index in 0..entries.len() {
-        let entry = entries[index];
-        entries[index] = entries[count];
-        entries[count] = entry;
-        count += usize::from(goes_first(&entry));
-    }
-    count
 }
