@@ -38,6 +38,33 @@ pub struct AgentState {
     pub home: Vec2,
     pub instigator: Option<Instigator>,
     pub cues: VisualCues,
+    /// Present while other agents keep a walker from getting on. It is saved, but not hashed.
+    pub stall: Option<Stall>,
+}
+
+/// How long a walker has been held up by others, and what it is doing about it.
+#[derive(Clone, Copy, Default)]
+pub struct Stall {
+    /// The velocity that it wanted when it was held up.
+    pub wanted: Vec2,
+    /// Where its tree was taking it then. It is zero for any other mind.
+    pub destination: Vec2,
+    /// How long it has pressed on since.
+    pub seconds: f32,
+    /// How long it has now not pressed on, because it rests or has turned elsewhere.
+    pub slack_seconds: f32,
+    /// How far it has come along its wanted way. This is negative when it has lost ground.
+    pub gained: f32,
+    /// The direction that counts as ahead in its attempt to get free. Zero stands for its wanted way.
+    pub course: Vec2,
+    /// How far the attempt still takes it to the left, or if negative to the right.
+    pub aside: f32,
+    /// How far the attempt then takes it ahead. This is 0 when it is not making one.
+    pub ahead: f32,
+    /// How many attempts it has begun since it last gained ground.
+    pub attempts: u8,
+    /// Whether it has waited long enough to do something.
+    pub is_impatient: bool,
 }
 
 /// What an agent flees from.

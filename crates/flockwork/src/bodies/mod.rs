@@ -64,6 +64,16 @@ impl Body {
         }
     }
 
+    /// Whether it can stand still. A bird with a least speed cannot.
+    pub fn can_stop(&self) -> bool {
+        !matches!(self, Self::Bird(bird) if bird.min_speed > 0.0)
+    }
+
+    /// Whether it takes any wanted heading within one tick.
+    pub fn turns_at_once(&self) -> bool {
+        matches!(self, Self::Bird(bird) if bird.max_turn_rate.is_none())
+    }
+
     /// The ranges that it holds a brain's controls to.
     pub fn limits(&self) -> Limits {
         let turn = match self {

@@ -2,6 +2,7 @@
 
 use super::restore_parts::{self as restore, ensure};
 use super::v2;
+use crate::agents::agent_state::Stall;
 use crate::agents::path_progress::{NewMark, PathMark, PathPlace};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -10,11 +11,16 @@ use crate::minds::rules::Rule;
 use crate::minds::rules::context::SteeredAgent;
 use crate::space::obstacles::settings::ObstacleSettings;
 use crate::state::State;
+use glam::Vec2;
 
 pub fn write(state: &State) -> v2::Additions {
     let columns = &state.agents.columns;
     let mut path_marks = Vec::new();
+    let mut stalls = Vec::new();
     for slot in columns.in_id_order() {
+        if let Some(stall) = state.agents.states.get(slot).and_then(|agent| agent.stall) {
+            stalls.push(write_stall(columns.id[slot], stall));
+        }
         let marks = state.agents.paths.marks_of(slot).iter();
         path_marks.extend(marks.map(|mark| write_mark(columns.id[slot], mark)));
     }
@@ -25,6 +31,7 @@ pub fn write(state: &State) -> v2::Additions {
             .map(|(&id, before)| v2::ChangedObstacle { id, before: before.as_ref().map(to_json) })
             .collect(),
         path_marks,
+        stalls,
     }
 }
 
@@ -44,6 +51,11 @@ pub fn restore(state: &mut State, saved: v2::Additions) -> Result<()> {
     for mark in saved.path_marks {
         let slot = restore::slot(state, mark.agent_id)?;
         state.agents.restore_path_mark(slot, restore_mark(mark)?);
+    }
+    for stall in saved.stalls {
+        let slot = restore::slot(state, stall.agent_id)?;
+        ensure(state.agents.states.get(slot).is_some(), "an agent without a state has stalled")?;
+        state.agents.states[slot].stall = Some(restore_stall(stall)?);
     }
     Ok(())
 }
@@ -73,6 +85,44 @@ fn restore_mark(saved: v2::PathMark) -> Result<PathMark> {
         stalled_seconds: saved.stalled_seconds,
         next_tick: saved.next_tick,
     })
+}
+
+fn write_stall(agent_id: u32, stall: Stall) -> v2::Stall {
+    v2::Stall {
+        agent_id,
+        wanted: stall.wanted.into(),
+        destination: stall.destination.into(),
+        seconds: stall.seconds,
+        slack_seconds: stall.slack_seconds,
+        gained: stall.gained,
+        course: stall.course.into(),
+        aside: stall.aside,
+        ahead: stall.ahead,
+        attempts: stall.attempts,
+        is_impatient: stall.is_impatient,
+    }
+}
+
+fn restore_stall(saved: v2::Stall) -> Result<Stall> {
+    let stall = Stall {
+        wanted: saved.wanted.into(),
+        destination: saved.destination.into(),
+        seconds: saved.seconds,
+        slack_seconds: saved.slack_seconds,
+        gained: saved.gained,
+        course: saved.course.into(),
+        aside: saved.aside,
+        ahead: saved.ahead,
+        attempts: saved.attempts,
+        is_impatient: saved.is_impatient,
+    };
+    let numbers = [stall.seconds, stall.slack_seconds, stall.gained, stall.aside, stall.ahead];
+    let is_valid = numbers.iter().all(|number| number.is_finite())
+        && stall.wanted.is_finite()
+        && stall.destination.is_finite()
+        && (stall.course == Vec2::ZERO || stall.course.is_normalized());
+    ensure(is_valid, "a walker's stall is out of range")?;
+    Ok(stall)
 }
 
 /// Completes a state from a snapshot of version 1, so that it carries on as it would have.

@@ -16,6 +16,8 @@ pub struct Additions {
     pub changed_obstacles: Vec<ChangedObstacle>,
     /// In the order of their agents' ids.
     pub path_marks: Vec<PathMark>,
+    /// In the order of their agents' ids.
+    pub stalls: Vec<Stall>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,4 +43,20 @@ pub struct PathMark {
 pub struct PathPlace {
     pub edge: u32,
     pub share: f32,
+}
+
+/// How long a walker has been held up by others, and what it is doing about it.
+#[derive(Serialize, Deserialize)]
+pub struct Stall {
+    pub agent_id: u32,
+    pub wanted: [f32; 2],
+    pub destination: [f32; 2],
+    pub seconds: f32,
+    pub slack_seconds: f32,
+    pub gained: f32,
+    pub course: [f32; 2],
+    pub aside: f32,
+    pub ahead: f32,
+    pub attempts: u8,
+    pub is_impatient: bool,
 }

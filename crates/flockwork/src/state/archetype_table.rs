@@ -80,6 +80,8 @@ impl ArchetypeTable {
             body: BodyTraits {
                 radius,
                 cruising_speed: body.cruising_speed() * archetype.speed_factor,
+                can_stop: body.can_stop(),
+                turns_at_once: body.turns_at_once(),
             },
         };
         let mind = self.compile_mind(archetype, &owner, sources);

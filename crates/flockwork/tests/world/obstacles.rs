@@ -1,6 +1,7 @@
-//! No bird that avoids an obstacle is ever in it or through it.
+//! No bird that avoids an obstacle is ever in it or through it, and none is kept from a stop by it.
 
 use crate::*;
+use proptest::prelude::*;
 
 /// Runs orange birds that are also pulled to `lure`, and checks each move of each.
 fn lure_birds(
@@ -214,4 +215,164 @@ fn a_walker_takes_a_route_through_a_maze_and_finds_none_into_a_pen() {
     spawn_at(&mut world, "runner", [0.0, 0.0], 0.0);
     world.step(1);
     assert_eq!(world.messages(), ["none"]);
+}
+
+/// Runs one agent that steers by `rule` and avoids `obstacle`. It must come to rest at `stop`, and
+/// hardly ever turn about on the way.
+#[track_caller]
+fn assert_comes_to_rest(
+    body: &Value,
+    rule: &Value,
+    obstacle: Value,
+    start: [f64; 2],
+    stop: [f64; 2],
+) {
+    for weight in [1, 5] {
+        let rules = json!([rule, { "type": "avoidObstacles", "weight": weight }]);
+        let mut world = world(json!({
+            "obstacles": [obstacle],
+            "prefabs": { "me": { "body": body, "steering": { "rules": rules } } },
+        }));
+        let me = spawn_at(&mut world, "me", start, 0.0);
+        let headings: Vec<f32> =
+            samples(&mut world, 1, |world| world.agents(None).heading[0]).take(1200).collect();
+        let turns_about =
+            headings.windows(2).filter(|pair| (pair[1] - pair[0]).cos() < 0.5).count();
+        let case = format!("{body} by {rule} at weight {weight}");
+        assert!(turns_about < 10, "{case} turns about {turns_about} times");
+        for place in samples(&mut world, 1, |world| position(world, me)).take(60) {
+            assert!(distance(place, stop) < 0.02, "{case} is at {place:?}");
+        }
+    }
+}
+
+fn birds_and_a_walker() -> [Value; 3] {
+    [
+        json!({ "type": "bird" }),
+        json!({ "type": "bird", "maxTurnRate": 6 }),
+        json!({ "type": "walker", "speedMultiplier": 1 }),
+    ]
+}
+
+#[test]
+fn each_body_comes_to_rest_before_a_wall_by_each_rule_that_stops() {
+    let bug = json!({ "type": "bug", "radius": 0.3, "drag": 0.3, "maxAccel": 4, "minAccel": -4 });
+    let wall = json!({ "shape": "box", "at": [6, 0], "size": [2, 20] });
+    for body in birds_and_a_walker().iter().chain([&bug]) {
+        for gap in [2.0, 1.0, 0.4] {
+            let x = 5.0 - gap;
+            for rule in [
+                json!({ "type": "arrive", "target": [x, 0] }),
+                json!({ "type": "interpose", "target": [x, 3], "other": [x, -3] }),
+                json!({ "type": "followLeader", "target": [x + 1.0, 0] }),
+                json!({ "type": "followPath", "points": [[-8, 0], [x, 0]] }),
+                json!({ "type": "hide", "target": [20, 0], "distance": gap }),
+            ] {
+                assert_comes_to_rest(body, &rule, wall.clone(), [-8.0, 0.2], [x, 0.0]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bird_whose_target_is_in_a_wall_or_too_near_it_rests_against_the_wall() {
+    let wall = json!({ "shape": "box", "at": [6, 0], "size": [2, 20] });
+    for x in [4.9, 5.5] {
+        let rule = json!({ "type": "arrive", "target": [x, 0] });
+        assert_comes_to_rest(&json!({}), &rule, wall.clone(), [-8.0, 0.2], [5.0 - 0.28, 0.0]);
+    }
+}
+
+#[test]
+fn one_that_hides_goes_round_the_obstacle_to_its_place() {
+    for body in &birds_and_a_walker() {
+        for obstacle in [
+            json!({ "shape": "box", "at": [6, 0], "size": [2, 4] }),
+            json!({ "shape": "circle", "at": [6.5, 0], "radius": 1.5 }),
+        ] {
+            let rule = json!({ "type": "hide", "target": [20, 0] });
+            assert_comes_to_rest(body, &rule, obstacle, [12.0, 0.2], [4.0, 0.0]);
+        }
+    }
+}
+
+/// A line of some length and direction, which hides an agent if `is_cover`.
+#[derive(Clone, Debug)]
+struct Fence {
+    middle: [f64; 2],
+    half: [f64; 2],
+    is_cover: bool,
+}
+
+impl Fence {
+    fn obstacle(&self) -> Value {
+        let end = |side: f64| [0, 1].map(|axis| self.middle[axis] + side * self.half[axis]);
+        let layer = if self.is_cover { "cover" } else { "other" };
+        json!({ "shape": "segment", "from": end(-1.0), "to": end(1.0), "thickness": 0, "layer": layer })
+    }
+
+    /// The point 1 behind it, as the hunter sees it.
+    fn hiding_place(&self, hunter: [f64; 2]) -> [f64; 2] {
+        let away =
+            [0, 1].map(|axis| (self.middle[axis] - hunter[axis]) / distance(self.middle, hunter));
+        let depth = (self.half[0] * away[0] + self.half[1] * away[1]).abs();
+        [0, 1].map(|axis| self.middle[axis] + away[axis] * (depth + 1.0))
+    }
+}
+
+fn fences() -> impl Strategy<Value = Vec<Fence>> {
+    // A long fence's hiding place can be far from any part of it.
+    let half = prop_oneof![
+        4 => [0.1..1.0, -1.0..1.0],
+        1 => [20.0..60.0, -1.0..1.0],
+        1 => [-1.0..1.0, 20.0..60.0],
+    ];
+    let fence = ([-50.0..50.0, -50.0..50.0], half, prop::bool::weighted(0.8))
+        .prop_map(|(middle, half, is_cover)| Fence { middle, half, is_cover });
+    prop::collection::vec(fence, 20..120)
+}
+
+/// A world whose prefab `me` hides from `hunter`. Its move is a thousandth of the way to its place.
+fn hiding_world(obstacles: Value, hunter: [f64; 2]) -> World {
+    let rule = json!({ "type": "hide", "target": hunter, "layer": "cover", "slowingRadius": 1000 });
+    world(
+        json!({ "obstacles": obstacles, "prefabs": { "me": { "steering": { "rules": [rule] } } } }),
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn hide_picks_the_nearest_place_among_many_obstacles(
+        fences in fences(),
+        hunter in [-90.0..90.0, -90.0..90.0],
+        starts in prop::collection::vec([-70.0..70.0, -70.0..70.0], 30),
+    ) {
+        let mut world = hiding_world(fences.iter().map(Fence::obstacle).collect(), hunter);
+        for start in starts {
+            let me = spawn_at(&mut world, "me", start, 0.0);
+            let places = fences.iter().filter(|fence| fence.is_cover).map(|fence| fence.hiding_place(hunter));
+            let nearest = places.min_by(|&a, &b| distance(a, start).total_cmp(&distance(b, start)));
+            let step = rule_moves(&world, me)[0];
+            let picked = [0, 1].map(|axis| start[axis] + 1000.0 * step[axis]);
+            prop_assert!(distance(picked, nearest.unwrap()) < 1e-3, "{picked:?} is not {nearest:?}");
+        }
+    }
+}
+
+#[test]
+fn among_many_obstacles_hide_breaks_a_tie_by_id_and_flees_if_none_is_cover() {
+    let post = |x: f64, y: f64, layer: &str| json!({ "shape": "circle", "at": [x, y], "radius": 0.5, "layer": layer });
+    let first_move = |cover: &[Value]| {
+        let others = (0..40).map(|index| post(f64::from(index), 30.0, "other"));
+        let mut world = hiding_world(others.chain(cover.iter().cloned()).collect(), [-9.0, 0.0]);
+        let me = spawn_at(&mut world, "me", [0.0, 0.0], 0.0);
+        rule_moves(&world, me)[0]
+    };
+    for side in [1.0, -1.0] {
+        let [_, y] = first_move(&[post(0.0, 4.0 * side, "cover"), post(0.0, -4.0 * side, "cover")]);
+        assert!(y * side > 0.0);
+    }
+    assert_near(first_move(&[]), [1.0, 0.0]);
 }

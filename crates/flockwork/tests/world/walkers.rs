@@ -1,4 +1,4 @@
-//! Walkers move alike however they are stored.
+//! Walkers move alike however they are stored, and however their neighbours are found.
 
 use crate::*;
 
@@ -62,4 +62,27 @@ fn a_herd_that_moves_in_fours_has_the_bits_of_walkers_moved_one_by_one() {
     let one_by_one = run(|index| index);
     assert!(in_fours == one_by_one);
     assert_ne!(in_fours[100], in_fours[119], "they are still moving at the end");
+}
+
+/// The hashes are those of release 0.1.0, which listed every pair that was within reach.
+#[test]
+fn sprinters_with_too_many_pairs_to_list_move_as_if_all_were_listed() {
+    let walker = json!({ "type": "walker", "speed": 1000 });
+    let bug = json!({ "type": "bug", "radius": 0.5, "drag": 0, "maxAccel": 50 });
+    let steering = json!({ "drive": 1000, "rules": [{ "type": "wander" }] });
+    for (edge, hash) in [("open", "OPEN"), ("walls", "WALLS"), ("wrap", "WRAP")] {
+        let crowd = |prefab: &str, count: u32| json!({ "prefab": prefab, "count": count, "min": [-28, -28], "max": [28, 28] });
+        let mut world = world(json!({
+            "dt": 1,
+            "bounds": { "type": edge, "min": [-30, -30], "max": [30, 30] },
+            "obstacles": [{ "shape": "circle", "at": [5, 5], "radius": 3 }],
+            "prefabs": {
+                "walker": { "body": walker, "steering": steering },
+                "beetle": { "body": bug, "steering": steering },
+            },
+            "spawn": [crowd("walker", 500), crowd("beetle", 100), crowd("greenDeer", 50)],
+        }));
+        world.step(20);
+        assert_eq!(world.hash(), hash, "{edge}");
+    }
 }

@@ -1,6 +1,8 @@
 //! What a steering rule is, and what it is given.
 
+use super::Rule;
 use super::selectors::{Filter, Target};
+use super::targets::Stop;
 use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::error::Result;
 use crate::base::simd::Vec2x4;
@@ -29,6 +31,11 @@ pub trait Steer {
         Vec::new()
     }
 
+    /// The place where it would bring an agent to rest, if it is heading for one.
+    fn stop(&self, _context: &mut RuleContext, _agent: SteeredAgent) -> Option<Stop> {
+        None
+    }
+
     /// Checks what the types of its fields cannot.
     fn check(&self) -> Result<()> {
         Ok(())
@@ -46,6 +53,8 @@ pub struct BodyTraits {
     pub radius: f32,
     /// The most speed that steering gets out of it, with any speed factor.
     pub cruising_speed: f32,
+    pub can_stop: bool,
+    pub turns_at_once: bool,
 }
 
 /// One run of one rule, for a block of agents that have the same plan.
@@ -53,6 +62,8 @@ pub struct RuleContext<'a> {
     pub environment: &'a Environment,
     pub neighbors: &'a NeighborContext<'a>,
     pub body: BodyTraits,
+    /// All the rules of the plan.
+    pub rules: &'a [Rule],
     /// What the weighted sum of all moves will be multiplied by.
     pub drive: f32,
     pub block: &'a [Batch],

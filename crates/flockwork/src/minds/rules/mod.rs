@@ -16,8 +16,10 @@ macro_rules! rule {
 }
 
 pub mod context;
+mod dithering;
 mod flocking;
 mod follow_path;
+mod hide;
 mod obstacles;
 mod places;
 pub mod selectors;
@@ -27,7 +29,8 @@ use crate::json::quantity::Number;
 use context::Steer;
 use flocking::{Alignment, Avoidance, Cohesion, SteeredCohesion, Zones};
 use follow_path::FollowPath;
-use obstacles::{AvoidObstacles, AvoidWalls, Hide};
+use hide::Hide;
+use obstacles::{AvoidObstacles, AvoidWalls};
 use places::{FlowField, StayInRadius, Wander};
 use targets::{Arrive, Evade, Flee, FollowLeader, Interpose, Pursue, Seek};
 

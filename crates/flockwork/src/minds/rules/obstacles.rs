@@ -1,15 +1,15 @@
-//! Rules that steer by obstacles and walls.
+//! Rules that keep clear of obstacles and walls.
 
 use super::context::{RuleContext, Steer, SteeredAgent};
-use super::selectors::Target;
-use super::targets::{arrival, is_within};
-use crate::base::math::{direction, unit_or_zero};
+use super::dithering::{Approach, stopping_rule};
+use crate::base::math::direction;
 use crate::base::simd::Vec2x4;
 use crate::json::name::Name;
-use crate::json::quantity::{Amount, Positive};
+use crate::json::quantity::Positive;
 use crate::space::bounds::Edge;
-use crate::space::obstacles::shape::{Hit, Shape, SweptDisc};
-use glam::{DVec2, Vec2};
+use crate::space::obstacles::ObstacleHit;
+use crate::space::obstacles::shape::{Hit, SweptDisc};
+use glam::Vec2;
 use std::f32::consts::PI;
 
 rule! {
@@ -24,14 +24,26 @@ rule! {
 
 const DEFAULT_LOOK_AHEAD_RADII: f64 = 12.0;
 /// It tries to pass an obstacle at this many body radii.
-const BERTH: f32 = 1.75;
+pub(super) const BERTH: f32 = 1.75;
 /// The way round is sought in steps of a half turn divided by this.
-const WHISKERS: u32 = 12;
+pub(super) const WHISKERS: u32 = 12;
 
 impl AvoidObstacles {
-    fn turn_away(&self, context: &RuleContext, agent: SteeredAgent) -> Vec2 {
+    /// How far ahead a body looks.
+    pub(super) fn range(&self, context: &RuleContext) -> f64 {
         let default_length = DEFAULT_LOOK_AHEAD_RADII * f64::from(context.body.radius);
-        let length = self.look_ahead.map_or(default_length, Positive::precise);
+        self.look_ahead.map_or(default_length, Positive::precise)
+    }
+
+    /// The first obstacle of its layer that a moving disc hits.
+    #[inline(always)]
+    pub(super) fn cast(&self, context: &RuleContext, disc: &SweptDisc) -> Option<ObstacleHit> {
+        context.environment.obstacles.cast(disc, |obstacle| *self.layer == *obstacle.layer)
+    }
+
+    /// The move for an agent that heeds whatever lies ahead of it.
+    pub(super) fn turn_away(&self, context: &RuleContext, agent: SteeredAgent) -> Vec2 {
+        let length = self.range(context);
         let look = |dir: Vec2| {
             let disc = SweptDisc {
                 from: agent.position.as_dvec2(),
@@ -39,8 +51,7 @@ impl AvoidObstacles {
                 length,
                 radius: (BERTH * context.body.radius).into(),
             };
-            let obstacles = &context.environment.obstacles;
-            obstacles.cast(&disc, |obstacle| *self.layer == *obstacle.layer).map(|first| first.hit)
+            self.cast(context, &disc).map(|first| first.hit)
         };
         let Some(Hit { distance, normal }) = look(agent.direction) else { return Vec2::ZERO };
         let normal = normal.as_vec2();
@@ -66,7 +77,12 @@ impl AvoidObstacles {
 
 impl Steer for AvoidObstacles {
     fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_agent(&|context, agent| self.turn_away(context, agent));
+        let stopping_rule = stopping_rule(context).filter(|_| self.weight.get() > 0.0);
+        context.steer_each_agent(&|context, agent| {
+            let turn = self.turn_away(context, agent);
+            let approach = stopping_rule.and_then(|rule| Approach::new(self, rule, context, agent));
+            approach.and_then(|approach| approach.steadier_move(turn)).unwrap_or(turn)
+        });
     }
 }
 
@@ -89,59 +105,5 @@ impl Steer for AvoidWalls {
         context.steer_each_agent(&|_, agent| {
             push(agent.position - bounds.min) - push(bounds.max - agent.position)
         });
-    }
-}
-
-rule! {
-    /// Puts an obstacle between itself and the target. With none to use, it flees.
-    pub struct Hide {
-        /// What it hides from.
-        pub target: Target = Target::Player,
-        /// The layer to hide behind.
-        pub layer: Name = "obstacle",
-        /// How far behind the obstacle it stands.
-        pub distance: Amount = 1.0,
-        /// It hides only while the target is closer than this; at any distance unless given.
-        pub radius: Option<Amount> = None,
-        /// The move toward the hiding place shrinks within this distance.
-        pub slowing_radius: Positive = 4.0,
-    }
-}
-
-impl Hide {
-    /// The point on the far side of a shape from the hunter.
-    fn hiding_place(&self, shape: &Shape, hunter: Vec2) -> Vec2 {
-        let middle = shape.middle();
-        let away = (middle - hunter.as_dvec2()).normalize_or(DVec2::X);
-        let depths = shape.points.iter().map(|&point| (point - middle).dot(away));
-        let depth = depths.fold(0.0, f64::max);
-        (middle + away * (depth + shape.rim + self.distance.precise())).as_vec2()
-    }
-}
-
-impl Steer for Hide {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_agent(&|context, agent| {
-            let hunter = context.resolve(&self.target, agent);
-            let Some(hunter) = hunter.filter(|&hunter| is_within(hunter, self.radius)) else {
-                return Vec2::ZERO;
-            };
-            let hunter_position = agent.position + hunter.offset;
-            let obstacles = context.environment.obstacles.list().iter();
-            let nearest = obstacles
-                .filter(|obstacle| *self.layer == *obstacle.layer)
-                .map(|obstacle| {
-                    self.hiding_place(&obstacle.shape, hunter_position) - agent.position
-                })
-                .min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()));
-            match nearest {
-                Some(offset) => arrival(offset, self.slowing_radius),
-                None => unit_or_zero(-hunter.offset),
-            }
-        });
-    }
-
-    fn targets(&self) -> Vec<&Target> {
-        vec![&self.target]
     }
 }

@@ -1,6 +1,6 @@
 //! Rules that steer by a target. Each gives no move while its target is missing.
 
-use super::context::{ResolvedTarget, RuleContext, Steer};
+use super::context::{ResolvedTarget, RuleContext, Steer, SteeredAgent};
 use super::selectors::Target;
 use crate::base::math::{direction_and_length, unit_or_zero};
 use crate::json::quantity::{Amount, Point, Positive};
@@ -8,11 +8,16 @@ use glam::Vec2;
 
 /// A speed or a gain under this counts as none, since it is about to be divided by.
 const NEGLIGIBLE: f32 = 1e-6;
+/// A target stands still if its speed is under this share of the agent's cruising speed.
+const STILL_SHARE: f32 = 0.01;
+/// An agent is on its way to a place if the cosine between that and its move is above this.
+const ON_THE_WAY_COSINE: f32 = 0.7;
 
 /// Declares a rule that has one target. The rule then gives its move in a method called
-/// `move_for`, which is only called for an agent whose target was found.
+/// `move_for`, which is only called for an agent whose target was found. One that comes to rest
+/// names the method that gives its [`Stop`].
 macro_rules! targeted_rule {
-    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* }) => {
+    ($(#[$meta:meta])* pub struct $name:ident { $($fields:tt)* } $(stops by $stop:ident)?) => {
         rule! {
             $(#[$meta])*
             pub struct $name {
@@ -35,8 +40,49 @@ macro_rules! targeted_rule {
             fn targets(&self) -> Vec<&Target> {
                 vec![&self.target]
             }
+
+            $(fn stop(&self, context: &mut RuleContext, agent: SteeredAgent) -> Option<Stop> {
+                let target = context.resolve(&self.target, agent)?;
+                Some(self.$stop(target, context))
+            })?
         }
     };
+}
+
+/// A place where a rule would bring an agent to rest, or hold it beside a moving target.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    /// From the agent to the place.
+    pub offset: Vec2,
+    /// The rule's move.
+    pub pull: Vec2,
+    /// Whether the place stays where it is.
+    pub is_still: bool,
+}
+
+impl Stop {
+    /// The stop of a rule that arrives at `offset`, a place which depends on `target`.
+    pub fn new(
+        offset: Vec2,
+        slowing_radius: Positive,
+        target: ResolvedTarget,
+        context: &RuleContext,
+    ) -> Self {
+        let is_still = target.velocity.length() <= STILL_SHARE * context.body.cruising_speed;
+        Self { offset, pull: arrival(offset, slowing_radius), is_still }
+    }
+
+    /// The stop at the `end` of a path, if the agent's `aim` on the path lies that way. Both are
+    /// offsets.
+    pub fn by_way_of(aim: Vec2, end: Vec2, slowing_radius: Positive) -> Option<Self> {
+        let is_on_the_way =
+            aim == end || unit_or_zero(aim).dot(unit_or_zero(end)) > ON_THE_WAY_COSINE;
+        is_on_the_way.then(|| Self {
+            offset: end,
+            pull: arrival(end, slowing_radius),
+            is_still: true,
+        })
+    }
 }
 
 /// A move along `offset`. It has length 1 until it is within `slowing_radius`, and then shrinks.
@@ -89,9 +135,14 @@ targeted_rule! {
         /// The move shrinks within this distance.
         pub slowing_radius: Positive = 4.0,
     }
+    stops by stop_at
 }
 
 impl Arrive {
+    fn stop_at(&self, target: ResolvedTarget, context: &RuleContext) -> Stop {
+        Stop::new(target.offset, self.slowing_radius, target, context)
+    }
+
     fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
         arrival(target.offset, self.slowing_radius)
     }
@@ -138,16 +189,22 @@ targeted_rule! {
         /// The move toward that place shrinks within this distance.
         pub slowing_radius: Positive = 4.0,
     }
+    stops by stop_beside
 }
 
 impl FollowLeader {
-    fn move_for(&self, leader: ResolvedTarget, context: &RuleContext) -> Vec2 {
+    fn stop_beside(&self, leader: ResolvedTarget, context: &RuleContext) -> Stop {
         let to_place = leader.offset + leader.direction.rotate(self.offset.get());
+        let stop = Stop::new(to_place, self.slowing_radius, leader, context);
         // The composite multiplies by weight and drive, which turns this back into the leader's
         // velocity.
         let gain = self.weight.get() * context.drive;
         let keep_pace = if gain > NEGLIGIBLE { leader.velocity / gain } else { Vec2::ZERO };
-        arrival(to_place, self.slowing_radius) + keep_pace
+        Stop { pull: stop.pull + keep_pace, ..stop }
+    }
+
+    fn move_for(&self, leader: ResolvedTarget, context: &RuleContext) -> Vec2 {
+        self.stop_beside(leader, context).pull
     }
 }
 
@@ -168,15 +225,20 @@ rule! {
 impl Steer for Interpose {
     fn steer(&self, context: &mut RuleContext) {
         context.steer_each_agent(&|context, agent| {
-            let Some(first) = context.resolve(&self.target, agent) else { return Vec2::ZERO };
-            let Some(second) = context.resolve(&self.other, agent) else { return Vec2::ZERO };
-            let midpoint = ResolvedTarget {
-                offset: (first.offset + second.offset) * 0.5,
-                velocity: (first.velocity + second.velocity) * 0.5,
-                direction: first.direction,
-            };
-            arrival(predicted_offset(midpoint, context, self.max_prediction), self.slowing_radius)
+            self.stop(context, agent).map_or(Vec2::ZERO, |stop| stop.pull)
         });
+    }
+
+    fn stop(&self, context: &mut RuleContext, agent: SteeredAgent) -> Option<Stop> {
+        let first = context.resolve(&self.target, agent)?;
+        let second = context.resolve(&self.other, agent)?;
+        let midpoint = ResolvedTarget {
+            offset: (first.offset + second.offset) * 0.5,
+            velocity: (first.velocity + second.velocity) * 0.5,
+            direction: first.direction,
+        };
+        let offset = predicted_offset(midpoint, context, self.max_prediction);
+        Some(Stop::new(offset, self.slowing_radius, midpoint, context))
     }
 
     fn targets(&self) -> Vec<&Target> {

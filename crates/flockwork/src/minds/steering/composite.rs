@@ -66,6 +66,7 @@ impl Composite {
                 environment: surroundings.environment,
                 neighbors: &surroundings.neighbors,
                 body: plan.body,
+                rules: &plan.settings.rules,
                 drive,
                 block,
                 sums: &self.sums[pass],

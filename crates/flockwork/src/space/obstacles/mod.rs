@@ -79,6 +79,8 @@ pub struct Obstacles {
     /// Built on the first search after a change.
     bvh: OnceCell<Bvh>,
     revision: Revision,
+    /// Worked out on the first call of [`Obstacles::longest_diagonal`] after a change.
+    longest_diagonal: OnceCell<f64>,
 }
 
 impl Obstacles {
@@ -90,6 +92,7 @@ impl Obstacles {
     pub fn list_mut(&mut self) -> &mut Vec<Obstacle> {
         self.bvh.take();
         self.revision = Revision::default();
+        self.longest_diagonal.take();
         &mut self.list
     }
 
@@ -121,6 +124,12 @@ impl Obstacles {
     pub fn index_of(&self, id: u32) -> Result<usize> {
         let found = self.list.binary_search_by_key(&id, |obstacle| obstacle.id);
         found.map_err(|_| Error::new(ErrorCode::UnknownId, format!("There is no obstacle {id}.")))
+    }
+
+    /// The longest diagonal of any obstacle's bounding box.
+    pub fn longest_diagonal(&self) -> f64 {
+        let diagonals = self.list.iter().map(|item| item.shape.min.distance(item.shape.max));
+        *self.longest_diagonal.get_or_init(|| diagonals.fold(0.0, f64::max))
     }
 
     /// Visits each obstacle whose bounding box meets the box from `min` to `max`, with its index.

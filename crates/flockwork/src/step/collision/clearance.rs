@@ -1,4 +1,5 @@
-//! How far apart two discs are kept, so that rounding never makes them overlap.
+//! How far apart two discs are kept, so that rounding never makes them overlap, and how far one
+//! may step.
 
 use crate::space::bounds::{Bounds, Edge};
 use glam::Vec2;
@@ -7,6 +8,11 @@ use glam::Vec2;
 pub const RADIUS_MARGIN: f32 = 1.00002;
 /// A few steps of an `f32`, as a share of the number.
 const RELATIVE_ROUNDING: f32 = 5e-7;
+/// In a wrapped world a step is at most the world's size divided by this. A longer one could meet a
+/// second image of a neighbour.
+const STEPS_ACROSS_WRAPPED_WORLD: f32 = 8.0;
+/// In any other world it is at most this long, so that the square of a few steps is finite.
+const LONGEST_STEP: f32 = 1e14;
 
 /// The most that rounding may put a point near `position` out by.
 #[inline(always)]
@@ -23,4 +29,12 @@ pub fn rounding_error(position: Vec2, bounds: &Bounds) -> f32 {
 #[inline(always)]
 pub fn clearance(radii: f32, position: Vec2, bounds: &Bounds) -> f32 {
     radii * RADIUS_MARGIN + rounding_error(position, bounds)
+}
+
+/// The furthest that a solid agent goes in one tick.
+pub fn longest_step(bounds: &Bounds) -> f32 {
+    match bounds.edge {
+        Edge::Wrap => bounds.size.min_element() / STEPS_ACROSS_WRAPPED_WORLD,
+        Edge::Open | Edge::Walls => LONGEST_STEP,
+    }
 }

@@ -4,30 +4,39 @@
 //!
 //! 1. Walls and obstacles stop a bug, and make a walker slide.
 //! 2. The [`broad_phase`] has the pairs of agents that may be near each other.
-//! 3. The [`narrow_phase`] bends or blocks the steps of those that really are.
+//! 3. The [`narrow_phase`] bends or blocks the steps of those that really are. Where pairs are
+//!    too many to list, [`pairless`] gets the same result from a [`body_tree`].
+//!
+//! That alone can leave walkers locked for good. [`stalls`] notices those who are held up, [`jams`]
+//! tells which of them can do something about it, and [`right_of_way`] makes room for those.
 
+mod body_tree;
 mod broad_phase;
 pub mod clearance;
+mod contact;
+mod destination;
+mod jams;
 mod narrow_phase;
+mod pairless;
+mod right_of_way;
 mod sidestep;
+mod stalls;
 
 use crate::agents::columns::Columns;
-use crate::agents::storage::Agents;
+use crate::agents::storage::{AgentStates, Agents};
 use crate::bodies::Body;
 use crate::space::bounds::{Aabb, Bounds, Edge};
 use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
 use broad_phase::BroadPhase;
-use clearance::clearance;
+use clearance::{clearance, longest_step};
+use contact::CollisionContext;
 use glam::Vec2;
-use narrow_phase::{CollisionContext, Disturbed, Diversion, NarrowPhase};
+use narrow_phase::{Disturbed, Diversion, NarrowPhase};
+use right_of_way::{RightOfWay, shuffle_length, willing_step};
+use stalls::Stalls;
 use std::ops::Range;
 
-/// In a wrapped world a step is at most the world's size divided by this. A longer one could meet a
-/// second image of a neighbour.
-const STEPS_ACROSS_WRAPPED_WORLD: f32 = 8.0;
-/// In any other world it is at most this long, so that the square of a few steps is finite.
-const LONGEST_STEP: f32 = 1e14;
 /// An agent's reach has its clearance with this margin, and this many times its step. A walker
 /// takes only half of any gap, so it has to mind those within twice its step.
 const REACH_PER_CLEARANCE: f32 = 1.01;
@@ -38,6 +47,8 @@ const REACH_PER_STEP: f32 = 2.5;
 pub struct CollisionSystem {
     broad_phase: BroadPhase,
     narrow_phase: NarrowPhase,
+    stalls: Stalls,
+    right_of_way: RightOfWay,
     /// The slots of each solid archetype, in ascending order.
     solids: Vec<Range<usize>>,
 }
@@ -57,39 +68,47 @@ impl CollisionSystem {
                 self.solids.push(agents.slots_of(index));
             }
         }
+        self.stalls.begin(agents, archetypes, environment, goals);
         if self.solids.is_empty() {
             return;
         }
         let columns = &agents.columns;
+        let bounds = &environment.bounds;
         let context = CollisionContext { columns, archetypes, environment };
+        self.broad_phase.begin(&self.solids, bounds);
         self.narrow_phase.reset(goals.len());
-        let is_broad_phase_stale = self.meet_terrain(&context, goals);
-        if is_broad_phase_stale {
-            // A body's radius is the room that each agent is given to walk in before the next rebuild.
-            let fat_radius =
-                |slot| self.narrow_phase.reach(slot) + archetypes.compiled_of(columns, slot).radius;
-            self.broad_phase.rebuild(columns, &self.solids, &environment.bounds, &fat_radius);
+        self.right_of_way.reset(goals.len());
+        self.meet_terrain(&context, goals);
+        if !self.stalls.leaders().is_empty() {
+            self.extend_reach_of_stalled(&agents.states, &context);
         }
-        self.narrow_phase.find_pairs(&self.broad_phase.pairs, &context, goals);
-        self.narrow_phase.resolve(&context, &self.solids);
-        note_outcomes(self.narrow_phase.disturbed(), agents, environment, goals);
+
+        // A body's radius is the room that each agent is given to walk in before it needs a new disc.
+        let fat_radius =
+            |slot| self.narrow_phase.reach(slot) + archetypes.compiled_of(columns, slot).radius;
+        let candidates = self.broad_phase.pairs(columns, bounds, &fat_radius);
+        self.narrow_phase.find_contacts(candidates, &self.solids, &context, goals);
+        self.stalls.set_urgencies(&mut self.narrow_phase);
+        for &leader in self.stalls.leaders() {
+            self.right_of_way.make_room(leader, &mut self.narrow_phase, &agents.states, &context);
+        }
+        self.narrow_phase.resolve(&context);
+
+        note_outcomes(self.narrow_phase.disturbed(), agents, environment, goals, &mut self.stalls);
+        self.stalls.end(&self.narrow_phase, agents, archetypes, environment);
         for slots in &self.solids {
             move_to_goals(&mut agents.columns, slots.clone(), goals, &environment.bounds);
         }
     }
 
-    /// Stops or slides each agent at walls and obstacles, and works out its reach. Returns whether
-    /// the broad phase must be rebuilt. One loop does all three, to read each agent only once.
+    /// Stops or slides each agent at walls and obstacles, works out its reach, and shows that to
+    /// the broad phase. One loop does all three, to read each agent only once.
     #[inline(never)]
-    fn meet_terrain(&mut self, context: &CollisionContext, goals: &mut [Vec2]) -> bool {
+    fn meet_terrain(&mut self, context: &CollisionContext, goals: &mut [Vec2]) {
         let CollisionContext { columns, archetypes, environment } = *context;
         let bounds = &environment.bounds;
-        let mut is_stale = !self.broad_phase.was_built_for(&self.solids, bounds);
         let has_no_obstacles = environment.obstacles.list().is_empty();
-        let longest_step = match bounds.edge {
-            Edge::Wrap => bounds.size.min_element() / STEPS_ACROSS_WRAPPED_WORLD,
-            Edge::Open | Edge::Walls => LONGEST_STEP,
-        };
+        let longest_step = longest_step(bounds);
         for slots in &self.solids {
             let archetype = archetypes.compiled_of(columns, slots.start);
             let terrain = environment.terrain(archetype.radius);
@@ -117,9 +136,8 @@ impl CollisionSystem {
                     }
                     step_length = position.distance(*goal);
                 }
-                let reach = clearance(archetype.radius, position, bounds) * REACH_PER_CLEARANCE
-                    + REACH_PER_STEP * step_length;
-                is_stale = is_stale || !self.broad_phase.covers(slot, position, reach, bounds);
+                let reach = reach(archetype.radius, position, step_length, bounds);
+                self.broad_phase.check(slot, position, reach, bounds);
                 self.narrow_phase.set_reach(slot, reach);
                 if *goal != asked {
                     let diversion = Diversion { asked, goal: *goal, is_bumped };
@@ -127,8 +145,31 @@ impl CollisionSystem {
                 }
             }
         }
-        is_stale
     }
+
+    /// A stalled walker may have to give way, with a longer step than a wall has left it.
+    #[inline(never)]
+    fn extend_reach_of_stalled(&mut self, states: &AgentStates, context: &CollisionContext) {
+        let CollisionContext { columns, archetypes, environment } = *context;
+        let bounds = &environment.bounds;
+        for walker in self.stalls.walkers() {
+            let slot = walker.slot as usize;
+            let position = columns.position(slot);
+            let radius = archetypes.compiled_of(columns, slot).radius;
+            let Some(stall) = &states[slot].stall else { continue };
+            let step = willing_step(stall, walker.wanted_step, environment.dt);
+            let step_length = shuffle_length(step, radius, bounds);
+            let reach = reach(radius, position, step_length, bounds);
+            self.broad_phase.check(slot, position, reach, bounds);
+            self.narrow_phase.extend_reach(slot, reach);
+        }
+    }
+}
+
+/// Two agents cannot meet unless they are closer than the sum of their reaches.
+#[inline(always)]
+fn reach(radius: f32, position: Vec2, step_length: f32, bounds: &Bounds) -> f32 {
+    clearance(radius, position, bounds) * REACH_PER_CLEARANCE + REACH_PER_STEP * step_length
 }
 
 /// Tells each agent whose step was disturbed how it went, and gives it its final goal. The motion
@@ -139,6 +180,7 @@ fn note_outcomes(
     agents: &mut Agents,
     environment: &Environment,
     goals: &mut [Vec2],
+    stalls: &mut Stalls,
 ) {
     /// This many agents' states stay in the cache between the two loops.
     const PREFETCHED: usize = 256;
@@ -161,6 +203,7 @@ fn note_outcomes(
                 if state.collided {
                     columns.speed[slot] = (state.moved.length() / environment.dt).copysign(speed);
                 }
+                stalls.watch(body, state, columns, environment.dt);
             } else {
                 // A bug stops dead on contact.
                 state.collided = body.is_bumped;

@@ -7,18 +7,19 @@
 //! Several loops here pick out items without a branch: each item is written to the end of a list,
 //! and the list's length grows only if the item is wanted.
 
-use super::clearance::{RADIUS_MARGIN, clearance, rounding_error};
+use super::body_tree::BodyTree;
+use super::clearance::{RADIUS_MARGIN, rounding_error};
+use super::contact::{CollisionContext, ContactBody};
+use super::pairless;
 use super::sidestep::{self, StepLimit};
 use crate::agents::columns::Columns;
 use crate::base::simd::{Vec2x4, splat};
 use crate::bodies::Body;
 use crate::space::bounds::Bounds;
-use crate::space::environment::Environment;
-use crate::state::archetype_table::ArchetypeTable;
-use glam::{DVec2, Vec2};
+use glam::Vec2;
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use wide::{f32x4, f64x2, u32x4};
+use wide::{f32x4, u32x4};
 
 /// In place of the index of a body or of a pair: there is none.
 const NONE: u32 = u32::MAX;
@@ -26,32 +27,6 @@ const NONE: u32 = u32::MAX;
 const PAIRS_PER_CHUNK: usize = 256;
 /// Room is made for this many neighbours of one walker, so that a warm tick does not allocate.
 const EXPECTED_NEIGHBORS: usize = 32;
-
-/// What the collision system reads.
-#[derive(Clone, Copy)]
-pub struct CollisionContext<'a> {
-    pub columns: &'a Columns,
-    pub archetypes: &'a ArchetypeTable,
-    pub environment: &'a Environment,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct ContactBody {
-    pub slot: u32,
-    pub position: Vec2,
-    /// Where it wanted to go.
-    pub asked: Vec2,
-    /// Where it goes, unless it is blocked.
-    pub goal: Vec2,
-    radius: f32,
-    /// The head of the linked list of its pairs.
-    first_pair: u32,
-    pub is_walker: bool,
-    /// It stays where it is.
-    pub is_blocked: bool,
-    /// It ran into something, or was run into.
-    pub is_bumped: bool,
-}
 
 /// How a wall or an obstacle has changed an agent's step.
 pub struct Diversion {
@@ -89,23 +64,14 @@ struct Proxy {
 pub struct NarrowPhase {
     /// By slot.
     proxies: Vec<Proxy>,
-    bodies: Vec<ContactBody>,
+    pub bodies: Vec<ContactBody>,
     pairs: Vec<Pair>,
+    /// Whether pairs are too many to list on this tick, so that `tree` is searched instead.
+    is_pairless: bool,
+    tree: BodyTree,
     /// Room for a list of indexes of bodies.
     picked: Vec<u32>,
     limits: Vec<StepLimit>,
-}
-
-/// Whether a disc that moves by `step` comes within `clearance` of a point at `offset` from it.
-/// Moving away is always allowed, so that discs that touch can part.
-#[inline(always)]
-fn runs_into(offset: DVec2, step: DVec2, clearance: f64) -> bool {
-    let closing = offset.dot(step);
-    // The share of the step at which it is nearest. A SIMD lane takes the smaller of two numbers
-    // without a branch or a call.
-    let share = f64x2::from_array([closing / step.length_squared(), 0.0]).fast_min(f64x2::ONE);
-    let nearest = offset - step * share.as_array()[0];
-    (closing > 0.0) & (nearest.length_squared() < clearance * clearance)
 }
 
 impl NarrowPhase {
@@ -125,9 +91,20 @@ impl NarrowPhase {
         self.proxies[slot] = Proxy { reach, body: NONE };
     }
 
+    /// Lets an agent reach at least this far.
+    pub fn extend_reach(&mut self, slot: usize, reach: f32) {
+        self.proxies[slot].reach = self.reach(slot).max(reach);
+    }
+
     #[inline(always)]
     pub fn reach(&self, slot: usize) -> f32 {
         self.proxies[slot].reach
+    }
+
+    /// The index of an agent's contact body, if it has one.
+    pub fn find_body(&self, slot: usize) -> Option<usize> {
+        let index = self.proxies[slot].body;
+        (index != NONE).then_some(index as usize)
     }
 
     /// The index of an agent's contact body, which is added if it has none.
@@ -152,20 +129,51 @@ impl NarrowPhase {
     pub fn add_diverted(&mut self, slot: usize, columns: &Columns, diversion: Diversion) {
         let index = self.body_of(slot as u32, columns);
         let Diversion { asked, goal, is_bumped } = diversion;
-        self.bodies[index] = ContactBody { asked, goal, is_bumped, ..self.bodies[index] };
+        self.bodies[index] =
+            ContactBody { asked, goal, is_bumped, is_diverted: true, ..self.bodies[index] };
+    }
+
+    /// Makes a contact body of each agent that may meet another. `candidates` has the broad phase's
+    /// pairs of slots, unless they were too many. `solids` has the slots of each solid archetype.
+    #[inline(never)]
+    pub fn find_contacts(
+        &mut self,
+        candidates: Option<&Vec<[u32; 2]>>,
+        solids: &[Range<usize>],
+        context: &CollisionContext,
+        goals: &[Vec2],
+    ) {
+        let diverted_count = self.bodies.len();
+        self.is_pairless = candidates.is_none();
+        if let Some(candidates) = candidates {
+            self.find_pairs(candidates, context);
+        } else {
+            for slot in solids.iter().cloned().flatten() {
+                self.body_of(slot as u32, context.columns);
+            }
+        }
+        // In a loop of their own, these trips to memory overlap.
+        for body in &mut self.bodies[diverted_count..] {
+            body.goal = goals[body.slot as usize];
+            body.asked = body.goal;
+        }
+        for body in &mut self.bodies {
+            // The archetype's first slot is sure to be in the cache, and the body's own is not.
+            let slots = &solids[solids.partition_point(|slots| slots.end <= body.slot as usize)];
+            let archetype = context.archetypes.compiled_of(context.columns, slots.start);
+            body.radius = archetype.radius;
+            body.is_walker = matches!(archetype.body, Body::Walker(_));
+        }
+        if self.is_pairless {
+            self.tree.rebuild(&self.bodies, &|slot| self.proxies[slot].reach);
+        }
     }
 
     /// Keeps those of the broad phase's pairs of slots that are within each other's reach.
     #[inline(never)]
-    pub fn find_pairs(
-        &mut self,
-        candidates: &Vec<[u32; 2]>,
-        context: &CollisionContext,
-        goals: &[Vec2],
-    ) {
+    fn find_pairs(&mut self, candidates: &Vec<[u32; 2]>, context: &CollisionContext) {
         let columns = context.columns;
         let bounds = &context.environment.bounds;
-        let diverted_count = self.bodies.len();
         self.pairs.clear();
         // With the same capacity, this list allocates only when the broad phase's has.
         self.pairs.reserve(candidates.capacity());
@@ -188,24 +196,46 @@ impl NarrowPhase {
                 self.pairs.push(Pair { bodies: [a as u32, b as u32], next });
             }
         }
-        // In a loop of their own, these trips to memory overlap.
-        for body in &mut self.bodies[diverted_count..] {
-            body.goal = goals[body.slot as usize];
-            body.asked = body.goal;
-        }
     }
 
-    /// Works out where each body may go. `solids` has the slots of each solid archetype.
+    /// Fills `found` with the bodies that are within reach of one, and at most its radius from its
+    /// rim. They are in the order of their ids.
+    pub fn find_touching(&self, index: usize, context: &CollisionContext, found: &mut Vec<u32>) {
+        let bounds = &context.environment.bounds;
+        let body = &self.bodies[index];
+        let range = 2.0 * body.radius;
+        found.clear();
+        let mut offer = |other_index: usize| {
+            let other = &self.bodies[other_index];
+            if bounds.offset(body.position, other.position).length() < range + other.radius {
+                found.push(other_index as u32);
+            }
+        };
+        if self.is_pairless {
+            self.tree.for_each_near(index, range, bounds, &mut offer);
+        } else {
+            let mut next_pair = body.first_pair;
+            while let Some(pair) = self.pairs.get(next_pair as usize) {
+                let own_side = usize::from(pair.bodies[1] as usize == index);
+                offer(pair.bodies[1 - own_side] as usize);
+                next_pair = pair.next[own_side];
+            }
+        }
+        let id_of = |&other: &u32| context.columns.id[self.bodies[other as usize].slot as usize];
+        found.sort_unstable_by_key(id_of);
+        found.dedup();
+    }
+
+    /// Works out where each body may go.
     #[inline(never)]
-    pub fn resolve(&mut self, context: &CollisionContext, solids: &[Range<usize>]) {
+    pub fn resolve(&mut self, context: &CollisionContext) {
+        if self.is_pairless {
+            pairless::resolve(&mut self.bodies, &mut self.tree, context);
+            return;
+        }
         // Pick out the walkers that are moving and have a neighbour.
         let mut count = 0;
-        for (index, body) in self.bodies.iter_mut().enumerate() {
-            // The archetype's first slot is sure to be in the cache, and the body's own is not.
-            let slots = &solids[solids.partition_point(|slots| slots.end <= body.slot as usize)];
-            let archetype = context.archetypes.compiled_of(context.columns, slots.start);
-            body.radius = archetype.radius;
-            body.is_walker = matches!(archetype.body, Body::Walker(_));
+        for (index, body) in self.bodies.iter().enumerate() {
             let is_moving = body.goal.cmpne(body.position).any();
             self.picked[count] = index as u32;
             count += usize::from(body.is_walker & is_moving & (body.first_pair != NONE));
@@ -277,7 +307,12 @@ impl NarrowPhase {
             self.limits.push(StepLimit::new(slots, offset, clearance, step_length));
         }
 
-        let bent = sidestep::bend(wanted_step, step_length, &self.limits, &context.columns.id);
+        let bent = sidestep::bend(
+            wanted_step,
+            step_length,
+            #[inline(always)]
+            |step| sidestep::worst_violation(&self.limits, step, step_length, &context.columns.id),
+        );
         let goal = position + bent.step;
         let mut lanes = bent.lane_bits;
         while lanes != 0 {
@@ -285,30 +320,21 @@ impl NarrowPhase {
             let body = &mut self.bodies[walkers[lane] as usize];
             body.goal =
                 context.environment.terrain(body.radius).slide(body.position, goal.lane(lane));
+            body.is_bent = true;
             lanes &= lanes - 1;
         }
     }
 
-    /// Marks those whose steps would still bring them too near. This is what guarantees that no two
-    /// ever overlap, so it is worked out in `f64`.
+    /// Marks those whose steps would still bring them too near.
     #[inline(never)]
     fn block_unsafe_steps(&mut self, bounds: &Bounds) {
         for &Pair { bodies, .. } in &self.pairs {
             let a = &self.bodies[bodies[0] as usize];
             let b = &self.bodies[bodies[1] as usize];
-            let offset = bounds.offset(a.position, b.position).as_dvec2();
-            let step_a = a.goal.as_dvec2() - a.position.as_dvec2();
-            let step_b = b.goal.as_dvec2() - b.position.as_dvec2();
-            let farther = a.position.abs().max(b.position.abs());
-            let clearance = f64::from(clearance(a.radius + b.radius, farther, bounds));
-            // Whether each would hit the other if that stood still, and whether they meet if both go.
-            let hits =
-                [runs_into(offset, step_a, clearance), runs_into(-offset, step_b, clearance)];
-            if runs_into(offset, step_a - step_b, clearance) | hits[0] | hits[1] {
-                let both_give_way = !hits[0] && !hits[1];
+            if let Some(must_stop) = a.collision_with(b, bounds) {
                 for side in 0..2 {
                     let body = &mut self.bodies[bodies[side] as usize];
-                    body.is_blocked |= hits[side] || both_give_way;
+                    body.is_blocked |= must_stop[side];
                     body.is_bumped = true;
                 }
             }

@@ -8,11 +8,11 @@ use crate::base::simd::{Vec2x4, splat};
 use wide::{f32x4, u32x4};
 
 /// A walker aims to stay this much beyond its clearance, so that its bent step is not then blocked.
-const COMFORT_MARGIN: f32 = 1.004;
+pub const COMFORT_MARGIN: f32 = 1.004;
 /// One that is inside that margin backs off by at most this share of its step.
 const MOST_BACKING_OFF: f32 = 0.1;
 /// A step may pass a limit by this share of its length before it is bent.
-const TOLERANCE: f32 = 1e-3;
+pub const TOLERANCE: f32 = 1e-3;
 /// A bent step is corrected for other neighbours this often. If it still passes a limit, it is
 /// dropped.
 const MOST_CORRECTIONS: u32 = 2;
@@ -37,13 +37,20 @@ impl StepLimit {
         let room = distance.simd_gt(splat(TINY_LENGTH)).select(room, splat(f32::INFINITY));
         Self { toward: offset / distance, room, slot }
     }
+
+    /// By how much each step passes its limit. It is negative for one that keeps within it.
+    #[inline(always)]
+    pub fn excess(&self, step: Vec2x4) -> f32x4 {
+        step.dot(self.toward) - self.room
+    }
 }
 
 /// The limit that each of four steps passes by the most.
-struct Violation {
-    limit: StepLimit,
+#[derive(Default)]
+pub struct Violation {
+    pub limit: StepLimit,
     /// By how much. It is zero in a lane that passes none.
-    excess: f32x4,
+    pub excess: f32x4,
 }
 
 pub struct BentSteps {
@@ -59,9 +66,9 @@ fn has_higher_id(slots: u32x4, others: u32x4, ids: &[u32]) -> f32x4 {
     f32x4::from_bits(ids_of(slots).simd_gt(ids_of(others)))
 }
 
-/// Ties go by id, since the order of `limits` depends on storage.
+/// Ties go by id, since the order of `limits` depends on storage. `ids` is the column of ids.
 #[inline(always)]
-fn worst_violation(
+pub fn worst_violation(
     limits: &[StepLimit],
     step: Vec2x4,
     step_length: f32x4,
@@ -70,7 +77,7 @@ fn worst_violation(
     let mut worst = StepLimit::default();
     let mut worst_excess = f32x4::ZERO;
     for limit in limits {
-        let excess = step.dot(limit.toward) - limit.room;
+        let excess = limit.excess(step);
         let violates = excess.simd_gt(splat(TOLERANCE) * step_length);
         let mut is_worse = violates & excess.simd_gt(worst_excess);
         let is_tied = violates & excess.simd_eq(worst_excess);
@@ -87,10 +94,14 @@ fn worst_violation(
     Violation { limit: worst, excess: worst_excess }
 }
 
-/// Bends each wanted step to within its limits. `ids` is the column of ids.
+/// Bends each wanted step to within its limits. `worst_of` finds the limit that a step passes most.
 #[inline(always)]
-pub fn bend(wanted: Vec2x4, step_length: f32x4, limits: &[StepLimit], ids: &[u32]) -> BentSteps {
-    let Violation { limit, excess } = worst_violation(limits, wanted, step_length, ids);
+pub fn bend(
+    wanted: Vec2x4,
+    step_length: f32x4,
+    worst_of: impl Fn(Vec2x4) -> Violation,
+) -> BentSteps {
+    let Violation { limit, excess } = worst_of(wanted);
     let lane_bits = excess.simd_gt(f32x4::ZERO).to_bitmask();
 
     // Go as far toward the worst neighbour as is allowed, and keep the sideways part of the step.
@@ -104,7 +115,7 @@ pub fn bend(wanted: Vec2x4, step_length: f32x4, limits: &[StepLimit], ids: &[u32
 
     // That may lead into another neighbour.
     for corrections in 0..MOST_CORRECTIONS + 1 {
-        let Violation { limit, excess } = worst_violation(limits, step, step_length, ids);
+        let Violation { limit, excess } = worst_of(step);
         let violates = excess.simd_gt(f32x4::ZERO);
         if violates.to_bitmask() & lane_bits == 0 {
             break;

@@ -11,7 +11,7 @@
 mod line;
 
 use super::context::{RuleContext, Steer, SteeredAgent};
-use super::targets::arrival;
+use super::targets::{Stop, arrival};
 use crate::agents::path_progress::{NewMark, PathMark, PathPlace};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
@@ -87,6 +87,16 @@ impl Journey<'_> {
         has_joined.then(|| self.first_mark(self.line.place_of(nearest)))
     }
 
+    /// What the agent aims for, given the marks that it has left, and its new mark if it has one.
+    fn proceed(&self, marks: &[PathMark]) -> (Aim, Option<PathMark>) {
+        let kept = marks.iter().find(|mark| mark.path == self.path && self.goes_on_from(mark));
+        match kept.copied().or_else(|| self.join()) {
+            Some(mut mark) => (self.advance(&mut mark), Some(mark)),
+            // Until it has joined the path, it is free to make for any part of it.
+            None => (self.line.aim(self.line.nearest_point(self.follower)), None),
+        }
+    }
+
     /// Moves a mark on to where the agent now is, and returns what it aims for from there.
     fn advance(&self, mark: &mut PathMark) -> Aim {
         let line = &self.line;
@@ -125,12 +135,16 @@ impl FollowPath {
         }
     }
 
+    fn journey<'a>(&'a self, agent: SteeredAgent, environment: &'a Environment) -> Journey<'a> {
+        let line = self.line();
+        Journey { line, path: line.digest(), follower: follower_of(agent), environment }
+    }
+
     /// A mark at the nearest point, for an agent that has been on its way without leaving any. It
     /// is `None` if the agent is further from the path than it looks ahead.
     pub fn mark_nearest(&self, agent: SteeredAgent, environment: &Environment) -> Option<PathMark> {
-        let line = self.line();
-        let journey =
-            Journey { line, path: line.digest(), follower: follower_of(agent), environment };
+        let journey = self.journey(agent, environment);
+        let line = journey.line;
         let nearest = line.nearest_point(journey.follower);
         journey.is_within(nearest, 1.0).then(|| journey.first_mark(line.place_of(nearest)))
     }
@@ -143,20 +157,21 @@ impl Steer for FollowPath {
         let environment = context.environment;
         context.steer_each_agent(&|context, agent| {
             let journey = Journey { line, path, follower: follower_of(agent), environment };
-            let mut marks = context.paths.marks_of(agent.slot).iter().copied();
-            let kept = marks.find(|mark| mark.path == path && journey.goes_on_from(mark));
-            let aim = match kept.or_else(|| journey.join()) {
-                Some(mut mark) => {
-                    let aim = journey.advance(&mut mark);
-                    context.new_marks.push(NewMark { slot: agent.slot as u32, mark });
-                    aim
-                }
-                // Until it has joined the path, it is free to make for any part of it.
-                None => line.aim(line.nearest_point(journey.follower)),
-            };
+            let (aim, mark) = journey.proceed(context.paths.marks_of(agent.slot));
+            if let Some(mark) = mark {
+                context.new_marks.push(NewMark { slot: agent.slot as u32, mark });
+            }
             let offset = aim.point.position.as_vec2() - agent.position;
             if aim.is_end { arrival(offset, self.look_ahead) } else { unit_or_zero(offset) }
         });
+    }
+
+    fn stop(&self, context: &mut RuleContext, agent: SteeredAgent) -> Option<Stop> {
+        let end = self.points.last().filter(|_| !self.closed)?;
+        let journey = self.journey(agent, context.environment);
+        let (aim, _) = journey.proceed(context.paths.marks_of(agent.slot));
+        let to_aim = aim.point.position.as_vec2() - agent.position;
+        Stop::by_way_of(to_aim, end.get() - agent.position, self.look_ahead)
     }
 
     fn check(&self) -> Result<()> {

@@ -1,0 +1,210 @@
+//! Keeps `avoidObstacles` from holding an agent off a place where it means to stop.
+//!
+//! That rule turns an agent from whatever lies a fixed way ahead of it. Its turn does not shrink as
+//! the agent nears its stop, and the pull toward the stop does. So near an obstacle the agent would
+//! turn away, see nothing ahead, turn back, and never arrive. Where that would happen, the turn is
+//! dropped if the obstacle is beyond the stop, and gives way to a steady course round the obstacle
+//! if that is in between.
+
+use super::Rule;
+use super::context::{RuleContext, SteeredAgent};
+use super::obstacles::{AvoidObstacles, BERTH, WHISKERS};
+use super::targets::Stop;
+use crate::base::math::{turned, unit_or_zero};
+use crate::space::bounds::Aabb;
+use crate::space::obstacles::Obstacle;
+use crate::space::obstacles::shape::SweptDisc;
+use glam::Vec2;
+use std::f32::consts::PI;
+
+/// A turn that is under this share of the pull still leaves the agent closing in.
+const OVERPOWERING_SHARE: f32 = 0.7;
+/// A swerve is a change of heading whose cosine is under this: about 20°.
+const SWERVE_COSINE: f32 = 0.94;
+/// A body that turns gradually is held off once it has under this share of the speed that it wants.
+const HELD_OFF_SHARE: f32 = 0.5;
+/// A line of sight is a disc of this many body radii. With none it could miss a wall by rounding.
+const SIGHT_LINE_RADII: f32 = 1e-3;
+/// On a course round an obstacle it wants at least this share of the pull's speed.
+const LEAST_PACE: f32 = 0.25;
+/// That course is found to within a whisker, and that is then halved this often.
+const BISECTIONS: u32 = 4;
+
+/// Whether a rule ever gives a [`Stop`].
+fn can_stop(rule: &Rule) -> bool {
+    match rule {
+        Rule::Arrive(_) | Rule::FollowLeader(_) | Rule::Interpose(_) | Rule::Hide(_) => true,
+        Rule::FollowPath(path) => !path.closed,
+        _ => false,
+    }
+}
+
+/// The heaviest of a plan's rules that can bring its agents to rest, if they can rest at all.
+pub fn stopping_rule<'a>(context: &RuleContext<'a>) -> Option<&'a Rule> {
+    let mut heaviest = None;
+    let mut most_weight = 0.0;
+    // Some rules keep an agent going wherever it is, so one that they outweigh never stops it.
+    let mut onward_weight = 0.0;
+    for rule in context.rules {
+        let weight = rule.weight().get();
+        if can_stop(rule) && weight > most_weight {
+            heaviest = Some(rule);
+            most_weight = weight;
+        }
+        if let Rule::Wander(_) | Rule::Alignment(_) | Rule::SteeredCohesion(_) | Rule::Zones(_) =
+            rule
+        {
+            onward_weight += weight;
+        }
+    }
+    heaviest.filter(|_| context.body.can_stop && most_weight > onward_weight)
+}
+
+/// An agent on its way to a stop.
+pub struct Approach<'a, 'b> {
+    avoid: &'a AvoidObstacles,
+    context: &'a RuleContext<'b>,
+    agent: SteeredAgent,
+    stop: Stop,
+    /// The weighted move toward the stop.
+    pull: Vec2,
+}
+
+impl<'a, 'b> Approach<'a, 'b> {
+    /// It is `None` if `rule` has no stop for the agent, or no obstacle is in sight.
+    pub fn new(
+        avoid: &'a AvoidObstacles,
+        rule: &Rule,
+        context: &'a mut RuleContext<'b>,
+        agent: SteeredAgent,
+    ) -> Option<Self> {
+        let sight = avoid.range(context) + f64::from(BERTH * context.body.radius);
+        if !context.environment.obstacles.any_near(Aabb::point(agent.position), sight) {
+            return None;
+        }
+        let stop = rule.behavior().stop(context, agent)?;
+        let pull = stop.pull.clamp_length_max(1.0) * rule.weight().get();
+        Some(Self { avoid, context, agent, stop, pull })
+    }
+
+    /// What `avoidObstacles` should ask for in place of `turn`, if that would make the agent dither.
+    pub fn steadier_move(&self, turn: Vec2) -> Option<Vec2> {
+        if let Some(obstacle) = self.obstacle_between() {
+            return self.is_held_off_by(obstacle).then(|| self.move_round(obstacle))?;
+        }
+        let is_upset = turn != Vec2::ZERO
+            && self.is_last_stretch()
+            && self.is_upset_by(self.weighted(turn), self.agent.direction);
+        is_upset.then_some(Vec2::ZERO)
+    }
+
+    fn weighted(&self, turn: Vec2) -> Vec2 {
+        turn.clamp_length_max(1.0) * self.avoid.weight.get()
+    }
+
+    /// The weighted turn that the agent would make if it had this heading.
+    fn turn_when_heading(&self, direction: Vec2) -> Vec2 {
+        self.weighted(self.avoid.turn_away(self.context, SteeredAgent { direction, ..self.agent }))
+    }
+
+    /// A disc of so many body radii that goes from the agent as far as the stop is.
+    fn disc(&self, direction: Vec2, radii: f32) -> SweptDisc {
+        SweptDisc {
+            from: self.agent.position.as_dvec2(),
+            dir: direction.as_dvec2(),
+            length: self.stop.offset.length().into(),
+            radius: (radii * self.context.body.radius).into(),
+        }
+    }
+
+    /// How far the stop is outside an obstacle.
+    fn gap_to(&self, obstacle: &Obstacle) -> f64 {
+        obstacle.shape.nearest((self.agent.position + self.stop.offset).as_dvec2()).distance
+    }
+
+    /// The obstacle that keeps the body from going straight to the stop, or as near to it as it fits.
+    fn obstacle_between(&self) -> Option<&'a Obstacle> {
+        let direction = unit_or_zero(self.stop.offset);
+        let first = self.avoid.cast(self.context, &self.disc(direction, 1.0))?;
+        let obstacle = &self.context.environment.obstacles.list()[first.index];
+        let gap = self.gap_to(obstacle);
+        let is_between = if gap <= 0.0 {
+            // The stop is inside, and only a solid obstacle will hold the agent at its surface.
+            !obstacle.is_solid
+        } else {
+            gap >= self.context.body.radius.into()
+                || obstacle.shape.cast(&self.disc(direction, SIGHT_LINE_RADII)).is_some()
+        };
+        is_between.then_some(obstacle)
+    }
+
+    /// Whether the agent looks as far as the stop, and cannot head there without being turned away.
+    fn is_last_stretch(&self) -> bool {
+        let distance = self.stop.offset.length();
+        let berth = BERTH * self.context.body.radius;
+        // One that is as good as there may face any way.
+        distance < berth
+            || (distance < self.avoid.range(self.context) as f32 + berth
+                && self.turn_when_heading(unit_or_zero(self.pull)) != Vec2::ZERO)
+    }
+
+    /// Whether a weighted turn from a heading would hold the agent off, or make it zigzag from one
+    /// tick to the next.
+    fn is_upset_by(&self, turn: Vec2, heading: Vec2) -> bool {
+        if self.stop.is_still && turn.length() > OVERPOWERING_SHARE * self.pull.length() {
+            return true;
+        }
+        let next = unit_or_zero(self.pull + turn);
+        if !self.context.body.turns_at_once || heading.dot(next) >= SWERVE_COSINE {
+            return false;
+        }
+        let after = unit_or_zero(self.pull + self.turn_when_heading(next));
+        let turns_back = heading.perp_dot(next) * next.perp_dot(after) <= 0.0;
+        turns_back && next.dot(after) < SWERVE_COSINE
+    }
+
+    /// Whether an obstacle, behind which the stop lies close, would keep the agent from it. This does
+    /// not depend on the agent's heading, or it would change with each swerve.
+    fn is_held_off_by(&self, obstacle: &Obstacle) -> bool {
+        let RuleContext { body, neighbors, drive, .. } = *self.context;
+        let wanted_speed = (self.pull.length() * drive).min(body.cruising_speed);
+        // A body that turns gradually mostly gets round by its own momentum.
+        let speed = neighbors.columns.speed[self.agent.slot];
+        let is_under_way = speed >= HELD_OFF_SHARE * wanted_speed || !self.stop.is_still;
+        if !body.turns_at_once && is_under_way {
+            return false;
+        }
+        let heading = unit_or_zero(self.pull);
+        self.gap_to(obstacle) < self.avoid.range(self.context)
+            && self.is_upset_by(self.turn_when_heading(heading), heading)
+    }
+
+    /// The move that turns the pull on to the nearest clear course past an obstacle, if there is one.
+    fn move_round(&self, obstacle: &Obstacle) -> Option<Vec2> {
+        // Going round by the side away from the middle only makes that side the surer choice.
+        let straight = unit_or_zero(self.stop.offset);
+        let to_middle = obstacle.shape.middle().as_vec2() - self.agent.position;
+        let side = if straight.perp_dot(to_middle) > 0.0 { -1.0 } else { 1.0 };
+        let course = |angle: f32| turned(straight, side * angle);
+        let is_clear = |&angle: &f32| {
+            self.avoid.cast(self.context, &self.disc(course(angle), BERTH)).is_none()
+        };
+
+        let mut span = PI / WHISKERS as f32;
+        let mut angle = (1..=WHISKERS).map(|step| step as f32 * span).find(is_clear)?;
+        for _ in 0..BISECTIONS {
+            span *= 0.5;
+            if is_clear(&(angle - span)) {
+                angle -= span;
+            }
+        }
+
+        // A move counts only up to length 1. So a light rule turns the pull by also shortening it.
+        let course = course(angle);
+        let weight = self.avoid.weight.get();
+        let across = self.pull.perp_dot(course);
+        let longest = self.pull.dot(course) + (weight * weight - across * across).max(0.0).sqrt();
+        let strength = self.pull.length();
+        Some((course * longest.clamp(LEAST_PACE * strength, strength) - self.pull) / weight)
+    }
+}
