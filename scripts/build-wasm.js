@@ -12,6 +12,8 @@ import { cache, fail, root, run, runInBackground, say } from "./process.js";
 const outFolder = join(root, "www/wasm");
 const generatorFolder = join(root, "tools/bindgen");
 const generatorManifest = join(generatorFolder, "Cargo.toml");
+/** Binaryen rewrites both modules, and this file has its version. */
+const binaryenManifest = join(root, "node_modules/binaryen/package.json");
 
 /** The arguments with which Cargo builds or runs the generator of the bindings. */
 const GENERATOR_ARGS = [
@@ -46,7 +48,7 @@ function packedModule(bytes) {
  */
 async function refresh(name, inputs, generate) {
   const digest = createHash("sha256");
-  for (const input of [fileURLToPath(import.meta.url), ...inputs]) digest.update(readFileSync(input));
+  for (const input of [fileURLToPath(import.meta.url), binaryenManifest, ...inputs]) digest.update(readFileSync(input));
   const stamp = `// Generated from ${digest.digest("hex")}\n`;
   const path = join(outFolder, name);
   if (existsSync(path) && readFileSync(path, "utf8").startsWith(stamp)) return;
@@ -81,6 +83,9 @@ function compileSimulation() {
     "--profile=web",
     `--target=${WASM_TARGET}`,
     `--config=target.${WASM_TARGET}.rustflags=${JSON.stringify(rustflags)}`,
+    // A trap leaves the stack pointer where it was, and www/api/memory/arena.js puts it back.
+    "--",
+    "-Clink-arg=--export=__stack_pointer",
   ]);
 }
 

@@ -16,8 +16,15 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-export const browser = await playwright.launch({ executablePath: chromium().browser, args: CHROMIUM_FLAGS });
-after(() => browser.close());
+/** Starts a Chromium, which is closed after the last test of the file. */
+export async function launch(flags = []) {
+  const args = [...CHROMIUM_FLAGS, ...flags];
+  const launched = await playwright.launch({ executablePath: chromium().browser, args });
+  after(() => launched.close());
+  return launched;
+}
+
+export const browser = await launch();
 
 /** Serves a folder under a sub-path. `extras` has further files by name, each a body or `{ body, headers }`. */
 export async function serve(folder = join(root, "site"), extras = {}, base = "/sub/path/") {
@@ -39,8 +46,8 @@ export async function serve(folder = join(root, "site"), extras = {}, base = "/s
   return `http://127.0.0.1:${server.address().port}${base}`;
 }
 
-export async function visit(test, url, { allow, init, ...options } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+export async function visit(test, url, { allow, init, inBrowser = browser, ...options } = {}) {
+  const context = await inBrowser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
   const errors = [];
   page.on(

@@ -8,7 +8,7 @@ import { read } from "../support.js";
 
 /** The layers that each layer may import, besides itself. The build generates `wasm`. */
 const LAYERS_BELOW = {
-  playground: ["element", "render", "api"],
+  playground: ["element", "api"],
   element: ["render", "api"],
   render: [],
   sandbox: ["api", "wasm"],

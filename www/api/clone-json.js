@@ -5,7 +5,12 @@ import { FlockworkError } from "./error.js";
 
 /** The core's reader accepts no deeper nesting. A circular object is caught by this limit too. */
 export const MAX_DEPTH = 128;
-/** An object that refers to one part many times can be far larger written out than in memory. */
+/** A recording has five levels round the value of a setting, which may have the full depth itself. */
+export const MAX_RECORDING_DEPTH = MAX_DEPTH + 5;
+/**
+ * An object that refers to one part many times can be far larger written out than in memory. So past
+ * this many values, no part may come twice. No one list may be longer, either.
+ */
 const MAX_VALUES = 20_000_000;
 /** An error about nesting names only this many keys, which is enough to show where a circle starts. */
 const REPORTED_DEPTH = 8;
@@ -16,6 +21,11 @@ const REPORTED_DEPTH = 8;
  */
 function pointerStep(key) {
   return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** @param {string} pointer */
+function tooLargeError(pointer) {
+  return new FlockworkError("limit", "This is too large.", { pointer });
 }
 
 /**
@@ -42,6 +52,7 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
    */
   const path = [];
   let valueCount = 0;
+  const lateParts = new WeakSet();
 
   /** @param {(string | number)[]} keys */
   function pointerTo(keys) {
@@ -65,8 +76,6 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
    */
   function copy(value) {
     valueCount++;
-    if (valueCount > MAX_VALUES) throw new FlockworkError("limit", "This is too large.", { pointer: rootPointer });
-
     if (value === null || typeof value === "string" || typeof value === "boolean") return value;
     if (typeof value === "number") {
       if (Number.isFinite(value)) return value;
@@ -79,14 +88,38 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
       const message = `The nesting is circular, or deeper than ${maxDepth} levels. (below ${pointer})`;
       throw new FlockworkError("limit", message, { pointer });
     }
+    if (valueCount > MAX_VALUES) {
+      if (lateParts.has(value)) throw tooLargeError(rootPointer);
+      lateParts.add(value);
+    }
     if (isList(value)) {
       const items = [];
-      for (let index = 0; index < value.length; index++) items.push(copyChild(index, value[index]));
+      for (let index = 0; index < value.length; index++) {
+        if (index === MAX_VALUES) throw tooLargeError(rootPointer);
+        items.push(copyChild(index, value[index]));
+      }
       return items;
     }
     if (typeTagOf(value) !== "Object") throw invalidValue("JSON data", value, pointerTo(path));
-    const members = Object.entries(value).filter(([, member]) => member !== undefined);
-    return Object.fromEntries(members.map(([key, member]) => [key, copyChild(key, member)]));
+    return copyMembers(/** @type {Record<string, unknown>} */ (value));
+  }
+
+  /**
+   * A long recording has millions of members, and `Object.fromEntries` is several times as slow.
+   * @param {Record<string, unknown>} object
+   */
+  function copyMembers(object) {
+    /** @type {Record<string, unknown>} */
+    let members = {};
+    for (const key of Object.keys(object)) {
+      const member = object[key];
+      if (member === undefined) continue;
+      const child = copyChild(key, member);
+      // Assigning to a key such as `__proto__` would not make a member.
+      if (key in Object.prototype) members = { ...members, [key]: child };
+      else members[key] = child;
+    }
+    return members;
   }
 
   try {
@@ -96,5 +129,18 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
     // A getter or a proxy has thrown, and `path` still leads to it.
     const pointer = pointerTo(path);
     throw new FlockworkError("invalid-value", `A value cannot be read. (at ${pointer})`, { pointer, cause });
+  }
+}
+
+/**
+ * The text of data that `cloneJson` has given.
+ * @param {unknown} checked
+ */
+export function stringifyChecked(checked) {
+  try {
+    return JSON.stringify(checked);
+  } catch {
+    // Nothing is wrong with the data, so the text must be longer than any string can be.
+    throw tooLargeError("");
   }
 }

@@ -1,13 +1,14 @@
 // The three ways to get a world: from a scene, from a snapshot and from a recording.
 //
 // Each call checks and copies its arguments before its first `await`, so that the caller is free to
-// change them while the wasm module starts.
-import { RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
+// change them while the wasm module starts. The work is then done in slices of time.
+import { RawCreation, RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
 import { copyBytes, expectInteger, isBinary, readOptions } from "./arguments.js";
-import { cloneJson } from "./clone-json.js";
-import { callWasm } from "./error.js";
+import { cloneJson, MAX_RECORDING_DEPTH, stringifyChecked } from "./clone-json.js";
 import { Host } from "./host/host.js";
 import { startCore } from "./loading/core.js";
+import { callWasm } from "./memory/arena.js";
+import { WasmObject } from "./memory/wasm-object.js";
 import { TimeSlicer } from "./time-slicer.js";
 import { World } from "./world.js";
 
@@ -16,30 +17,37 @@ import { World } from "./world.js";
 const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "signal"];
 
 /**
- * Compiles the brains that a new world holds as source text, and wraps it in the public class.
- * @param {RawWorld} raw It is freed if a brain does not compile.
+ * Waits for a new world, compiles the brains that it holds as source text, and wraps it in the public
+ * class. If any of that fails or is cancelled, its memory is given back.
+ * @param {{ free(): void }} unfinished What holds that memory meanwhile.
+ * @param {() => WasmObject<RawWorld> | Promise<WasmObject<RawWorld>>} finish
  * @param {Host} host
+ * @param {TimeSlicer} slicer
  */
-async function wrapWorld(raw, host) {
+async function completeWorld(unfinished, finish, host, slicer) {
   try {
-    await host.compile(raw.brainSources());
+    const world = await finish();
+    const sources = world.change((raw) => raw.brainSources());
+    await host.compile(sources, () => slicer.yieldIfDue());
+    return new World(world, host);
   } catch (thrown) {
-    raw.free();
+    unfinished.free();
+    host.clear();
     throw thrown;
   }
-  return new World(raw, host);
 }
 
 /**
  * A private copy of a scene or a recording, which may be given as bytes, text or data.
  * @param {unknown} given
  * @param {string} name The name of the argument, for errors.
+ * @param {number} [maxDepth]
  * @returns {string | Uint8Array}
  */
-function copyDocument(given, name) {
+function copyDocument(given, name, maxDepth) {
   if (isBinary(given)) return copyBytes(given, name);
   if (typeof given === "string") return given;
-  return JSON.stringify(cloneJson(given));
+  return stringifyChecked(cloneJson(given, "", maxDepth));
 }
 
 /**
@@ -47,24 +55,40 @@ function copyDocument(given, name) {
  * @param {string | Uint8Array} contents
  */
 function textOf(contents) {
-  return typeof contents === "string" ? contents : readText(contents);
+  return typeof contents === "string" ? contents : callWasm(() => readText(contents));
 }
 
 /**
  * Makes a world.
  * @param {string | T.Scene | ArrayBuffer | ArrayBufferView} [scene] A built-in name, a scene, or its text or bytes.
- * @param {{ seed?: number } & T.OwnFunctions} [options] With no seed here or in the scene, one is picked.
+ * @param {{ seed?: number, signal?: AbortSignal } & T.OwnFunctions} [options] With no seed here or
+ *   in the scene, one is picked.
  */
 export async function createWorld(scene = {}, options = undefined) {
-  const { seed, brains, actions } = readOptions(options, ["seed", "brains", "actions"]);
+  const { seed, brains, actions, signal } = readOptions(options, ["seed", "brains", "actions", "signal"]);
   const host = new Host({ brains, actions });
+  const slicer = new TimeSlicer({ signal });
   const contents = copyDocument(scene, "scene");
   const checkedSeed = seed == null ? undefined : expectInteger(seed, "seed");
   const isObject = typeof scene !== "string" && !isBinary(scene);
 
-  await startCore();
-  const raw = callWasm(() => RawWorld.create(textOf(contents), isObject, checkedSeed, host.functions()));
-  return wrapWorld(raw, host);
+  await slicer.waitFor(startCore());
+  const text = textOf(contents);
+  const creation = new WasmObject((arena) => new RawCreation(text, isObject, checkedSeed, host.functions(arena)));
+  return completeWorld(creation, () => setUpScene(creation, slicer), host, slicer);
+}
+
+/**
+ * @param {WasmObject<RawCreation>} creation
+ * @param {TimeSlicer} slicer
+ */
+async function setUpScene(creation, slicer) {
+  let isDone = false;
+  while (!isDone) {
+    await slicer.yieldIfDue();
+    isDone = creation.change((raw) => raw.advance());
+  }
+  return creation.become((raw) => raw.finish());
 }
 
 /**
@@ -77,64 +101,81 @@ export async function parseScene(scene) {
   const contents = copyDocument(scene, "scene");
 
   await startCore();
-  return JSON.parse(callWasm(() => readScene(textOf(contents))));
+  const text = textOf(contents);
+  return JSON.parse(callWasm(() => readScene(text)));
 }
 
 /**
  * Opens a `snapshot()`.
  * @param {ArrayBuffer | ArrayBufferView} snapshot
- * @param {T.OwnFunctions} [functions] The page's own functions, which are saved only by name.
+ * @param {{ signal?: AbortSignal } & T.OwnFunctions} [options] The page's own functions are saved only
+ *   by name, and must be given again.
  */
-export async function restoreWorld(snapshot, functions) {
-  const host = new Host(readOptions(functions, ["brains", "actions"]));
+export async function restoreWorld(snapshot, options) {
+  const { brains, actions, signal } = readOptions(options, ["brains", "actions", "signal"]);
+  const host = new Host({ brains, actions });
+  const slicer = new TimeSlicer({ signal });
   const bytes = copyBytes(snapshot, "snapshot");
 
-  await startCore();
-  const raw = callWasm(() => RawWorld.restore(bytes, host.functions()));
-  return wrapWorld(raw, host);
+  await slicer.waitFor(startCore());
+  const world = new WasmObject((arena) => RawWorld.restore(bytes, host.functions(arena)));
+  return completeWorld(world, () => world, host, slicer);
 }
 
 /**
  * Plays a `recording()` to its last tick, or to `toTick`.
- * @param {T.Recording | string} recording
+ * @param {T.Recording | string | ArrayBuffer | ArrayBufferView} recording
  * @param {T.OwnFunctions & T.Progress & { toTick?: number, from?: T.Keyframe }} [options]
  */
 export async function replay(recording, options) {
   const { brains, actions, toTick, from, onProgress, signal } = readOptions(options, REPLAY_OPTIONS);
   const host = new Host({ brains, actions });
   const slicer = new TimeSlicer({ onProgress, signal });
-  const contents = copyDocument(recording, "recording");
+  const contents = copyDocument(recording, "recording", MAX_RECORDING_DEPTH);
   const endTick = toTick == null ? undefined : expectInteger(toTick, "toTick", Number.MAX_SAFE_INTEGER);
   const snapshot = from == null ? undefined : copyBytes(from.snapshot, "from/snapshot");
   const editCount = from == null ? 0 : expectInteger(from.edits, "from/edits");
 
-  await startCore();
-  const raw = callWasm(() => new RawReplay(textOf(contents), host.functions(), endTick, snapshot, editCount));
-  try {
-    await playToEnd(raw, host, slicer);
-  } catch (thrown) {
-    raw.free();
-    throw thrown;
-  }
-  return wrapWorld(raw.finish(), host);
+  await slicer.waitFor(startCore());
+  const text = textOf(contents);
+  const playback = new WasmObject((arena) => new RawReplay(text, host.functions(arena), endTick, snapshot, editCount));
+  return completeWorld(playback, () => playToEnd(playback, host, slicer), host, slicer);
 }
 
 /**
- * @param {RawReplay} raw
+ * @param {WasmObject<RawReplay>} playback
  * @param {Host} host
  * @param {TimeSlicer} slicer
  */
-async function playToEnd(raw, host, slicer) {
-  const firstTick = raw.tick;
+async function playToEnd(playback, host, slicer) {
+  const { firstTick, endTick } = playback.change((raw) => ({ firstTick: raw.tick, endTick: raw.endTick }));
   // The last tick counts too, which keeps the progress below 1 until its edits have been applied.
-  const tickCount = raw.endTick - firstTick + 1;
-  const checkpoint = () => slicer.checkpoint((raw.tick - firstTick) / tickCount);
-  let isDone = false;
-  while (!isDone) {
-    // A recorded edit may have defined a brain, which must be compiled before it first thinks.
-    await host.compile(raw.brainSources(), checkpoint);
+  const tickCount = endTick - firstTick + 1;
+  const checkpoint = () => slicer.checkpoint((playback.change((raw) => raw.tick) - firstTick) / tickCount);
+
+  let reason;
+  do {
     await checkpoint();
-    isDone = callWasm(() => raw.advance(slicer.batchSize));
-  }
+    reason = playback.change((raw) => playSlice(raw, slicer));
+    if (reason === "brains") {
+      const sources = playback.change((raw) => raw.brainSources());
+      await host.compile(sources, checkpoint);
+    }
+  } while (reason !== "done");
   await slicer.checkpoint(1);
+  return playback.become((raw) => raw.finish());
+}
+
+/**
+ * Takes steps until the slice is used up. Any step may be slow, so the clock is read after each.
+ * @param {RawReplay} raw
+ * @param {TimeSlicer} slicer
+ * @returns {"brains" | "done" | "time"} Why it stopped. A new brain must be compiled before it thinks.
+ */
+function playSlice(raw, slicer) {
+  do {
+    if (raw.takeHasNewBrains()) return "brains";
+    if (raw.advance()) return "done";
+  } while (!slicer.isDue);
+  return "time";
 }

@@ -6,7 +6,7 @@
  *   | "load-failed" | "internal"} ErrorCode
  */
 
-/** Why a call was refused. The world is as it was before the call. */
+/** Why a call was refused. The world is as it was before the call, unless it is now `freed`. */
 export class FlockworkError extends Error {
   /**
    * @param {ErrorCode} code
@@ -27,6 +27,14 @@ export class FlockworkError extends Error {
   }
 }
 
+/** A call that a trap or an exception cut short, so that nothing was put back as it was. */
+export class Fault extends FlockworkError {}
+
+export const OUT_OF_MEMORY = "There is not enough memory for this.";
+
+/** Rust panics with these words when a vector would pass 2 GB, which is half of all that wasm has. */
+const VECTOR_TOO_LONG = "capacity overflow";
+
 /**
  * What the wasm module said as it panicked, until the trap that follows is caught.
  * @type {string | undefined}
@@ -42,33 +50,28 @@ export function notePanic(message) {
 }
 
 /**
- * Whatever was thrown, as a `FlockworkError`. The wasm module refuses a call by throwing
- * `{ refusal }`, and anything else that comes out of it is a fault.
- * @param {any} thrown
+ * The error for whatever has cut a call into the wasm module short.
+ * @param {unknown} thrown
+ * @param {boolean} hasAllocationFailed Rust gives no message then. It only traps.
  */
-export function asError(thrown) {
-  if (thrown instanceof FlockworkError) return thrown;
-  if (thrown?.refusal) {
-    const { code, message, ...place } = thrown.refusal;
-    return new FlockworkError(code, message, place);
-  }
-  // Rust gives no message when an allocation fails. It only traps.
-  const message = panicMessage
-    ? `Flockwork has a bug: it ${panicMessage}`
-    : `Flockwork failed, perhaps for lack of memory: ${thrown}`;
+export function faultOf(thrown, hasAllocationFailed) {
+  const panic = panicMessage;
   panicMessage = undefined;
-  return new FlockworkError("internal", message, { cause: thrown });
+  // JavaScript throws a `RangeError` when it has no room for an answer, or none on its stack.
+  const isOutOfMemory = panic ? panic.endsWith(VECTOR_TOO_LONG) : hasAllocationFailed || thrown instanceof RangeError;
+  if (isOutOfMemory) return new Fault("limit", OUT_OF_MEMORY, { cause: thrown });
+  return new Fault("internal", `Flockwork has a bug: it ${panic ?? `failed with ${thrown}`}`, { cause: thrown });
 }
 
 /**
- * Runs a call into the wasm module, and turns whatever it throws into a `FlockworkError`.
- * @template T
- * @param {() => T} call
+ * Whatever was thrown, as a `FlockworkError`. The wasm module refuses a call by throwing `{ refusal }`.
+ * @param {any} thrown
+ * @returns {FlockworkError}
  */
-export function callWasm(call) {
-  try {
-    return call();
-  } catch (thrown) {
-    throw asError(thrown);
-  }
+export function asError(thrown) {
+  // A world may come from another copy of the library, whose errors are of another class.
+  if (thrown?.name === "FlockworkError") return thrown;
+  if (!thrown?.refusal) return faultOf(thrown, false);
+  const { code, message, ...place } = thrown.refusal;
+  return new FlockworkError(code, message, place);
 }

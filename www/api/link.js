@@ -1,7 +1,7 @@
 // Converts between a recording and the fragment of a URL. A fragment is `#run=`, the version, a full
 // stop, and the recording's JSON, compressed with zlib and written as base64url.
 import { expectString } from "./arguments.js";
-import { cloneJson } from "./clone-json.js";
+import { cloneJson, MAX_RECORDING_DEPTH, stringifyChecked } from "./clone-json.js";
 import { FlockworkError } from "./error.js";
 import { fromBase64, toBase64, transform } from "./packing.js";
 
@@ -37,7 +37,7 @@ function fromBase64Url(text) {
  * @param {Recording} recording
  */
 export async function toLink(recording) {
-  const json = new TextEncoder().encode(JSON.stringify(cloneJson(recording)));
+  const json = new TextEncoder().encode(stringifyChecked(cloneJson(recording, "", MAX_RECORDING_DEPTH)));
   if (json.length > MAX_JSON_BYTES) throw tooLongError();
   const compressed = await transform(json, new CompressionStream("deflate"));
   return `#run=${VERSION}.${toBase64Url(compressed)}`;

@@ -1,6 +1,6 @@
 // Gives the renderer the wasm module's pixel buffer, into which crowds are stamped as sprites.
 import { Stamper } from "../wasm/bindings.js";
-import { callWasm } from "./error.js";
+import { WasmObject } from "./memory/wasm-object.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 
@@ -12,12 +12,16 @@ import { callWasm } from "./error.js";
  */
 
 export class PixelLayer {
-  #stamper = new Stamper();
-  #withRawWorld;
+  /**
+   * It is made by `load`, and made anew after a fault has freed it.
+   * @type {WasmObject<Stamper> | undefined}
+   */
+  #stamper;
+  #readWorld;
 
-  /** @param {(call: (raw: RawWorld) => void) => void} withRawWorld Lends the wasm object of the world to draw. */
-  constructor(withRawWorld) {
-    this.#withRawWorld = withRawWorld;
+  /** @param {(call: (raw: RawWorld) => void) => void} readWorld Lends the wasm object of the world to draw. */
+  constructor(readWorld) {
+    this.#readWorld = readWorld;
   }
 
   /**
@@ -27,23 +31,30 @@ export class PixelLayer {
    * @param {Atlas[]} atlases One for each look.
    */
   load(width, height, atlases) {
+    if (!this.#stamper || this.#stamper.isFreed) {
+      this.#stamper = new WasmObject(() => new Stamper());
+      this.#stamper.freeAlongWith(this);
+    }
     const largestSide = Math.max(0, ...atlases.map((atlas) => atlas.side));
-    callWasm(() => {
-      this.#stamper.reset(width, height, largestSide);
-      for (const { side, rgba } of atlases) this.#stamper.addAtlas(side, rgba);
+    this.#stamper.change((stamper) => {
+      stamper.reset(width, height, largestSide);
+      for (const { side, rgba } of atlases) stamper.addAtlas(side, rgba);
     });
   }
 
   /**
-   * Stamps the agents, and replaces all of the canvas's pixels with the result.
+   * Stamps the agents, and replaces all of the canvas's pixels with the result. With no sprites
+   * loaded, it draws nothing.
    * @param {CanvasRenderingContext2D} context
    * @param {{ scale: number, left: number, top: number, lag: number }} viewport As the renderer defines it.
    */
   draw(context, { scale, left, top, lag }) {
-    this.#withRawWorld((raw) => this.#stamper.draw(raw, context, scale, left, top, lag));
+    const owner = this.#stamper;
+    if (!owner || owner.isFreed) return;
+    this.#readWorld((world) => owner.change((stamper) => stamper.draw(world, context, scale, left, top, lag)));
   }
 
   free() {
-    this.#stamper.free();
+    this.#stamper?.free();
   }
 }

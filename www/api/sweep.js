@@ -81,15 +81,19 @@ export async function sweep(scene, plan) {
   const sampling = readSampling(given);
   const slicer = new TimeSlicer(given);
 
+  const { brains, actions, signal } = given;
   /** @param {number} seed */
-  const startWorld = (seed) => createWorld(scene, { seed, brains: given.brains, actions: given.actions });
+  const startWorld = (seed) => createWorld(scene, { seed, brains, actions, signal });
   /** @param {unknown} value */
   const settingsFor = (value) => Object.fromEntries(pointers.map((pointer) => [pointer, value]));
 
   // Every value is tried first, so that a bad one is reported now and not after the runs before it.
   const trialWorld = await startWorld(0);
   try {
-    for (const value of values) trialWorld.set(settingsFor(value));
+    for (const value of values) {
+      trialWorld.set(settingsFor(value));
+      await slicer.yieldIfDue();
+    }
   } finally {
     trialWorld.free();
   }
@@ -103,7 +107,7 @@ export async function sweep(scene, plan) {
     const nextBatchSize = async (fractionOfRun) => {
       const fractionOfRow = (runMeans.length + fractionOfRun) / seeds.length;
       await slicer.checkpoint((rows.length + fractionOfRow) / values.length, rows.slice());
-      return slicer.batchSize;
+      return slicer.ticksPerCheckpoint;
     };
     for (const seed of seeds) {
       const world = await startWorld(seed);

@@ -2,12 +2,12 @@
 import { expectFunction, invalidValue } from "./arguments.js";
 import { FlockworkError } from "./error.js";
 
-/** Browsers count a task of 50 ms as long. This leaves room for the batch that ends a slice. */
+/** Browsers count a task of 50 ms as long. This leaves room for the step that ends a slice. */
 const SLICE_MS = 30;
 /** A batch that takes less than this is doubled, so that little of the time goes to checkpoints. */
 const QUICK_BATCH_MS = 2;
-/** Ticks can suddenly become slow, as after a large spawn. This bounds how far a slice then overruns. */
-const MAX_BATCH_SIZE = 64;
+/** Ticks can become slow, as when a flock gathers. This bounds how far a slice then overruns. */
+const MAX_TICKS_PER_CHECKPOINT = 64;
 
 /**
  * Resolves after the tasks that are waiting have run. In a browser it posts a message, because a
@@ -30,8 +30,8 @@ function yieldToEventLoop() {
 }
 
 export class TimeSlicer {
-  /** How many ticks to run before the next `checkpoint`. It grows while ticks are quick. */
-  batchSize = 1;
+  /** For a caller that runs ticks in batches: how many to run before the next `checkpoint`. */
+  ticksPerCheckpoint = 1;
   #sliceStart = performance.now();
   #batchStart = performance.now();
   #onProgress;
@@ -45,6 +45,31 @@ export class TimeSlicer {
     this.#throwIfAborted();
   }
 
+  /** Whether the slice is used up. */
+  get isDue() {
+    return performance.now() - this.#sliceStart > SLICE_MS;
+  }
+
+  /** Lets other tasks run if the slice is used up. It rejects if the work has been cancelled. */
+  async yieldIfDue() {
+    if (this.isDue) {
+      await yieldToEventLoop();
+      this.#sliceStart = performance.now();
+    }
+    this.#throwIfAborted();
+  }
+
+  /**
+   * Waits for something that the work needs. The wait holds no task up, so it is no part of the slice.
+   * @param {Promise<void>} promise
+   */
+  async waitFor(promise) {
+    const usedMs = performance.now() - this.#sliceStart;
+    await promise;
+    this.#sliceStart = performance.now() - usedMs;
+    await this.yieldIfDue();
+  }
+
   /**
    * Call this between batches. When the slice is used up, it reports the progress and lets other
    * tasks run. It rejects if the work has been cancelled.
@@ -52,14 +77,15 @@ export class TimeSlicer {
    * @param {unknown[]} details Further arguments for `onProgress`.
    */
   async checkpoint(fraction, ...details) {
-    const now = performance.now();
-    const wasQuick = now - this.#batchStart < QUICK_BATCH_MS;
-    this.batchSize = wasQuick ? Math.min(2 * this.batchSize, MAX_BATCH_SIZE) : Math.ceil(this.batchSize / 2);
+    const wasQuick = performance.now() - this.#batchStart < QUICK_BATCH_MS;
+    const ticks = this.ticksPerCheckpoint;
+    this.ticksPerCheckpoint = wasQuick ? Math.min(2 * ticks, MAX_TICKS_PER_CHECKPOINT) : Math.ceil(ticks / 2);
 
-    if (now - this.#sliceStart > SLICE_MS || fraction === 1) {
+    if (fraction === 1) {
       this.#onProgress?.(fraction, ...details);
-      if (fraction < 1) await yieldToEventLoop();
-      this.#sliceStart = performance.now();
+    } else if (this.isDue) {
+      this.#onProgress?.(fraction, ...details);
+      await this.yieldIfDue();
     }
     this.#batchStart = performance.now();
     this.#throwIfAborted();

@@ -1,15 +1,17 @@
 // The public `World`. It checks each call's arguments, and passes the call on to the wasm module.
 import { loadSandbox } from "#sandbox-loader";
-import { readText } from "../wasm/bindings.js";
+import { readAssetText } from "../wasm/bindings.js";
 import { copyBytes, expectFunction, expectInteger, expectString, isBinary, readOptions } from "./arguments.js";
-import { cloneJson } from "./clone-json.js";
-import { asError, callWasm, FlockworkError } from "./error.js";
+import { cloneJson, stringifyChecked } from "./clone-json.js";
+import { FlockworkError } from "./error.js";
 import { memory } from "./loading/core.js";
+import { callWasm } from "./memory/arena.js";
 import { PixelLayer } from "./pixel-layer.js";
 import { toPlainObjects } from "./plain-objects.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 /** @import { Host } from "./host/host.js" */
+/** @import { WasmObject } from "./memory/wasm-object.js" */
 /** @import * as T from "./types.js" */
 
 /** The sandbox has 64 MB, which must hold a brain's text and what is compiled from it. */
@@ -17,11 +19,13 @@ const MAX_BRAIN_SOURCE_LENGTH = 8 * 2 ** 20;
 
 /** One simulation. Make it with `createWorld`, `restoreWorld` or `replay`. */
 export class World {
+  /** @type {WasmObject<RawWorld>} */
+  #object;
   /**
-   * The wasm object, until it is freed.
-   * @type {RawWorld | undefined}
+   * The fault that freed the world, if one did.
+   * @type {FlockworkError | undefined}
    */
-  #raw;
+  #failure;
   #host;
   /** Whether a call into the wasm object is under way. Only a brain or an action can run meanwhile. */
   #isInCall = false;
@@ -31,34 +35,59 @@ export class World {
 
   // The parameters are `any` so that the published types name no generated binding.
   /**
-   * @param {any} raw
+   * @param {any} object
    * @param {any} host
    */
-  constructor(raw, host) {
-    this.#raw = raw;
+  constructor(object, host) {
+    this.#object = object;
+    this.#object.freeAlongWith(this);
     this.#host = /** @type {Host} */ (host);
   }
 
-  /**
-   * Lends the wasm object to `call`. Every use goes through here, so that a freed world, a call from
-   * inside a tick, and an error of the core all become a `FlockworkError`.
-   * @template R
-   * @param {(raw: RawWorld) => R} call
-   */
-  #withRaw(call) {
-    if (!this.#raw) throw new FlockworkError("wrong-state", "This world has been freed.");
+  /** Refuses the use of a freed world, and a call from inside a tick. */
+  #checkUsable() {
+    if (this.#failure) throw new FlockworkError("wrong-state", this.#failure.message, { cause: this.#failure });
+    if (this.freed) throw new FlockworkError("wrong-state", "This world has been freed.");
     if (this.#isInCall) {
       this.#host.hasReenteredWorld = true;
       throw new FlockworkError("wrong-state", "A brain or an action cannot call into its own world.");
     }
+  }
+
+  /**
+   * Lends the wasm object to `call`. Every use goes through here.
+   * @template R
+   * @param {"change" | "read" | "copyOut"} use What the call does. `WasmObject` explains each.
+   * @param {(raw: RawWorld) => R} call
+   * @returns {R}
+   */
+  #withRaw(use, call) {
+    this.#checkUsable();
     this.#isInCall = true;
     try {
-      return call(this.#raw);
+      return this.#object[use](call);
     } catch (thrown) {
-      throw asError(thrown);
+      throw this.freed ? this.#fail(/** @type {FlockworkError} */ (thrown)) : thrown;
     } finally {
       this.#isInCall = false;
     }
+  }
+
+  /**
+   * Ends a world that a fault has freed, and returns the error for the caller.
+   * @param {FlockworkError} fault
+   */
+  #fail(fault) {
+    const message = `The world could not go on, and has been freed. ${fault.message}`;
+    this.#failure = new FlockworkError(fault.code, message, { cause: fault.cause });
+    this.#onFreed();
+    return this.#failure;
+  }
+
+  #onFreed() {
+    this.#host.clear();
+    this.#notifyListeners();
+    this.#listeners.clear();
   }
 
   #notifyListeners() {
@@ -90,7 +119,8 @@ export class World {
    *   edit, and before any listener does.
    */
   #apply(edit, commit) {
-    const reply = this.#withRaw((raw) => raw.apply(JSON.stringify(edit)));
+    const text = stringifyChecked(edit);
+    const reply = this.#withRaw("change", (raw) => raw.apply(text));
     commit?.();
     if (edit.op !== "setPlayer") this.#revision++;
     this.#notifyListeners();
@@ -99,27 +129,27 @@ export class World {
 
   /** How many ticks have run. */
   get tick() {
-    return this.#withRaw((raw) => raw.tick);
+    return this.#withRaw("read", (raw) => raw.tick);
   }
 
   /** The seconds simulated so far. */
   get time() {
-    return this.#withRaw((raw) => raw.time);
+    return this.#withRaw("read", (raw) => raw.time);
   }
 
   /** How many agents there are. */
   get count() {
-    return this.#withRaw((raw) => raw.count);
+    return this.#withRaw("read", (raw) => raw.count);
   }
 
   /** The seed of the run, an unsigned 32-bit integer. */
   get seed() {
-    return this.#withRaw((raw) => raw.seed);
+    return this.#withRaw("read", (raw) => raw.seed);
   }
 
   /** The seconds in a tick. */
   get dt() {
-    return this.#withRaw((raw) => raw.dt);
+    return this.#withRaw("read", (raw) => raw.dt);
   }
 
   /** Grows with every edit but `setPlayer`. Looks, obstacles and settings change only when it does. */
@@ -127,9 +157,14 @@ export class World {
     return this.#revision;
   }
 
-  /** Whether `free` has been called. */
+  /** Whether `free` has been called, or the world has failed and so has freed itself. */
   get freed() {
-    return !this.#raw;
+    return this.#object.isFreed;
+  }
+
+  /** Why the world has freed itself, for the element to show. It is not promised. */
+  get _failure() {
+    return this.#failure;
   }
 
   /**
@@ -137,7 +172,7 @@ export class World {
    * @returns {boolean | null}
    */
   get matchesRecording() {
-    return this.#withRaw((raw) => raw.matchesRecording) ?? null;
+    return this.#withRaw("read", (raw) => raw.matchesRecording) ?? null;
   }
 
   /**
@@ -145,13 +180,13 @@ export class World {
    * @returns {T.Point | null}
    */
   get player() {
-    return this.#withRaw((raw) => raw.player);
+    return this.#withRaw("read", (raw) => raw.player);
   }
 
   /** Runs the given number of ticks. */
   step(ticks = 1) {
     expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    this.#withRaw((raw) => raw.step(ticks));
+    this.#withRaw("change", (raw) => raw.step(ticks));
     this.#notifyListeners();
   }
 
@@ -159,23 +194,21 @@ export class World {
   profile(ticks = 1) {
     expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
     /** @type {{ index: number, think: number, move: number, collide: number }} */
-    const milliseconds = this.#withRaw((raw) => raw.profile(ticks));
+    const milliseconds = this.#withRaw("change", (raw) => raw.profile(ticks));
     this.#notifyListeners();
     return milliseconds;
   }
 
   /** Releases the world's memory. Calling it again does nothing. */
   free() {
-    if (!this.#raw) return;
-    this.#withRaw((raw) => raw.free());
-    this.#raw = undefined;
-    this.#host.sandboxedBrains.clear();
-    this.#notifyListeners();
-    this.#listeners.clear();
+    if (this.freed) return;
+    this.#checkUsable();
+    this.#object.free();
+    this.#onFreed();
   }
 
   /**
-   * Calls `listener` after each `step`, each edit, and `free`.
+   * Calls `listener` after each `step`, each edit, and when the world is freed.
    * @param {() => void} listener
    * @returns {() => void} Ends the subscription.
    */
@@ -191,7 +224,7 @@ export class World {
    */
   agents(group) {
     // The module answers with the count, and the address of each column in its memory.
-    const { count, id, x, y, heading, speed } = this.#withRaw((raw) => raw.agents(optionalGroup(group)));
+    const { count, id, x, y, heading, speed } = this.#withRaw("copyOut", (raw) => raw.agents(optionalGroup(group)));
     const { buffer } = memory;
     return {
       count,
@@ -209,7 +242,7 @@ export class World {
    */
   view() {
     // The module answers with the count, and the address of each column in its memory.
-    const { count, id, x, y, dirX, dirY, speed, look, pose } = this.#withRaw((raw) => raw.view());
+    const { count, id, x, y, dirX, dirY, speed, look, pose } = this.#withRaw("read", (raw) => raw.view());
     const { buffer } = memory;
     return {
       count,
@@ -229,7 +262,7 @@ export class World {
    * @returns {T.Look[]}
    */
   looks() {
-    return this.#withRaw((raw) => raw.looks());
+    return this.#withRaw("read", (raw) => raw.looks());
   }
 
   /**
@@ -238,7 +271,7 @@ export class World {
    * @returns {any}
    */
   _pixelLayer() {
-    return new PixelLayer((call) => this.#withRaw(call));
+    return new PixelLayer((call) => this.#withRaw("read", call));
   }
 
   /**
@@ -294,7 +327,7 @@ export class World {
    * @returns {(T.Obstacle & { id: number })[]}
    */
   obstacles() {
-    return JSON.parse(this.#withRaw((raw) => raw.obstacles()));
+    return JSON.parse(this.#withRaw("copyOut", (raw) => raw.obstacles()));
   }
 
   /**
@@ -302,7 +335,7 @@ export class World {
    * @returns {T.Scene}
    */
   scene() {
-    return JSON.parse(this.#withRaw((raw) => raw.scene()));
+    return JSON.parse(this.#withRaw("read", (raw) => raw.scene()));
   }
 
   /**
@@ -312,7 +345,7 @@ export class World {
    */
   get(pointer) {
     expectString(pointer, "pointer");
-    return JSON.parse(this.#withRaw((raw) => raw.setting(pointer)));
+    return JSON.parse(this.#withRaw("read", (raw) => raw.setting(pointer)));
   }
 
   /**
@@ -427,7 +460,7 @@ export class World {
   }
 
   /**
-   * Gives them their own minds back, where those stopped.
+   * Gives a label's carriers and its hive's members their own minds back, where those stopped.
    * @param {string} label
    * @returns {number} How many had one to get.
    */
@@ -450,7 +483,7 @@ export class World {
    * @returns {T.Group[]}
    */
   groups() {
-    return this.#withRaw((raw) => raw.groups());
+    return this.#withRaw("copyOut", (raw) => raw.groups());
   }
 
   /**
@@ -458,7 +491,7 @@ export class World {
    * @returns {Record<"commands" | "prefabs" | "trees" | "brains" | "groups", string[]>}
    */
   names() {
-    return this.#withRaw((raw) => raw.names());
+    return this.#withRaw("read", (raw) => raw.names());
   }
 
   /**
@@ -468,7 +501,7 @@ export class World {
    */
   treeText(name) {
     expectString(name, "name");
-    return this.#withRaw((raw) => raw.treeText(name));
+    return this.#withRaw("read", (raw) => raw.treeText(name));
   }
 
   /**
@@ -478,7 +511,7 @@ export class World {
    * @returns {{ kind: "behavior" | "group" | "prefab", name: string, warnings: string[] }}
    */
   loadAsset(fileName, contents) {
-    const decoded = isBinary(contents) ? callWasm(() => readText(copyBytes(contents, "text"))) : contents;
+    const decoded = isBinary(contents) ? callWasm(() => readAssetText(copyBytes(contents, "text"))) : contents;
     return this.#edit("loadAsset", { file: fileName, text: decoded });
   }
 
@@ -511,11 +544,10 @@ export class World {
    * @param {string} source
    */
   async loadBrain(name, source) {
-    // Going through `#withRaw` refuses a freed world before the sandbox is fetched.
-    this.#withRaw(() => {
-      expectString(name, "name");
-      expectString(source, "source");
-    });
+    // A freed world is refused before the sandbox is fetched.
+    this.#checkUsable();
+    expectString(name, "name");
+    expectString(source, "source");
     if (source.length > MAX_BRAIN_SOURCE_LENGTH) {
       throw new FlockworkError("limit", "A brain's source is at most 8 MB.", { pointer: "/source" });
     }
@@ -546,7 +578,7 @@ export class World {
    * @returns {string[]}
    */
   messages() {
-    return this.#withRaw((raw) => raw.messages());
+    return this.#withRaw("change", (raw) => raw.messages());
   }
 
   /**
@@ -556,7 +588,7 @@ export class World {
    */
   inspect(id) {
     expectInteger(id, "id");
-    return toPlainObjects(this.#withRaw((raw) => raw.inspect(id)));
+    return toPlainObjects(this.#withRaw("read", (raw) => raw.inspect(id)));
   }
 
   /**
@@ -566,12 +598,12 @@ export class World {
    */
   metrics(group) {
     const label = optionalGroup(group);
-    return this.#withRaw((raw) => raw.metrics(label));
+    return this.#withRaw("copyOut", (raw) => raw.metrics(label));
   }
 
   /** The simulation state as 16 hexadecimal digits. */
   hash() {
-    return this.#withRaw((raw) => raw.hash());
+    return this.#withRaw("copyOut", (raw) => raw.hash());
   }
 
   /**
@@ -579,7 +611,7 @@ export class World {
    * @returns {Uint8Array}
    */
   snapshot() {
-    return this.#withRaw((raw) => raw.snapshot());
+    return this.#withRaw("copyOut", (raw) => raw.snapshot());
   }
 
   /**
@@ -587,7 +619,7 @@ export class World {
    * @returns {T.Recording}
    */
   recording() {
-    return JSON.parse(this.#withRaw((raw) => raw.recording()));
+    return JSON.parse(this.#withRaw("copyOut", (raw) => raw.recording()));
   }
 
   /**
@@ -595,7 +627,7 @@ export class World {
    * @returns {T.Keyframe}
    */
   keyframe() {
-    return { tick: this.tick, edits: this.#withRaw((raw) => raw.sealEdits()), snapshot: this.snapshot() };
+    return { tick: this.tick, edits: this.#withRaw("change", (raw) => raw.sealEdits()), snapshot: this.snapshot() };
   }
 }
 

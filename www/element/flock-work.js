@@ -10,14 +10,14 @@ import { createWorldFor, watchInlineScene } from "./scene-source.js";
 import { summarizeScene } from "./scene-summary.js";
 import { applyStage } from "./stages.js";
 import { attachStyledShadow, createCanvas, renderFigure } from "./template.js";
-import { WorldSlot } from "./world-slot.js";
+import { WorldHolder } from "./world-holder.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { Camera } from "../render/camera.js" */
 /** @import { SceneSummary } from "./scene-summary.js" */
 /** @import { Note } from "./template.js" */
 /** @import { TryEdit } from "./types.js" */
-/** @import { Swap } from "./world-slot.js" */
+/** @import { Swap } from "./world-holder.js" */
 
 /** `<flock-work>`: a live figure. */
 export class FlockWork extends HTMLElement {
@@ -25,10 +25,10 @@ export class FlockWork extends HTMLElement {
 
   #canvas = createCanvas();
   /** @type {FrameLoop} */
-  #loop = new FrameLoop(this, this.#canvas);
-  /** @type {WorldSlot} */
-  #slot = new WorldSlot(this, {
-    createWorld: (fallbackSeed) => createWorldFor(this, { prefersName: this.#prefersName, fallbackSeed }),
+  #loop = new FrameLoop(this, this.#canvas, (work) => this.#holder.guard(work));
+  /** @type {WorldHolder} */
+  #holder = new WorldHolder(this, {
+    createWorld: (options) => createWorldFor(this, { ...options, prefersName: this.#prefersName }),
     onSwap: (swap) => this.#onWorldSwap(swap),
     onStart: () => this.#applyFirstStage(),
     onChange: (world) => this.#onWorldChange(world),
@@ -57,22 +57,22 @@ export class FlockWork extends HTMLElement {
 
   /** The world on show. One that is given here is never freed by the element. */
   get world() {
-    return this.#slot.world;
+    return this.#holder.world;
   }
 
   set world(world) {
-    if (world === this.#slot.world) return;
+    if (world === this.#holder.world) return;
     // `instanceof` would refuse a world from another copy of the library.
     const isUsable = typeof world?.subscribe === "function" && !world.freed;
     if (world !== null && !isUsable) {
       throw new FlockworkError("invalid-value", "world must be a world that has not been freed, or null.");
     }
-    this.#slot.assign(world);
+    this.#holder.assign(world);
   }
 
-  /** Resolves with the world once the present scene has loaded, or rejects with its error. */
+  /** Resolves with the world once the present scene has loaded, or rejects with its error, or that of a world that has failed. */
   get ready() {
-    return this.#slot.ready;
+    return this.#holder.ready;
   }
 
   /** The id of the selected agent, or `null`. */
@@ -164,12 +164,12 @@ export class FlockWork extends HTMLElement {
   /** Pauses, and runs one tick. */
   step() {
     this.pause();
-    this.#slot.world?.step();
+    this.#holder.world?.step();
   }
 
   /** Starts the run again with the same seed. It returns `ready`. */
   reset() {
-    this.#slot.restart();
+    this.#holder.restart();
     return this.ready;
   }
 
@@ -210,7 +210,7 @@ export class FlockWork extends HTMLElement {
 
     if (!this.#hasBeenConnected && matchMedia("(prefers-reduced-motion: reduce)").matches) this.pause();
     this.#hasBeenConnected = true;
-    this.#slot.attach();
+    this.#holder.attach();
   }
 
   disconnectedCallback() {
@@ -222,7 +222,7 @@ export class FlockWork extends HTMLElement {
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#loop.show(null);
-      this.#slot.detach();
+      this.#holder.detach();
     });
   }
 
@@ -236,9 +236,9 @@ export class FlockWork extends HTMLElement {
     if (name === "scene") this.#prefersName = this.#hasBeenConnected;
     if (name === "src") this.#prefersName = false;
     if (name === "scene" || name === "src" || name === "seed") {
-      this.#slot.forgetSavedRun();
+      this.#holder.forgetSavedRun();
       // Until there is a layout, `connectedCallback` is still to come, and will do the loading.
-      if (this.#loop.layout) this.#slot.reload();
+      if (this.#loop.layout) this.#holder.reload();
     }
     this.#scheduleUpdate();
   }
@@ -264,12 +264,12 @@ export class FlockWork extends HTMLElement {
   }
 
   #onInlineSceneChange() {
-    if (!this.scene && !this.src) this.#slot.reload();
+    if (!this.scene && !this.src) this.#holder.reload();
   }
 
   /** @param {Swap} swap */
   #onWorldSwap({ isSameWorld, isNewRun }) {
-    const { world } = this.#slot;
+    const { world } = this.#holder;
     const oldFramingKey = this.#summary?.framingKey;
     this.#loop.show(this.isConnected ? world : null);
     if (!isSameWorld) this.#note = undefined;
@@ -303,12 +303,13 @@ export class FlockWork extends HTMLElement {
 
   /** @type {TryEdit} */
   #tryEdit = (edit) => {
-    const { world } = this.#slot;
+    const { world } = this.#holder;
     try {
       const reply = world && edit(world);
       this.#note = reply ? { text: reply, isRefusal: false } : undefined;
     } catch (thrown) {
-      this.#note = { text: asError(thrown).message, isRefusal: true };
+      // A world that has failed is gone, and its error is on show already.
+      if (!world?.freed) this.#note = { text: asError(thrown).message, isRefusal: true };
     }
     this.#scheduleUpdate();
   };
@@ -320,12 +321,12 @@ export class FlockWork extends HTMLElement {
     this.#isUpdateScheduled = true;
     queueMicrotask(() => {
       this.#isUpdateScheduled = false;
-      this.#update();
+      this.#holder.guard(() => this.#update());
     });
   }
 
   #update() {
-    const { world } = this.#slot;
+    const { world } = this.#holder;
     const oldSummary = this.#summary;
     if (world && !world.freed && world.revision !== oldSummary?.revision) {
       this.#summary = summarizeScene(world);
@@ -346,7 +347,7 @@ export class FlockWork extends HTMLElement {
       rates: loop.rateMeter.element,
       summary: this.#summary,
       note: this.#note,
-      error: this.#slot.error,
+      error: this.#holder.error,
       isDark: loop.isDark,
       tryEdit: this.#tryEdit,
     });

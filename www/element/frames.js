@@ -38,6 +38,7 @@ export class FrameLoop {
 
   #figure;
   #canvas;
+  #guard;
   #timestep = new FixedTimestep();
   /** @type {Renderer | undefined} */
   #renderer;
@@ -49,10 +50,12 @@ export class FrameLoop {
   /**
    * @param {Figure} figure
    * @param {HTMLCanvasElement} canvas
+   * @param {<T>(work: () => T) => T | undefined} guard Runs work on the world, and shows its failure.
    */
-  constructor(figure, canvas) {
+  constructor(figure, canvas, guard) {
     this.#figure = figure;
     this.#canvas = canvas;
+    this.#guard = guard;
   }
 
   /**
@@ -94,13 +97,9 @@ export class FrameLoop {
     this.#requestId = 0;
     if (!world) return;
 
-    let detail;
     this.#isInFrame = true;
-    try {
-      detail = this.#stepAndDraw(world, frameTime, paused);
-    } finally {
-      this.#isInFrame = false;
-    }
+    const detail = this.#guard(() => this.#stepAndDraw(world, frameTime, paused));
+    this.#isInFrame = false;
     // A paused figure needs no further frame, unless this one drew nothing.
     if (!paused || !detail) this.request();
     if (!detail) return;

@@ -5,9 +5,12 @@ const DEFAULT_SCENE = "three-flocks";
 /** This is enough of a download to see whether it starts with a tag. */
 const SNIFFED_BYTES = 64;
 
-/** @param {string} src */
-async function fetchScene(src) {
-  const response = await fetch(src).catch((cause) => {
+/**
+ * @param {string} src
+ * @param {AbortSignal} signal
+ */
+async function fetchScene(src, signal) {
+  const response = await fetch(src, { signal }).catch((cause) => {
     const isLocalFile = location.protocol === "file:";
     const hint = isLocalFile ? " A page opened from a file cannot fetch; put the scene inside the tag." : "";
     throw new FlockworkError("load-failed", `The scene ${src} could not be fetched.${hint}`, { cause });
@@ -55,8 +58,9 @@ export function watchInlineScene(element, onChange, signal) {
  * @param {object} options
  * @param {boolean} options.prefersName Whether `scene` wins over `src`, because it was set later.
  * @param {number} [options.fallbackSeed] This stands in for a missing `seed` attribute.
+ * @param {AbortSignal} options.signal
  */
-export async function createWorldFor(element, { prefersName, fallbackSeed }) {
+export async function createWorldFor(element, { prefersName, fallbackSeed, signal }) {
   const name = element.getAttribute("scene")?.trim();
   const src = element.getAttribute("src")?.trim();
   const seedText = element.getAttribute("seed")?.trim();
@@ -64,10 +68,10 @@ export async function createWorldFor(element, { prefersName, fallbackSeed }) {
     const message = `The seed must be a whole number, not "${seedText}".`;
     throw new FlockworkError("invalid-value", message, { pointer: "/seed" });
   }
-  const options = { seed: seedText ? Number(seedText) : fallbackSeed };
+  const options = { seed: seedText ? Number(seedText) : fallbackSeed, signal };
 
   if (name && (prefersName || !src)) return createWorld(name, options);
-  if (src) return createWorld(await fetchScene(src), options);
+  if (src) return createWorld(await fetchScene(src, signal), options);
   if (document.readyState === "loading") {
     // The parser may not have reached the element's children yet.
     await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));

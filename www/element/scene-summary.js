@@ -86,17 +86,26 @@ function readLegend(world, looks) {
 }
 
 /**
+ * The scene's sliders, without the pointers that name no setting, as after a rule has been removed.
  * @param {World} world
  * @returns {Slider[]}
  */
-function readSliders(world) {
-  const sliders = [];
-  for (const slider of world.get("/sliders")) {
+export function readSliders(world) {
+  /** @param {string} pointer */
+  const settingAt = (pointer) => {
     try {
-      sliders.push({ ...slider, value: Number(world.get(slider.pointer) ?? slider.min) });
+      return world.get(pointer);
     } catch {
-      // An edit has removed the setting, so its slider is left out.
+      return undefined;
     }
+  };
+  /** @type {Slider[]} */
+  const sliders = [];
+  for (const slider of /** @type {Omit<Slider, "value">[]} */ (world.get("/sliders"))) {
+    const setting = settingAt(slider.pointer);
+    if (setting === undefined) continue;
+    const also = slider.also?.filter((pointer) => settingAt(pointer) !== undefined);
+    sliders.push({ ...slider, also, value: Number(setting ?? slider.min) });
   }
   return sliders;
 }

@@ -1,8 +1,8 @@
 // The script of embed.html, which is one figure that fills an iframe. The query gives the figure's
 // attributes, and the fragment may hold a shared run.
-import { fromLink, replay } from "../api/index.js";
 import { FlockWork } from "../element/index.js";
 import { hasSharedRun } from "./address.js";
+import { openSharedRun, TOO_HEAVY_WARNING } from "./shared-run.js";
 
 const figure = new FlockWork();
 const status = /** @type {HTMLElement} */ (document.querySelector("p"));
@@ -14,10 +14,16 @@ function showProgress(fraction) {
 
 async function replaySharedRun() {
   status.hidden = false;
-  const world = await replay(await fromLink(location.hash), { onProgress: showProgress });
+  const { world, isTooHeavy } = await openSharedRun(location.hash, { onProgress: showProgress });
   figure.world = world;
-  status.textContent = "This replay ended elsewhere than its recording.";
-  status.hidden = world.matchesRecording !== false;
+  const warnings = [];
+  if (world.matchesRecording === false) warnings.push("This replay ended elsewhere than its recording.");
+  if (isTooHeavy) {
+    figure.pause();
+    warnings.push(TOO_HEAVY_WARNING);
+  }
+  status.textContent = warnings.join(" ");
+  status.hidden = warnings.length === 0;
 }
 
 async function start() {

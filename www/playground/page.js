@@ -1,5 +1,6 @@
 // What the panels share: the element, the worlds that the page itself makes, and the status line.
-import { fromLink, replay } from "../api/index.js";
+import { replay } from "../api/index.js";
+import { openSharedRun, TOO_HEAVY_WARNING } from "./shared-run.js";
 
 /** @import { Keyframe, Recording, World } from "../api/index.js" */
 /** @import { FlockWork } from "../element/index.js" */
@@ -37,6 +38,11 @@ export class Page extends EventTarget {
    * @type {AbortController | undefined}
    */
   #pendingLoad;
+  /**
+   * What a link's run logged in the worker that played it, until the console takes it.
+   * @type {WeakMap<World, string[]>}
+   */
+  #earlierMessages = new WeakMap();
 
   /** @param {FlockWork} figure */
   constructor(figure) {
@@ -117,21 +123,43 @@ export class Page extends EventTarget {
 
   /**
    * Replays a recording, with its progress in the status line, and shows where it ends.
-   * @param {Recording | string | Promise<Recording>} recording
+   * @param {Recording | Uint8Array} recording
    * @param {{ toTick: number, from?: Keyframe }} [rewind] Where to stop, if this is the run on show.
    */
   replay(recording, rewind) {
-    /** @param {number} progress */
-    const onProgress = (progress) => {
-      if (progress < 1) this.setStatus("Replaying…", { progress });
-    };
     /** @param {AbortSignal} signal */
-    const makeWorld = async (signal) => replay(await recording, { ...rewind, signal, onProgress });
+    const makeWorld = (signal) => replay(recording, { ...rewind, signal, onProgress: this.#showProgress });
     return this.replaceWorld(makeWorld, { isRewound: Boolean(rewind) });
   }
 
   /** @param {string} link */
-  openLink(link) {
-    return this.replay(fromLink(link));
+  async openLink(link) {
+    /** @type {World | undefined} */
+    let heavyWorld;
+    await this.replaceWorld(async (signal) => {
+      const { world, messages, isTooHeavy } = await openSharedRun(link, { signal, onProgress: this.#showProgress });
+      this.#earlierMessages.set(world, messages);
+      if (isTooHeavy) heavyWorld = world;
+      return world;
+    });
+    // No frame has run since the world was put on show.
+    if (this.figure.world !== heavyWorld) return;
+    this.figure.pause();
+    this.setStatus(`${this.status.text} ${TOO_HEAVY_WARNING}`.trim(), { isError: true });
   }
+
+  /**
+   * Returns and clears a world's log lines.
+   * @param {World} world
+   */
+  takeMessages(world) {
+    const earlier = this.#earlierMessages.get(world) ?? [];
+    this.#earlierMessages.delete(world);
+    return [...earlier, ...world.messages()];
+  }
+
+  /** @param {number} progress */
+  #showProgress = (progress) => {
+    if (progress < 1) this.setStatus("Replaying…", { progress });
+  };
 }

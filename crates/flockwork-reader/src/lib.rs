@@ -19,5 +19,5 @@ pub use encoding::decode;
 pub use number::parse_number;
 pub use params::Params;
 pub use problem::{Problem, ProblemKind, Warning};
-pub use reader::{MAX_DEPTH, read};
+pub use reader::{MAX_DEPTH, read, read_to_depth};
 pub use value::{Data, Position, Value};

@@ -42,8 +42,13 @@ const HIGH_SURROGATES: Range<u16> = 0xD800..0xDC00;
 
 /// Reads one document.
 pub fn read(text: &str) -> Result<Value, Problem> {
+    read_to_depth(text, MAX_DEPTH)
+}
+
+/// Reads a document that wraps others, and so may nest a few levels deeper than they do.
+pub fn read_to_depth(text: &str, max_depth: usize) -> Result<Value, Problem> {
     let rest = text.trim_start_matches(BYTE_ORDER_MARK);
-    let mut reader = Reader { rest, at: Position { line: 1, column: 1 }, has_hash_comments: false };
+    let mut reader = Reader { rest, at: Position { line: 1, column: 1 }, has_hash_comments: false, max_depth };
     let value = reader.read_value(0, Expected::Document)?;
     reader.skip_blanks(Expected::Punctuation)?;
     match reader.peek() {
@@ -60,6 +65,7 @@ struct Reader<'a> {
     at: Position,
     /// Whether a `#` comment has been met.
     has_hash_comments: bool,
+    max_depth: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -167,8 +173,8 @@ impl<'a> Reader<'a> {
         self.skip_blanks(expected)?;
         let at = self.at;
         let data = match self.peek() {
-            Some('{' | '[') if depth == MAX_DEPTH => {
-                let message = format!("The nesting is deeper than {MAX_DEPTH} levels.");
+            Some('{' | '[') if depth == self.max_depth => {
+                let message = format!("The nesting is deeper than {depth} levels.");
                 return Err(Problem::new(ProblemKind::Limit, message, at));
             }
             Some('{') => self.read_map(depth + 1)?,

@@ -1,7 +1,7 @@
 //! The boundary between `www/api` and the simulation. It holds no rules of its own.
 //!
-//! `bindings` has what JavaScript calls, and `sprites` the pixel buffer that crowds are drawn into.
-//! Imports run only from the first to the second.
+//! `bindings` has what JavaScript calls, `sprites` the pixel buffer that crowds are drawn into, and
+//! `heap` the allocator. Imports run only from the first to the other two.
 
 #[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
 compile_error!(
@@ -10,9 +10,11 @@ compile_error!(
 );
 
 mod bindings;
+mod heap;
 mod sprites;
 
 pub use bindings::answer::Refusal;
+pub use bindings::creation::RawCreation;
 pub use bindings::host::Functions;
 pub use bindings::replay::RawReplay;
 pub use bindings::stamper::Stamper;

@@ -19,7 +19,7 @@ const CORE_LAYERS: &[&[&str]] = &[
     &["world"],
 ];
 
-const WASM_LAYERS: &[&[&str]] = &[&["sprites"], &["bindings"]];
+const WASM_LAYERS: &[&[&str]] = &[&["heap", "sprites"], &["bindings"]];
 
 struct SourceFile {
     /// Its folders below `src`, and then its own name.

@@ -147,33 +147,33 @@ export function runBatch(brain, numbers, text) {
   const controls = new Float64Array(2 * memories.length);
   /** @type {BatchResult["updates"]} */
   const updates = [];
-  let cursor = 0;
+  let offset = 0;
   for (let index = 0; index < memories.length; index++) {
-    const start = cursor;
-    cursor += ME_LENGTH;
+    const start = offset;
+    offset += ME_LENGTH;
 
     /** @type {object[]} */
     const agents = [];
     for (let remaining = numbers[start + ME_AGENT_COUNT]; remaining > 0; remaining--) {
-      const row = tableAt + ROW_LENGTH * numbers[cursor];
+      const row = tableAt + ROW_LENGTH * numbers[offset];
       agents.push({
         id: numbers[row],
         prefab: prefabs[numbers[row + ROW_PREFAB]],
-        x: numbers[cursor + SIGHTING_X],
-        y: numbers[cursor + SIGHTING_Y],
+        x: numbers[offset + SIGHTING_X],
+        y: numbers[offset + SIGHTING_Y],
         heading: numbers[row + ROW_HEADING],
         speed: numbers[row + ROW_SPEED],
         radius: numbers[row + ROW_RADIUS],
       });
-      cursor += SIGHTING_LENGTH;
+      offset += SIGHTING_LENGTH;
     }
 
     /** @type {object[]} */
     const things = [];
     for (let remaining = numbers[start + ME_THING_COUNT]; remaining > 0; remaining--) {
-      const [id, [shape, layer, solid]] = thingTable[numbers[cursor]];
-      things.push({ id, shape, layer, solid, x: numbers[cursor + SIGHTING_X], y: numbers[cursor + SIGHTING_Y] });
-      cursor += SIGHTING_LENGTH;
+      const [id, [shape, layer, solid]] = thingTable[numbers[offset]];
+      things.push({ id, shape, layer, solid, x: numbers[offset + SIGHTING_X], y: numbers[offset + SIGHTING_Y] });
+      offset += SIGHTING_LENGTH;
     }
 
     const context = { prefab: prefabs[numbers[start + ME_PREFAB]], memory: memories[index], setting };

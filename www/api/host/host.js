@@ -1,13 +1,14 @@
 // Holds one world's JavaScript brains and actions, and answers the wasm module's calls to them.
 //
-// `think` and `act` must never throw. An exception would unwind through the module without
-// releasing its borrow of the world, which would then be locked for good.
+// `think` and `act` must never throw. An exception would cut the tick short, as a trap does,
+// and the world would be lost.
 import { loadSandbox } from "#sandbox-loader";
 import { Functions } from "../../wasm/bindings.js";
 import { expectFunction, invalidValue, readOptions } from "../arguments.js";
 import { cloneJson, MAX_DEPTH } from "../clone-json.js";
 import { runAsAgent, runBatch } from "./brain-runner.js";
 
+/** @import { Arena } from "../memory/arena.js" */
 /** @import { Action, Brain, OwnFunctions } from "../types.js" */
 /** @import { BatchResult } from "./brain-runner.js" */
 /** @import { SandboxedBrain } from "./sandbox-types.js" */
@@ -101,23 +102,33 @@ export class Host {
     this.actions = readFunctions(actions, "actions");
   }
 
-  /** This host and the names that it knows, in the form that the wasm module takes to make a world. */
-  functions() {
-    return new Functions(this, [...this.brains.keys()], [...this.actions.keys()]);
+  /**
+   * This host and the names that it knows, in the form that the wasm module takes to make a world.
+   * @param {Arena} arena That of the call under way.
+   */
+  functions(arena) {
+    return arena.hold(new Functions(this, [...this.brains.keys()], [...this.actions.keys()]));
+  }
+
+  /** Lets go of all functions and sandboxes. A world that has trapped never lets go of its host. */
+  clear() {
+    this.brains.clear();
+    this.actions.clear();
+    this.sandboxedBrains.clear();
   }
 
   /**
    * Compiles each source text that is new, has changed, or whose brain has been stopped.
    * @param {{ name: string, source: string }[]} sources
-   * @param {() => Promise<void>} [checkpoint] It is called before each, and may reject to cancel the rest.
+   * @param {() => Promise<void>} checkpoint This comes after each, to let other tasks run or to cancel.
    */
   async compile(sources, checkpoint) {
     for (const { name, source } of sources) {
       const known = this.sandboxedBrains.get(name);
       if (known && known.source === source && !known.isStopped) continue;
-      await checkpoint?.();
       const sandbox = await loadSandbox();
       this.sandboxedBrains.set(name, await sandbox.compile(name, source));
+      await checkpoint();
     }
   }
 

@@ -15,6 +15,12 @@ let started;
  */
 export let memory;
 
+/**
+ * The top of the module's stack, which lies in that memory.
+ * @type {WebAssembly.Global}
+ */
+export let stackPointer;
+
 function checkSupport() {
   const hasSimd = typeof WebAssembly === "object" && WebAssembly.validate(SIMD_PROBE);
   if (hasSimd && typeof DecompressionStream === "function") return;
@@ -55,6 +61,7 @@ async function start() {
   const module = await compile(await loadBytes());
   const instance = await instantiate({ module_or_path: module });
   memory = instance.memory;
+  stackPointer = Reflect.get(instance, "__stack_pointer");
   onPanic(notePanic);
 }
 

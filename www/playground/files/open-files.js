@@ -12,8 +12,6 @@ const MAX_FILE_BYTES = 2 ** 30;
 const SNIFFED_BYTES = 200;
 const RECORDING_MARK = "flockwork-recording";
 const SNAPSHOT_MARK = "FLOCKWRK";
-/** A UTF-16 file, such as Windows tools write, starts with this byte of its byte order mark. */
-const UTF16_FIRST_BYTE = 0xff;
 
 /** @param {File} file */
 function isAsset(file) {
@@ -68,12 +66,11 @@ async function openWorld(page, fileName, bytes) {
   const start = new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES));
   // Without its zero bytes, the ASCII of a UTF-16 file reads as it does in UTF-8.
   if (start.replaceAll("\0", "").includes(RECORDING_MARK)) {
-    const encoding = bytes[0] === UTF16_FIRST_BYTE ? "utf-16le" : "utf-8";
-    await page.replay(new TextDecoder(encoding).decode(bytes));
+    await page.replay(bytes);
   } else if (start.startsWith(SNAPSHOT_MARK) || fileName.endsWith(".flock")) {
-    await page.replaceWorld(() => restoreWorld(bytes));
+    await page.replaceWorld((signal) => restoreWorld(bytes, { signal }));
   } else {
-    await page.replaceWorld(() => createWorld(bytes));
+    await page.replaceWorld((signal) => createWorld(bytes, { signal }));
   }
   // Those calls do not throw. They leave a failure or a warning in the status line.
   if (page.status.text) throw new Error(page.status.text);

@@ -43,7 +43,7 @@ export default class ConsolePanel extends Panel {
 
   /** @param {World} world */
   onFrame(world) {
-    this.#print(world.messages());
+    this.#print(this.page.takeMessages(world));
   }
 
   /** @param {World | null} world */

@@ -2,7 +2,7 @@
 import { html, nothing, render } from "lit";
 import { messageOf } from "../page.js";
 
-/** @import { World } from "../../api/index.js" */
+/** @import { FlockworkError, World } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */
 /** @import { Page } from "../page.js" */
 
@@ -46,6 +46,7 @@ export class Panel {
 
   open() {
     this.listen("load", () => this.update());
+    this.listen("error", () => this.update());
     this.listen("draw", (event) => this.#onDraw(event.detail));
     this.update();
     // The panel may draw over the picture, which does not happen by itself while the world is paused.
@@ -61,10 +62,18 @@ export class Panel {
   #onDraw(frame) {
     const { world, paused } = this.figure;
     if (!world) return;
-    this.onFrame(world, frame);
+    let hasChanged = this.isLive || world.revision !== this.#lastRenderedRevision;
+    try {
+      this.onFrame(world, frame);
+    } catch (error) {
+      // A world may run although there is no memory left to measure it or to copy it.
+      if (/** @type {FlockworkError} */ (error).code !== "limit") throw error;
+      this.error = messageOf(error);
+      hasChanged = true;
+    }
     // While the world is paused, no later frame will come to make up for one that is skipped.
     const isDue = paused || performance.now() - this.#lastRenderTime > REFRESH_MS;
-    if (isDue && (this.isLive || world.revision !== this.#lastRenderedRevision)) this.update();
+    if (isDue && hasChanged) this.update();
   }
 
   /** Renders the panel now, unless it has been closed. */

@@ -1,5 +1,6 @@
 // The Sweep panel: it runs a scene for each value of a setting, in a worker, and draws the curve as it grows.
 import { html, nothing } from "lit";
+import { readSliders } from "../../element/scene-summary.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
 import { Chart } from "../widgets/chart.js";
@@ -8,10 +9,9 @@ import { METRIC_NAMES, metricMenu } from "../widgets/metric-menu.js";
 import { Panel } from "./panel.js";
 
 /** @import { Scene, SweepRow, World } from "../../api/index.js" */
+/** @import { Slider } from "../../element/scene-summary.js" */
 /** @import { SweepMessage } from "../sweep-worker.js" */
 /** @import { MetricName } from "../widgets/metric-menu.js" */
-
-/** @typedef {{ label: string, pointer: string, also?: string[], min: number, max: number }} Slider */
 
 /** Values are rounded to this many digits, so that the CSV has 0.3 and not 0.30000000000000004. */
 const SIGNIFICANT_DIGITS = 6;
@@ -134,8 +134,7 @@ export default class SweepPanel extends Panel {
 
   /** @param {World | null} world */
   render(world) {
-    /** @type {Slider[]} */
-    const sliders = world?.get("/sliders") ?? [];
+    const sliders = world ? readSliders(world) : [];
     const startVicsek = () => this.#start("vicsek", "noise", VICSEK_PLAN);
     /** @param {MetricName} name */
     const chooseMetric = (name) =>

@@ -44,7 +44,10 @@ export class TimelineBar extends Panel {
     this.#keyframes = new Keyframes();
     this.#rewind = undefined;
     // A recording can be costly to make, and a world at tick 0 has no need of one.
-    this.#firstTick = world.tick === 0 ? 0 : world.recording().firstTick;
+    this.#firstTick = world.tick;
+    this.attempt(() => {
+      if (world.tick > 0) this.#firstTick = world.recording().firstTick;
+    });
   }
 
   /** @param {World} world */
@@ -84,7 +87,7 @@ export class TimelineBar extends Panel {
     const seconds = world?.time ?? 0;
     const lastTick = this.#rewind?.recording.tick ?? tick;
     /** @param {Event} event */
-    const onInput = (event) => this.#seek(inputOf(event).valueAsNumber);
+    const onInput = (event) => this.attempt(() => this.#seek(inputOf(event).valueAsNumber));
     return html`<div class="row">
         <label for="rewind">Rewind</label>
         <input id="rewind" type="range" min=${this.#firstTick} max=${lastTick}

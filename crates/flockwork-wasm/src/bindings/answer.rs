@@ -1,5 +1,6 @@
 //! Turns answers and errors into JavaScript values.
 
+use crate::heap;
 use flockwork::{Error, ErrorCode};
 use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
@@ -12,7 +13,9 @@ use wasm_bindgen::JsValue;
 const SERIALIZER: Serializer = Serializer::json_compatible().serialize_maps_as_objects(false);
 
 pub fn to_js(answer: &impl Serialize) -> JsValue {
-    answer.serialize(&SERIALIZER).expect("an answer has no integer too large for JavaScript")
+    // The serializer keeps a cache of field names for the whole module.
+    heap::shared(|| answer.serialize(&SERIALIZER))
+        .expect("an answer has no integer too large for JavaScript")
 }
 
 /// Why the simulation refused a call. JavaScript catches it as `{ refusal: { code, message, … } }`,

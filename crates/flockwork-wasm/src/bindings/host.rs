@@ -4,7 +4,7 @@ use flockwork::boundary::{self, BrainCall};
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
-// None of these may throw: an exception that passed through Rust would leave the world locked.
+// None of these may throw: an exception that passed through Rust would end the world, as a trap does.
 #[wasm_bindgen]
 extern "C" {
     /// The class of `www/api/host/host.js`.

@@ -8,6 +8,8 @@
 //! - Columns of agents are addresses in linear memory, which JavaScript reads in place.
 
 pub mod answer;
+mod arenas;
+pub mod creation;
 pub mod host;
 mod panics;
 pub mod replay;

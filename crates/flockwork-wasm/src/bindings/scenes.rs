@@ -16,6 +16,12 @@ pub fn read_text(bytes: &[u8]) -> Result<String, Refusal> {
     Ok(flockwork::decode_text(bytes)?)
 }
 
+/// Like [`read_text`], for an asset, whose size is limited.
+#[wasm_bindgen(js_name = readAssetText)]
+pub fn read_asset_text(bytes: &[u8]) -> Result<String, Refusal> {
+    Ok(boundary::decode_asset(bytes)?)
+}
+
 /// A built-in scene or a scene's text as strict JSON.
 #[wasm_bindgen(js_name = readScene)]
 pub fn read_scene(name_or_text: &str) -> Result<String, Refusal> {

@@ -38,10 +38,13 @@ impl Stamper {
 
     /// Replaces the canvas's pixels. The world's origin is at pixel `left`, `top`, and agents
     /// are drawn where they were `lag` seconds ago.
+    ///
+    /// The context is taken by value. `wasm-bindgen` keeps a borrowed one on a small stack of its
+    /// own, which a trap would never pop.
     pub fn draw(
         &mut self,
         world: &RawWorld,
-        context: &CanvasRenderingContext2d,
+        context: CanvasRenderingContext2d,
         scale: f32,
         left: f32,
         top: f32,

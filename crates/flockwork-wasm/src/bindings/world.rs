@@ -1,10 +1,13 @@
 //! One world, as `www/api/world.js` drives it. That class documents what each answer holds.
 
 use super::answer::{Refusal, to_js};
+use super::creation::RawCreation;
 use super::host::Functions;
+use crate::heap;
 use flockwork::boundary::{self, Phase};
 use flockwork::{AgentTable, World};
 use serde::Serialize;
+use std::cell::Cell;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -20,13 +23,14 @@ pub struct RawWorld {
     /// The simulation, for Rust callers.
     #[wasm_bindgen(skip)]
     pub world: World,
-    poses: Vec<u8>,
-    table: AgentTable,
+    /// The buffers are in cells so that every question takes `&self`, which `unlock` needs.
+    poses: Cell<Vec<u8>>,
+    table: Cell<AgentTable>,
 }
 
 impl From<World> for RawWorld {
     fn from(world: World) -> Self {
-        Self { world, poses: Vec::new(), table: AgentTable::default() }
+        Self { world, poses: Cell::default(), table: Cell::default() }
     }
 }
 
@@ -66,27 +70,48 @@ struct TableAddresses {
     speed: usize,
 }
 
+/// Passes a document on, unless it is too long for JavaScript.
+fn document(json: String) -> Result<String, Refusal> {
+    boundary::check_fits_string(&json)?;
+    Ok(json)
+}
+
 fn address<T>(column: &[T]) -> usize {
     column.as_ptr() as usize
 }
 
-/// Making a world, running it and changing it.
-#[wasm_bindgen]
 impl RawWorld {
-    /// From a built-in scene's name or a scene's text. With `is_object`, a program wrote the text.
+    /// Takes all the steps of a [`RawCreation`] at once, for Rust callers.
     pub fn create(
         scene: &str,
         is_object: bool,
         seed: Option<u32>,
         functions: Functions,
     ) -> Result<Self, Refusal> {
-        let create = if is_object { boundary::world_from_object } else { World::with_functions };
-        Ok(create(scene, seed, functions.inner)?.into())
+        RawCreation::new(scene, is_object, seed, functions)?.finish()
     }
+}
 
+/// Restoring a world, running it and changing it.
+#[wasm_bindgen]
+impl RawWorld {
     /// From a snapshot.
     pub fn restore(snapshot: &[u8], functions: Functions) -> Result<Self, Refusal> {
         Ok(World::restore(snapshot, functions.inner)?.into())
+    }
+
+    /// Moves the world into a new object after a question has trapped. The world is whole, but
+    /// `wasm-bindgen` counts the old object as borrowed for good.
+    ///
+    /// # Safety
+    ///
+    /// The old object must never be used or dropped again.
+    pub unsafe fn unlock(&self) -> Self {
+        heap::begin_recovery();
+        // SAFETY: The caller gives up the original, so the copy is the only owner.
+        let mut moved = unsafe { std::ptr::read(self) };
+        boundary::end_borrows(&mut moved.world);
+        moved
     }
 
     /// Runs ticks.
@@ -175,8 +200,11 @@ impl RawWorld {
     }
 
     /// The addresses of the live columns. They hold until the next call into the module.
-    pub fn view(&mut self) -> JsValue {
-        boundary::poses(&self.world, &mut self.poses);
+    pub fn view(&self) -> JsValue {
+        let mut poses = self.poses.take();
+        boundary::poses(&self.world, &mut poses);
+        let pose = address(&poses);
+        self.poses.set(poses);
         let view = self.world.view();
         to_js(&ViewAddresses {
             count: view.id.len(),
@@ -187,21 +215,26 @@ impl RawWorld {
             dir_y: address(view.dir_y),
             speed: address(view.speed),
             look: address(view.look),
-            pose: address(&self.poses),
+            pose,
         })
     }
 
     /// The addresses of copies of the columns in id order. They hold until the next such call.
-    pub fn agents(&mut self, group: Option<String>) -> JsValue {
-        self.table = self.world.agents(group.as_deref());
-        to_js(&TableAddresses {
-            count: self.table.id.len(),
-            id: address(&self.table.id),
-            x: address(&self.table.x),
-            y: address(&self.table.y),
-            heading: address(&self.table.heading),
-            speed: address(&self.table.speed),
-        })
+    pub fn agents(&self, group: Option<String>) -> JsValue {
+        // The last copies go first, to make room.
+        drop(self.table.take());
+        let table = self.world.agents(group.as_deref());
+        let addresses = to_js(&TableAddresses {
+            count: table.id.len(),
+            id: address(&table.id),
+            x: address(&table.x),
+            y: address(&table.y),
+            heading: address(&table.heading),
+            speed: address(&table.speed),
+        });
+        // This comes last, because a trap in this call frees all that the call has allocated.
+        self.table.set(table);
+        addresses
     }
 
     /// What the column `look` indexes.
@@ -247,8 +280,8 @@ impl RawWorld {
     }
 
     /// The scene as it now stands, as JSON.
-    pub fn scene(&self) -> String {
-        self.world.scene()
+    pub fn scene(&self) -> Result<String, Refusal> {
+        document(self.world.scene())
     }
 
     /// The setting at a JSON Pointer, as JSON.
@@ -262,8 +295,8 @@ impl RawWorld {
     }
 
     /// The run so far, as JSON.
-    pub fn recording(&self) -> String {
-        self.world.recording()
+    pub fn recording(&self) -> Result<String, Refusal> {
+        document(self.world.recording())
     }
 
     /// The hash of the state.

@@ -1,17 +1,17 @@
 //! Owns the pixel buffer, and draws a world's agents into it.
 //!
 //! A frame first clears the rectangle that the last frame drew in. Agents are stored with those of
-//! one look together, so it then takes each such run in turn, and works through it in blocks: it
-//! projects a block of agents, and stamps their sprites.
+//! one look together, so it then takes each such run in turn, and works through it in rounds: it
+//! projects some agents, and stamps their sprites.
 
 use super::atlas::{Atlas, BYTES_PER_PIXEL, LANES, STRIP_PIXELS, SpriteBatch};
 use super::projection::{AgentBatches, BufferLayout, PixelRect, Projection, Viewport};
 use flockwork::View;
 use std::ops::Range;
 
-/// Agents are projected, and then stamped, this many batches at a time. A block's results take
+/// Agents are projected, and then stamped, this many batches at a time. A round's results take
 /// 2 KB, so they fit on the stack and are still in the cache when they are stamped.
-const BATCHES_PER_BLOCK: usize = 64;
+const BATCHES_PER_ROUND: usize = 64;
 
 /// A strip that starts at a sprite's last pixel ends this many pixels to the right of the sprite.
 const STRIP_OVERHANG: usize = STRIP_PIXELS - 1;
@@ -91,14 +91,14 @@ impl SpriteStamper {
             return;
         }
         let mut projection = Projection::new(viewport, self.layout, atlas.side);
-        let mut block = [SpriteBatch::default(); BATCHES_PER_BLOCK];
+        let mut projected = [SpriteBatch::default(); BATCHES_PER_ROUND];
 
         let (x, last_x) = view.x[slots.clone()].as_chunks();
         let (y, last_y) = view.y[slots.clone()].as_chunks();
         let (dir_x, last_dir_x) = view.dir_x[slots.clone()].as_chunks();
         let (dir_y, last_dir_y) = view.dir_y[slots.clone()].as_chunks();
         let (speed, last_speed) = view.speed[slots].as_chunks();
-        for first in (0..x.len()).step_by(BATCHES_PER_BLOCK) {
+        for first in (0..x.len()).step_by(BATCHES_PER_ROUND) {
             let agents = AgentBatches {
                 x: &x[first..],
                 y: &y[first..],
@@ -106,8 +106,8 @@ impl SpriteStamper {
                 dir_y: &dir_y[first..],
                 speed: &speed[first..],
             };
-            let count = projection.project(&agents, &mut block);
-            atlas.stamp(&block[..count], &mut self.pixels);
+            let count = projection.project(&agents, &mut projected);
+            atlas.stamp(&projected[..count], &mut self.pixels);
         }
 
         // Up to three agents are left over, and make one more batch.
@@ -118,8 +118,8 @@ impl SpriteStamper {
             dir_y: &[pad_batch(last_dir_y)],
             speed: &[pad_batch(last_speed)],
         };
-        let count = projection.project(&last_agents, &mut block);
-        atlas.stamp(&block[..count], &mut self.pixels);
+        let count = projection.project(&last_agents, &mut projected);
+        atlas.stamp(&projected[..count], &mut self.pixels);
 
         if let Some(covered) = projection.covered_rect() {
             self.dirty_rect.include(covered);

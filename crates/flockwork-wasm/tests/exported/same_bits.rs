@@ -23,14 +23,14 @@ fn every_golden_run_reaches_its_hash() {
 fn the_files_of_version_1_open_and_carry_on() {
     let snapshot = include_bytes!("../../../../tests/fixtures/v1/snapshot.flock");
     let mut replay = RawReplay::new(
-        include_str!("../../../../tests/fixtures/v1/recording.json"),
+        include_str!("../../../../tests/fixtures/v1/recording.json").into(),
         Functions::default(),
         None,
         None,
         0,
     )
     .unwrap();
-    while !replay.advance(1000) {}
+    while !replay.advance().unwrap() {}
     let replayed = Test(replay.finish());
     assert_eq!(replayed.0.matches_recording(), Some(true));
     // So a snapshot made on any platform is the one that every other platform opens here.

@@ -12,7 +12,8 @@ pub struct Limit {
 
 pub const AGENTS: Limit = Limit::new(2_000_000, "agents");
 pub const OBSTACLES: Limit = Limit::new(10_000, "obstacles");
-pub const TEXT_BYTES: Limit = Limit::new(8 << 20, "bytes (8 MB) in a scene, an asset or a brain");
+pub const TEXT_BYTES: Limit =
+    Limit::new(8 << 20, "bytes (8 MB) in an asset, a brain or any other text");
 pub const POINTS: Limit = Limit::new(4096, "points in a list");
 pub const RULES: Limit = Limit::new(64, "rules in a composite");
 pub const LABELS: Limit = Limit::new(64, "group labels on an agent");
@@ -24,7 +25,7 @@ pub const ARCHETYPES: Limit =
     Limit::new(10_000, "different combinations of prefab, labels, skin and mind");
 pub const LIST_ENTRIES: Limit = Limit::new(10_000, "entries in a scene's list");
 pub const IDS: Limit = Limit::new(u32::MAX as u64 - 1, "ids in the life of a world");
-pub const TICKS_AT_ONCE: Limit = Limit::new(10_000_000, "ticks in one call or one replay");
+pub const TICKS_AT_ONCE: Limit = Limit::new(10_000_000, "ticks in one call");
 pub const TICKS_IN_ALL: Limit = Limit::new(1 << 40, "ticks in the life of a world");
 
 /// The largest size of a number in a scene or an edit. Any product of a few such numbers is still

@@ -28,10 +28,15 @@ pub struct Asset {
     pub warnings: Vec<String>,
 }
 
-/// The text of a scene or asset file in UTF-8, UTF-16 or Windows-1252.
+/// The text of a scene, a recording or an asset in UTF-8, UTF-16 or Windows-1252.
 pub fn decode_text(bytes: &[u8]) -> Result<String> {
-    limits::TEXT_BYTES.check_len(bytes.len())?;
     Ok(flockwork_reader::decode(bytes))
+}
+
+/// Like [`decode_text`], but a file that is too large for an asset is refused unread.
+pub fn decode_asset(bytes: &[u8]) -> Result<String> {
+    limits::TEXT_BYTES.check_len(bytes.len())?;
+    decode_text(bytes)
 }
 
 /// What a file's path says of it.

@@ -2,22 +2,14 @@
 
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
-use crate::json::decode;
 use crate::space::bounds::Edge;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::step::displacement::{DisplacementContext, is_room_for_all};
 use flockwork_reader::names::quoted;
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
 pub fn check(before: &State, after: &State) -> Result<()> {
-    // A value may be set so deep in the scene that the whole is nested too deeply to be read again.
-    if !Rc::ptr_eq(&before.scene, &after.scene) {
-        decode::parse(&decode::to_json(&*after.scene))
-            .map_err(|_| Error::new(ErrorCode::Limit, "That would nest the scene too deeply."))?;
-    }
-
     let old_settings: BTreeMap<_, _> = before
         .archetypes
         .iter()

@@ -142,12 +142,16 @@ pub fn run_line(state: &mut State, line: &str) -> Result<String> {
 pub fn run_scene_commands(state: &mut State) -> Result<()> {
     let scene = state.scene.clone();
     for (index, line) in scene.commands.iter().enumerate() {
-        // The error's own place becomes part of its words, and its pointer is the line's.
-        let result =
-            run_line(state, line).map_err(|error| Error::new(error.code(), error.to_string()));
-        result.within_item("commands", index)?;
+        run_scene_command(state, index, line)?;
     }
     Ok(())
+}
+
+/// Runs the line that has this index in the scene's `commands`.
+pub fn run_scene_command(state: &mut State, index: usize, line: &str) -> Result<()> {
+    let Err(error) = run_line(state, line) else { return Ok(()) };
+    // The error's own place becomes part of its words, and its pointer is the line's.
+    Err(Error::new(error.code(), error.to_string())).within_item("commands", index)
 }
 
 /// What to say when an order to `label` reached nobody.

@@ -109,12 +109,18 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
 pub fn spawn_scene(state: &mut State) -> Result<()> {
     let scene = state.scene.clone();
     for (index, entry) in scene.spawn.iter().enumerate() {
-        match spawn(state, entry) {
-            Err(error) if error.is_in_prefab() => return Err(error),
-            result => result.within_item("spawn", index)?,
-        };
+        spawn_scene_entry(state, index, entry)?;
     }
     Ok(())
+}
+
+/// Makes the agents of the entry that has this index in the scene's `spawn`.
+pub fn spawn_scene_entry(state: &mut State, index: usize, entry: &Spawn) -> Result<()> {
+    match spawn(state, entry) {
+        Ok(_) => Ok(()),
+        Err(error) if error.is_in_prefab() => Err(error),
+        Err(error) => Err(error).within_item("spawn", index),
+    }
 }
 
 pub fn remove(state: &mut State, slots: &[usize]) -> Result<()> {

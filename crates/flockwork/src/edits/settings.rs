@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Setting anything under one of these keys empties the world and spawns the scene again.
-const RESPAWNING_KEYS: [&str; 3] = ["spawn", "dt", "bounds"];
+pub const RESPAWNING_KEYS: [&str; 3] = ["spawn", "dt", "bounds"];
 
 pub struct SetOutcome {
     /// If so, the scene's `commands` have not been run again. That is for the caller to choose.
@@ -25,6 +25,15 @@ pub struct SetOutcome {
 
 /// Changes settings, given as an object of values by JSON Pointer. It may fail half done.
 pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
+    let outcome = set_without_spawning(state, values)?;
+    if outcome.has_respawned {
+        population::spawn_scene(state)?;
+    }
+    Ok(outcome)
+}
+
+/// Like [`set`], but a respawn leaves the world empty, for the caller to fill.
+pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutcome> {
     let library_before = state.library.clone();
     // The scene's other keys are changed in one document, which is checked as a whole at the end.
     let mut scene_document = None;
@@ -74,9 +83,6 @@ pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
         remove_prefab(state, name).within(name).within("prefabs")?;
     }
     refresh::refresh_agents(state, Some(&library_before))?;
-    if respawns {
-        population::spawn_scene(state)?;
-    }
     Ok(SetOutcome { has_respawned: respawns })
 }
 

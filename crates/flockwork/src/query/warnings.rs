@@ -5,19 +5,12 @@ use crate::scene::library::AssetKind;
 use crate::state::State;
 use flockwork_reader::names::quoted;
 
-/// A warning for each pointer of a slider that names no setting. Such a slider does no harm, and a
-/// world's own scene has one as soon as the rule that it points at has been removed.
-pub fn stale_sliders(state: &State) -> Vec<String> {
-    let mut warnings = Vec::new();
-    for (index, slider) in state.scene.sliders.iter().enumerate() {
-        for path in std::iter::once(&slider.pointer).chain(&slider.also) {
-            if let Err(error) = setting(state, path) {
-                let label = quoted(&slider.label);
-                warnings.push(format!("/sliders/{index}: {label} names no setting: {error}"));
-            }
-        }
-    }
-    warnings
+/// A warning if a pointer of the slider at `index` names no setting. Such a slider does no harm,
+/// and a world's own scene has one as soon as the rule that it points at has been removed.
+pub fn stale_slider(state: &State, index: usize, path: &str) -> Option<String> {
+    let error = setting(state, path).err()?;
+    let label = quoted(&state.scene.sliders[index].label);
+    Some(format!("/sliders/{index}: {label} names no setting: {error}"))
 }
 
 /// A warning for each radius of the user's own prefabs that reaches further than its agents sense.

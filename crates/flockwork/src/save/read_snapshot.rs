@@ -74,6 +74,7 @@ fn check_counts(saved: &v1::Snapshot, agent_bytes: usize) -> Result<()> {
     limits::NAMED_THINGS.check_len(saved.groups.len())?;
     limits::NAMED_THINGS.check_len(library.brains.len())?;
     limits::NAMED_THINGS.check_len(library.actions.len())?;
+    AssetKind::check_total(&AssetKind::ALL, library.entries.len())?;
     let sandboxed = library.brains.iter().filter(|brain| brain.source.is_some());
     limits::SANDBOXED_BRAINS.check_len(sandboxed.count())
 }

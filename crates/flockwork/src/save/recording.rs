@@ -10,11 +10,18 @@ use crate::query::hash::hash;
 use crate::scene::library::LibraryEntry;
 use crate::state::State;
 use base64::engine::{DecodePaddingMode, Engine, GeneralPurpose, GeneralPurposeConfig};
-use flockwork_reader::Value;
+use flockwork_reader::{Data, MAX_DEPTH, Value};
 use serde::Deserialize;
+use std::mem;
 
 const FORMAT: &str = "flockwork-recording";
 const VERSION: u32 = 1;
+
+/// A setting may have the full depth by itself. It then lies within the `values` of its edit, the
+/// edit, its pair with a tick, the list of edits and the recording.
+const MAX_RECORDING_DEPTH: usize = MAX_DEPTH + 5;
+/// An edit takes at most this many bytes besides its own JSON: a tick's digits and the punctuation.
+const EDIT_FRAME_BYTES: usize = 20;
 
 /// Standard base64. It is written with padding, and read with or without.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -38,33 +45,62 @@ pub enum Origin {
 }
 
 /// The run so far. The scene and the edits are JSON already, so they are joined as text.
+///
+/// A snapshot or the edits may take hundreds of megabytes. So the text gets its full size at once,
+/// and they are written straight into it.
 pub fn write_recording(origin: &Origin, journal: &Journal, state: &State) -> String {
-    let start = match origin {
+    let tick = state.environment.tick;
+    let hash = hash(state);
+    let head =
+        format!(r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{tick},"hash":"{hash}""#);
+    let start_text;
+    let mut snapshot = None;
+    match origin {
         Origin::Scene { seed, json, functions } => {
             let brains = to_json(&functions.brains);
             let actions = to_json(&functions.actions);
-            format!(
-                r#""firstTick":0,"seed":{seed},"scene":{json},"brains":{brains},"actions":{actions}"#
-            )
+            start_text = format!(
+                r#","firstTick":0,"seed":{seed},"scene":{json},"brains":{brains},"actions":{actions}"#
+            );
         }
         Origin::Snapshot { bytes, tick } => {
-            format!(r#""firstTick":{tick},"snapshot":"{}""#, BASE64.encode(bytes))
+            start_text = format!(r#","firstTick":{tick},"snapshot":"#);
+            snapshot = Some(bytes);
         }
-    };
+    }
+    let builtins_text = format!(r#","builtins":{},"edits":["#, write_builtins(state));
+    let tail = "]}";
+
+    let entries = journal.entries();
+    let edit_bytes: usize = entries.iter().map(|entry| entry.json.len() + EDIT_FRAME_BYTES).sum();
+    // Base64 has four characters for three bytes, and stands in two quotes.
+    let snapshot_bytes = snapshot.map_or(0, |bytes| 4 * bytes.len().div_ceil(3) + 2);
+    let other_bytes = head.len() + start_text.len() + builtins_text.len() + tail.len();
+    let mut text = String::with_capacity(other_bytes + snapshot_bytes + edit_bytes);
+
+    text.push_str(&head);
+    text.push_str(&start_text);
+    if let Some(bytes) = snapshot {
+        text.push('"');
+        BASE64.encode_string(bytes, &mut text);
+        text.push('"');
+    }
+    text.push_str(&builtins_text);
+    for (index, entry) in entries.iter().enumerate() {
+        let separator = if index == 0 { "" } else { "," };
+        text.extend([separator, "[", &entry.tick.to_string(), ",", &entry.json, "]"]);
+    }
+    text.push_str(tail);
+    text
+}
+
+fn write_builtins(state: &State) -> String {
     let used_builtins = state.library.used_builtins.borrow();
     let builtins: Vec<_> = used_builtins
         .iter()
         .map(|entry| (write_snapshot::asset_kind(entry.kind), &entry.name, &*entry.document))
         .collect();
-    let edits: Vec<String> =
-        journal.entries().iter().map(|entry| format!("[{},{}]", entry.tick, entry.json)).collect();
-    format!(
-        r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{},"hash":"{}",{start},"builtins":{},"edits":[{}]}}"#,
-        state.environment.tick,
-        hash(state),
-        to_json(&builtins),
-        edits.join(",")
-    )
+    to_json(&builtins)
 }
 
 /// Version 1 of the format, without its `format` and `version`. It is released, and may not change.
@@ -89,14 +125,14 @@ struct RecordingV1 {
 
 /// A recording that has been read.
 pub struct Recording {
-    pub start: RecordedStart,
-    pub first_tick: u64,
-    pub last_tick: u64,
+    pub(crate) start: RecordedStart,
+    pub(crate) first_tick: u64,
+    pub(crate) last_tick: u64,
     /// The world's hash at `last_tick`.
-    pub hash: String,
+    pub(crate) hash: String,
     /// The built-ins that the run used, as they were then.
-    pub builtins: Vec<LibraryEntry>,
-    pub edits: Vec<RecordedEdit>,
+    pub(crate) builtins: Vec<LibraryEntry>,
+    pub(crate) edits: Vec<RecordedEdit>,
 }
 
 pub enum RecordedStart {
@@ -109,17 +145,25 @@ pub struct RecordedEdit {
     pub json: Value,
 }
 
+/// Reads a recording's text, and checks its form.
 pub fn read_recording(text: &str) -> Result<Recording> {
-    let mut document = decode::parse(text)?;
+    let mut document =
+        flockwork_reader::read_to_depth(text, MAX_RECORDING_DEPTH).map_err(Error::from_problem)?;
     if document.take("format").as_ref().and_then(Value::text) != Some(FORMAT) {
         return Err(Error::corrupt("This is not a Flockwork recording."));
     }
     check_version(&document.take("version").unwrap_or_default()).within("version")?;
+    // Decoding copies whatever it is given, and a snapshot is too large for that.
+    let snapshot = match document.get_mut("snapshot").map(|snapshot| &mut snapshot.data) {
+        Some(Data::Text(base64)) => mem::take(base64),
+        _ => String::new(),
+    };
     let saved: RecordingV1 = decode::strict(&document)?;
+    drop(document);
     limits::NAMED_THINGS.check_len(saved.builtins.len()).within("builtins")?;
 
     let start = match (saved.snapshot, saved.scene, saved.seed) {
-        (Some(snapshot), None, _) => match BASE64.decode(snapshot) {
+        (Some(_), None, _) => match BASE64.decode(snapshot) {
             Ok(bytes) => RecordedStart::Snapshot(bytes),
             Err(_) => return Err(Error::corrupt("This is not base64.").within("snapshot")),
         },

@@ -1,6 +1,7 @@
 //! The scene: the one document that a world is made from.
 
 use super::builtins;
+use super::library::AssetKind;
 #[cfg(feature = "schema")]
 use super::prefab::Prefab;
 use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
@@ -141,9 +142,9 @@ impl Scene {
         }
         self.bounds.check().within("bounds")?;
         limits::OBSTACLES.check_len(self.obstacles.len()).within("obstacles")?;
-        check_table(&self.prefabs).within("prefabs")?;
-        check_table(&self.assets).within("assets")?;
-        check_table(&self.brains).within("brains")?;
+        check_table(&self.prefabs, &[AssetKind::Prefab]).within("prefabs")?;
+        check_table(&self.assets, &AssetKind::ALL).within("assets")?;
+        check_table(&self.brains, &[]).within("brains")?;
         limits::LIST_ENTRIES.check_len(self.spawn.len()).within("spawn")?;
         limits::LIST_ENTRIES.check_len(self.commands.len()).within("commands")?;
         let mut total = 0;
@@ -183,12 +184,13 @@ fn check_not_newer(version: f64) -> Result<()> {
     Ok(())
 }
 
-/// Checks an object of prefabs, assets or brains by name.
-fn check_table(table: &Value) -> Result<()> {
+/// Checks an object of prefabs, assets or brains by name. It may hold all that a library does of
+/// these `kinds`, and the library counts each kind exactly as it is filled.
+fn check_table(table: &Value, kinds: &[AssetKind]) -> Result<()> {
     if !table.is_map() {
         return Err(Error::invalid(format!("Expected an object, not {}.", table.describe())));
     }
-    limits::NAMED_THINGS.check_len(table.members().len())
+    AssetKind::check_total(kinds, table.members().len())
 }
 
 /// The names of the built-in scenes.
@@ -198,11 +200,11 @@ pub fn scenes() -> impl Iterator<Item = &'static str> {
 
 /// Parses a scene's text, or the built-in scene that the text names.
 pub fn parse_scene(name_or_text: &str) -> Result<Value> {
-    limits::TEXT_BYTES.check_len(name_or_text.len())?;
     let name = name_or_text.trim();
     if name.is_empty() || name_or_text.contains(['{', '[', '\n']) {
         return decode::parse(name_or_text);
     }
+    limits::TEXT_BYTES.check_len(name.len())?;
     match builtins::SCENES.iter().find(|scene| scene.name.eq_ignore_ascii_case(name)) {
         Some(scene) => decode::parse(scene.text),
         None => Err(Error::unknown("built-in scene", name_or_text, &mut scenes())),

@@ -44,6 +44,13 @@ impl AssetKind {
         }
     }
 
+    /// Refuses a `count` of entries that a library could not hold of these kinds together.
+    pub fn check_total(kinds: &[Self], count: usize) -> Result<()> {
+        let builtin_count = kinds.iter().map(|kind| kind.builtins().len()).sum();
+        let own_count = count.saturating_sub(builtin_count);
+        limits::NAMED_THINGS.check_len(own_count.div_ceil(kinds.len().max(1)))
+    }
+
     fn builtins(self) -> &'static [Builtin] {
         match self {
             Self::Prefab => builtins::PREFABS,
@@ -201,7 +208,12 @@ impl Library {
         match indexes.get(&key) {
             Some(&index) => list[index] = entry,
             None => {
-                limits::NAMED_THINGS.check_len(indexes.len() + 1)?;
+                if limits::NAMED_THINGS.check_len(indexes.len() + 1).is_err() {
+                    // One that hides a built-in is not counted, since a world's own scene adds those.
+                    let names = indexes.values().map(|&index| &list[index].name).chain([&entry.name]);
+                    let counted = names.filter(|name| entry.kind.builtin(name).is_none());
+                    limits::NAMED_THINGS.check_len(counted.count())?;
+                }
                 indexes.insert(key, list.len());
                 list.push(entry);
             }

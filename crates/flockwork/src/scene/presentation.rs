@@ -1,10 +1,10 @@
 //! The parts of a scene that only a page uses. They never affect a run.
 
-use crate::base::error::{Error, Result, Within};
+use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::json::quantity::{Number, Point, Positive, check_rectangle};
-use flockwork_reader::Value;
+use flockwork_reader::{Data, MAX_DEPTH, Value};
 
 settings! {
     /// A rectangle of the world.
@@ -106,6 +106,23 @@ impl Stage {
         for (key, _) in self.set.members() {
             pointer::split(key).within(key).within("set")?;
         }
+        // An edit could otherwise nest a scene deeper than it can be read.
+        if is_deeper_than(&self.set, MAX_DEPTH - LEVELS_ABOVE_SET) {
+            let cause = format!("The scene's nesting is deeper than {MAX_DEPTH} levels.");
+            return Err(Error::new(ErrorCode::Limit, cause).within("set"));
+        }
         Ok(())
+    }
+}
+
+/// A stage's `set` lies within the stage, a list and the scene.
+const LEVELS_ABOVE_SET: usize = 3;
+
+fn is_deeper_than(value: &Value, levels: usize) -> bool {
+    let is_too_deep = |part| is_deeper_than(part, levels - 1);
+    match &value.data {
+        Data::List(items) => levels == 0 || items.iter().any(is_too_deep),
+        Data::Map(members) => levels == 0 || members.iter().any(|(_, part)| is_too_deep(part)),
+        _ => false,
     }
 }

@@ -1,13 +1,16 @@
 //! What `flockwork-wasm` and the fuzzer need beyond the public interface. None of it is promised.
 
+pub use super::create::Creation;
 pub use super::replay::{Keyframe, Replay};
 pub use crate::base::simd::{splat, splat_int};
+pub use crate::edits::assets::decode_asset;
 pub use crate::edits::edit::Reply;
 pub use crate::minds::host::{BrainCall, Host};
+pub use crate::save::recording::read_recording;
 pub use crate::step::pipeline::Phase;
 
-use super::World;
-use crate::base::error::Result;
+use super::{World, long_texts};
+use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
 use crate::edits::console;
 use crate::json::decode;
@@ -30,11 +33,16 @@ pub fn hosted_functions(host: Box<dyn Host>, brains: &[String], actions: &[Strin
     functions
 }
 
-/// Makes a world from JSON that a program wrote. Its errors have no line and column, which would
-/// mean nothing to the user.
-pub fn world_from_object(json: &str, seed: Option<u32>, functions: Functions) -> Result<World> {
-    limits::TEXT_BYTES.check_len(json.len())?;
-    World::from_document(&decode::parse(json)?, seed, functions)
+/// Refuses a document that JavaScript could not hold as a string.
+pub fn check_fits_string(document: &str) -> Result<()> {
+    /// V8 has the lowest limit of the engines.
+    const LONGEST_STRING: usize = (1 << 29) - 24;
+
+    if document.len() <= LONGEST_STRING {
+        return Ok(());
+    }
+    let cause = "This is over 512 MB as text, which JavaScript cannot hold. Save a snapshot.";
+    Err(Error::new(ErrorCode::Limit, cause))
 }
 
 /// A built-in scene or a scene's text as strict JSON. Only its syntax is checked.
@@ -44,7 +52,11 @@ pub fn read_scene(name_or_text: &str) -> Result<String> {
 
 /// Applies an edit that is written as JSON.
 pub fn apply(world: &mut World, edit: &str) -> Result<Reply> {
-    world.apply_json(&decode::parse(edit)?)
+    let json = decode::parse(edit)?;
+    if let Some(values) = json.get("values") {
+        long_texts::check_settings(values)?;
+    }
+    world.apply_json(&json)
 }
 
 /// Runs ticks, and tells `phase_ended` as each phase ends.
@@ -57,6 +69,12 @@ pub fn run(world: &mut World, ticks: u64, phase_ended: &mut dyn FnMut(Phase)) ->
 /// Fixes the edits recorded so far, for a keyframe, and returns how many they are.
 pub fn seal_edits(world: &mut World) -> usize {
     world.journal.seal()
+}
+
+/// Ends the borrows that a question held when a trap cut it short.
+pub fn end_borrows(world: &mut World) {
+    let used_builtins = &mut world.state.library.used_builtins;
+    *used_builtins = std::mem::take(used_builtins.get_mut()).into();
 }
 
 /// Where the player is, if it is present.

@@ -1,9 +1,9 @@
 //! The calls that change a world. Each makes the same edit that JavaScript would, so both get the
 //! same checks and the same recording.
 
-use super::World;
+use super::{World, long_texts};
 use crate::base::error::{Result, Within};
-use crate::edits::assets::{Asset, decode_text};
+use crate::edits::assets::{Asset, decode_asset};
 use crate::edits::edit::{Edit, Reply};
 use crate::json::decode;
 use crate::minds::brain::{Brain, Me, Tools};
@@ -142,7 +142,9 @@ impl World {
 
     /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt` or `/bounds` respawns.
     pub fn set(&mut self, pointer: &str, json: &str) -> Result<()> {
-        self.change(Edit::Set { values: object(pointer, decode::parse(json)?) })
+        let values = object(pointer, decode::parse(json)?);
+        long_texts::check_settings(&values)?;
+        self.change(Edit::Set { values })
     }
 
     /// Runs a console line, such as `groupTestOne`, and returns the reply.
@@ -213,7 +215,7 @@ impl World {
 
     /// Loads a `.behavior`, `.group` or `.prefab` file.
     pub fn load_asset(&mut self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Asset> {
-        let text = decode_text(contents.as_ref())?;
+        let text = decode_asset(contents.as_ref())?;
         let Reply::Loaded(asset) =
             self.apply(&Edit::LoadAsset { file: file_name.to_owned(), text })?
         else {

@@ -6,6 +6,7 @@
 pub mod boundary;
 mod create;
 pub mod edit_calls;
+mod long_texts;
 pub mod queries;
 mod replay;
 

@@ -12,13 +12,16 @@ import { replay, restoreWorld } from "../api/index.js";
  * @property {boolean} isNewRun Whether the element has just started it from a scene.
  */
 
+/** @typedef {(signal: AbortSignal) => Promise<World>} Resume */
+
 /**
- * @typedef {object} WorldSlotHooks
- * @property {(fallbackSeed?: number) => Promise<World>} createWorld Makes the world that the tag describes.
+ * @typedef {object} WorldHolderHooks
+ * @property {(options: { fallbackSeed?: number, signal: AbortSignal }) => Promise<World>} createWorld Makes
+ *   the world that the tag describes.
  * @property {(swap: Swap) => void} onSwap A world, or none, has been put in. This comes before `load`.
  * @property {() => void} onStart A world from `createWorld` has been put in. This comes after `load`.
  * @property {(world: World) => void} onChange The world has been stepped or edited.
- * @property {() => void} onError A load has failed. This comes before the `error` event.
+ * @property {() => void} onError A load, or the world on show, has failed. This comes before the `error` event.
  */
 
 /** A promise that is settled from outside, and that knows whether it has been. */
@@ -52,11 +55,11 @@ class PendingWorld {
   }
 }
 
-export class WorldSlot {
+export class WorldHolder {
   /** @type {World | null} */
   world = null;
   /**
-   * Why there is no world, if the last load failed.
+   * Why there is no world, if the last one failed or could not be loaded.
    * @type {FlockworkError | undefined}
    */
   error;
@@ -67,8 +70,11 @@ export class WorldSlot {
   #isOwned = false;
   #unsubscribe = () => {};
   #ready = new PendingWorld();
-  /** Each load takes the next number, and gives up if another has been taken since. */
-  #latestLoad = 0;
+  /**
+   * This is present while a load is under way, and cancels it.
+   * @type {AbortController | undefined}
+   */
+  #pendingLoad;
   /**
    * The run of an element that is out of the page. Unlike a world, a snapshot needs no freeing, so an
    * element that never comes back leaks nothing.
@@ -78,7 +84,7 @@ export class WorldSlot {
 
   /**
    * @param {HTMLElement} element
-   * @param {WorldSlotHooks} hooks
+   * @param {WorldHolderHooks} hooks
    */
   constructor(element, hooks) {
     this.#element = element;
@@ -95,8 +101,26 @@ export class WorldSlot {
    */
   assign(world) {
     this.#beginLoad();
-    this.#swap(world);
+    this.guard(() => this.#swap(world));
     if (!world) this.#load();
+  }
+
+  /**
+   * Runs the element's own work on the world. If that fails, as for lack of memory, no caller is there
+   * to catch the error, so the element shows it in the world's place.
+   * @template T
+   * @param {() => T} work
+   * @returns {T | undefined}
+   */
+  guard(work) {
+    try {
+      return work();
+    } catch (thrown) {
+      const error = asError(thrown);
+      // A world that frees itself has already told its listeners why.
+      if (error !== this.error) this.#fail(error);
+      return undefined;
+    }
   }
 
   /** Loads the world that the tag describes. */
@@ -107,25 +131,26 @@ export class WorldSlot {
   /** Starts the run again with the same seed. A world that the page has given has only its recording to go by. */
   restart() {
     const fallbackSeed = this.world?.seed;
-    const recording = this.#isOwned ? undefined : this.world?.recording();
-    const resume = recording && (() => replay(recording, { toTick: recording.firstTick }));
+    const recording = this.#isOwned ? undefined : this.#save((world) => world.recording());
+    /** @type {Resume | undefined} */
+    const resume = recording && ((signal) => replay(recording, { toTick: recording.firstTick, signal }));
     this.#load({ resume, fallbackSeed });
   }
 
   /** Carries on with the world or the saved run, if there is one, now that the element is in a page. */
   attach() {
     const savedRun = this.#savedRun;
-    if (this.world) this.#swap(this.world, { isOwned: this.#isOwned });
-    else this.#load({ resume: savedRun && (() => restoreWorld(savedRun)) });
+    if (this.world) this.guard(() => this.#swap(this.world, { isOwned: this.#isOwned }));
+    else this.#load({ resume: savedRun && ((signal) => restoreWorld(savedRun, { signal })) });
   }
 
   /** Lets go of the world, now that the element has left the page. Its own world is saved and freed. */
   detach() {
-    this.#latestLoad++;
+    this.#cancelLoad();
     this.#unsubscribe();
     if (!this.#isOwned) return;
     // If another scene was being loaded, the old run is not the one to come back to.
-    const savedRun = this.#ready.isSettled ? this.world?.snapshot() : undefined;
+    const savedRun = this.#ready.isSettled ? this.#save((world) => world.snapshot()) : undefined;
     this.#swap(null);
     this.#savedRun = savedRun;
   }
@@ -135,38 +160,59 @@ export class WorldSlot {
     this.#savedRun = undefined;
   }
 
-  /** Gives up on any load under way, has `ready` wait for the next world, and returns the new load's number. */
+  /**
+   * Writes the run down. A world that is too large for that gives nothing, and starts from the tag again.
+   * @template T
+   * @param {(world: World) => T} write
+   */
+  #save(write) {
+    try {
+      return this.world ? write(this.world) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Cancels any load under way, and has `ready` wait for the next world. */
   #beginLoad() {
     if (this.#ready.isSettled) this.#ready = new PendingWorld();
     this.#savedRun = undefined;
-    this.#latestLoad++;
-    return this.#latestLoad;
+    this.#cancelLoad();
+  }
+
+  #cancelLoad() {
+    this.#pendingLoad?.abort();
+    this.#pendingLoad = undefined;
   }
 
   /**
    * @param {object} [options]
-   * @param {() => Promise<World>} [options.resume] A way to the world that is tried before the tag.
+   * @param {Resume} [options.resume] A way to the world that is tried before the tag.
    * @param {number} [options.fallbackSeed]
    */
   async #load({ resume, fallbackSeed } = {}) {
-    const thisLoad = this.#beginLoad();
-    const isOvertaken = () => thisLoad !== this.#latestLoad;
+    this.#beginLoad();
+    this.#pendingLoad = new AbortController();
+    const { signal } = this.#pendingLoad;
     // Several attributes often change together. After this wait, only the last of their loads goes on.
     await Promise.resolve();
-    if (isOvertaken() || !this.#element.isConnected) return;
+    if (signal.aborted || !this.#element.isConnected) return;
 
     try {
       // A run that cannot be resumed, as when it needs the page's own functions, falls back on the tag.
-      const resumed = await resume?.().catch(() => undefined);
-      const world = resumed ?? (await this.#hooks.createWorld(fallbackSeed));
-      if (isOvertaken()) {
+      const resumed = await resume?.(signal).catch(() => undefined);
+      const world = resumed ?? (await this.#hooks.createWorld({ fallbackSeed, signal }));
+      if (signal.aborted) {
         world.free();
         return;
       }
+      this.#pendingLoad = undefined;
       this.#swap(world, { isOwned: true, isNewRun: !resumed });
       if (!resumed) this.#hooks.onStart();
     } catch (thrown) {
-      if (!isOvertaken()) this.#fail(asError(thrown));
+      if (signal.aborted) return;
+      this.#pendingLoad = undefined;
+      this.#fail(asError(thrown));
     }
   }
 
@@ -175,7 +221,11 @@ export class WorldSlot {
     this.#swap(null);
     this.error = error;
     this.#hooks.onError();
-    this.#ready.reject(error);
+    // If the next world is on its way, `ready` waits for that one.
+    if (!this.#pendingLoad) {
+      if (this.#ready.isSettled) this.#ready = new PendingWorld();
+      this.#ready.reject(error);
+    }
     this.#element.dispatchEvent(new CustomEvent("error", { detail: error }));
   }
 
@@ -208,7 +258,8 @@ export class WorldSlot {
 
   /** @param {World} world */
   #onWorldEvent(world) {
-    if (world.freed) this.#swap(null);
+    if (world._failure) this.#fail(world._failure);
+    else if (world.freed) this.#swap(null);
     else this.#hooks.onChange(world);
   }
 }
