@@ -175,7 +175,7 @@ export default class CodePanel extends Panel {
    */
   #textInWorld(world) {
     if (this.#tab === "Scene") return formatScene(world.scene());
-    if (this.#tab === "Brain") return world.scene().brains[this.#name] ?? NEW_BRAIN;
+    if (this.#tab === "Brain") return world.get("/brains")[this.#name] ?? NEW_BRAIN;
     return world.names().trees.includes(this.#name) ? world.treeText(this.#name) : NEW_TREE;
   }
 

@@ -34,7 +34,7 @@ export default class RulesPanel extends Panel {
 
   /** @param {World | null} world */
   render(world) {
-    const prefabs = world?.scene().prefabs ?? {};
+    const prefabs = world?.get("/prefabs") ?? {};
     const flockNames = Object.keys(prefabs).filter((name) => prefabs[name].steering);
     if (!world || flockNames.length === 0) {
       return html`<p>No agent of this scene steers by rules. Trees and brains are under Code.</p>`;

@@ -93,7 +93,7 @@ pub fn assign(state: &mut State, label: &Name, assignment: Assignment) -> Result
         state.archetypes.put_tree(tree);
     }
     changes.apply(state, &slots, AssignedProgress::Restart);
-    state.recompile()?;
+    state.invalidate_table();
     Ok(slots.len())
 }
 

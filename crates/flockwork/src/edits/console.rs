@@ -235,7 +235,7 @@ fn nuke(state: &mut State, _: &[&str]) -> Result<String> {
     membership::leave(state, &state.slots_where(&|archetype| archetype.hive.is_some()))?;
     let hives = counted(state.groups.hive_labels().count(), "hive");
     state.groups.clear();
-    state.recompile()?;
+    state.invalidate_table();
     let agents = counted(tagged.len(), "tagged agent");
     Ok(format!("Destroyed {agents} and {hives}. Run loadTestData again before a group test."))
 }

@@ -1,10 +1,10 @@
 //! Fills a state from its scene, a step at a time, so that a page can stay responsive meanwhile.
 
 use super::{assets, console, obstacles, population, settings};
-use crate::base::error::{Result, Within};
+use crate::base::error::{ErrorCode, Result, Within};
 use crate::base::message_log::MessageLog;
 use crate::json::name::Name;
-use crate::scene::format::Scene;
+use crate::scene::format::{Scene, Spawn};
 use crate::scene::library::Library;
 use crate::state::State;
 use flockwork_reader::{Data, Value};
@@ -18,20 +18,29 @@ type Step = Box<dyn FnOnce(&mut State, &mut MessageLog) -> Result<()>>;
 #[derive(Default)]
 pub struct Setup {
     steps: VecDeque<Step>,
+    /// Whether a prefab, a spawn or a command that is refused gives only a warning.
+    is_lenient: bool,
 }
 
 impl Setup {
     /// An empty state, and the steps that bring it to tick 0. `library` has what the world knows
     /// before the scene is read.
-    pub fn create(mut scene: Scene, seed: u32, library: Library) -> (State, Self) {
+    pub fn create(scene: Scene, seed: u32, library: Library) -> (State, Self) {
+        let (state, mut setup) = Self::without_population(scene, seed, library);
+        setup.push_population(&state.scene);
+        (state, setup)
+    }
+
+    fn without_population(mut scene: Scene, seed: u32, library: Library) -> (State, Self) {
         // These four parts move out of the scene, to where edits will change them.
         let prefabs = mem::replace(&mut scene.prefabs, Value::map());
         let files = mem::replace(&mut scene.assets, Value::map());
         let brains = mem::replace(&mut scene.brains, Value::map());
         let obstacle_list = mem::take(&mut scene.obstacles);
+        let is_lenient = mem::take(&mut scene.lenient);
         let state = State { library, ..State::empty(scene, seed) };
 
-        let mut setup = Self::default();
+        let mut setup = Self { is_lenient, ..Self::default() };
         for (name, source) in into_members(brains) {
             setup.push(move |state, _| {
                 put_brain(&mut state.library, &name, &source).within(&name).within("brains")
@@ -44,7 +53,6 @@ impl Setup {
         }
         setup.push_prefabs(prefabs);
         setup.push(|state, _| obstacles::add_all(&mut state.environment.obstacles, obstacle_list));
-        setup.push_population(&state.scene);
         (state, setup)
     }
 
@@ -70,6 +78,21 @@ impl Setup {
         self.steps.push_back(Box::new(step));
     }
 
+    /// Adds a step that a lenient scene may do without.
+    fn push_skippable(&mut self, step: impl FnOnce(&mut State) -> Result<()> + 'static) {
+        if !self.is_lenient {
+            return self.push(|state, _| step(state));
+        }
+        self.push(|state, log| {
+            let mut copy = state.clone();
+            match step(&mut copy) {
+                Ok(()) => *state = copy,
+                Err(error) => log.log(&format!("This part of the scene was skipped: {error}")),
+            }
+            Ok(())
+        });
+    }
+
     pub fn is_done(&self) -> bool {
         self.steps.is_empty()
     }
@@ -87,19 +110,75 @@ impl Setup {
         self.push(move |state, _| settings::put_prefabs(&mut state.library, &prefabs));
         // A prefab is checked now even if nothing spawns it.
         for name in names {
-            self.push(move |state, _| state.library.prefab(&name).map(drop));
+            self.push_skippable(move |state| state.library.prefab(&name).map(drop));
         }
     }
 
     /// Adds the scene's spawns, and then its commands.
     fn push_population(&mut self, scene: &Scene) {
         for (index, entry) in scene.spawn.iter().cloned().enumerate() {
-            self.push(move |state, _| population::spawn_scene_entry(state, index, &entry));
+            if self.is_lenient {
+                self.push(move |state, log| {
+                    spawn_what_fits(state, index, entry, log);
+                    Ok(())
+                });
+            } else {
+                self.push(move |state, _| population::spawn_scene_entry(state, index, &entry));
+            }
         }
         for (index, line) in scene.commands.iter().cloned().enumerate() {
-            self.push(move |state, _| console::run_scene_command(state, index, &line));
+            self.push_skippable(move |state| console::run_scene_command(state, index, &line));
         }
     }
+}
+
+/// Makes the agents of an entry of a lenient scene, or as many of them as have room.
+fn spawn_what_fits(state: &mut State, index: usize, mut entry: Spawn, log: &mut MessageLog) {
+    let Err(error) = population::spawn_scene_entry(state, index, &entry) else { return };
+    if error.code() != ErrorCode::NoRoom {
+        return log.log(&format!("This part of the scene was skipped: {error}"));
+    }
+    // Ever smaller parts fill the room that there is.
+    let wanted = entry.count;
+    let mut made = 0;
+    while entry.count > 1 {
+        entry.count = entry.count.div_ceil(2).min(wanted - made);
+        if population::spawn_scene_entry(state, index, &entry).is_ok() {
+            made += entry.count;
+        }
+    }
+    log.log(&format!("/spawn/{index}: Only {made} of {wanted} have room."));
+}
+
+/// Whether a scene can be set up without leniency. `library` is as for [`Setup::create`].
+pub fn sets_up(scene: Scene, seed: u32, library: Library) -> bool {
+    let (mut state, mut setup) = Setup::without_population(scene, seed, library);
+    // A command may depend on every bird. Without one, the trial can leave most of them out.
+    if state.scene.commands.is_empty() {
+        for entry in state.scene.spawn.clone() {
+            setup.push(move |state, _| try_spawn(state, entry));
+        }
+    } else {
+        setup.push_population(&state.scene);
+    }
+    let mut log = MessageLog::default();
+    while !setup.is_done() {
+        if setup.advance(&mut state, &mut log).is_err() {
+            return false;
+        }
+    }
+    true
+}
+
+/// Birds are in nobody's way, so one stands for them all. The others only use up their ids, on which
+/// the places of later agents depend.
+fn try_spawn(state: &mut State, mut entry: Spawn) -> Result<()> {
+    let is_solid = state.library.prefab(&entry.prefab)?.settings.solid_radius().is_some();
+    let left_out = if is_solid { 0 } else { entry.count.saturating_sub(1) };
+    entry.count -= left_out;
+    population::spawn(state, &entry)?;
+    state.last_id += left_out;
+    Ok(())
 }
 
 fn into_members(table: Value) -> Vec<(String, Value)> {

@@ -21,7 +21,8 @@ pub fn refresh_agents(state: &mut State, library_before: Option<&Library>) -> Re
     for index in 0..state.archetypes.len() {
         refresh_archetype(state, index, library_before.is_some())?;
     }
-    state.recompile()
+    state.invalidate_table();
+    Ok(())
 }
 
 /// Refuses a prefab that does not resolve, unless it did not before either and is unchanged.

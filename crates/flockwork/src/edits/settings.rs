@@ -63,7 +63,7 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
             }
             ("prefabs" | "assets", _) => return refuse("Set one member at a time, by its name."),
             ("brains", _) => return refuse("Give a brain's source to loadBrain."),
-            ("seed" | "version", _) => return refuse("This is fixed when the world is made."),
+            ("seed" | "version" | "lenient", _) => return refuse("This is fixed when the world is made."),
             (key, _) => {
                 respawns |= RESPAWNING_KEYS.contains(&key);
                 let document =
@@ -111,7 +111,8 @@ fn empty_world(state: &mut State) -> Result<()> {
     for entry in state.library.entries_of(AssetKind::Group) {
         assets::register_group(&mut state.groups, &entry.document, &mut Vec::new())?;
     }
-    state.recompile()
+    state.invalidate_table();
+    Ok(())
 }
 
 /// Puts each member of a scene's `prefabs` in the library.

@@ -91,6 +91,7 @@ pub fn setting(state: &State, path: &str) -> Result<Value> {
     // Start from the smallest document that holds it. That accounts for the first so many keys.
     let (mut value, keys_used) = match &keys[..] {
         [first, name, ..] if first == "prefabs" => (filled_prefab(&state.library, name)?, 2),
+        [first] if first == "prefabs" => (state.library.peek(|| prefabs_in_use(state)), 1),
         [first, ..] if first == "obstacles" => (obstacle_list(state), 1),
         [first, ..] if KEPT_ELSEWHERE.contains(&first.as_str()) => (scene_document(state), 0),
         _ => (decode::to_value(&*state.scene), 0),

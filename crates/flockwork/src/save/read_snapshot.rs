@@ -17,6 +17,7 @@ use crate::space::bounds::FARTHEST;
 use crate::space::environment::{Epoch, Player};
 use crate::space::obstacles::Obstacles;
 use crate::space::route::KEPT_WAYPOINTS;
+use crate::scene::library::AssetKind;
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
 use crate::state::compiled_tree::CompiledTree;
@@ -39,7 +40,7 @@ pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
         restore_agent(&mut state, take(&mut payload)?)?;
     }
     state.archetypes.drop_empty(0..state.archetypes.len(), &mut state.agents);
-    state.recompile()?;
+    state.invalidate_table();
     if version == v1::VERSION {
         additions::make_up(&mut state);
     } else {

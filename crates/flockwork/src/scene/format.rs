@@ -46,6 +46,10 @@ settings! {
         pub brains: Value = Value::map(),
         /// Console lines that run after the spawns.
         pub commands: Vec<String> = [],
+        /// Whether it opens, with a warning, though a spawn has too little room, or a spawn, a command
+        /// or a prefab is refused. A world's own scene has this if edits have left it so.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub lenient: bool = false,
         /// A short name for the scene.
         pub title: Option<String> = None,
         /// One line on what to watch.

@@ -10,7 +10,6 @@ pub mod occupancy;
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
-use crate::base::error::Result;
 use crate::base::shared::Shared;
 use crate::json::name::Name;
 use crate::scene::format::Scene;
@@ -114,9 +113,8 @@ impl State {
     }
 
     /// Must follow every change of hives, and of which trees the archetypes name.
-    pub fn recompile(&mut self) -> Result<()> {
+    pub fn invalidate_table(&mut self) {
         self.archetypes.drop_unused_trees(&self.groups);
         self.archetypes.invalidate();
-        Ok(())
     }
 }

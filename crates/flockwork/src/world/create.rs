@@ -4,7 +4,7 @@ use super::{World, long_texts};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::base::message_log::MessageLog;
-use crate::edits::create::Setup;
+use crate::edits::create::{Setup, sets_up};
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
 use crate::minds::functions::Functions;
@@ -136,6 +136,18 @@ impl World {
 
         let origin = Origin::Scene { seed, json: document.to_string(), functions: names };
         Ok((Self::from_state(state, functions, origin), setup))
+    }
+
+    /// Whether this world's own scene opens as it is. Edits may have taken the room that a spawn needs,
+    /// or the tree that a command names.
+    pub(super) fn would_open(&self, document: &Value) -> bool {
+        let own = &self.state.library;
+        let library = Library {
+            actions: own.actions.clone(),
+            brains: own.brains.iter().filter(|brain| brain.source.is_none()).cloned().collect(),
+            ..Library::default()
+        };
+        Scene::read(document).is_ok_and(|scene| sets_up(scene, self.seed(), library))
     }
 
     fn from_state(state: State, functions: Functions, origin: Origin) -> Self {

@@ -1,5 +1,6 @@
 //! The calls that read a world.
 
+use flockwork_reader::Data;
 use super::World;
 use crate::base::error::Result;
 use crate::query::hash::hash;
@@ -87,12 +88,20 @@ impl World {
     }
 
     /// The scene as JSON: present settings and obstacles, the original spawns, defaults filled in.
+    /// It has `lenient` if it would not open without.
     pub fn scene(&self) -> String {
-        settings::scene_document(&self.state).to_string()
+        let mut document = settings::scene_document(&self.state);
+        if !self.would_open(&document) {
+            document.put("lenient", Data::Bool(true).into());
+        }
+        document.to_string()
     }
 
     /// The setting at a JSON Pointer, as JSON.
     pub fn get(&self, pointer: &str) -> Result<String> {
+        if pointer.is_empty() {
+            return Ok(self.scene());
+        }
         Ok(settings::setting(&self.state, pointer)?.to_string())
     }
 

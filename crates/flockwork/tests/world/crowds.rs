@@ -65,7 +65,7 @@ fn world_with_trees(mut scene: Value, seed: u32) -> World {
     let tree = |action: &str| format!("{{ sequence: [{action}, move_to, running] }}");
     scene["assets"] =
         json!({ "east.behavior": tree("aim_east"), "west.behavior": tree("aim_west") });
-    let aim = |x: f64| {
+    let aim = |x: f32| {
         move |_: &mut Me, _: &str, tools: &mut Tools| {
             tools.set_target([x, 0.0]);
             Outcome::Success

@@ -175,3 +175,30 @@ fn a_flock_that_straddles_a_wrapped_edge_gathers_there() {
     world.step(600);
     assert!(positions(&world, None).iter().all(|place| place[0].abs() > 19.0));
 }
+
+#[test]
+fn a_scene_whose_spawn_has_lost_its_room_opens_with_as_many_as_fit() {
+    let spawn = json!({ "prefab": "deer", "count": 30, "min": [0, 0], "max": [12, 12] });
+    let mut world = world(json!({ "spawn": [{ "prefab": "bird", "count": 9 }, spawn] }));
+    assert!(!world.scene().contains("lenient"));
+
+    let cover = json!({ "shape": "box", "at": [6, 7.5], "size": [14, 12] });
+    world.add_obstacle(&cover.to_string()).unwrap();
+    let mut opened = World::new(&world.scene(), None).unwrap();
+    let deer_count = opened.count() - 9;
+    assert!((3..30).contains(&deer_count), "{deer_count}");
+    assert_eq!(opened.messages(), [format!("/spawn/1: Only {deer_count} of 30 have room.")]);
+    assert_eq!(opened.scene(), world.scene());
+
+    let strict = world.scene().replace(r#","lenient":true"#, "");
+    assert_eq!(World::new(&strict, None).err().unwrap().code(), ErrorCode::NoRoom);
+}
+
+#[test]
+fn a_lenient_scene_skips_a_refused_command_whole() {
+    let commands = ["assign herd nowhere", "spawnPrefab deer 2"];
+    let mut world = world(json!({ "lenient": true, "commands": commands }));
+    assert_eq!(world.count(), 2);
+    let [warning] = &world.messages()[..] else { panic!("one warning") };
+    assert!(warning.contains("skipped") && warning.contains("/commands/0"), "{warning}");
+}

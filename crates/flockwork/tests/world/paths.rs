@@ -79,8 +79,7 @@ fn each_body_ends_a_round_trip_and_a_path_that_uses_a_stretch_twice() {
 #[test]
 fn each_body_reaches_the_end_of_random_paths_and_rests() {
     let mut dice = Dice(1);
-    let cases = std::env::var("PATH_CASES").map_or(150, |text| text.parse().unwrap());
-    for case in 0..cases {
+    for case in 0..150 {
         // Points of a small lattice make edges that overlap, and free ones make edges that cross.
         let size = dice.pick(&[2.0, 6.0, 12.0]);
         let count = 2 + dice.below(9);

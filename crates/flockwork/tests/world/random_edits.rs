@@ -157,7 +157,7 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
 #[test]
 fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
     let mut refusals = 0;
-    let cases = std::env::var("EDIT_CASES").map_or(40, |text| text.parse().unwrap());
+    let cases = 400;
     for seed in 0..cases {
         let mut dice = Dice(seed);
         let mut world = world(starting_scene(&mut dice));
@@ -180,7 +180,7 @@ fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
             copy.step(ticks);
             assert!(copy.snapshot() == world.snapshot(), "{case}");
             if let Err(error) = World::new(&world.scene(), None) {
-                assert!(std::env::var("SKIP_SCENE").is_ok(), "{case}: {error}");
+                panic!("{case}: {error}");
             }
         }
         let mut replayed = World::replay(&world.recording(), Functions::new(), None).unwrap();

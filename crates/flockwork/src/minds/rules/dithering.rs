@@ -82,7 +82,7 @@ impl<'a, 'b> Approach<'a, 'b> {
         if !context.environment.obstacles.any_near(Aabb::point(agent.position), sight) {
             return None;
         }
-        let stop = rule.behavior().stop(context, agent)?;
+        let stop = rule.as_steer().stop(context, agent)?;
         let pull = stop.pull.clamp_length_max(1.0) * rule.weight().get();
         Some(Self { avoid, context, agent, stop, pull })
     }

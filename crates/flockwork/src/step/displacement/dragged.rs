@@ -63,16 +63,10 @@ impl<'a> Drag<'a> {
         let from = from.as_dvec2();
         let (dir, length) = (to.as_dvec2() - from).normalize_and_length();
         let way = SweptDisc { from, dir, length, radius: CENTER_RADIUS };
-        let is_another = |other: &Obstacle| other.id != self.obstacle.id && stops(other, terrain);
+        let is_another = |other: &Obstacle| other.id != self.obstacle.id && terrain.is_stopped_by(other);
         terrain.bounds.confine(to, 0.0) == terrain.bounds.confine_if_wrapped(to)
             && terrain.obstacles.cast(&way, is_another).is_none()
     }
-}
-
-fn stops(obstacle: &Obstacle, terrain: &Terrain) -> bool {
-    let is_avoided =
-        |layers: &[crate::json::name::Name]| layers.iter().any(|layer| **layer == *obstacle.layer);
-    obstacle.is_solid && terrain.avoided_layers.is_none_or(is_avoided)
 }
 
 /// Where the first of `drags` that would jump over an agent pushes it instead. `place` is where the
@@ -83,7 +77,7 @@ pub fn pushed_place(
     place: Vec2,
     terrain: &Terrain,
 ) -> Option<Vec2> {
-    drags.iter().filter(|drag| stops(drag.obstacle, terrain)).find_map(|drag| {
+    drags.iter().filter(|drag| terrain.is_stopped_by(drag.obstacle)).find_map(|drag| {
         let pushed = drag.push(position, place, terrain.radius)?;
         drag.is_way_clear(position, pushed, terrain)
             .then(|| terrain.bounds.confine_if_wrapped(pushed))
