@@ -65,6 +65,7 @@ export class World {
     this.#checkUsable();
     this.#isInCall = true;
     try {
+      if (use === "copyOut") this.#object.read((raw) => raw.fillCaches());
       return this.#object[use](call);
     } catch (thrown) {
       throw this.freed ? this.#fail(/** @type {FlockworkError} */ (thrown)) : thrown;

@@ -48,7 +48,8 @@ pub fn read(text: &str) -> Result<Value, Problem> {
 /// Reads a document that wraps others, and so may nest a few levels deeper than they do.
 pub fn read_to_depth(text: &str, max_depth: usize) -> Result<Value, Problem> {
     let rest = text.trim_start_matches(BYTE_ORDER_MARK);
-    let mut reader = Reader { rest, at: Position { line: 1, column: 1 }, has_hash_comments: false, max_depth };
+    let mut reader =
+        Reader { rest, at: Position { line: 1, column: 1 }, has_hash_comments: false, max_depth };
     let value = reader.read_value(0, Expected::Document)?;
     reader.skip_blanks(Expected::Punctuation)?;
     match reader.peek() {

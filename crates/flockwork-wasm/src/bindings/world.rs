@@ -299,6 +299,12 @@ impl RawWorld {
         document(self.world.recording())
     }
 
+    /// Comes before a read whose memory is freed if it traps, so that such a read keeps nothing.
+    #[wasm_bindgen(js_name = fillCaches)]
+    pub fn fill_caches(&self) {
+        boundary::fill_caches(&self.world);
+    }
+
     /// The hash of the state.
     pub fn hash(&self) -> String {
         self.world.hash()

@@ -63,7 +63,9 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
             }
             ("prefabs" | "assets", _) => return refuse("Set one member at a time, by its name."),
             ("brains", _) => return refuse("Give a brain's source to loadBrain."),
-            ("seed" | "version" | "lenient", _) => return refuse("This is fixed when the world is made."),
+            ("seed" | "version" | "lenient", _) => {
+                return refuse("This is fixed when the world is made.");
+            }
             (key, _) => {
                 respawns |= RESPAWNING_KEYS.contains(&key);
                 let document =

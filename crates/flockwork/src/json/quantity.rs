@@ -83,7 +83,7 @@ const FULL_TURN_SLACK: f64 = 0.02;
 
 quantity! {
     /// An angle of up to a full turn, and a little more for those who round 2π up.
-    Arc from 0.0, to TAU + FULL_TURN_SLACK
+    Angle from 0.0, to TAU + FULL_TURN_SLACK
 }
 
 quantity! {

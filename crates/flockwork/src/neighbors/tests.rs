@@ -13,7 +13,7 @@ use crate::agents::columns::Row;
 use crate::agents::storage::Agents;
 use crate::base::random::{Purpose, RandomStream};
 use crate::base::simd::Vec2x4;
-use crate::space::bounds::{Bounds, Edge};
+use crate::space::bounds::{Aabb, Bounds, Edge};
 use crate::space::environment::Environment;
 use glam::Vec2;
 use wide::f32x4;
@@ -206,15 +206,14 @@ fn a_search_of_any_radius_visits_everyone_within_it_once() {
         for center in scattered(40, SIDE) {
             for radius in [0.3, 1.0, 4.5, 50.0] {
                 let mut visited = Vec::new();
-                crowd.index.grids[0].for_each_within(
-                    center,
-                    radius,
-                    &crowd.bounds,
-                    |slot, offset| {
-                        assert_eq!(offset, crowd.offset(center, slot));
-                        visited.push(slot);
-                    },
-                );
+                let grid = &crowd.index.grids[0];
+                grid.for_each_run(Aabb::point(center), radius, |run| {
+                    let slots = grid.slots[run].iter().map(|&slot| slot as usize);
+                    let is_within = |&slot: &usize| {
+                        crowd.offset(center, slot).length_squared() < radius * radius
+                    };
+                    visited.extend(slots.filter(is_within));
+                });
                 let mut expected = crowd.within(center, radius);
                 expected.sort_unstable();
                 visited.sort_unstable();

@@ -210,7 +210,8 @@ impl Library {
             None => {
                 if limits::NAMED_THINGS.check_len(indexes.len() + 1).is_err() {
                     // One that hides a built-in is not counted, since a world's own scene adds those.
-                    let names = indexes.values().map(|&index| &list[index].name).chain([&entry.name]);
+                    let names =
+                        indexes.values().map(|&index| &list[index].name).chain([&entry.name]);
                     let counted = names.filter(|name| entry.kind.builtin(name).is_none());
                     limits::NAMED_THINGS.check_len(counted.count())?;
                 }

@@ -77,6 +77,11 @@ pub fn end_borrows(world: &mut World) {
     *used_builtins = std::mem::take(used_builtins.get_mut()).into();
 }
 
+/// Works out now what the next read would otherwise work out and keep.
+pub fn fill_caches(world: &World) {
+    world.state.table();
+}
+
 /// Where the player is, if it is present.
 pub fn player(world: &World) -> Option<[f64; 2]> {
     let position = world.state.environment.player.position()?;

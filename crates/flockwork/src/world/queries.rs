@@ -1,6 +1,5 @@
 //! The calls that read a world.
 
-use flockwork_reader::Data;
 use super::World;
 use crate::base::error::Result;
 use crate::query::hash::hash;
@@ -11,6 +10,7 @@ use crate::query::metrics::{Metrics, metrics};
 use crate::query::settings;
 use crate::save::recording::write_recording;
 use crate::save::write_snapshot::write_snapshot;
+use flockwork_reader::Data;
 
 /// The live columns of every agent, in no set order.
 #[derive(Clone, Copy)]

@@ -212,6 +212,18 @@ fn a_jam_comes_undone_alike_however_its_walkers_are_stored() {
     assert_eq!(run(1), run(7));
 }
 
+#[test]
+fn a_snapshot_in_the_midst_of_a_jam_carries_on_with_the_same_bits() {
+    let door = Door { width: 0.6, thickness: 0.2 };
+    let mut world = world(door_scene(door, Mind::Seek, 2.0, [30, 30]));
+    for _ in 0..12 {
+        let mut copy = restored(&world);
+        world.step(97);
+        copy.step(97);
+        assert!(copy.snapshot() == world.snapshot());
+    }
+}
+
 /// The furthest that anyone is after three more seconds from where it is now.
 fn most_drift(world: &mut World) -> f64 {
     let before = positions(world, None);
@@ -224,10 +236,13 @@ fn most_drift(world: &mut World) -> f64 {
 fn a_crowd_whose_target_leaves_no_room_beyond_the_door_comes_to_rest() {
     let mut scene = door_scene(Door { width: 1.0, thickness: 0.2 }, Mind::Seek, 2.0, [60, 0]);
     scene["prefabs"]["east"] = walker(Mind::Seek, 1.0, 2.0);
-    let mut world = world_with_trees(scene, 1);
-    world.step(180 * 30);
-    for _ in 0..10 {
-        assert!(most_drift(&mut world) < RADIUS / 2.0);
+    for seed in 1..=3 {
+        let mut world = world_with_trees(scene.clone(), seed);
+        world.step(300 * 30);
+        assert!(positions(&world, None).iter().all(|[x, _]| *x > 0.0), "all have squeezed in");
+        for _ in 0..10 {
+            assert!(most_drift(&mut world) < RADIUS / 2.0);
+        }
     }
 }
 
@@ -240,7 +255,7 @@ fn crowds_that_have_arrived_and_deer_that_find_their_own_way_are_left_alone() {
         "spawn": [{ "prefab": "east", "count": 60, "at": [-5, 0], "radius": 3 }],
     }));
     gathered.step(1800);
-    assert_eq!(gathered.hash(), "GATHERED");
+    assert_eq!(gathered.hash(), "e429b0a4452253f6");
 
     let mut herd = world(json!({
         "bounds": { "type": "walls", "min": [-8, -6], "max": [8, 6] },
@@ -249,5 +264,5 @@ fn crowds_that_have_arrived_and_deer_that_find_their_own_way_are_left_alone() {
     herd.tag(&(1..=40).collect::<Vec<_>>(), "flock").unwrap();
     run_commands(&mut herd, &["assign flock flock"]);
     herd.step(1800);
-    assert_eq!(herd.hash(), "HERD");
+    assert_eq!(herd.hash(), "6f0f9cfcae3489bf");
 }

@@ -97,7 +97,9 @@ fn null_removes_a_prefab_that_nothing_uses() {
     world.set("/prefabs", "{ a: null, b: null, e: {} }").unwrap();
     world.set("/prefabs/bird", "null").unwrap();
     let prefabs: Value = serde_json::from_str(&world.get("/prefabs").unwrap()).unwrap();
-    assert!(prefabs.as_object().unwrap().keys().eq(["bird", "c", "e"]), "{prefabs}");
+    let mut names: Vec<_> = prefabs.as_object().unwrap().keys().collect();
+    names.sort();
+    assert_eq!(names, ["bird", "c", "e"]);
     assert_ne!(world.inspect(2).unwrap().skin, "red", "it is the built-in bird again");
 }
 

@@ -121,5 +121,15 @@ fn only_known_cells_can_keep_what_a_read_allocates() {
     for name in ["flockwork", "flockwork-behavior", "flockwork-reader"] {
         found.extend(files_with(&crates.join(name).join("src"), &keeps_memory));
     }
-    assert_eq!(found, ["obstacles/mod.rs", "scene/library.rs"]);
+    // Only a tick or the inspector fills these, or they never outlive a call.
+    let unused_by_copies = [
+        "neighbors/index.rs",
+        "obstacles/mod.rs",
+        "obstacles/shape.rs",
+        "scene/library.rs",
+        "trees/context.rs",
+    ];
+    found.retain(|file| !unused_by_copies.contains(&file.as_str()));
+    // `boundary::fill_caches` fills this one beforehand.
+    assert_eq!(found, ["state/archetypes.rs"]);
 }

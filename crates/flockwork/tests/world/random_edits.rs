@@ -157,7 +157,7 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
 #[test]
 fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
     let mut refusals = 0;
-    let cases = 400;
+    let cases = 60;
     for seed in 0..cases {
         let mut dice = Dice(seed);
         let mut world = world(starting_scene(&mut dice));

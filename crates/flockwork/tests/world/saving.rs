@@ -220,10 +220,13 @@ fn a_well_formed_snapshot_with_impossible_contents_is_refused() {
     assert_eq!(claiming(COUNT_AT, &[255, 255, 255, 255, 15]).code(), ErrorCode::Limit);
     assert!(claiming(COUNT_AT, &[255, 255, 63]).to_string().contains("more agents than it holds"));
     // The last agent is a bird. It ends with five `f32`s (its position, its direction and its speed)
-    // and one byte which says that it has no further state.
+    // and one byte which says that it has no further state. Then come the additions of version 2,
+    // here a flag and three empty lists.
+    let agents_end = bytes.len() - 4;
+    assert_eq!(bytes[agents_end..], [0; 4]);
     for (from_end, number) in [(5, f32::NAN), (9, 5.0), (17, 1e9)] {
         let mut changed = bytes.clone();
-        changed[bytes.len() - from_end..][..4].copy_from_slice(&number.to_le_bytes());
+        changed[agents_end - from_end..][..4].copy_from_slice(&number.to_le_bytes());
         assert!(refusal(&sealed(changed)).to_string().contains("impossible"));
     }
 }

@@ -70,7 +70,9 @@ fn sprinters_with_too_many_pairs_to_list_move_as_if_all_were_listed() {
     let walker = json!({ "type": "walker", "speed": 1000 });
     let bug = json!({ "type": "bug", "radius": 0.5, "drag": 0, "maxAccel": 50 });
     let steering = json!({ "drive": 1000, "rules": [{ "type": "wander" }] });
-    for (edge, hash) in [("open", "OPEN"), ("walls", "WALLS"), ("wrap", "WRAP")] {
+    for (edge, hash) in
+        [("open", "e7f5bc4d97e45a84"), ("walls", "2a8fa0c2253d66a7"), ("wrap", "d00ff825ffee6411")]
+    {
         let crowd = |prefab: &str, count: u32| json!({ "prefab": prefab, "count": count, "min": [-28, -28], "max": [28, 28] });
         let mut world = world(json!({
             "dt": 1,

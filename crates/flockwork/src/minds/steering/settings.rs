@@ -3,7 +3,7 @@
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
-use crate::json::quantity::{Amount, Arc as Angle, Positive};
+use crate::json::quantity::{Amount, Angle, Positive};
 use crate::minds::rules::Rule;
 use crate::minds::rules::selectors::Target;
 use flockwork_reader::Value;

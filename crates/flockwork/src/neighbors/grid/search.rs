@@ -1,7 +1,7 @@
 //! Searches of a grid that work anywhere, across folds and wrapped edges.
 
 use super::Grid;
-use crate::space::bounds::{Aabb, Bounds};
+use crate::space::bounds::Aabb;
 use glam::Vec2;
 use std::cmp::Ordering;
 use std::convert::Infallible;
@@ -121,24 +121,5 @@ impl Grid {
             row = if row + 1 == row_count { 0 } else { row + 1 };
         }
         ControlFlow::Continue(())
-    }
-
-    /// Visits the slot and the offset of everyone closer than `radius` to `center`, in no set order.
-    #[inline(always)]
-    pub fn for_each_within(
-        &self,
-        center: Vec2,
-        radius: f32,
-        bounds: &Bounds,
-        mut visit: impl FnMut(usize, Vec2),
-    ) {
-        self.for_each_run(Aabb::point(center), radius, |run| {
-            for (entry, &slot) in self.entries[run.clone()].iter().zip(&self.slots[run]) {
-                let offset = bounds.offset(center, entry.position);
-                if offset.length_squared() < radius * radius {
-                    visit(slot as usize, offset);
-                }
-            }
-        });
     }
 }

@@ -22,7 +22,7 @@ const WRAPPED_ROUNDING: f32 = 1e-6;
 /// In a sparse herd, the grid's rows grow to at most this many fat discs high.
 const MOST_DISCS_PER_ROW: f32 = 8.0;
 /// Room is made for two pairs an agent and this many more, so that a warm tick seldom allocates.
-const SPARE_PAIRS: usize = 64;
+const SPARE_PAIRS: usize = 1024;
 /// The list holds at most this many pairs an agent. A packed crowd at a walk has about half as many.
 const MOST_PAIRS_PER_AGENT: usize = 24;
 /// Making it may take at most this many tests an agent. Searching a tree of bodies is then quicker.

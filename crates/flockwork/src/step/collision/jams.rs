@@ -26,6 +26,9 @@ const CROSSING_COSINE: f32 = 0.7;
 /// A walker is at a doorway if, all alone, it would pass a narrow place within this many steps of
 /// half a radius, and still be making way. That gets it from beside an arch to the inside of the door.
 const STEPS_TO_DOORWAY: u32 = 16;
+/// A narrow place that ends within this many of those steps is behind it. One who has come so far stays
+/// put, or a crowd that gathers just beyond a door would never rest.
+const STEPS_PAST_DOORWAY: u32 = 2;
 /// A narrow place has a wall within this many radii on each side. No arch spans a wider one.
 const WIDEST_DOORWAY_IN_RADII: f32 = 12.0;
 /// Making way means that the cosine between its step and its wanted way is above this.
@@ -178,11 +181,12 @@ impl Surrounded<'_> {
         let mut position = position;
         let mut last_step = Vec2::ZERO;
         let mut is_narrow = false;
-        for _ in 0..STEPS_TO_DOORWAY {
+        for step in 0..STEPS_TO_DOORWAY {
             let next = step_along_terrain(&terrain, position, self.way * length);
             last_step = next - position;
             is_narrow = is_narrow
-                || (!terrain.is_clear(position, position + across)
+                || (step >= STEPS_PAST_DOORWAY
+                    && !terrain.is_clear(position, position + across)
                     && !terrain.is_clear(position, position - across));
             position = terrain.bounds.confine_if_wrapped(next);
         }

@@ -63,7 +63,8 @@ impl<'a> Drag<'a> {
         let from = from.as_dvec2();
         let (dir, length) = (to.as_dvec2() - from).normalize_and_length();
         let way = SweptDisc { from, dir, length, radius: CENTER_RADIUS };
-        let is_another = |other: &Obstacle| other.id != self.obstacle.id && terrain.is_stopped_by(other);
+        let is_another =
+            |other: &Obstacle| other.id != self.obstacle.id && terrain.is_stopped_by(other);
         terrain.bounds.confine(to, 0.0) == terrain.bounds.confine_if_wrapped(to)
             && terrain.obstacles.cast(&way, is_another).is_none()
     }
