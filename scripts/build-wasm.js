@@ -5,7 +5,6 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { constants, deflateSync } from "node:zlib";
 import { bindgenVersion, externalCrates, sysroot, targetFolder, WASM_CRATE, WASM_TARGET } from "./cargo.js";
 import { cache, fail, root, run, runInBackground, say } from "./process.js";
 
@@ -23,6 +22,9 @@ const GENERATOR_ARGS = [
   `--target-dir=${join(cache, "bindgen")}`,
 ];
 
+/** More take longer, and save less than a kilobyte. */
+const ZOPFLI_ITERATIONS = 5;
+
 const WASM_OPT_ARGS = [
   // Merging every function into its one caller would hurt the engine's register allocation.
   "--one-caller-inline-max-function-size=200",
@@ -35,8 +37,10 @@ const WASM_OPT_ARGS = [
  * The text of a JavaScript module that exports these bytes as base64, for `unpack` in www/api/packing.js.
  * @param {Uint8Array} bytes
  */
-function packedModule(bytes) {
-  const deflated = deflateSync(bytes, { level: constants.Z_BEST_COMPRESSION, memLevel: constants.Z_MAX_MEMLEVEL });
+async function packedModule(bytes) {
+  // Zopfli writes what any inflater reads, about 4% smaller than zlib does. It may only just have been installed.
+  const { default: zopfli } = await import("@gfx/zopfli");
+  const deflated = Buffer.from(await zopfli.zlibAsync(bytes, { numiterations: ZOPFLI_ITERATIONS }));
   return `/** @type {string} */\nexport const packed = "${deflated.toString("base64")}";\n`;
 }
 

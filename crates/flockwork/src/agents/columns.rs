@@ -104,6 +104,12 @@ impl Columns {
         self.slots_by_id.slots()
     }
 
+    /// Puts some slots in the order of their agents' ids.
+    #[inline(never)]
+    pub fn sort_by_id(&self, slots: &mut [usize]) {
+        slots.sort_unstable_by_key(|&slot| self.id[slot]);
+    }
+
     /// The slot of the agent with this id, if it is alive.
     pub fn find(&self, id: u32) -> Option<usize> {
         self.slots_by_id.find(id)

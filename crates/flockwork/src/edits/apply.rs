@@ -129,7 +129,7 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
 fn slots_of(columns: &Columns, ids: &[u32]) -> Result<Vec<usize>> {
     let find = |(index, &id)| columns.slot_of(id).within_item("ids", index);
     let mut slots = ids.iter().enumerate().map(find).collect::<Result<Vec<usize>>>()?;
-    slots.sort_unstable_by_key(|&slot| columns.id[slot]);
+    columns.sort_by_id(&mut slots);
     slots.dedup();
     Ok(slots)
 }

@@ -10,14 +10,14 @@ use flockwork_reader::names::quoted;
 use std::collections::BTreeMap;
 
 pub fn check(before: &State, after: &State) -> Result<()> {
-    let old_settings: BTreeMap<_, _> = before
-        .archetypes
-        .iter()
-        .map(|archetype| (&archetype.prefab, &archetype.settings))
-        .collect();
+    let mut old_indexes = BTreeMap::new();
+    for (index, archetype) in before.archetypes.iter().enumerate() {
+        old_indexes.insert(archetype.prefab.clone(), index);
+    }
     let mut grown = None;
     for archetype in after.archetypes.iter() {
-        let Some(old) = old_settings.get(&archetype.prefab) else { continue };
+        let Some(&old_index) = old_indexes.get(&archetype.prefab) else { continue };
+        let old = &before.archetypes[old_index].settings;
         if archetype.settings.groups != old.groups {
             let result = limits::LABELS.check_len(archetype.groups.len());
             result.within("groups").within(&archetype.prefab).within("prefabs")?;

@@ -119,10 +119,11 @@ fn empty_world(state: &mut State) -> Result<()> {
 
 /// Puts each member of a scene's `prefabs` in the library.
 pub fn put_prefabs(library: &mut Library, prefabs: &Value) -> Result<()> {
-    let mut earlier_names = BTreeMap::new();
-    for (name, document) in prefabs.members() {
-        let result = match earlier_names.insert(name_key(name), name) {
-            Some(twin) => {
+    let mut indexes = BTreeMap::new();
+    for (index, (name, document)) in prefabs.members().iter().enumerate() {
+        let result = match indexes.insert(name_key(name), index) {
+            Some(earlier) => {
+                let (twin, _) = &prefabs.members()[earlier];
                 let cause = format!("Names ignore letter case, so this is {} again.", quoted(twin));
                 Err(Error::invalid(cause))
             }

@@ -99,7 +99,7 @@ impl State {
         } else {
             (0..columns.len()).filter(is_member).take(count).collect()
         };
-        slots.sort_unstable_by_key(|&slot| columns.id[slot]);
+        columns.sort_by_id(&mut slots);
         slots
     }
 

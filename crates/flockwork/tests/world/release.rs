@@ -112,3 +112,14 @@ fn every_recording_replays_is_written_again_and_carries_on() {
         run.assert_is_the_saved_world(world);
     }
 }
+
+#[test]
+fn a_snapshot_of_version_2_opens_is_written_again_and_carries_on() {
+    let snapshot = fixture("../v2/snapshot.flock");
+    let expected: Value = serde_json::from_slice(&fixture("../v2/snapshot.json")).unwrap();
+    let mut world = World::restore(&snapshot, Functions::new()).unwrap();
+    assert_eq!(world.hash(), expected["hash"]);
+    assert!(world.snapshot() == snapshot, "it writes another snapshot");
+    world.step(expected["laterTicks"].as_u64().unwrap());
+    assert_eq!(world.hash(), expected["laterHash"]);
+}

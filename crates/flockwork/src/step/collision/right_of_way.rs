@@ -72,13 +72,13 @@ impl RightOfWay {
     #[inline(never)]
     pub fn make_room(
         &mut self,
-        leader_slot: u32,
+        leader_slot: usize,
         narrow_phase: &mut NarrowPhase,
         states: &AgentStates,
         context: &CollisionContext,
     ) {
         let bounds = &context.environment.bounds;
-        let Some(leader) = narrow_phase.find_body(leader_slot as usize) else { return };
+        let Some(leader) = narrow_phase.find_body(leader_slot) else { return };
         if narrow_phase.bodies[leader].gives_way {
             return;
         }

@@ -74,7 +74,7 @@ pub struct Stalls {
     /// The tick that `walkers` is right for. On any other, the list is made again from the states.
     tick: Option<u64>,
     /// The slots of those who make an attempt on this tick. The lower id has priority, and is first.
-    leaders: Vec<u32>,
+    leaders: Vec<usize>,
     touching: Vec<u32>,
 }
 
@@ -83,7 +83,7 @@ impl Stalls {
         &self.walkers
     }
 
-    pub fn leaders(&self) -> &[u32] {
+    pub fn leaders(&self) -> &[usize] {
         &self.leaders
     }
 
@@ -138,11 +138,11 @@ impl Stalls {
                 let terrain = environment.terrain(archetype.radius);
                 goals[slot] = step_along_terrain(&terrain, position, direction * length);
                 state.moved = goals[slot] - position;
-                self.leaders.push(slot as u32);
+                self.leaders.push(slot);
             }
             true
         });
-        self.leaders.sort_unstable_by_key(|&slot| columns.id[slot as usize]);
+        columns.sort_by_id(&mut self.leaders);
     }
 
     /// Lets those who are out of patience go first, where only one of two may go.

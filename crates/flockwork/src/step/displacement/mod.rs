@@ -90,7 +90,7 @@ fn in_areas(
         let area = Aabb { min: min - margin, max: max + margin };
         slots.extend((0..columns.len()).filter(|&slot| area.contains(columns.position(slot))));
     }
-    slots.sort_unstable_by_key(|&slot| columns.id[slot]);
+    columns.sort_by_id(&mut slots);
     slots.dedup();
     slots
 }

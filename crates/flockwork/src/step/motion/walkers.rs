@@ -1,4 +1,4 @@
-//! Moves walkers who each run a tree on their own, four at a time.
+//! Moves walkers who run a tree, four at a time.
 //!
 //! It does just what `move_each` does, in two halves. A large herd's states do not fit in the
 //! cache, so the half that needs them, *easing* the velocity, is done as soon as their trees have

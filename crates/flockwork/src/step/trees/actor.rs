@@ -74,8 +74,15 @@ impl<'s, 'a> TreeActor<'s, 'a> {
     /// A leaf whose result depends on the order of the members calls this first. The others do not,
     /// since in a large hive that order jumps all over memory.
     pub fn sort_members_by_id(&mut self) {
-        let ids = &self.context.agents.columns.id;
-        self.members.sort_unstable_by_key(|&slot| ids[slot]);
+        self.context.agents.columns.sort_by_id(self.members);
+    }
+
+    /// A loop over the members calls this with the index of each.
+    #[inline(always)]
+    pub fn prefetch_if_due(&self, index: usize) {
+        if self.members.len() > 1 && index.is_multiple_of(PREFETCHED) {
+            prefetch(&self.context.agents.states, &self.members[index..]);
+        }
     }
 
     /// Acts on every member, and tells whether it worked for any. It is for leaves that seldom run,
@@ -83,7 +90,8 @@ impl<'s, 'a> TreeActor<'s, 'a> {
     #[inline(never)]
     pub fn any(&mut self, act: &mut dyn FnMut(&mut TreeAgent, &mut RoutePlanner) -> bool) -> bool {
         let mut has_worked = false;
-        for &slot in self.members.iter() {
+        for (index, &slot) in self.members.iter().enumerate() {
+            self.prefetch_if_due(index);
             has_worked |= act(&mut self.context.agent(slot), self.planner);
         }
         has_worked
@@ -115,9 +123,7 @@ impl<'s, 'a> TreeActor<'s, 'a> {
         }
         let mut is_running = false;
         for (index, &slot) in self.members.iter().enumerate() {
-            if index.is_multiple_of(PREFETCHED) {
-                prefetch(&self.context.agents.states, &self.members[index..]);
-            }
+            self.prefetch_if_due(index);
             if self.context.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
                 continue;
             }

@@ -32,7 +32,8 @@ impl Actor<TreeVocabulary> for TreeActor<'_, '_> {
 
     #[inline(always)]
     fn holds(&mut self, condition: &Condition<TreeVocabulary>) -> bool {
-        for &slot in self.members.iter() {
+        for (index, &slot) in self.members.iter().enumerate() {
+            self.prefetch_if_due(index);
             if condition.holds(&self.context.agent(slot)) {
                 return true;
             }

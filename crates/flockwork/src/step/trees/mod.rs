@@ -17,6 +17,7 @@ pub use context::TreeContext;
 
 use super::motion::walkers::WalkerBatches;
 use crate::agents::groups::{Groups, Hive};
+use crate::bodies::Body;
 use crate::space::route::RoutePlanner;
 use actor::{Owner, TreeActor};
 use flockwork_behavior::Runner;
@@ -54,6 +55,15 @@ impl TreeSystem {
         for (index, group) in groups.list.iter_mut().enumerate() {
             if let Some(hive) = &mut group.hive {
                 self.think_in_unison(&mut context, index, hive);
+            }
+        }
+        for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+            if let Body::Walker(walker) = &archetype.body
+                && archetype.tree_mind().is_some_and(|mind| mind.unison_group.is_some())
+            {
+                let slots = context.agents.slots_of(index);
+                let dt = context.environment.dt;
+                walkers.ease(walker, context.agents, slots, context.velocities, dt);
             }
         }
     }
