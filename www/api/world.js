@@ -30,6 +30,8 @@ export class World {
   /** Whether a call into the wasm object is under way. Only a brain or an action can run meanwhile. */
   #isInCall = false;
   #revision = 0;
+  /** @type {T.Recording["edits"][number][1] | undefined} */
+  #lastEdit;
   /** @type {Set<() => void>} */
   #listeners = new Set();
 
@@ -123,6 +125,7 @@ export class World {
     const text = stringifyChecked(edit);
     const reply = this.#withRaw("change", (raw) => raw.apply(text));
     commit?.();
+    this.#lastEdit = edit;
     if (edit.op !== "setPlayer") this.#revision++;
     this.#notifyListeners();
     return reply;
@@ -166,6 +169,16 @@ export class World {
   /** Why the world has freed itself, for the element to show. It is not promised. */
   get _failure() {
     return this.#failure;
+  }
+
+  /** The page's own brains and actions that it has, which a copy of it needs too. It is not promised. */
+  get _functions() {
+    return { brains: Object.fromEntries(this.#host.brains), actions: Object.fromEntries(this.#host.actions) };
+  }
+
+  /** The edit that was applied last, as a recording would hold it. It is not promised. */
+  get _lastEdit() {
+    return this.#lastEdit;
   }
 
   /**
@@ -628,7 +641,16 @@ export class World {
    * @returns {T.Keyframe}
    */
   keyframe() {
-    return { tick: this.tick, edits: this.#withRaw("change", (raw) => raw.sealEdits()), snapshot: this.snapshot() };
+    return { tick: this.tick, edits: this._sealEdits(), snapshot: this.snapshot() };
+  }
+
+  /**
+   * Counts the edits of the recording so far. No later edit will take the place of one of those, so
+   * the count marks a point of the run. It is not promised.
+   * @returns {number}
+   */
+  _sealEdits() {
+    return this.#withRaw("change", (raw) => raw.sealEdits());
   }
 }
 

@@ -20,18 +20,6 @@ fn assert_arrives(layout: &Layout, gait: Gait, ends: [[f64; 2]; 2], length: f64,
     let seconds = errand.seconds_to_arrive(10.0 + 2.5 * length / gait.speed.min(3.0));
     let at = errand.position();
     let report = format!("case {case}, {gait:?}, from {from:?} to {to:?}, at {at:?}");
-    if std::env::var("SOAK").is_ok() {
-        if seconds.is_none() || errand.starts.get() > 1 {
-            println!(
-                "BAD {report} {seconds:?} starts {} routes {} len {length}",
-                errand.starts.get(),
-                errand.routes.get()
-            );
-        } else if seconds.unwrap() * gait.speed.min(3.0) > 1.6 * length + 10.0 {
-            println!("SLOW {report} {seconds:?} len {length}");
-        }
-        return;
-    }
     assert_eq!(errand.routes.get(), errand.starts.get(), "no route in {report}");
     assert!(seconds.is_some(), "it is late in {report}");
     assert!(distance(at, to) < gait.distance + 0.2, "it stopped short in {report}");
