@@ -34,7 +34,9 @@ fn the_files_of_version_1_open_and_carry_on() {
     let replayed = Test(replay.finish());
     assert_eq!(replayed.0.matches_recording(), Some(true));
     // So a snapshot made on any platform is the one that every other platform opens here.
-    assert!(replayed.0.snapshot() == snapshot);
+    // Version 2 has a header of its own, and adds to the end of what version 1 holds.
+    const HEADER_BYTES: usize = 28;
+    assert!(replayed.0.snapshot()[HEADER_BYTES..].starts_with(&snapshot[HEADER_BYTES..]));
     for mut test in [replayed, Test(RawWorld::restore(snapshot, Functions::default()).unwrap())] {
         test.step(300);
         assert_eq!(test.0.hash(), golden()["v1"]["after300"]);

@@ -7,10 +7,6 @@ use rand::RngExt;
 /// A way is promised for a body that would also get through if it were this many times as wide.
 const MARGIN: f64 = 1.051;
 
-fn soak(n: u64) -> u64 {
-    n * std::env::var("SOAK").map_or(1, |s| s.parse().unwrap())
-}
-
 /// Sends a walker on a way that is known to exist, and to be at most `length` long.
 #[track_caller]
 fn assert_arrives(layout: &Layout, gait: Gait, ends: [[f64; 2]; 2], length: f64, case: u64) {
@@ -47,7 +43,7 @@ fn a_walker_goes_round_an_l_of_joined_walls() {
 
 #[test]
 fn a_walker_solves_mazes_with_and_without_loops() {
-    for seed in 0..soak(20) {
+    for seed in 0..20 {
         let layout = Layout::maze(10, 2.0, 0.2, [0.0, 0.2][seed as usize % 2], seed);
         assert_solves_maze(&layout, 2.0, DEER, seed);
     }
@@ -55,7 +51,7 @@ fn a_walker_solves_mazes_with_and_without_loops() {
 
 #[test]
 fn a_walker_solves_large_mazes() {
-    for seed in 0..soak(2) {
+    for seed in 0..2 {
         let layout = Layout::maze(40, 2.0, 0.2, [0.0, 0.1][seed as usize % 2], seed);
         assert_solves_maze(&layout, 2.0, DEER, seed);
     }
@@ -63,7 +59,7 @@ fn a_walker_solves_large_mazes() {
 
 #[test]
 fn a_walker_solves_mazes_whose_corridors_are_barely_wider_than_it() {
-    for seed in 0..soak(10) {
+    for seed in 0..10 {
         let thickness = [0.0, 0.3][seed as usize % 2];
         let pitch = thickness + 2.0 * DEER.radius * MARGIN;
         assert_solves_maze(&Layout::maze(8, pitch, thickness, 0.1, seed), pitch, DEER, seed);
@@ -81,7 +77,7 @@ const GAITS: [Gait; 5] = [
 
 #[test]
 fn a_walker_that_cuts_corners_still_solves_a_maze_of_thin_walls() {
-    for (seed, &gait) in (0..soak(30)).zip(GAITS.iter().cycle()) {
+    for (seed, &gait) in (0..30).zip(GAITS.iter().cycle()) {
         let cells = [3, 8][seed as usize % 2];
         assert_solves_maze(&Layout::maze(cells, 2.0, 0.0, 0.1, seed), 2.0, gait, seed);
     }
@@ -89,7 +85,7 @@ fn a_walker_that_cuts_corners_still_solves_a_maze_of_thin_walls() {
 
 #[test]
 fn a_walker_gets_wherever_a_flood_fill_does_among_walls_polygons_and_circles() {
-    for (seed, &gait) in (0..soak(60)).zip(GAITS.iter().cycle()) {
+    for (seed, &gait) in (0..60).zip(GAITS.iter().cycle()) {
         let layout = Layout::clutter(seed);
         let from = [0.5, 0.5];
         let reached = layout.flood_fill(from, gait.radius * MARGIN, 0.05);
