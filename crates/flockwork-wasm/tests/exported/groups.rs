@@ -113,7 +113,7 @@ fn test_four_gives_the_yellow_deer_no_mind_again_and_leaves_their_skin() {
     for id in test.tagged("yellow") {
         let deer = test.inspect(id);
         assert_eq!(
-            json!([deer["mind"], deer["hive"], deer["speedFactor"], deer["skin"]]),
+            json!([deer["mind"], deer["hive"], deer["speedFactor"].as_f64(), deer["skin"]]),
             json!([null, null, 1.0, "yellow"])
         );
     }
@@ -178,7 +178,7 @@ fn an_agent_answers_to_both_of_its_groups_and_to_its_last_hive() {
         test.run(line);
         let deer = test.inspect(id);
         assert_eq!(
-            json!([deer["hive"], deer["speedFactor"], deer["groups"]]),
+            json!([deer["hive"], deer["speedFactor"].as_f64(), deer["groups"]]),
             json!([hive, factor, ["magenta", "cyan"]])
         );
         assert_ne!(test.hive("cyan").contains(&id), test.hive("magenta").contains(&id));
