@@ -30,10 +30,19 @@ export class Keyframes {
    * @param {World} world
    */
   captureIfDue(world) {
-    // A world of which two snapshots could not fit is not even copied.
-    const isAffordable = MIN_BYTES_PER_AGENT * world.count < this.#budgetBytes / 2;
     const lastTick = this.#keyframes.at(-1)?.tick ?? 0;
-    if (!isAffordable || world.tick < lastTick + this.#intervalTicks) return;
+    if (world.tick >= lastTick + this.#intervalTicks) this.capture(world);
+  }
+
+  /**
+   * Keeps the world's present state.
+   * @param {World} world
+   */
+  capture(world) {
+    // A world of which two snapshots could not fit is not even copied.
+    if (MIN_BYTES_PER_AGENT * world.count >= this.#budgetBytes / 2) return;
+    const last = this.#keyframes.at(-1);
+    if (last?.tick === world.tick && last.edits === world._sealEdits()) return;
 
     this.#keyframes.push(world.keyframe());
     while (this.bytes > this.#budgetBytes) {
@@ -45,16 +54,21 @@ export class Keyframes {
   /**
    * The last keyframe at or before a tick.
    * @param {number} tick
+   * @param {number} [edits] The most edits that it may come after.
    */
-  before(tick) {
-    return this.#keyframes.findLast((keyframe) => keyframe.tick <= tick);
+  before(tick, edits = Number.POSITIVE_INFINITY) {
+    return this.#keyframes.findLast((keyframe) => keyframe.tick <= tick && keyframe.edits <= edits);
   }
 
   /**
-   * Forgets the keyframes after a tick, from which the run now goes another way.
+   * The keyframes of a run that goes another way from this tick and this many edits.
    * @param {number} tick
+   * @param {number} edits
    */
-  discardAfter(tick) {
-    this.#keyframes = this.#keyframes.filter((keyframe) => keyframe.tick <= tick);
+  upTo(tick, edits) {
+    const shared = new Keyframes(this.#budgetBytes);
+    shared.#keyframes = this.#keyframes.filter((keyframe) => keyframe.tick <= tick && keyframe.edits <= edits);
+    shared.#intervalTicks = this.#intervalTicks;
+    return shared;
   }
 }

@@ -9,7 +9,7 @@ import { summarizeScene } from "../element/scene-summary.js";
  * @typedef {object} PlayedRun
  * @property {string} recording
  * @property {Keyframe} end
- * @property {string[]} messages What the world logged on the way.
+ * @property {ReturnType<World["log"]>} messages What the world logged on the way.
  */
 
 /**
@@ -47,7 +47,7 @@ async function play(link) {
   checkShowable(world);
   // The world counts only the edits that it took, and the page must also pass those that it refused.
   const end = { ...world.keyframe(), edits: recording.edits.length };
-  report({ run: { recording: JSON.stringify(recording), end, messages: world.messages() } }, [end.snapshot.buffer]);
+  report({ run: { recording: JSON.stringify(recording), end, messages: world.log() } }, [end.snapshot.buffer]);
   world.step();
   report({ hasTicked: true });
 }

@@ -10,7 +10,7 @@ import { fromLink, replay } from "../api/index.js";
 /**
  * @typedef {object} SharedRun
  * @property {World} world
- * @property {string[]} messages What the run logged, which the world itself no longer has.
+ * @property {ReturnType<World["log"]>} messages What the run logged, which the world itself no longer has.
  * @property {boolean} isTooHeavy Whether playing it on would freeze the page.
  */
 

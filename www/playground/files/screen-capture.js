@@ -2,13 +2,18 @@
 
 /** @import { FlockWork } from "../../element/index.js" */
 
-const CLIP_TYPE = "video/webm";
+/** Safari records only MP4 before version 18.4. */
+const CLIP_FORMATS = [
+  { name: "WebM", type: "video/webm", extension: "webm" },
+  { name: "MP4", type: "video/mp4", extension: "mp4" },
+];
 const CLIP_FRAMES_PER_SECOND = 30;
 /** Many small moving shapes compress badly, and a browser's default rate smears them. */
 const CLIP_BITS_PER_SECOND = 6e6;
 
-export function canRecordClips() {
-  return Boolean(globalThis.MediaRecorder?.isTypeSupported(CLIP_TYPE));
+/** The first format that this browser can record, if there is one. */
+export function findClipFormat() {
+  return CLIP_FORMATS.find(({ type }) => globalThis.MediaRecorder?.isTypeSupported(type));
 }
 
 /** The figure's own canvas is transparent, so this is a copy of it on the page's background. */
@@ -30,7 +35,13 @@ export class ScreenCapture {
   refresh() {
     const { width, height } = this.#canvas;
     this.#context.fillRect(0, 0, width, height);
-    this.#context.drawImage(this.#source, 0, 0, width, height);
+    // A panel that opens or closes during a clip changes the picture's shape, which must not be stretched.
+    const scale = Math.min(width / this.#source.width, height / this.#source.height);
+    const fittedWidth = scale * this.#source.width;
+    const fittedHeight = scale * this.#source.height;
+    const left = (width - fittedWidth) / 2;
+    const top = (height - fittedHeight) / 2;
+    this.#context.drawImage(this.#source, left, top, fittedWidth, fittedHeight);
   }
 
   /** @returns {Promise<Blob | null>} */
@@ -40,18 +51,14 @@ export class ScreenCapture {
 
   /**
    * @param {number} seconds
-   * @param {AbortSignal} signal This ends the clip early.
+   * @param {string} mimeType
    * @returns {Promise<Blob>}
    */
-  recordClip(seconds, signal) {
+  recordClip(seconds, mimeType) {
     const stream = this.#canvas.captureStream(CLIP_FRAMES_PER_SECOND);
-    const recorder = new MediaRecorder(stream, { mimeType: CLIP_TYPE, videoBitsPerSecond: CLIP_BITS_PER_SECOND });
-    const stop = () => {
-      if (recorder.state === "recording") recorder.stop();
-    };
+    const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: CLIP_BITS_PER_SECOND });
     recorder.start();
-    signal.addEventListener("abort", stop);
-    setTimeout(stop, 1000 * seconds);
+    setTimeout(() => recorder.stop(), 1000 * seconds);
     return new Promise((resolve) => recorder.addEventListener("dataavailable", ({ data }) => resolve(data)));
   }
 }
