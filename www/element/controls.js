@@ -91,26 +91,11 @@ function choiceButton(label, isPressed, onClick) {
 }
 
 /**
- * @param {Figure} figure
  * @param {SceneSummary} summary
- * @param {TryEdit} tryEdit
+ * @param {(index: number) => unknown} goToStage
  */
-function stageButtons(figure, summary, tryEdit) {
+function stageButtons(summary, goToStage) {
   const currentIndex = currentStageIndex(summary);
-
-  /** @param {number} targetIndex */
-  async function goToStage(targetIndex) {
-    let reachedIndex = currentIndex;
-    // Stages build on each other, so the way back is from the start.
-    if (targetIndex < currentIndex) {
-      await figure.reset();
-      reachedIndex = 0;
-    }
-    for (const stage of summary.stages.slice(reachedIndex + 1, targetIndex + 1)) {
-      tryEdit((world) => applyStage(world, stage));
-    }
-  }
-
   return summary.stages.map(({ label }, index) => {
     const text = label ? `${index + 1} ${label}` : index + 1;
     return choiceButton(text, index === currentIndex, () => goToStage(index));
@@ -151,12 +136,12 @@ function controlGroup(items) {
 /**
  * @param {Figure} figure
  * @param {SceneSummary} summary
- * @param {TryEdit} tryEdit
+ * @param {{ tryEdit: TryEdit, goToStage: (index: number) => unknown }} handlers
  */
-export function controls(figure, summary, tryEdit) {
+export function controls(figure, summary, { tryEdit, goToStage }) {
   const groups = [
     transportButtons(figure),
-    stageButtons(figure, summary, tryEdit),
+    stageButtons(summary, goToStage),
     summary.sliders.map((slider) => sliderControl(slider, tryEdit)),
     presetButtons(summary, tryEdit),
     summary.buttons.map((button) => commandButton(button, tryEdit)),

@@ -8,7 +8,7 @@ import { LayoutObserver } from "./layout-observer.js";
 import { listenToPointer } from "./pointer.js";
 import { createWorldFor, watchInlineScene } from "./scene-source.js";
 import { summarizeScene } from "./scene-summary.js";
-import { applyStage } from "./stages.js";
+import { applyStage, currentStageIndex } from "./stages.js";
 import { attachStyledShadow, createCanvas, renderFigure } from "./template.js";
 import { WorldHolder } from "./world-holder.js";
 
@@ -16,7 +16,7 @@ import { WorldHolder } from "./world-holder.js";
 /** @import { Camera } from "../render/camera.js" */
 /** @import { SceneSummary } from "./scene-summary.js" */
 /** @import { Note } from "./template.js" */
-/** @import { TryEdit } from "./types.js" */
+/** @import { Restart, TryEdit } from "./types.js" */
 /** @import { Swap } from "./world-holder.js" */
 
 /** `<flock-work>`: a live figure. */
@@ -33,6 +33,7 @@ export class FlockWork extends HTMLElement {
     onStart: () => this.#applyFirstStage(),
     onChange: (world) => this.#onWorldChange(world),
     onError: () => this.#render(),
+    onRefusal: (text) => this.#showNote({ text, isRefusal: true }),
   });
   /** @type {Interaction} */
   #interaction = new Interaction(this, this.#canvas, {
@@ -197,6 +198,35 @@ export class FlockWork extends HTMLElement {
     this.#canvas.focus(options);
   }
 
+  /**
+   * The page's own way to start the run again, for a reset and for going back a stage. The world that it
+   * resolves with is shown as a given one. It is not promised.
+   */
+  get _restart() {
+    return this.#holder.pageRestart;
+  }
+
+  /** @param {Restart | undefined} restart */
+  set _restart(restart) {
+    this.#holder.pageRestart = restart;
+  }
+
+  /** While this is set, the element loads no scene of its own. It is not promised. */
+  get _hold() {
+    return this.#holder.isHeld;
+  }
+
+  set _hold(isHeld) {
+    this.#holder.isHeld = Boolean(isHeld);
+  }
+
+  /** Treats the given world as a new run: it gets its first stage, a fitted camera and no selection. It is not promised. */
+  _start() {
+    this.#applyFirstStage();
+    this.#loop.fitCamera();
+    this.selected = null;
+  }
+
   connectedCallback() {
     this.#upgradeProperties();
     this.#render();
@@ -236,7 +266,7 @@ export class FlockWork extends HTMLElement {
     if (name === "scene") this.#prefersName = this.#hasBeenConnected;
     if (name === "src") this.#prefersName = false;
     if (name === "scene" || name === "src" || name === "seed") {
-      this.#holder.forgetSavedRun();
+      this.#holder.forgetRun();
       // Until there is a layout, `connectedCallback` is still to come, and will do the loading.
       if (this.#loop.layout) this.#holder.reload();
     }
@@ -255,7 +285,7 @@ export class FlockWork extends HTMLElement {
 
   /** A property that the page set before this class was defined hides its setter, so it is set again. */
   #upgradeProperties() {
-    for (const key of [...FlockWork.observedAttributes, "world", "selected"]) {
+    for (const key of [...FlockWork.observedAttributes, "_hold", "_restart", "world", "selected"]) {
       if (!Object.hasOwn(this, key)) continue;
       const value = Reflect.get(this, key);
       Reflect.deleteProperty(this, key);
@@ -289,7 +319,29 @@ export class FlockWork extends HTMLElement {
 
   #applyFirstStage() {
     const stage = this.#summary?.stages[0];
-    if (stage && Object.keys(stage.set).length > 0) this.#tryEdit((world) => applyStage(world, stage));
+    if (!stage || !this.#summary || this.world?.tick !== 0 || currentStageIndex(this.#summary) > 0) return;
+    if (Object.keys(stage.set).length > 0) this.#tryEdit((world) => applyStage(world, stage));
+  }
+
+  /** @param {number} targetIndex */
+  async #goToStage(targetIndex) {
+    if (!this.#summary) return;
+    const { stages } = this.#summary;
+    let reachedIndex = currentStageIndex(this.#summary);
+    // Stages build on each other, so the way back is from the start.
+    if (targetIndex < reachedIndex) {
+      if (!(await this.#holder.restart({ withoutStages: true }))) return;
+      reachedIndex = -1;
+    }
+    for (const stage of stages.slice(reachedIndex + 1, targetIndex + 1)) {
+      this.#tryEdit((world) => applyStage(world, stage));
+    }
+  }
+
+  /** @param {Note | undefined} note */
+  #showNote(note) {
+    this.#note = note;
+    this.#scheduleUpdate();
   }
 
   /**
@@ -350,6 +402,7 @@ export class FlockWork extends HTMLElement {
       error: this.#holder.error,
       isDark: loop.isDark,
       tryEdit: this.#tryEdit,
+      goToStage: (index) => this.#goToStage(index),
     });
   }
 }

@@ -21,3 +21,11 @@ export function currentStageIndex({ stages, caption }) {
 export function applyStage(world, { set, caption }) {
   world.set({ ...set, "/caption": caption });
 }
+
+/**
+ * Whether an edit of a recording is one that `applyStage` has made.
+ * @param {Record<string, any>} edit
+ */
+export function isStageEdit({ op, values }) {
+  return op === "set" && ("/stage" in values || "/caption" in values);
+}

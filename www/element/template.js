@@ -21,6 +21,7 @@ import css from "./styles.css?inline";
  * @property {Error | undefined} error
  * @property {boolean} isDark
  * @property {TryEdit} tryEdit
+ * @property {(index: number) => unknown} goToStage
  */
 
 /**
@@ -88,7 +89,7 @@ function seedLine(figure, { summary, rates }) {
  * @param {TemplateState} state
  */
 export function renderFigure(figure, state) {
-  const { canvas, summary, note, error, isDark, tryEdit } = state;
+  const { canvas, summary, note, error, isDark } = state;
   const caption = captionOf(state);
   // Without its controls, a figure that is paused still needs a way to be started.
   const needsPlayButton = summary && !figure.controls && figure.paused;
@@ -105,7 +106,7 @@ export function renderFigure(figure, state) {
     <div part="panel" class="panel">
       <p part="caption" class="caption ${note?.isRefusal ? "refused" : ""}" aria-live="polite"
         ?hidden=${!caption}>${caption}</p>
-      ${summary && figure.controls ? controls(figure, summary, tryEdit) : nothing}
+      ${summary && figure.controls ? controls(figure, summary, state) : nothing}
     </div>
   </div>`;
   render(template, /** @type {ShadowRoot} */ (figure.shadowRoot));

@@ -26,4 +26,9 @@
  * @typedef {(edit: (world: World) => string | undefined | void) => void} TryEdit
  */
 
+/**
+ * Makes a run again from its start. `withoutStages` is true when the reader goes back a stage.
+ * @typedef {(options: { signal: AbortSignal, withoutStages: boolean }) => Promise<World>} Restart
+ */
+
 export {};
