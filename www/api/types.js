@@ -73,6 +73,13 @@
  */
 
 /**
+ * The reply to a console line.
+ * @typedef {object} CommandReply
+ * @property {string} text What happened, in words for a person.
+ * @property {number | null} agents How many agents it reached; `null` for a command that is not about agents.
+ */
+
+/**
  * Measures of how a set of agents moves together.
  * @typedef {object} Metrics
  * @property {number} count

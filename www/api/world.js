@@ -125,7 +125,7 @@ export class World {
     const text = stringifyChecked(edit);
     const reply = this.#withRaw("change", (raw) => raw.apply(text));
     commit?.();
-    this.#lastEdit = edit;
+    this.#lastEdit = reply?.isQuestion ? undefined : edit;
     if (edit.op !== "setPlayer") this.#revision++;
     this.#notifyListeners();
     return reply;
@@ -176,7 +176,10 @@ export class World {
     return { brains: Object.fromEntries(this.#host.brains), actions: Object.fromEntries(this.#host.actions) };
   }
 
-  /** The edit that was applied last, as a recording would hold it. It is not promised. */
+  /**
+   * The edit that was applied last, as a recording would hold it. It is `undefined` after a console
+   * line that only asks, which no recording holds. It is not promised.
+   */
   get _lastEdit() {
     return this.#lastEdit;
   }
@@ -381,7 +384,17 @@ export class World {
    * @returns {string}
    */
   command(line) {
-    return this.#edit("command", { line });
+    return this.runCommand(line).text;
+  }
+
+  /**
+   * Like `command`, with a reply that has fields.
+   * @param {string} line
+   * @returns {T.CommandReply}
+   */
+  runCommand(line) {
+    const { text, agents } = this.#edit("command", { line });
+    return { text, agents };
   }
 
   /** Registers the groups and hives that the five tests use. */

@@ -48,6 +48,7 @@ pub use base::error::{Error, ErrorCode, Result};
 pub use base::math::angle_diff;
 pub use bodies::intent::Limits;
 pub use edits::assets::{Asset, decode_text};
+pub use edits::command_reply::CommandReply;
 pub use minds::brain::{Brain, Controls, Me, Neighbor, Thing, Tools};
 pub use minds::functions::{Functions, Outcome};
 pub use query::inspection::{Details, Inspection, MindView, RuleView};

@@ -72,7 +72,7 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
                 console::run_scene_commands(state)?;
             }
         }
-        Edit::Command { line } => return console::run_line(state, line).map(Reply::Text),
+        Edit::Command { line } => return console::run_line(state, line).map(Reply::Answered),
 
         Edit::DefineGroup { group_label, needs_hive, behavior } => {
             if let Some(tree) = behavior {

@@ -1,6 +1,7 @@
 //! The console. A new command is a function and an entry in [`COMMANDS`].
 
 use super::assignment::{self, Assignment};
+use super::command_reply::CommandReply;
 use super::wording::counted;
 use super::{group_tests, membership, population, settings};
 use crate::base::error::{Error, ErrorCode, Result, Within};
@@ -30,7 +31,7 @@ struct Command {
 }
 
 /// Runs a command with its arguments, and gives the reply.
-type Handler = fn(&mut State, &[&str]) -> Result<String>;
+type Handler = fn(&mut State, &[&str]) -> Result<CommandReply>;
 
 const fn without_arguments(name: &'static str, help: &'static str, run: Handler) -> Command {
     Command { name, usage: "", argument_count: 0..=0, help, run }
@@ -122,7 +123,7 @@ fn find_command(name: &str) -> Result<&'static Command> {
 }
 
 /// Runs a console line, and gives the reply. It may fail half done.
-pub fn run_line(state: &mut State, line: &str) -> Result<String> {
+pub fn run_line(state: &mut State, line: &str) -> Result<CommandReply> {
     let words = line.split_whitespace().take(MOST_WORDS);
     let words: Vec<&str> = words.map(|word| word.trim_matches(['"', '\'', ','])).collect();
     let Some((name, arguments)) = words.split_first() else {
@@ -134,8 +135,9 @@ pub fn run_line(state: &mut State, line: &str) -> Result<String> {
         return Err(Error::new(ErrorCode::Syntax, cause));
     }
     // A pointer into arguments that the user never wrote as JSON would only mislead.
-    (command.run)(state, arguments)
-        .map_err(|error| if error.is_in_prefab() { error } else { error.without_pointer() })
+    let reply = (command.run)(state, arguments)
+        .map_err(|error| if error.is_in_prefab() { error } else { error.without_pointer() })?;
+    Ok(CommandReply { is_question: is_question(line), ..reply })
 }
 
 /// Runs the lines of the scene's `commands`.
@@ -155,7 +157,7 @@ pub fn run_scene_command(state: &mut State, index: usize, line: &str) -> Result<
 }
 
 /// What to say when an order to `label` reached nobody.
-fn nobody_carries(state: &State, label: &str) -> String {
+fn nobody_carries(state: &State, label: &str) -> CommandReply {
     // Looking at a built-in prefab counts as using it, so this looks in a copy of the library.
     let library = state.library.clone();
     let has_label = |name: &&str| {
@@ -166,7 +168,7 @@ fn nobody_carries(state: &State, label: &str) -> String {
         Some(prefab) => format!(" Spawn some first: spawnPrefab {prefab} 5"),
         None => suggest(label, &mut state.labels().into_iter()),
     };
-    format!("0 agents carry the label {}.{hint}", quoted(label))
+    CommandReply::reached(0, format!("0 agents carry the label {}.{hint}", quoted(label)))
 }
 
 fn read_count(word: &str) -> Result<u32> {
@@ -183,7 +185,7 @@ fn read_point(x: &str, y: &str) -> Result<Point> {
     })
 }
 
-fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<String> {
+fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<CommandReply> {
     /// The disc that they spawn in starts at this many body radii times the root of their count.
     const SPREAD: f64 = 3.0;
     /// With no place given, the disc has room for this many more, so that they miss the player.
@@ -220,7 +222,10 @@ fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<String> {
             ..Spawn::new(name.clone(), count)
         };
         match population::spawn(state, &spawn) {
-            Ok(ids) => return Ok(format!("Spawned {} {}.", ids.len(), name.as_str())),
+            Ok(ids) => {
+                let text = format!("Spawned {} {}.", ids.len(), name.as_str());
+                return Ok(CommandReply::reached(ids.len(), text));
+            }
             Err(error) if error.code() == ErrorCode::NoRoom && radius < widest => {
                 radius = 2.0 * (radius + body_radius);
             }
@@ -229,7 +234,7 @@ fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<String> {
     }
 }
 
-fn nuke(state: &mut State, _: &[&str]) -> Result<String> {
+fn nuke(state: &mut State, _: &[&str]) -> Result<CommandReply> {
     let tagged = state.slots_where(&|archetype| !archetype.groups.is_empty());
     population::remove(state, &tagged)?;
     membership::leave(state, &state.slots_where(&|archetype| archetype.hive.is_some()))?;
@@ -237,16 +242,19 @@ fn nuke(state: &mut State, _: &[&str]) -> Result<String> {
     state.groups.clear();
     state.invalidate_table();
     let agents = counted(tagged.len(), "tagged agent");
-    Ok(format!("Destroyed {agents} and {hives}. Run loadTestData again before a group test."))
+    let text =
+        format!("Destroyed {agents} and {hives}. Run loadTestData again before a group test.");
+    Ok(CommandReply::reached(tagged.len(), text))
 }
 
-fn terminate(state: &mut State, _: &[&str]) -> Result<String> {
+fn terminate(state: &mut State, _: &[&str]) -> Result<CommandReply> {
     let slots = state.slots_where(&|archetype| archetype.mind().is_some());
     population::remove(state, &slots)?;
-    Ok(format!("Destroyed {} with a mind.", counted(slots.len(), "agent")))
+    let text = format!("Destroyed {} with a mind.", counted(slots.len(), "agent"));
+    Ok(CommandReply::reached(slots.len(), text))
 }
 
-fn assign(state: &mut State, arguments: &[&str]) -> Result<String> {
+fn assign(state: &mut State, arguments: &[&str]) -> Result<CommandReply> {
     let label = arguments[0];
     let tree = arguments[1];
     let option = arguments.get(2);
@@ -262,19 +270,20 @@ fn assign(state: &mut State, arguments: &[&str]) -> Result<String> {
         return Ok(nobody_carries(state, label));
     }
     let how = if unison { ", in unison" } else { "" };
-    Ok(format!("Gave {} the tree {tree}{how}.", counted(count, "agent")))
+    let text = format!("Gave {} the tree {tree}{how}.", counted(count, "agent"));
+    Ok(CommandReply::reached(count, text))
 }
 
-fn restore(state: &mut State, arguments: &[&str]) -> Result<String> {
+fn restore(state: &mut State, arguments: &[&str]) -> Result<CommandReply> {
     let label = arguments[0];
     if assignment::recipients(state, label).is_empty() {
         return Ok(nobody_carries(state, label));
     }
     let count = assignment::restore(state, &Name::new(label)?)?;
-    Ok(format!("Restored {}.", counted(count, "agent")))
+    Ok(CommandReply::reached(count, format!("Restored {}.", counted(count, "agent"))))
 }
 
-fn swarm(state: &mut State, arguments: &[&str]) -> Result<String> {
+fn swarm(state: &mut State, arguments: &[&str]) -> Result<CommandReply> {
     const LARGEST_RADIUS: f64 = 0.02;
     /// The bugs shrink so as to cover at most this share of the field.
     const MOST_COVERED: f64 = 0.25;
@@ -294,10 +303,11 @@ fn swarm(state: &mut State, arguments: &[&str]) -> Result<String> {
     values.put("/spawn", decode::to_value(&[Spawn::new("bug".into(), count)]));
     // The scene's commands are not run again, since this may be one of them.
     settings::set(state, &values)?;
-    Ok(format!("Respawned with {} of radius {radius}.", counted(count as usize, "bug")))
+    let text = format!("Respawned with {} of radius {radius}.", counted(count as usize, "bug"));
+    Ok(CommandReply::reached(state.agents.columns.len(), text))
 }
 
-fn groups(state: &mut State, _: &[&str]) -> Result<String> {
+fn groups(state: &mut State, _: &[&str]) -> Result<CommandReply> {
     let mut lines = Vec::new();
     for label in state.labels() {
         let carriers = state.slots_where(&|archetype| archetype.carries(label)).len();
@@ -315,15 +325,16 @@ fn groups(state: &mut State, _: &[&str]) -> Result<String> {
         lines.push(line);
     }
     if lines.is_empty() {
-        return Ok("There are no groups. Try: spawnPrefab yellowDeer 5".into());
+        lines.push("There are no groups. Try: spawnPrefab yellowDeer 5".into());
     }
-    Ok(lines.join("\n"))
+    Ok(CommandReply::plain(lines.join("\n")))
 }
 
-fn help(_: &mut State, arguments: &[&str]) -> Result<String> {
+fn help(_: &mut State, arguments: &[&str]) -> Result<CommandReply> {
     let line = |command: &Command| format!("{}{}: {}", command.name, command.usage, command.help);
-    match arguments {
-        [name] => Ok(line(find_command(name)?)),
-        _ => Ok(COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n")),
-    }
+    let text = match arguments {
+        [name] => line(find_command(name)?),
+        _ => COMMANDS.iter().map(line).collect::<Vec<_>>().join("\n"),
+    };
+    Ok(CommandReply::plain(text))
 }

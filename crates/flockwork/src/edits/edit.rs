@@ -5,6 +5,7 @@
 //! edit may gain an optional argument but must never lose or change one.
 
 use super::assets::Asset;
+use super::command_reply::CommandReply;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
@@ -150,7 +151,7 @@ pub enum Reply {
     /// A new obstacle's id, or how many agents were reached.
     Number(u32),
     /// The console's answer.
-    Text(String),
+    Answered(CommandReply),
     /// What a file held.
     Loaded(Asset),
 }

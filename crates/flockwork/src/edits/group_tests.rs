@@ -1,6 +1,7 @@
 //! The console's five group tests. Each shows one idea, with a few of the general operations.
 
 use super::assignment::{self, Assignment};
+use super::command_reply::CommandReply;
 use super::wording::counted;
 use super::{assets, membership};
 use crate::base::error::{Error, ErrorCode, Result};
@@ -10,9 +11,9 @@ use crate::scene::skin::Skin;
 use crate::state::State;
 
 /// Registers the groups that the tests use. One comes from a file, to show how that is done.
-pub fn load_test_data(state: &mut State) -> Result<String> {
+pub fn load_test_data(state: &mut State) -> Result<CommandReply> {
     if state.groups.has_test_data {
-        return Ok("The test data is loaded already.".into());
+        return Ok(CommandReply::plain("The test data is loaded already.".into()));
     }
     state.groups.register(&"yellow".into(), false, Some("critter".into()))?;
     state.groups.register(&"cyan".into(), true, Some("critter".into()))?;
@@ -22,11 +23,13 @@ pub fn load_test_data(state: &mut State) -> Result<String> {
     }
     state.groups.has_test_data = true;
     let hives = counted(state.groups.hive_labels().count(), "hive");
-    Ok(format!("Registered 4 groups: yellow, cyan, black and magenta. There are now {hives}."))
+    let text =
+        format!("Registered 4 groups: yellow, cyan, black and magenta. There are now {hives}.");
+    Ok(CommandReply::plain(text))
 }
 
 /// A group: each member runs the same tree by itself.
-pub fn one(state: &mut State) -> Result<String> {
+pub fn one(state: &mut State) -> Result<CommandReply> {
     check_test_data(state)?;
     let count = assign_registered_tree(state, &"yellow".into(), Some("magenta".into()), false)?;
     let outcome = "tagged yellow got the magenta skin, and each its own run of the same tree.";
@@ -34,7 +37,7 @@ pub fn one(state: &mut State) -> Result<String> {
 }
 
 /// A hive passes a change on to its members.
-pub fn two(state: &mut State) -> Result<String> {
+pub fn two(state: &mut State) -> Result<CommandReply> {
     check_test_data(state)?;
     let cyan = Name::from("cyan");
     let members = state.slots_where(&|archetype| {
@@ -49,7 +52,7 @@ pub fn two(state: &mut State) -> Result<String> {
 }
 
 /// A hive in unison.
-pub fn three(state: &mut State) -> Result<String> {
+pub fn three(state: &mut State) -> Result<CommandReply> {
     check_test_data(state)?;
     let magenta = Name::from("magenta");
     state.groups.register(&magenta, true, None)?;
@@ -61,19 +64,19 @@ pub fn three(state: &mut State) -> Result<String> {
 }
 
 /// Memory: an agent's own mind resumes where it stopped.
-pub fn four(state: &mut State) -> Result<String> {
+pub fn four(state: &mut State) -> Result<CommandReply> {
     check_test_data(state)?;
     let count = assignment::restore(state, &"yellow".into())?;
     if count == 0 && !assignment::recipients(state, "yellow").is_empty() {
-        return Ok("0 agents were restored: none tagged yellow has been given another mind. \
-                   Run groupTestOne first."
-            .into());
+        let text = "0 agents were restored: none tagged yellow has been given another mind. \
+                   Run groupTestOne first.";
+        return Ok(CommandReply::reached(0, text.into()));
     }
     Ok(reply(count, "yellowDeer", "tagged yellow got the old mind back. The skin stays."))
 }
 
 /// A group gathers.
-pub fn five(state: &mut State) -> Result<String> {
+pub fn five(state: &mut State) -> Result<CommandReply> {
     check_test_data(state)?;
     let count = assign_registered_tree(state, &"black".into(), Some("cyan".into()), false)?;
     let outcome = "tagged black got the cyan skin and set off for the flock's centre.";
@@ -101,9 +104,10 @@ fn assign_registered_tree(
 }
 
 /// Says what happened to `count` agents, or how to get some of `prefab` if there were none.
-fn reply(count: usize, prefab: &str, outcome: &str) -> String {
-    match count {
+fn reply(count: usize, prefab: &str, outcome: &str) -> CommandReply {
+    let text = match count {
         0 => format!("0 agents matched. Spawn some first: spawnPrefab {prefab} 5"),
         _ => format!("{} {outcome}", counted(count, "agent")),
-    }
+    };
+    CommandReply::reached(count, text)
 }

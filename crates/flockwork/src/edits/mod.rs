@@ -7,6 +7,7 @@
 pub mod apply;
 pub mod assets;
 mod assignment;
+pub mod command_reply;
 mod consequences;
 pub mod console;
 pub mod create;

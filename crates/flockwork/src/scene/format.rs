@@ -68,6 +68,9 @@ settings! {
         pub buttons: Vec<Button> = [],
         /// Steps that a reader goes through in order.
         pub stages: Vec<Stage> = [],
+        /// The index in `stages` of the one that the scene's settings are at.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub stage: Option<u32> = None,
         /// Named sets of settings that a reader picks from.
         pub presets: Vec<Stage> = [],
     }

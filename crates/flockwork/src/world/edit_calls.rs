@@ -4,6 +4,7 @@
 use super::{World, long_texts};
 use crate::base::error::{Result, Within};
 use crate::edits::assets::{Asset, decode_asset};
+use crate::edits::command_reply::CommandReply;
 use crate::edits::edit::{Edit, Reply};
 use crate::json::decode;
 use crate::minds::brain::{Brain, Me, Tools};
@@ -149,8 +150,13 @@ impl World {
 
     /// Runs a console line, such as `groupTestOne`, and returns the reply.
     pub fn command(&mut self, line: &str) -> Result<String> {
-        let Reply::Text(reply) = self.apply(&Edit::Command { line: line.to_owned() })? else {
-            unreachable!("a command replies with text")
+        Ok(self.run_command(line)?.text)
+    }
+
+    /// Like [`World::command`], and also tells how many agents the command reached.
+    pub fn run_command(&mut self, line: &str) -> Result<CommandReply> {
+        let Reply::Answered(reply) = self.apply(&Edit::Command { line: line.to_owned() })? else {
+            unreachable!("a command is answered by the console")
         };
         Ok(reply)
     }
