@@ -19,6 +19,7 @@ const PANELS = {
   Plots: () => import("./panels/plots.js"),
   Sweep: () => import("./panels/sweep.js"),
   Share: () => import("./panels/share.js"),
+  Help: () => import("./panels/help.js"),
 };
 
 export class Drawer {
@@ -32,6 +33,11 @@ export class Drawer {
   #openName;
   /** @type {Panel | undefined} */
   #panel;
+  /**
+   * The revision of the world when its title was read.
+   * @type {number | undefined}
+   */
+  #titleRevision;
 
   /**
    * @param {Page} page
@@ -42,8 +48,13 @@ export class Drawer {
     this.#page = page;
     this.#header = header;
     this.#container = container;
+    page.figure.addEventListener("error", () => this.#renderHeader());
     page.figure.addEventListener("load", () => this.#renderHeader());
-    container.addEventListener("keydown", (event) => this.#closeOnEscape(event));
+    // An edit may change the title, and every edit is followed by a frame.
+    page.figure.addEventListener("draw", () => {
+      if (page.figure.world?.revision !== this.#titleRevision) this.#renderHeader();
+    });
+    addEventListener("keydown", (event) => this.#closeOnEscape(event));
     this.#renderHeader();
   }
 
@@ -51,20 +62,30 @@ export class Drawer {
     return this.#openName !== undefined;
   }
 
-  /** @param {string} name */
-  async open(name) {
+  /**
+   * @param {string} name
+   * @param {{ takesFocus?: boolean }} [options] With the focus, Tab goes on into the panel.
+   */
+  async open(name, { takesFocus = false } = {}) {
     this.#clearFor(name);
-    const { default: PanelClass } = await PANELS[name]();
+    const module = await PANELS[name]().catch(() => undefined);
     // While the module was on its way, the user may have chosen another panel, or this one again.
     if (this.#openName !== name || this.#panel) return;
+    if (!module) {
+      this.close();
+      this.#page.status.show({ problem: `${name} could not be fetched. Check the connection, and reload the page.` });
+      return;
+    }
 
-    const title = document.createElement("h2");
-    title.textContent = name;
     const host = document.createElement("div");
+    host.className = "panel";
+    host.tabIndex = -1;
     this.#container.ariaLabel = name;
-    this.#container.append(title, host);
-    this.#panel = new PanelClass(this.#page, host);
+    const closeButton = html`<button class="icon" aria-label="Close ${name}" @click=${() => this.#dismiss()}>×</button>`;
+    render(html`<div class="heading"><h2>${name}</h2>${closeButton}</div>${host}`, this.#container);
+    this.#panel = new module.default(this.#page, host);
     this.#panel.open();
+    if (takesFocus) host.focus({ preventScroll: true });
   }
 
   close() {
@@ -81,13 +102,17 @@ export class Drawer {
     this.#panel = undefined;
     this.#renderHeader();
     this.#container.hidden = !name;
-    this.#container.replaceChildren();
+    render(nothing, this.#container);
   }
 
   /** @param {KeyboardEvent} event */
   #closeOnEscape(event) {
     // An editor may have used the key already, to close a list of completions.
-    if (event.key !== "Escape" || event.defaultPrevented) return;
+    if (event.key === "Escape" && !event.defaultPrevented && this.isOpen) this.#dismiss();
+  }
+
+  /** Closes the panel, and leaves the focus on its button. */
+  #dismiss() {
     const openButton = /** @type {HTMLElement | null} */ (this.#header.querySelector('[aria-expanded="true"]'));
     openButton?.focus();
     this.close();
@@ -96,16 +121,18 @@ export class Drawer {
   /** @param {string} name */
   #panelButton(name) {
     const isOpen = name === this.#openName;
-    const toggle = () => (isOpen ? this.close() : this.open(name));
+    const toggle = () => (isOpen ? this.close() : this.open(name, { takesFocus: true }));
     return html`<button aria-expanded=${isOpen} @click=${toggle}>${name}</button>`;
   }
 
   #renderHeader() {
-    const title = this.#page.figure.world?.get("/title");
+    const { world } = this.#page.figure;
+    const title = world?.get("/title");
+    this.#titleRevision = world?.revision;
     document.title = title ? `${title} · Flockwork` : "Flockwork";
     const buttons = Object.keys(PANELS).map((name) => this.#panelButton(name));
     const template = html`<h1>Flockwork${title ? html` <span>${title}</span>` : nothing}</h1>
-      <nav aria-label="Panels">${buttons}<a href="docs/index.html">Docs</a></nav>`;
+      <nav aria-label="Panels">${buttons}<a href="docs/index.html" target="_blank">Docs</a></nav>`;
     render(template, this.#header);
   }
 }

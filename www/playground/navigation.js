@@ -1,7 +1,8 @@
 // Keeps the page's address and the workspace in step. Each entry of the browser's history names an
 // origin, so Back, Forward and a reload return to the work as it was left.
 import { readAddress } from "./address.js";
-import { openSharedRun, TOO_HEAVY_WARNING } from "./shared-run.js";
+import { hasUnstoredDraft } from "./code/drafts.js";
+import { MISMATCH_WARNING, openSharedRun, TOO_HEAVY_WARNING } from "./shared-run.js";
 import { messageOf } from "./status-line.js";
 import { newOrigin, sourceOf } from "./work/source.js";
 import { findWork, storeWork } from "./work/stored-work.js";
@@ -10,8 +11,6 @@ import { findWork, storeWork } from "./work/stored-work.js";
 /** @import { Log } from "./activities/log.js" */
 /** @import { StatusLine } from "./status-line.js" */
 /** @import { Workspace } from "./work/workspace.js" */
-
-export const MISMATCH_WARNING = "This replay ended elsewhere than its recording, so it may not be what was shared.";
 
 const FALLBACK_SCENE = "three-flocks";
 /** A link ends with its checksum, so this many of its last characters tell it from other links. */
@@ -42,7 +41,7 @@ export class Navigation {
     document.addEventListener("visibilitychange", () => document.hidden && this.#store());
     addEventListener("beforeunload", (event) => {
       // The browser then asks whether the user really wants to leave.
-      if (!this.#store()) event.preventDefault();
+      if (!this.#store() || hasUnstoredDraft()) event.preventDefault();
     });
   }
 

@@ -22,6 +22,20 @@ export function distance(a, b) {
 }
 
 /**
+ * The distance from a point to the nearest one of a line with two ends.
+ * @param {Point} point
+ * @param {Point} from
+ * @param {Point} to
+ */
+export function distanceToLine([x, y], [fromX, fromY], [toX, toY]) {
+  const alongX = toX - fromX;
+  const alongY = toY - fromY;
+  const share = ((x - fromX) * alongX + (y - fromY) * alongY) / (alongX ** 2 + alongY ** 2) || 0;
+  const limitedShare = Math.max(0, Math.min(1, share));
+  return Math.hypot(x - fromX - limitedShare * alongX, y - fromY - limitedShare * alongY);
+}
+
+/**
  * @param {Point} vector
  * @param {number} angle
  */

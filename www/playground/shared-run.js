@@ -19,6 +19,7 @@ import { fromLink, replay } from "../api/index.js";
 /** A page whose every frame takes longer than this can hardly be paused again. */
 const LONGEST_PLAYABLE_TICK_MS = 1000;
 
+export const MISMATCH_WARNING = "This replay ended elsewhere than its recording, so it may not be what was shared.";
 export const TOO_HEAVY_WARNING = "This run is paused, because it is too heavy to play here.";
 
 /**

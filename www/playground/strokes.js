@@ -1,6 +1,6 @@
 // What the drawing tools do to a world. Each function here begins a stroke, and returns what carries
 // that stroke on as the pointer is dragged.
-import { centerOf, distance } from "./obstacle-geometry.js";
+import { centerOf, distance, distanceToLine } from "./obstacle-geometry.js";
 
 /** @import { FlockworkError, Obstacle, Point, World } from "../api/index.js" */
 /** @import { Handle } from "./obstacle-geometry.js" */
@@ -43,20 +43,33 @@ function spawnIfRoom(world, prefab, at, radius) {
 }
 
 /**
+ * Removes the agents that a brush passes over on a straight way.
+ * @param {World} world
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} radius That of the brush.
+ * @returns {number} How many they are.
+ */
+export function eraseAlong(world, from, to, radius) {
+  const { id, x, y } = world.view();
+  const ids = id.filter((_, index) => distanceToLine([x[index], y[index]], from, to) < radius);
+  if (ids.length > 0) world.remove(ids);
+  return ids.length;
+}
+
+/**
  * @param {World} world
  * @param {Point} start
  * @param {number} radius That of the brush.
  * @returns {Drag}
  */
 export function beginErasing(world, start, radius) {
-  /** @type {Drag} */
-  const erase = ([atX, atY]) => {
-    const { id, x, y } = world.view();
-    const ids = id.filter((_, index) => Math.hypot(x[index] - atX, y[index] - atY) < radius);
-    if (ids.length > 0) world.remove(ids);
+  let lastPoint = start;
+  // In a quick swipe the pointer's events lie far apart, and all that is between them is erased too.
+  return (to) => {
+    eraseAlong(world, lastPoint, to, radius);
+    lastPoint = to;
   };
-  erase(start);
-  return erase;
 }
 
 /**

@@ -14,8 +14,15 @@ function formatCell(value) {
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/**
+ * Rows to add to the end of a file.
+ * @param {unknown[][]} rows
+ */
+export function csvLines(rows) {
+  return rows.map((row) => `${row.map(formatCell).join(",")}\r\n`).join("");
+}
+
 /** @param {unknown[][]} rows */
 export function csv(rows) {
-  const lines = rows.map((row) => `${row.map(formatCell).join(",")}\r\n`);
-  return BYTE_ORDER_MARK + lines.join("");
+  return BYTE_ORDER_MARK + csvLines(rows);
 }

@@ -1,78 +1,107 @@
 // Opens the files that the user has dropped on the page or picked.
-import { createWorld, restoreWorld } from "../../api/index.js";
-import { messageOf } from "../page.js";
+import { createWorld, replay, restoreWorld } from "../../api/index.js";
+import { Draft } from "../code/drafts.js";
+import { MISMATCH_WARNING } from "../shared-run.js";
+import { counted, messageOf } from "../status-line.js";
+import { newOrigin, sourceOf } from "../work/source.js";
+import { loadAssets } from "./load-assets.js";
 
 /** @import { Page } from "../page.js" */
+/** @import { MakeWorld } from "../work/workspace.js" */
+/** @import { GivenFile } from "./dropped-files.js" */
+/** @import { AssetFile, Report } from "./load-assets.js" */
 
 /** An asset is added to the running world, while any other file replaces that world. */
 const ASSET_NAME = /\.(behavior|group|prefab)(\.txt|\.json)?$/i;
 /** A snapshot of the largest world is smaller than this. */
 const MAX_FILE_BYTES = 2 ** 30;
-/** A recording and a snapshot each name their format within this many bytes. */
-const SNIFFED_BYTES = 200;
-const RECORDING_MARK = "flockwork-recording";
 const SNAPSHOT_MARK = "FLOCKWRK";
+/** A formatter may have moved this key anywhere. Inside a string, its quotes would be escaped. */
+const RECORDING_MARK = /(?<!\\)\bformat["']?\s*:\s*["']flockwork-recording/;
 
-/** @param {File} file */
-function isAsset(file) {
-  return ASSET_NAME.test(file.name);
+/** @param {GivenFile} given */
+function isAsset({ path }) {
+  return ASSET_NAME.test(path);
+}
+
+/** @param {GivenFile} given */
+async function readBytes({ file }) {
+  if (file.size > MAX_FILE_BYTES) throw new Error("It is larger than 1 GB.");
+  return new Uint8Array(await file.arrayBuffer());
 }
 
 /**
  * Opens scenes, snapshots and recordings, and then loads any assets into the world that results.
- * The status line reports on each file.
+ * The status line reports on them, failures first.
  * @param {Page} page
- * @param {File[]} files
+ * @param {GivenFile[]} files
  */
 export async function openFiles(page, files) {
-  const worldFiles = files.filter((file) => !isAsset(file));
-  const assetFiles = files.filter(isAsset);
-  const reports = [];
-  let isError = false;
-  for (const file of [...worldFiles, ...assetFiles]) {
+  /** @type {Report} */
+  const report = { failures: [], lines: [] };
+  /** @type {AssetFile[]} */
+  const assets = [];
+  // A module's folder holds all sorts of files, of which only the assets are meant.
+  const wanted = files.filter((given) => isAsset(given) || !given.isInFolder);
+  if (wanted.length === 0) report.failures.push("That folder has no .behavior, .group or .prefab file.");
+
+  for (const given of wanted) {
     try {
-      if (file.size > MAX_FILE_BYTES) throw new Error("It is larger than 1 GB.");
-      const bytes = new Uint8Array(await file.arrayBuffer());
-      const open = isAsset(file) ? loadAsset : openWorld;
-      reports.push(await open(page, file.name, bytes));
+      const bytes = await readBytes(given);
+      if (isAsset(given)) assets.push({ path: given.path, bytes });
+      else await openWorld(page, given.path, bytes, report);
     } catch (error) {
-      reports.push(`${file.name}: ${messageOf(error)}`);
-      isError = true;
+      report.failures.push(`${given.path}: ${messageOf(error)}`);
     }
   }
-  page.setStatus(reports.join("\n"), { isError });
-}
-
-/**
- * @param {Page} page
- * @param {string} fileName
- * @param {Uint8Array} bytes
- * @returns {Promise<string>} The report for the user.
- */
-async function loadAsset(page, fileName, bytes) {
-  const world = await page.figure.ready;
-  const { kind, name, warnings } = world.loadAsset(fileName, bytes);
-  return [`Loaded the ${kind} ${name}.`, ...warnings].join(" ");
-}
-
-/**
- * Tells a recording, a snapshot and a scene apart by how they start, and shows the world.
- * @param {Page} page
- * @param {string} fileName
- * @param {Uint8Array} bytes
- * @returns {Promise<string>} The report for the user.
- */
-async function openWorld(page, fileName, bytes) {
-  const start = new TextDecoder().decode(bytes.subarray(0, SNIFFED_BYTES));
-  // Without its zero bytes, the ASCII of a UTF-16 file reads as it does in UTF-8.
-  if (start.replaceAll("\0", "").includes(RECORDING_MARK)) {
-    await page.replay(bytes);
-  } else if (start.startsWith(SNAPSHOT_MARK) || fileName.endsWith(".flock")) {
-    await page.replaceWorld((signal) => restoreWorld(bytes, { signal }));
-  } else {
-    await page.replaceWorld((signal) => createWorld(bytes, { signal }));
+  if (assets.length > 0) {
+    const world = await page.figure.ready.catch(() => undefined);
+    if (world) await page.workspace.asOneStep(() => loadAssets(world, assets, report));
+    else report.failures.push("There is no world to load assets into. Choose a scene first.");
   }
-  // Those calls do not throw. They leave a failure or a warning in the status line.
-  if (page.status.text) throw new Error(page.status.text);
-  return `Opened ${fileName}.`;
+
+  const { failures, lines } = report;
+  if (failures.length > 1) failures.unshift(`There was trouble with ${counted(failures.length, "file")}:`);
+  page.status.show({ problem: failures.join("\n"), text: lines.join("\n") });
+}
+
+/**
+ * Tells a snapshot, a recording and a scene apart by their contents.
+ * @param {string} fileName
+ * @param {Uint8Array} bytes
+ * @returns {{ makeWorld: MakeWorld, isFromScene?: boolean }}
+ */
+function chooseReader(fileName, bytes) {
+  const start = new TextDecoder().decode(bytes.subarray(0, SNAPSHOT_MARK.length));
+  if (start === SNAPSHOT_MARK || fileName.endsWith(".flock")) {
+    return { makeWorld: ({ signal }) => restoreWorld(bytes, { signal }) };
+  }
+  // Without its zero bytes, the ASCII of a UTF-16 file reads as it does in UTF-8.
+  const text = new TextDecoder().decode(bytes).replaceAll("\0", "");
+  if (RECORDING_MARK.test(text)) return { makeWorld: (progress) => replay(bytes, progress) };
+  return { makeWorld: ({ signal }) => createWorld(bytes, { signal }), isFromScene: true };
+}
+
+/**
+ * @param {Page} page
+ * @param {string} fileName
+ * @param {Uint8Array} bytes
+ * @param {Report} report
+ */
+async function openWorld(page, fileName, bytes, report) {
+  const { makeWorld, isFromScene } = chooseReader(fileName, bytes);
+  const address = `#${new URLSearchParams({ file: fileName })}`;
+  const origin = newOrigin({ address, name: `file/${fileName}`, needsStoring: true });
+  const world = await page.workspace.open(makeWorld, {
+    label: `opening ${fileName}`,
+    isFromScene,
+    findSource(opened) {
+      // A draft of an earlier file of this name is not about this one.
+      new Draft("Scene", origin.name).setAside();
+      return sourceOf(origin, opened.recording());
+    },
+  });
+  if (!world) return;
+  report.lines.push(`Opened ${fileName}.`);
+  if (world.matchesRecording === false) report.failures.push(`${fileName}: ${MISMATCH_WARNING}`);
 }

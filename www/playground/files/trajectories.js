@@ -1,38 +1,57 @@
 // Makes a table of where every agent is going to be.
 import { restoreWorld } from "../../api/index.js";
+import { csv, csvLines } from "./csv.js";
 
 /** @import { World } from "../../api/index.js" */
 
 /** The table looks ten seconds ahead at 60 ticks a second, with six samples in each. */
-export const TRAJECTORY_TICKS = 600;
-const TICKS_PER_SAMPLE = 10;
-/** No further sample is taken once there are this many rows, so that a spreadsheet can still open it. */
-const MAX_ROWS = 200_000;
+const MAX_TICKS = 600;
+export const TICKS_PER_SAMPLE = 10;
+/** A spreadsheet opens only a little more than this. */
+const MAX_ROWS = 1_000_000;
 
-const HEADER = ["tick", "time", "id", "prefab", "group", "x", "y", "heading", "speed"];
+const HEADER = ["tick", "time", "id", "prefab", "group", "x", "y", "heading", "speed", "groups"];
+
+/**
+ * How many ticks ahead the table of a world looks. For a large world it is fewer.
+ * @param {World} world
+ */
+export function trajectoryTicks(world) {
+  const samples = Math.max(1, Math.floor(MAX_ROWS / world.count));
+  return Math.min(MAX_TICKS, TICKS_PER_SAMPLE * (samples - 1));
+}
+
+/** @param {World} world */
+function rowsOf(world) {
+  const looks = world.looks();
+  const view = world.view();
+  const looksById = new Map(Array.from(view.id, (id, index) => [id, looks[view.look[index]]]));
+  const { tick, time } = world;
+  const { id: ids, x, y, heading, speed } = world.agents();
+  return Array.from(ids, (id, index) => {
+    const { prefab, groups = [] } = looksById.get(id) ?? {};
+    return [tick, time, id, prefab, groups[0], x[index], y[index], heading[index], speed[index], groups.join("|")];
+  });
+}
 
 /**
  * Runs a copy of a world ahead, so that the world itself is left as it is.
  * @param {World} world
- * @returns {Promise<unknown[][]>} The header, and then a row for each agent in each sample.
+ * @returns {Promise<Blob>} The header, and then a row for each agent in each sample.
  */
-export async function trajectoryRows(world) {
-  const copy = await restoreWorld(world.snapshot());
-  const looks = copy.looks();
-  const view = copy.view();
-  const looksById = new Map(Array.from(view.id, (id, index) => [id, looks[view.look[index]]]));
-
-  /** @type {unknown[][]} */
-  const rows = [HEADER];
-  for (let elapsed = 0; elapsed <= TRAJECTORY_TICKS && rows.length < MAX_ROWS; elapsed += TICKS_PER_SAMPLE) {
-    const { tick, time } = copy;
-    const { id: ids, x, y, heading, speed } = copy.agents();
-    for (const [index, id] of ids.entries()) {
-      const look = looksById.get(id);
-      rows.push([tick, time, id, look?.prefab, look?.groups[0], x[index], y[index], heading[index], speed[index]]);
+export async function trajectoryTable(world) {
+  const lastTick = world.tick + trajectoryTicks(world);
+  const copy = await restoreWorld(world.snapshot(), world._functions);
+  try {
+    const parts = [csv([HEADER, ...rowsOf(copy)])];
+    while (copy.tick < lastTick) {
+      // The page goes on drawing between two samples.
+      await new Promise((resolve) => setTimeout(resolve));
+      copy.step(TICKS_PER_SAMPLE);
+      parts.push(csvLines(rowsOf(copy)));
     }
-    copy.step(TICKS_PER_SAMPLE);
+    return new Blob(parts);
+  } finally {
+    copy.free();
   }
-  copy.free();
-  return rows;
 }

@@ -1,72 +1,46 @@
 // The Code panel: editors for the scene, for behaviour trees and for brains.
 import { html, nothing } from "lit";
-import { createWorld } from "../../api/index.js";
-import { storedDraft, storedName, storedTab } from "../drafts.js";
-import { formatScene } from "../files/scene-text.js";
-import { messageOf } from "../page.js";
+import { applyBrain, applyTree, listRecipients } from "../code/apply-mind.js";
+import { applyScene } from "../code/apply-scene.js";
+import { DEFAULT_NAMES, documentNames, EXAMPLES, TABS, textInWorld } from "../code/documents.js";
+import { Draft, storedName, storedTab } from "../code/drafts.js";
+import { messageOf } from "../status-line.js";
 import { CodeEditor } from "../widgets/code-editor.js";
 import { inputOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
-/** @import { Scene, World } from "../../api/index.js" */
-/** @import { Problem } from "../widgets/code-editor.js" */
+/** @import { World } from "../../api/index.js" */
+/** @import { Tab } from "../code/drafts.js" */
 
-const TABS = ["Scene", "Tree", "Brain"];
-/** This is the choice, among the groups, that loads a tree or a brain and gives it to no agent. */
+/** This is the choice that loads a tree or a brain and gives it to no further agent. */
 const NOBODY = "nobody new";
-
-// The editors start on these, so that there is something that works to try at once.
-const DEFAULT_TREE_NAME = "critter";
-const DEFAULT_NAME = "mine";
 const DEFAULT_BRAIN_GROUP = "bugs";
-const NEW_TREE = "{ sequence: [\n  { lookup: { tree: doRandomMove } },\n  { sleep: { time: 1 } },\n] }\n";
-const NEW_BRAIN = `(me, agents, things, tools) => {
-  const prey = agents[0];
-  if (!prey) return { accel: 0.5, turn: 1 };
-  const bearing = Math.atan2(prey.y - me.y, prey.x - me.x);
-  return { accel: 1, turn: 4 * tools.angleDiff(bearing, me.heading) };
-}
-`;
-
-/** These keys of a scene say how a run starts, so a change to one of them needs a new run. */
-const RESTARTING_KEYS = ["spawn", "dt", "bounds", "seed", "commands", "brains", "assets"];
-/** This is how the world's log says that the user's code has thrown. */
-const FAILURE_MESSAGE = /^The (brain|action) .* failed/;
-
-/**
- * The top-level keys whose values differ between two scenes.
- * @param {Scene} a
- * @param {Scene} b
- */
-function changedKeys(a, b) {
-  const allKeys = Object.keys({ ...a, ...b });
-  return allKeys.filter((key) => JSON.stringify(a[key]) !== JSON.stringify(b[key]));
-}
-
-/**
- * A tree's warning is only text, and the first number in it is its line.
- * @param {string} message
- * @returns {Problem}
- */
-function warningAsProblem(message) {
-  return { message, line: Number(message.match(/\d+/)), severity: "warning" };
-}
 
 export default class CodePanel extends Panel {
-  #tab = storedTab.read() ?? "Scene";
-  /** The group that a tree or a brain is given to. */
-  #group = "";
+  /** @type {Tab} */
+  #tab = TABS.find((tab) => tab === storedTab.read()) ?? "Scene";
+  /** The title of those who are given a tree or a brain. */
+  #recipients = "";
   /** What the last Apply did. */
   #report = "";
   /** @type {CodeEditor | undefined} */
   #editor;
-  /** The key of the draft that the editor was made for. Clearing it has the next rendering make a new editor. */
+  /** The key of the draft that the editor was made for. */
   #editorKey = "";
+  /**
+   * The world's text for the editor's document. A scene's takes a while to write, so it is kept.
+   * @type {{ world: World, revision: number, key: string, text: string | null } | undefined}
+   */
+  #cached;
+  /**
+   * The error or warning of the running brain that is marked in the editor.
+   * @type {unknown}
+   */
+  #markedProblem;
 
   open() {
-    this.listen("load", () => {
-      this.#editorKey = "";
-    });
+    this.listen("load", () => this.#clearResults());
+    this.page.log.addEventListener("change", () => this.#onLogChange(), { signal: this.signal });
     super.open();
   }
 
@@ -77,73 +51,164 @@ export default class CodePanel extends Panel {
 
   /** The name of the scene, the tree or the brain that is being edited. */
   get #name() {
-    if (this.#tab === "Scene") return this.figure.scene ?? "";
-    return storedName(this.#tab).read() ?? (this.#tab === "Tree" ? DEFAULT_TREE_NAME : DEFAULT_NAME);
+    if (this.#tab === "Scene") return this.workspace.source?.origin.name ?? "";
+    return storedName(this.#tab).read() ?? DEFAULT_NAMES[this.#tab];
   }
 
-  /** @param {World} world */
-  onFrame(world) {
-    // A brain may load well and still throw when it runs.
-    const failure = world.messages().findLast((line) => FAILURE_MESSAGE.test(line));
-    if (!failure) return;
-    this.error = failure;
-    this.update();
+  get #draft() {
+    return new Draft(this.#tab, this.#name);
+  }
+
+  get #worldText() {
+    const { world } = this.workspace;
+    if (!world) return this.#cached?.text ?? null;
+    const { revision } = world;
+    const { key } = this.#draft;
+    if (this.#cached?.world !== world || this.#cached.revision !== revision || this.#cached.key !== key) {
+      this.#cached = { world, revision, key, text: textInWorld(world, this.#tab, this.#name) };
+    }
+    return this.#cached.text;
+  }
+
+  /** A brain may load well and still fail when it runs. */
+  get #brainProblem() {
+    return this.#tab === "Brain" ? this.page.log.brainProblems.get(this.#name) : undefined;
+  }
+
+  #onLogChange() {
+    if (this.#brainProblem !== this.#markedProblem) this.update();
+  }
+
+  #clearResults() {
+    this.#report = "";
+    this.#editor?.showProblems([]);
   }
 
   /** @param {World | null} world */
   render(world) {
     if (!world) return nothing;
-    const draft = storedDraft(this.#tab, this.#name);
-    if (draft.key !== this.#editorKey) this.#replaceEditor(world, draft);
-
-    const { groups, trees } = world.names();
-    if (![NOBODY, ...groups].includes(this.#group)) {
-      const suitsBugs = this.#tab === "Brain" && groups.includes(DEFAULT_BRAIN_GROUP);
-      this.#group = suitsBugs ? DEFAULT_BRAIN_GROUP : NOBODY;
-    }
-    const discardDraft = () => {
-      this.#editorKey = "";
-      this.#changeDocument(() => draft.remove());
-    };
+    this.#updateEditor();
+    const problem = this.#brainProblem;
     return html`<div class="row">${TABS.map((tab) => this.#tabButton(tab))}</div>
-      ${this.#tab === "Scene" ? nothing : this.#nameAndGroupFields(groups, trees)}
+      ${this.#tab === "Scene" ? nothing : this.#nameAndRecipients(world, this.#tab)}
       ${this.#editor?.element}
-      <div class="row">
-        <button class="primary" title="Ctrl+Enter" @click=${() => this.#apply()}>Apply</button>
-        <button @click=${discardDraft}>Discard my text</button>
-      </div>
-      <p class="report" role="status">${this.#report}</p>`;
+      <div class="actions">
+        ${this.#draftNotice()}
+        <div class="row">
+          <button class="primary" title="Ctrl+Enter" @click=${() => this.#apply()}>Apply</button>
+          ${this.#draftButtons()}
+        </div>
+        <p class="report" role="status">${this.#report}</p>
+        ${problem ? html`<p class="error" role="alert">${problem.text}</p>` : nothing}
+      </div>`;
   }
 
-  /** @param {string} tab */
+  /** Has the editor show the user's text if there is one, and otherwise the world's. */
+  #updateEditor() {
+    const draft = this.#draft;
+    const worldText = this.#worldText;
+    const text = draft.shown(worldText)?.text ?? worldText ?? EXAMPLES[this.#tab];
+    if (this.#editor && draft.key === this.#editorKey) {
+      this.#editor.text = text;
+    } else {
+      this.#editorKey = draft.key;
+      this.#markedProblem = undefined;
+      this.#editor?.destroy();
+      const onChange = (/** @type {string} */ typed) => this.#onType(typed);
+      this.#editor = new CodeEditor(text, { label: `${this.#tab} source`, onChange, onApply: () => this.#apply() });
+    }
+
+    const problem = this.#brainProblem;
+    if (problem && problem !== this.#markedProblem) {
+      const severity = problem.level === "error" ? "error" : "warning";
+      this.#editor.showProblems([{ ...problem, message: problem.text, severity }]);
+    }
+    this.#markedProblem = problem;
+  }
+
+  /** @param {string} text */
+  #onType(text) {
+    this.#draft.type(text, this.#worldText);
+    this.#report = "";
+    // The editor may not be changed from inside its own update.
+    queueMicrotask(() => this.update());
+  }
+
+  #draftNotice() {
+    const draft = this.#draft;
+    const worldText = this.#worldText;
+    const unapplied = draft.unapplied(worldText);
+    if (!unapplied) return nothing;
+    const notices = ["This is your draft. The world does not have it yet."];
+    const hasWorldMoved = worldText !== null && unapplied.base !== worldText;
+    if (hasWorldMoved && this.#tab === "Scene" && unapplied.base) {
+      notices.push("The scene has changed since you began. Apply adds your changes to it.");
+    } else if (hasWorldMoved) {
+      notices.push("The world has another text than you began with. Apply replaces that.");
+    }
+    if (draft.isUnstored) notices.push("This browser will not store it, so copy it before you leave.");
+    return html`<p class="draft">${notices.join(" ")}</p>`;
+  }
+
+  #draftButtons() {
+    const draft = this.#draft;
+    const worldText = this.#worldText;
+    const discard = () => this.#changeDocument(() => draft.setAside());
+    const bringBack = () => this.#changeDocument(() => draft.bringBack(this.#worldText));
+    return html`${draft.unapplied(worldText) ? html`<button @click=${discard}>Discard my text</button>` : nothing}
+      ${draft.hidden(worldText) ? html`<button @click=${bringBack}>Bring back my text</button>` : nothing}`;
+  }
+
+  /** @param {Tab} tab */
   #tabButton(tab) {
     const choose = () => {
       this.#tab = tab;
-      this.#group = "";
+      this.#recipients = "";
       this.#changeDocument(() => storedTab.write(tab));
     };
     return html`<button aria-pressed=${tab === this.#tab} @click=${choose}>${tab}</button>`;
   }
 
   /**
-   * @param {string[]} groups
-   * @param {string[]} trees
+   * @param {World} world
+   * @param {"Tree" | "Brain"} tab
    */
-  #nameAndGroupFields(groups, trees) {
-    const suggestions = this.#tab === "Tree" ? trees : [];
+  #nameAndRecipients(world, tab) {
+    const titles = [NOBODY, ...listRecipients(world).map(({ title }) => title)];
+    if (!titles.includes(this.#recipients)) {
+      this.#recipients = tab === "Brain" && titles.includes(DEFAULT_BRAIN_GROUP) ? DEFAULT_BRAIN_GROUP : NOBODY;
+    }
+    const names = documentNames(world, tab);
+    /** @param {string} name */
+    const openDocument = (name) => this.#changeDocument(() => storedName(tab).write(name));
     /** @param {Event} event */
-    const rename = (event) => {
-      const name = inputOf(event).value.trim() || DEFAULT_NAME;
-      this.#changeDocument(() => storedName(this.#tab).write(name));
+    const onName = (event) => {
+      const typed = inputOf(event).value.trim() || this.#name;
+      // The names of trees ignore letter case.
+      const known = names.find((name) => name.toLowerCase() === typed.toLowerCase());
+      inputOf(event).value = known ?? typed;
+      if (!known) this.#carryTextTo(typed);
+      openDocument(known ?? typed);
     };
-    /** @param {string} group */
-    const chooseGroup = (group) => {
-      this.#group = group;
+    /** @param {string} title */
+    const chooseRecipients = (title) => {
+      this.#recipients = title;
     };
-    const nameInput = html`<input list="names" .value=${this.#name} @change=${rename}>`;
-    return html`<label class="field"><span>Name</span>${nameInput}</label>
-      <datalist id="names">${suggestions.map((name) => html`<option value=${name}></option>`)}</datalist>
-      ${menu("Give it to", [NOBODY, ...groups], this.#group, chooseGroup)}`;
+    const listed = names.includes(this.#name) ? names : [this.#name, ...names];
+    return html`${menu("Open", listed, this.#name, openDocument)}
+      <label class="field"><span>Name</span><input .value=${this.#name} @change=${onName}></label>
+      ${menu("Give it to", titles, this.#recipients, chooseRecipients)}`;
+  }
+
+  /**
+   * Gives the editor's text a new name. What the world has under the old name stays there.
+   * @param {string} name
+   */
+  #carryTextTo(name) {
+    const draft = this.#draft;
+    const unapplied = draft.unapplied(this.#worldText);
+    if (unapplied && !unapplied.isApplied) draft.remove();
+    new Draft(this.#tab, name).type(this.#editor?.text ?? "", null);
   }
 
   /**
@@ -151,43 +216,17 @@ export default class CodePanel extends Panel {
    * @param {() => void} change
    */
   #changeDocument(change) {
-    this.#report = "";
+    this.#clearResults();
     this.attempt(change);
-  }
-
-  /**
-   * @param {World} world
-   * @param {ReturnType<typeof storedDraft>} draft
-   */
-  #replaceEditor(world, draft) {
-    this.#editorKey = draft.key;
-    this.#editor?.destroy();
-    this.#editor = new CodeEditor(draft.read() ?? this.#textInWorld(world), {
-      label: `${this.#tab} source`,
-      onChange: (text) => draft.write(text),
-      onApply: () => this.#apply(),
-    });
-  }
-
-  /**
-   * The text that the world has for what is being edited, or an example if it has none.
-   * @param {World} world
-   */
-  #textInWorld(world) {
-    if (this.#tab === "Scene") return formatScene(world.scene());
-    if (this.#tab === "Brain") return world.get("/brains")[this.#name] ?? NEW_BRAIN;
-    return world.names().trees.includes(this.#name) ? world.treeText(this.#name) : NEW_TREE;
   }
 
   /** Gives the editor's text to the world. An error is marked in the text, and shown under the panel. */
   #apply() {
     const editor = /** @type {CodeEditor} */ (this.#editor);
-    this.#report = "";
+    this.#clearResults();
     return this.attempt(async (world) => {
       try {
-        editor.showProblems([]);
-        if (this.#tab === "Scene") await this.#applyScene(world, editor.text);
-        else await this.#applyMind(world, editor);
+        await this.workspace.asOneStep(() => this.#applyText(world, editor));
       } catch (error) {
         const { line, column } = /** @type {{ line?: number, column?: number }} */ (error);
         editor.showProblems([{ message: messageOf(error), line, column, severity: "error" }]);
@@ -197,45 +236,31 @@ export default class CodePanel extends Panel {
   }
 
   /**
-   * Changes the running world where it can, and otherwise starts the new scene.
-   * @param {World} world
-   * @param {string} text
-   */
-  async #applyScene(world, text) {
-    // Making a world checks the text, and fills in the defaults, so that the two scenes can be compared.
-    const newWorld = await createWorld(text);
-    const newScene = newWorld.scene();
-    const keys = changedKeys(newScene, world.scene());
-    if (keys.some((key) => RESTARTING_KEYS.includes(key))) {
-      this.page.show(newWorld);
-      this.#report = "Restarted with the new scene.";
-      return;
-    }
-    newWorld.free();
-    world.set(Object.fromEntries(keys.map((key) => [`/${key}`, newScene[key] ?? null])));
-    this.#report = "Applied without a restart.";
-  }
-
-  /**
-   * Loads a tree or a brain, and gives it to the chosen group.
    * @param {World} world
    * @param {CodeEditor} editor
    */
-  async #applyMind(world, editor) {
+  async #applyText(world, editor) {
+    // The user may choose another document, or type on, while the world takes this one.
+    const { text } = editor;
+    const tab = this.#tab;
     const name = this.#name;
-    const group = this.#group;
-    const isTree = this.#tab === "Tree";
-    /** @type {string[]} */
-    let warnings = [];
-    if (isTree) warnings = world.loadAsset(`${name}.behavior`, editor.text).warnings;
-    else await world.loadBrain(name, editor.text);
-    editor.showProblems(warnings.map(warningAsProblem));
+    const draft = this.#draft;
+    const unapplied = draft.unapplied(this.#worldText);
 
-    let summary = `Loaded ${name}.`;
-    if (group !== NOBODY) {
-      const count = world.assign(group, isTree ? name : { brain: name });
-      summary = `Loaded ${name} and gave it to ${count} agents.`;
+    let isWhole = true;
+    if (tab === "Scene") {
+      ({ report: this.#report, isWhole } = await applyScene(this.workspace, text, unapplied?.base));
+    } else {
+      const recipients = listRecipients(world).find(({ title }) => title === this.#recipients);
+      const { report, warnings } = await (tab === "Tree" ? applyTree : applyBrain)(world, { name, text, recipients });
+      if (tab === "Brain") this.page.log.brainProblems.delete(name);
+      this.#report = report;
+      editor.showProblems(warnings);
     }
-    this.#report = [summary, ...warnings].join("\n");
+
+    const newWorld = this.workspace.world;
+    if (editor.text !== text || !newWorld) return;
+    if (isWhole) draft.markApplied(text, textInWorld(newWorld, tab, name));
+    else draft.setAside();
   }
 }

@@ -1,22 +1,13 @@
 // The Console panel: a command line, its log, and the list of groups and hives.
 import { html, nothing } from "lit";
+import { live } from "lit/directives/live.js";
+import { runCommand } from "../commands.js";
 import { completeLine } from "../completion.js";
-import { messageOf } from "../page.js";
+import { messageOf } from "../status-line.js";
 import { inputOf } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { Group, World } from "../../api/index.js" */
-
-/** @typedef {"" | "typed" | "error"} LineStyle The CSS class of a line of the log. */
-
-/** The whole log is rendered with each new line, so it is kept short. */
-const MAX_LOG_LINES = 200;
-
-// These two outlast the panel, so that closing it loses nothing.
-/** @type {{ text: string, style: LineStyle }[]} */
-const log = [{ text: "Type help, or press Tab to complete a word.", style: "" }];
-/** @type {string[]} */
-const commandHistory = [];
 
 /** @param {Group["hive"]} hive */
 function describeHive(hive) {
@@ -40,18 +31,34 @@ function groupTable(groups) {
 export default class ConsolePanel extends Panel {
   /** How many commands back the arrow keys have gone. At 0, the line is a new one. */
   #historyOffset = 0;
+  /** The new line, while the arrow keys are at an earlier one. */
+  #unfinishedLine = "";
 
-  /** @param {World} world */
-  onFrame(world) {
-    this.#print(this.page.takeMessages(world));
+  open() {
+    const { log } = this.page;
+    this.watch(log);
+    super.open();
+    log.addEventListener("change", () => this.#scrollToEnd(), { signal: this.signal });
+    this.#scrollToEnd();
+  }
+
+  #scrollToEnd() {
+    const logElement = this.host.querySelector(".log");
+    logElement?.scrollTo(0, logElement.scrollHeight);
   }
 
   /** @param {World | null} world */
   render(world) {
-    const lines = log.map(({ text, style }) => html`<div class=${style}>${text}</div>`);
+    const { log } = this.page;
+    const lines = log.lines.map(({ text, level }) => html`<div class="level-${level}">${text}</div>`);
+    /** @param {Event} event */
+    const onInput = (event) => {
+      log.typedLine = inputOf(event).value;
+    };
     return html`<div class="log code" role="log" tabindex="0" aria-label="Console output">${lines}</div>
       <input class="code wide" aria-label="Command" placeholder="help" autocomplete="off" autocapitalize="off"
-        spellcheck="false" @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event)}>
+        spellcheck="false" enterkeyhint="go" .value=${live(log.typedLine)} @input=${onInput}
+        @keydown=${(/** @type {KeyboardEvent} */ event) => this.#onKey(event)}>
       <h3>Groups and hives</h3>
       ${groupTable(world?.groups() ?? [])}
       <p class="hint">A <b>group</b> is whoever carries a label, and each runs its own copy of a tree.
@@ -60,61 +67,51 @@ export default class ConsolePanel extends Panel {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const input = inputOf(event);
+    const { log } = this.page;
     const { world } = this.figure;
-    if (!world) return;
+    const typed = inputOf(event).value;
+    if (!world || event.isComposing) return;
 
-    if (event.key === "Enter" && input.value.trim()) {
-      this.#run(world, input.value.trim());
-      input.value = "";
+    if (event.key === "Enter" && typed.trim()) {
+      log.typedLine = "";
       this.#historyOffset = 0;
+      this.#run(typed.trim());
     } else if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-      input.value = this.#stepThroughHistory(event.key === "ArrowUp" ? 1 : -1);
-    } else if (event.key === "Tab" && !event.shiftKey && input.value) {
-      // On an empty line, Tab moves the focus on as usual.
-      const { line, matches } = completeLine(input.value, world.names());
-      if (matches.length > 1) this.#print([matches.join("  ")]);
-      input.value = line;
+      if (this.#historyOffset === 0) this.#unfinishedLine = typed;
+      log.typedLine = this.#stepThroughHistory(event.key === "ArrowUp" ? 1 : -1);
+    } else if (event.key === "Tab" && !event.shiftKey && typed) {
+      const { line, matches } = completeLine(typed, world.names());
+      // With nothing to complete, Tab moves the focus on as usual.
+      if (matches.length === 0) return;
+      log.typedLine = line;
+      if (matches.length > 1) log.add([{ text: matches.join("  "), level: "log" }]);
     } else {
       return;
     }
     event.preventDefault();
+    this.update();
   }
 
   /**
    * @param {number} stepsBack
-   * @returns {string} The command that is reached, or an empty line after the last.
+   * @returns {string} The command that is reached, or the new line after the last.
    */
   #stepThroughHistory(stepsBack) {
-    this.#historyOffset = Math.max(0, Math.min(commandHistory.length, this.#historyOffset + stepsBack));
-    return commandHistory[commandHistory.length - this.#historyOffset] ?? "";
+    const { commands } = this.page.log;
+    this.#historyOffset = Math.max(0, Math.min(commands.length, this.#historyOffset + stepsBack));
+    return commands[commands.length - this.#historyOffset] ?? this.#unfinishedLine;
   }
 
-  /**
-   * @param {World} world
-   * @param {string} line
-   */
-  #run(world, line) {
-    if (line !== commandHistory.at(-1)) commandHistory.push(line);
-    this.#print([`> ${line}`], "typed");
+  /** @param {string} line */
+  async #run(line) {
+    const { log } = this.page;
+    if (line !== log.commands.at(-1)) log.commands.push(line);
+    log.add([{ text: `> ${line}`, level: "typed" }]);
     try {
-      this.#print(world.command(line).split("\n"));
+      const reply = await runCommand(this.workspace, line);
+      log.add(reply.split("\n").map((text) => ({ text, level: "log" })));
     } catch (error) {
-      this.#print([messageOf(error)], "error");
+      log.add([{ text: messageOf(error), level: "error" }]);
     }
-  }
-
-  /**
-   * Adds lines to the log, and scrolls to its end.
-   * @param {string[]} texts
-   * @param {LineStyle} [style]
-   */
-  #print(texts, style = "") {
-    if (texts.length === 0) return;
-    log.push(...texts.map((text) => ({ text, style })));
-    if (log.length > MAX_LOG_LINES) log.splice(0, log.length - MAX_LOG_LINES);
-    this.update();
-    const logElement = this.host.querySelector(".log");
-    logElement?.scrollTo(0, logElement.scrollHeight);
   }
 }

@@ -1,6 +1,6 @@
 // The base class of the panels. It renders a panel again whenever what the panel shows may have changed.
 import { html, nothing, render } from "lit";
-import { messageOf } from "../page.js";
+import { messageOf } from "../status-line.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */
@@ -26,6 +26,7 @@ export class Panel {
   constructor(page, host) {
     this.page = page;
     this.figure = page.figure;
+    this.workspace = page.workspace;
     this.host = host;
   }
 
@@ -44,8 +45,20 @@ export class Panel {
     this.figure.addEventListener(type, listener, { ...options, signal: this.signal });
   }
 
+  /**
+   * Renders the panel whenever a part of the page fires `change`, for as long as the panel is open.
+   * @param {EventTarget} part
+   */
+  watch(part) {
+    part.addEventListener("change", () => this.update(), { signal: this.signal });
+  }
+
   open() {
-    this.listen("load", () => this.update());
+    this.listen("load", () => {
+      // The error was about another world.
+      this.error = "";
+      this.update();
+    });
     this.listen("error", () => this.update());
     this.listen("draw", (event) => this.#onDraw(event.detail));
     this.update();
@@ -84,7 +97,10 @@ export class Panel {
     this.#lastRenderedRevision = world?.revision ?? -1;
     const content = this.render(world);
     const error = this.error ? html`<p class="error" role="alert">${this.error}</p>` : nothing;
+    const hadFocus = this.host.contains(document.activeElement);
     render(html`${content}${error}`, this.host);
+    // The control that had the focus may be gone, and the focus would then fall back to the top of the page.
+    if (hadFocus && !this.host.contains(document.activeElement)) this.host.focus({ preventScroll: true });
   }
 
   /**

@@ -1,12 +1,14 @@
 // The Rules panel: it adds, removes, reorders and tunes the steering rules of each flock, live.
 import { html } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { menu } from "../widgets/inputs.js";
+import { pointerTo } from "../pointers.js";
+import { reorderRules } from "../rule-lists.js";
+import { labelOf, menu } from "../widgets/inputs.js";
 import { definitions, schemaFields, variantOf } from "../widgets/schema-fields.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
-/** @import { Schema, SetProperty } from "../widgets/schema-fields.js" */
+/** @import { Schema } from "../widgets/schema-fields.js" */
 
 /** @typedef {{ type: string, weight: number } & Record<string, unknown>} Rule */
 
@@ -22,14 +24,10 @@ import { Panel } from "./panel.js";
 /** @type {string[]} */
 const RULE_TYPES = definitions.Rule.oneOf.map((/** @type {Schema} */ rule) => rule.properties.type.const);
 
-/** @param {string} name */
-function prefabPointer(name) {
-  // A JSON Pointer escapes these two characters.
-  return `/prefabs/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
+/** This outlasts the panel. */
+let prefabName = "";
 
 export default class RulesPanel extends Panel {
-  #prefabName = "";
   #newRuleType = "avoidObstacles";
 
   /** @param {World | null} world */
@@ -39,41 +37,46 @@ export default class RulesPanel extends Panel {
     if (!world || flockNames.length === 0) {
       return html`<p>No agent of this scene steers by rules. Trees and brains are under Code.</p>`;
     }
-    if (!flockNames.includes(this.#prefabName)) {
+    if (!flockNames.includes(prefabName)) {
       // A flock that has agents in the world is a better start than one that has none.
       const livingFlock = world.looks().find((look) => flockNames.includes(look.prefab));
-      this.#prefabName = livingFlock?.prefab ?? flockNames[0];
+      prefabName = livingFlock?.prefab ?? flockNames[0];
     }
 
-    const { steering, body } = prefabs[this.#prefabName];
+    const { steering, body } = prefabs[prefabName];
     /** @type {Flock} */
-    const flock = { pointer: prefabPointer(this.#prefabName), steering, body, groups: world.names().groups };
+    const flock = { pointer: pointerTo("prefabs", prefabName), steering, body, groups: world.names().groups };
     /** @param {string} name */
     const chooseFlock = (name) =>
       this.attempt(() => {
-        this.#prefabName = name;
+        prefabName = name;
       });
-    return html`${menu("Flock", flockNames, this.#prefabName, chooseFlock)}
+    return html`${menu("Flock", flockNames, prefabName, chooseFlock)}
       ${flock.steering.rules.map((_, index) => this.#ruleCard(flock, index))}
       ${this.#newRuleRow(flock)}
       ${this.#flockSettings(flock)}`;
   }
 
   /**
-   * What sets the properties of the object at a pointer.
+   * @param {Schema} definition
+   * @param {Record<string, unknown>} values
    * @param {string} pointer
-   * @returns {SetProperty}
+   * @param {string[]} [groups]
    */
-  #setterFor(pointer) {
-    return (key, readValue) => this.attempt((world) => world.set(`${pointer}/${key}`, readValue()));
+  #fields(definition, values, pointer, groups) {
+    return schemaFields(definition, values, { pointer, groups, attempt: (edit) => this.attempt(edit) });
   }
 
   /**
-   * @param {Flock} flock
-   * @param {Rule[]} rules
+   * @param {number[]} order The old index of each rule that stays.
+   * @param {number} cardIndex The card that has the focus afterwards.
+   * @param {string} act Which of its buttons has it.
    */
-  #setRules(flock, rules) {
-    this.attempt((world) => world.set(`${flock.pointer}/steering/rules`, rules));
+  async #reorder(order, cardIndex, act) {
+    await this.attempt((world) => reorderRules(world, prefabName, order));
+    /** @type {NodeListOf<HTMLElement>} */
+    const buttons = this.host.querySelectorAll(`[data-act=${act}]`);
+    buttons[Math.min(cardIndex, buttons.length - 1)]?.focus();
   }
 
   /**
@@ -83,21 +86,29 @@ export default class RulesPanel extends Panel {
   #ruleCard(flock, index) {
     const { rules } = flock.steering;
     const rule = rules[index];
-    const otherRules = rules.toSpliced(index, 1);
+    const others = [...rules.keys()].toSpliced(index, 1);
     const definition = variantOf("Rule", "type", rule.type);
-    const setProperty = this.#setterFor(`${flock.pointer}/steering/rules/${index}`);
-    /** @param {number} newIndex */
-    const moveTo = (newIndex) => this.#setRules(flock, otherRules.toSpliced(newIndex, 0, rule));
 
+    /**
+     * @param {"up" | "down"} way
+     * @param {number} newIndex
+     */
+    const moveButton = (way, newIndex) => {
+      const isPossible = newIndex in rules;
+      const move = () => isPossible && this.#reorder(others.toSpliced(newIndex, 0, index), newIndex, way);
+      // A button that became `disabled` would lose the focus.
+      return html`<button data-act=${way} aria-label="Move ${rule.type} ${way}" aria-disabled=${!isPossible}
+        @click=${move}>${way === "up" ? "↑" : "↓"}</button>`;
+    };
+    const remove = () => this.#reorder(others, index, "remove");
     const card = html`<fieldset>
-      <legend title=${definition.description ?? ""}>${rule.type}</legend>
+      <legend title=${definition.description ?? ""}>${labelOf(rule.type)}</legend>
       <div class="corner">
-        <button aria-label="Move ${rule.type} up" ?disabled=${index === 0} @click=${() => moveTo(index - 1)}>↑</button>
-        <button aria-label="Move ${rule.type} down" ?disabled=${index === rules.length - 1}
-          @click=${() => moveTo(index + 1)}>↓</button>
-        <button aria-label="Remove ${rule.type}" @click=${() => this.#setRules(flock, otherRules)}>×</button>
+        ${moveButton("up", index - 1)}
+        ${moveButton("down", index + 1)}
+        <button data-act="remove" aria-label="Remove ${rule.type}" @click=${remove}>×</button>
       </div>
-      ${schemaFields(definition, rule, setProperty, flock.groups)}
+      ${this.#fields(definition, rule, `${flock.pointer}/steering/rules/${index}`, flock.groups)}
     </fieldset>`;
     // The key gives another rule new inputs, so that it does not inherit text typed for this one.
     return keyed(`${flock.pointer}/${rule.type}`, card);
@@ -108,7 +119,8 @@ export default class RulesPanel extends Panel {
     const { rules } = flock.steering;
     // A new rule starts as strong as the strongest, so that it makes itself felt.
     const weight = Math.max(1, ...rules.map((rule) => rule.weight));
-    const addRule = () => this.#setRules(flock, [...rules, { type: this.#newRuleType, weight }]);
+    const newRules = [...rules, { type: this.#newRuleType, weight }];
+    const addRule = () => this.attempt((world) => world.set(`${flock.pointer}/steering/rules`, newRules));
     /** @param {string} type */
     const chooseType = (type) =>
       this.attempt(() => {
@@ -124,8 +136,8 @@ export default class RulesPanel extends Panel {
   /** @param {Flock} flock */
   #flockSettings({ pointer, steering, body }) {
     const bodyDefinition = variantOf("BodySettings", "type", body.type);
-    const perceptionFields = schemaFields(definitions.Steering, steering, this.#setterFor(`${pointer}/steering`));
-    const bodyFields = schemaFields(bodyDefinition, body, this.#setterFor(`${pointer}/body`));
+    const perceptionFields = this.#fields(definitions.Steering, steering, `${pointer}/steering`);
+    const bodyFields = this.#fields(bodyDefinition, body, `${pointer}/body`);
     const fieldsets = html`<fieldset><legend>Perception</legend>${perceptionFields}</fieldset>
       <fieldset><legend>Body</legend>${bodyFields}</fieldset>`;
     return keyed(pointer, fieldsets);

@@ -30,12 +30,15 @@ export default class ScenesPanel extends Panel {
 
   /** @param {SceneCard} card */
   #renderCard({ name, title, caption }) {
-    const fragment = `#scene=${name}`;
-    // The page follows changes of its address, and there is none if it names this scene already.
-    const reopen = () => {
-      if (location.hash === fragment) this.page.openScene(name, null);
+    /** @param {MouseEvent} event */
+    const onClick = (event) => {
+      // With one of these keys, the link opens in another tab.
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.page.navigation.openScene(name);
     };
-    return html`<li><a href=${fragment} aria-current=${name === this.figure.scene}
-      @click=${reopen}><b>${title}</b><span>${caption}</span></a></li>`;
+    const isOnShow = name === this.workspace.source?.origin.name;
+    return html`<li><a href="#scene=${name}" aria-current=${isOnShow}
+      @click=${onClick}><b>${title}</b><span>${caption}</span></a></li>`;
   }
 }

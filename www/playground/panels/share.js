@@ -1,44 +1,52 @@
 // The Share panel: links, the snippet for embedding, and files to save, open and export.
 import { html, nothing } from "lit";
 import { toLink } from "../../api/index.js";
-import { csv } from "../files/csv.js";
+import { CLIP_SECONDS } from "../activities/clip.js";
+import { copyToClipboard } from "../files/clipboard.js";
 import { download } from "../files/download.js";
 import { openFiles } from "../files/open-files.js";
 import { formatScene } from "../files/scene-text.js";
-import { canRecordClips, ScreenCapture } from "../files/screen-capture.js";
-import { TRAJECTORY_TICKS, trajectoryRows } from "../files/trajectories.js";
-import { inputOf } from "../widgets/inputs.js";
+import { findClipFormat, ScreenCapture } from "../files/screen-capture.js";
+import { TICKS_PER_SAMPLE, trajectoryTable, trajectoryTicks } from "../files/trajectories.js";
+import { checkbox, inputOf } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
 
 /** Chat and mail programs cut much longer addresses. */
 const MAX_LINK_LENGTH = 32_000;
-/** This is long enough to show a flock turn, and makes a file that is small enough to send. */
-const CLIP_SECONDS = 6;
 
-/**
- * The fragment of a link to a world's run, or `undefined` if the run is too long for one.
- * @param {World} world
- */
-async function linkFragment(world) {
-  const recording = world.recording();
-  try {
-    const fragment = await toLink(recording);
-    return fragment.length <= MAX_LINK_LENGTH ? fragment : undefined;
-  } catch (error) {
-    if (/** @type {FlockworkError} */ (error).code === "limit") return undefined;
-    throw error;
-  }
+class TooLongForLink extends Error {
+  message = "This run is too long for a link. Send it as a file.";
 }
 
 /**
- * The HTML that shows a world's scene in another page.
+ * The names of the brains and actions that a script has given a world. No link or file can carry them.
  * @param {World} world
  */
-function embedSnippet(world) {
+function ownFunctionNames(world) {
+  const { brains, actions } = world._functions;
+  return [...Object.keys(brains), ...Object.keys(actions)].join(", ");
+}
+
+/** @param {World} world */
+async function makeLink(world) {
+  const names = ownFunctionNames(world);
+  if (names) throw new Error(`Nobody could open a link to this run, since it needs this page's functions: ${names}.`);
+  const fragment = await toLink(world.recording()).catch((/** @type {FlockworkError} */ error) => {
+    throw error.code === "limit" ? new TooLongForLink() : error;
+  });
+  if (fragment.length > MAX_LINK_LENGTH) throw new TooLongForLink();
+  return location.origin + location.pathname + fragment;
+}
+
+/**
+ * The HTML that shows a scene in another page.
+ * @param {string} sceneText
+ */
+function embedSnippet(sceneText) {
   // With "<" escaped, no text in the scene can close its script tag.
-  const json = formatScene(world.scene()).replaceAll("<", "\\u003c");
+  const json = sceneText.replaceAll("<", "\\u003c");
   const scriptUrl = new URL("flockwork.js", location.href).href;
   const lines = [
     `<script src="${scriptUrl}"></script>`,
@@ -49,20 +57,6 @@ function embedSnippet(world) {
     "</flock-work>",
   ];
   return lines.join("\n");
-}
-
-/**
- * @param {string} text
- * @returns {Promise<boolean>} Whether the browser has allowed it.
- */
-async function copyToClipboard(text) {
-  try {
-    await navigator.clipboard.writeText(text);
-    return true;
-  } catch {
-    // The user has refused, or the page is not secure and so has no clipboard at all.
-    return false;
-  }
 }
 
 /** @param {World} world */
@@ -76,60 +70,85 @@ function saveSnapshot(world) {
 }
 
 /** @param {World} world */
-function saveScene(world) {
-  download("scene.json", formatScene(world.scene()));
+async function saveTrajectories(world) {
+  download("trajectories.csv", await trajectoryTable(world));
 }
+
+/** Whether a snippet or a saved scene has each agent where it now is. This outlasts the panel. */
+let keepsPlaces = false;
 
 /** @param {World} world */
-async function saveTrajectories(world) {
-  download("trajectories.csv", csv(await trajectoryRows(world)));
+function sceneText(world) {
+  return formatScene(world.scene({ agents: keepsPlaces ? "placed" : "living" }));
 }
 
-export default class SharePanel extends Panel {
-  /**
-   * The link or the snippet that is shown in a box.
-   * @type {{ label: string, text: string } | undefined}
-   */
-  #offered;
-  #report = "";
-  #isRunTooLong = false;
-  /**
-   * This is present while a clip is being recorded.
-   * @type {ScreenCapture | undefined}
-   */
-  #clipCapture;
+/**
+ * A link or a snippet that has been asked for.
+ * @typedef {object} Offer
+ * @property {World} world
+ * @property {number} revision That of the world when it was asked for.
+ * @property {string} label
+ * @property {string} [text] It is absent for a run that is too long for a link.
+ * @property {string} report
+ */
 
-  onFrame() {
-    this.#clipCapture?.refresh();
+export default class SharePanel extends Panel {
+  /** @type {Offer | undefined} */
+  #offer;
+
+  open() {
+    this.watch(this.page.clip);
+    super.open();
   }
 
-  render() {
-    const linkButton = this.#button("Copy link", (world) => this.#offerLink(world), "primary");
-    const embedButton = this.#button("Embed this", (world) => this.#offer("Snippet", embedSnippet(world)));
-    return html`<p class="hint">A link replays this very run, with every change that you made at its tick.
-        The snippet starts the scene as it now stands.</p>
-      <div class="row">${linkButton}${embedButton}</div>
-      <p class="report" role="status">${this.#report}</p>
-      ${this.#isRunTooLong ? this.#button("Save it as a file", saveRun, "primary") : nothing}
-      ${this.#offeredBox()}
+  /** @param {World | null} world */
+  render(world) {
+    // An offer is withdrawn once it no longer gives what is on screen.
+    if (this.#offer?.world !== world || this.#offer?.revision !== world?.revision) this.#offer = undefined;
+    const offerLink = (/** @type {World} */ shown) => this.#makeOffer(shown, "Link", makeLink(shown));
+    const offerSnippet = (/** @type {World} */ shown) =>
+      this.#makeOffer(shown, "Snippet", Promise.resolve(embedSnippet(sceneText(shown))));
+    /** @param {boolean} isChecked */
+    const setKeepsPlaces = (isChecked) => {
+      keepsPlaces = isChecked;
+      this.#offer = undefined;
+      this.update();
+    };
+    const names = world && ownFunctionNames(world);
+
+    return html`<p class="hint">A link replays this very run, with every change that you made at its tick. The snippet
+        and a saved scene start a new run, with the settings, obstacles and agents that you see.</p>
+      <div class="row">${this.#button("Copy link", offerLink, "primary")}${this.#button("Embed this", offerSnippet)}</div>
+      ${checkbox("Start each agent where it is now", keepsPlaces, setKeepsPlaces)}
+      ${names ? html`<p class="draft">No link or file holds this page's own functions: ${names}.</p>` : nothing}
+      <p class="report" role="status">${this.#offer?.report}</p>
+      ${this.#offerBox()}
       <h3>Save</h3>
       <div class="row">
         ${this.#button("Run", saveRun)}
         ${this.#button("Snapshot", saveSnapshot)}
-        ${this.#button("Scene", saveScene)}
+        ${this.#button("Scene", (shown) => download("scene.json", sceneText(shown)))}
       </div>
       <h3>Open</h3>
       <input type="file" multiple aria-label="Open files"
         @change=${(/** @type {Event} */ event) => this.#onPick(event)}>
       <p class="hint">Or drop a run, a snapshot, a scene, or <code>.behavior</code>, <code>.group</code> and
-        <code>.prefab</code> files on the page.</p>
-      <h3>Export</h3>
+        <code>.prefab</code> files, or a folder of those, on the page.</p>
+      ${world ? this.#exports(world) : nothing}`;
+  }
+
+  /** @param {World} world */
+  #exports(world) {
+    const { clip } = this.page;
+    return html`<h3>Export</h3>
       <div class="row">
         ${this.#button("PNG", () => this.#savePicture())}
-        ${this.#button("WebM clip", () => this.#saveClip())}
+        ${this.#button(`${findClipFormat()?.name ?? "Video"} clip`, () => clip.record())}
         ${this.#button("Trajectories as CSV", saveTrajectories)}
       </div>
-      <p class="hint">Trajectories cover the next ${TRAJECTORY_TICKS} ticks. CSV of metrics is under Plots.</p>`;
+      <p class="report" role="status">${clip.isRecording ? `Recording ${CLIP_SECONDS} seconds…` : ""}</p>
+      <p class="hint">Trajectories cover the next ${trajectoryTicks(world)} ticks, with a sample at every
+        ${TICKS_PER_SAMPLE}th. CSV of metrics is under Plots.</p>`;
   }
 
   /**
@@ -141,9 +160,10 @@ export default class SharePanel extends Panel {
     return html`<button class=${className} @click=${() => this.attempt(action)}>${label}</button>`;
   }
 
-  #offeredBox() {
-    if (!this.#offered) return nothing;
-    const { label, text } = this.#offered;
+  #offerBox() {
+    if (!this.#offer) return nothing;
+    const { label, text } = this.#offer;
+    if (text === undefined) return this.#button("Save it as a file", saveRun, "primary");
     /** @param {Event} event */
     const selectAll = (event) => inputOf(event).select();
     return html`<textarea class="code wide" rows="5" readonly aria-label=${label} .value=${text}
@@ -152,31 +172,32 @@ export default class SharePanel extends Panel {
 
   /**
    * Shows a text, and copies it if the browser allows.
+   * @param {World} world
    * @param {string} label
-   * @param {string} text
+   * @param {Promise<string>} comingText
    */
-  async #offer(label, text) {
-    this.#offered = { label, text };
-    const isCopied = await copyToClipboard(text);
-    this.#report = isCopied ? `${label} copied.` : "Copy it from the box.";
-  }
-
-  /** @param {World} world */
-  async #offerLink(world) {
-    const fragment = await linkFragment(world);
-    this.#isRunTooLong = !fragment;
-    if (fragment) {
-      await this.#offer("Link", location.origin + location.pathname + fragment);
-    } else {
-      this.#offered = undefined;
-      this.#report = "This run is too long for a link. Send it as a file.";
+  async #makeOffer(world, label, comingText) {
+    const copying = copyToClipboard(comingText);
+    /** @type {Offer} */
+    const offer = { world, revision: world.revision, label, report: "Copy it from the box." };
+    this.#offer = undefined;
+    try {
+      offer.text = await comingText;
+    } catch (error) {
+      if (!(error instanceof TooLongForLink)) throw error;
+      offer.report = error.message;
     }
+    this.#offer = offer;
+    // A browser may ask the user before it copies, and the box is there meanwhile.
+    this.update();
+    if (await copying) offer.report = `${label} copied.`;
   }
 
   /** @param {Event} event */
   #onPick(event) {
     const input = inputOf(event);
-    openFiles(this.page, [...(input.files ?? [])]);
+    const files = [...(input.files ?? [])].map((file) => ({ path: file.name, file }));
+    if (files.length > 0) openFiles(this.page, files);
     // Unless the input is cleared, picking the same file again fires no event.
     input.value = "";
   }
@@ -184,20 +205,5 @@ export default class SharePanel extends Panel {
   async #savePicture() {
     const png = await new ScreenCapture(this.figure).toPng();
     if (png) download("flockwork.png", png);
-  }
-
-  async #saveClip() {
-    if (this.#clipCapture) return;
-    if (!canRecordClips()) throw new Error("This browser cannot record WebM.");
-    const capture = new ScreenCapture(this.figure);
-    const clip = capture.recordClip(CLIP_SECONDS, this.signal);
-    this.#clipCapture = capture;
-    this.#report = `Recording ${CLIP_SECONDS} seconds…`;
-    this.figure.play();
-    this.update();
-
-    download("flockwork.webm", await clip);
-    this.#clipCapture = undefined;
-    this.#report = "";
   }
 }

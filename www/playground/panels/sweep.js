@@ -1,4 +1,4 @@
-// The Sweep panel: it runs a scene for each value of a setting, in a worker, and draws the curve as it grows.
+// The Sweep panel: it starts a sweep of one setting, and draws the curve as it grows.
 import { html, nothing } from "lit";
 import { readSliders } from "../../element/scene-summary.js";
 import { csv } from "../files/csv.js";
@@ -8,9 +8,8 @@ import { menu } from "../widgets/inputs.js";
 import { METRIC_NAMES, metricMenu } from "../widgets/metric-menu.js";
 import { Panel } from "./panel.js";
 
-/** @import { Scene, SweepRow, World } from "../../api/index.js" */
+/** @import { World } from "../../api/index.js" */
 /** @import { Slider } from "../../element/scene-summary.js" */
-/** @import { SweepMessage } from "../sweep-worker.js" */
 /** @import { MetricName } from "../widgets/metric-menu.js" */
 
 /** Values are rounded to this many digits, so that the CSV has 0.3 and not 0.30000000000000004. */
@@ -51,122 +50,109 @@ function planFor({ pointer, also = [], min, max }) {
   return { pointer: [pointer, ...also], values: isCount ? values.map(Math.round) : values, ...SLIDER_RUNS };
 }
 
+// These two outlast the panel.
+let chosenLabel = "";
+/** @type {MetricName} */
+let shownMetric = "polarization";
+
+/**
+ * The label of each slider, numbered where several have the same.
+ * @param {Slider[]} sliders
+ */
+function distinctLabels(sliders) {
+  const labels = sliders.map(({ label }) => label);
+  const isShared = (/** @type {string} */ label) => labels.indexOf(label) !== labels.lastIndexOf(label);
+  return labels.map((label, index) => (isShared(label) ? `${label} (slider ${index + 1})` : label));
+}
+
 export default class SweepPanel extends Panel {
   #chart = new Chart();
-  /**
-   * This is present while a sweep runs.
-   * @type {Worker | undefined}
-   */
-  #worker;
-  /** @type {SweepRow[]} */
-  #rows = [];
-  #progress = 0;
-  /** The name of the setting that was swept last. It is empty until a sweep has started. */
-  #sweptLabel = "";
-  /** The label of the slider that is chosen in the menu. */
-  #chosenSlider = "";
-  /** @type {MetricName} */
-  #shownMetric = "polarization";
+  #job = this.page.sweep;
+
+  open() {
+    this.watch(this.#job);
+    super.open();
+  }
 
   close() {
-    this.#worker?.terminate();
     this.#chart.destroy();
     super.close();
   }
 
-  /**
-   * @param {string | Scene} scene
-   * @param {string} label
-   * @param {object} plan
-   */
-  #start(scene, label, plan) {
-    this.#stop();
-    this.#rows = [];
-    this.#progress = 0;
-    this.#sweptLabel = label;
-    this.error = "";
-    this.#worker = new Worker(new URL("../sweep-worker.js", import.meta.url), { type: "module" });
-    this.#worker.onmessage = ({ data }) => this.#onMessage(data);
-    this.#worker.onerror = () => this.#onMessage({ error: "The worker could not be started." });
-    this.#worker.postMessage({ scene, plan });
-    this.update();
-  }
-
-  #stop() {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    this.update();
-  }
-
-  /**
-   * A failure comes with no progress and no rows. It ends the sweep, and keeps the rows so far.
-   * @param {SweepMessage} message
-   */
-  #onMessage({ progress = 1, rows = this.#rows, error = "" }) {
-    this.#progress = progress;
-    this.#rows = rows;
-    this.error = error;
-    if (progress === 1) this.#stop();
-    else this.update();
-  }
-
   update() {
     super.update();
-    if (this.#sweptLabel && !this.signal.aborted) this.#drawChart();
+    if (this.#job.settingLabel && !this.signal.aborted) this.#drawChart();
   }
 
   #drawChart() {
-    const rows = this.#rows;
-    const metric = this.#shownMetric;
+    const { rows, settingLabel } = this.#job;
     const lines = [
-      { label: "mean", y: rows.map((row) => row[metric]) },
-      { label: "+ spread", y: rows.map((row) => row[metric] + row.spread[metric]) },
-      { label: "− spread", y: rows.map((row) => row[metric] - row.spread[metric]) },
+      { label: "mean", y: rows.map((row) => row[shownMetric]) },
+      { label: "+ spread", y: rows.map((row) => row[shownMetric] + row.spread[shownMetric]) },
+      { label: "− spread", y: rows.map((row) => row[shownMetric] - row.spread[shownMetric]) },
     ];
-    this.#chart.show({ xLabel: this.#sweptLabel, x: rows.map((row) => row.value), lines, isBand: true });
+    this.#chart.show({ xLabel: settingLabel, x: rows.map((row) => row.value), lines, isBand: true });
   }
 
   #downloadCsv() {
-    const header = [this.#sweptLabel, ...METRIC_NAMES.flatMap((name) => [name, `${name} spread`])];
-    const rows = this.#rows.map((row) => [row.value, ...METRIC_NAMES.flatMap((name) => [row[name], row.spread[name]])]);
-    download("sweep.csv", csv([header, ...rows]));
+    const { rows, settingLabel } = this.#job;
+    const header = [settingLabel, ...METRIC_NAMES.flatMap((name) => [name, `${name} spread`])];
+    const cells = rows.map((row) => [row.value, ...METRIC_NAMES.flatMap((name) => [row[name], row.spread[name]])]);
+    download("sweep.csv", csv([header, ...cells]));
   }
 
   /** @param {World | null} world */
   render(world) {
+    const job = this.#job;
     const sliders = world ? readSliders(world) : [];
-    const startVicsek = () => this.#start("vicsek", "noise", VICSEK_PLAN);
-    /** @param {MetricName} name */
-    const chooseMetric = (name) =>
-      this.attempt(() => {
-        this.#shownMetric = name;
-      });
+    const startVicsek = () => job.start({ scene: "vicsek", sceneTitle: "Vicsek", settingLabel: "noise", plan: VICSEK_PLAN });
     return html`<p class="hint">A sweep runs a scene for each value of one setting, over several seeds,
-        and averages the metrics.</p>
+        and averages the metrics. It goes on while this panel is closed.</p>
       <div class="row"><button class="primary" @click=${startVicsek}>Draw the Vicsek curve</button></div>
       ${sliders.length > 0 ? this.#sliderRow(sliders) : nothing}
-      ${this.#worker ? this.#progressRow() : nothing}
-      ${this.#sweptLabel ? metricMenu(this.#shownMetric, chooseMetric) : nothing}
+      ${job.isRunning ? this.#progressRow() : nothing}
+      ${job.settingLabel ? this.#result() : nothing}`;
+  }
+
+  #result() {
+    const { sceneTitle, settingLabel, rows, problem } = this.#job;
+    /** @param {MetricName} name */
+    const chooseMetric = (name) => {
+      shownMetric = name;
+      this.update();
+    };
+    return html`<h3>${sceneTitle}, by ${settingLabel}</h3>
+      ${metricMenu(shownMetric, chooseMetric)}
       ${this.#chart.element}
-      ${this.#rows.length > 0 ? html`<button @click=${() => this.#downloadCsv()}>Sweep as CSV</button>` : nothing}`;
+      ${rows.length > 0 ? html`<button @click=${() => this.#downloadCsv()}>Sweep as CSV</button>` : nothing}
+      ${problem ? html`<p class="error" role="alert">${problem}</p>` : nothing}`;
   }
 
   /** @param {Slider[]} sliders */
   #sliderRow(sliders) {
-    const slider = sliders.find(({ label }) => label === this.#chosenSlider) ?? sliders[0];
-    const labels = sliders.map(({ label }) => label);
+    const labels = distinctLabels(sliders);
+    const index = Math.max(0, labels.indexOf(chosenLabel));
     /** @param {string} label */
     const chooseSlider = (label) => {
-      this.#chosenSlider = label;
+      chosenLabel = label;
+      this.update();
     };
-    const start = () => this.attempt((world) => this.#start(world.scene(), slider.label, planFor(slider)));
+    /** @param {World} world */
+    const start = (world) =>
+      this.#job.start({
+        scene: world.scene({ agents: "living" }),
+        sceneTitle: world.get("/title") ?? "This scene",
+        settingLabel: labels[index],
+        plan: planFor(sliders[index]),
+      });
     return html`<div class="row">
-      ${menu("Vary", labels, slider.label, chooseSlider)}<button @click=${start}>Sweep this scene</button>
+      ${menu("Vary", labels, labels[index], chooseSlider)}
+      <button @click=${() => this.attempt(start)}>Sweep this scene</button>
     </div>`;
   }
 
   #progressRow() {
-    const bar = html`<progress aria-label="Sweep" .value=${this.#progress}></progress>`;
-    return html`<div class="row">${bar}<button @click=${() => this.#stop()}>Cancel</button></div>`;
+    const bar = html`<progress aria-label="Sweep" .value=${this.#job.progress}></progress>`;
+    return html`<div class="row">${bar}<button @click=${() => this.#job.stop()}>Cancel</button></div>`;
   }
 }

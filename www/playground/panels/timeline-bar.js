@@ -1,27 +1,20 @@
-// The bar under the picture, which is always open. It rewinds the run, and shows the status line.
+// The bar under the picture, which is always open. It has Undo, Redo and Rewind, and the status line.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { Keyframes } from "../keyframes.js";
 import { inputOf } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
-/** @import { Recording, World } from "../../api/index.js" */
+/** @import { World } from "../../api/index.js" */
+/** @import { Direction } from "../work/history.js" */
 
-/**
- * A rewind that the world has not yet moved on from. Until it does, the user can scrub forward again.
- * @typedef {object} Rewind
- * @property {Recording} recording The whole run, as it was before rewinding.
- * @property {number} tick That of the world on show when it was reached.
- * @property {number} revision That of the world on show when it was reached.
- */
+/** These are SVG paths on a square of 16. */
+const ICONS = {
+  undo: "M6 2 1.500 6 6 10V7h4a2.500 2.500 0 0 1 0 5H7v2h3a4.500 4.500 0 0 0 0-9H6z",
+  redo: "m10 2 4.500 4L10 10V7H6a2.500 2.500 0 0 0 0 5h3v2H6a4.500 4.500 0 0 1 0-9h4z",
+};
 
 export class TimelineBar extends Panel {
   isLive = true;
-  #keyframes = new Keyframes();
-  /** The earliest tick that the run can go back to. It is not 0 in a run that started from a snapshot. */
-  #firstTick = 0;
-  /** @type {Rewind | undefined} */
-  #rewind;
   /**
    * The tick that a replay is on its way to. The thumb stays there meanwhile.
    * @type {number | undefined}
@@ -29,55 +22,22 @@ export class TimelineBar extends Panel {
   #targetTick;
 
   open() {
-    this.page.addEventListener("status", () => this.update(), { signal: this.signal });
-    this.listen("load", () => this.#onLoad(/** @type {World} */ (this.figure.world)));
+    this.watch(this.page.status);
+    this.watch(this.workspace);
     super.open();
   }
 
   /** @param {World} world */
-  #onLoad(world) {
-    if (this.page.isRewound && this.#rewind) {
-      this.#rewind.tick = world.tick;
-      this.#rewind.revision = world.revision;
-      return;
-    }
-    this.#keyframes = new Keyframes();
-    this.#rewind = undefined;
-    // A recording can be costly to make, and a world at tick 0 has no need of one.
-    this.#firstTick = world.tick;
-    this.attempt(() => {
-      if (world.tick > 0) this.#firstTick = world.recording().firstTick;
-    });
-  }
-
-  /** @param {World} world */
   onFrame(world) {
-    this.#endRewindIfMovedOn(world);
-    if (!this.#rewind) this.#keyframes.captureIfDue(world);
+    this.workspace.run.keyframes.captureIfDue(world);
   }
 
-  /**
-   * Once a rewound world is stepped or edited, the run goes a new way, and its old future is dropped.
-   * @param {World} world
-   */
-  #endRewindIfMovedOn(world) {
-    const rewind = this.#rewind;
-    if (!rewind || (world.tick === rewind.tick && world.revision === rewind.revision)) return;
-    this.#keyframes.discardAfter(rewind.tick);
-    this.#rewind = undefined;
-  }
-
-  /** @param {number} toTick */
-  async #seek(toTick) {
-    const { world } = this.figure;
-    if (!world) return;
-    this.figure.pause();
-    this.#endRewindIfMovedOn(world);
-    this.#rewind ??= { recording: world.recording(), tick: world.tick, revision: world.revision };
-    this.#targetTick = toTick;
-    await this.page.replay(this.#rewind.recording, { toTick, from: this.#keyframes.before(toTick) });
+  /** @param {number} tick */
+  async #seek(tick) {
+    this.#targetTick = tick;
+    await this.workspace.rewind(tick);
     // A later seek may have taken over meanwhile.
-    if (this.#targetTick === toTick) this.#targetTick = undefined;
+    if (this.#targetTick === tick) this.#targetTick = undefined;
     this.update();
   }
 
@@ -85,26 +45,42 @@ export class TimelineBar extends Panel {
   render(world) {
     const tick = world?.tick ?? 0;
     const seconds = world?.time ?? 0;
-    const lastTick = this.#rewind?.recording.tick ?? tick;
+    const firstTick = this.workspace.source?.start.firstTick ?? 0;
     /** @param {Event} event */
-    const onInput = (event) => this.attempt(() => this.#seek(inputOf(event).valueAsNumber));
+    const onInput = (event) => this.#seek(inputOf(event).valueAsNumber);
     return html`<div class="row">
+        <span class="pair">${this.#travelButton("undo", "Undo")}${this.#travelButton("redo", "Redo")}</span>
         <label for="rewind">Rewind</label>
-        <input id="rewind" type="range" min=${this.#firstTick} max=${lastTick}
+        <input id="rewind" type="range" min=${firstTick} max=${this.workspace.lastTick}
           .value=${live(String(this.#targetTick ?? tick))} @input=${onInput}>
         <span class="figure">tick ${tick.toLocaleString("en")} · ${seconds.toFixed(1)} s</span>
       </div>
       ${this.#statusRow()}`;
   }
 
+  /**
+   * @param {Direction} direction
+   * @param {string} name
+   */
+  #travelButton(direction, name) {
+    const step = this.workspace.history.next(direction);
+    const title = step ? `${name} ${step.label}` : `Nothing to ${direction}`;
+    const icon = html`<svg viewBox="0 0 16 16" aria-hidden="true"><path d=${ICONS[direction]}></path></svg>`;
+    // A button that became `disabled` would lose the focus.
+    return html`<button class="icon" aria-label=${name} title=${title} aria-disabled=${!step}
+      @click=${() => this.workspace.travel(direction)}>${icon}</button>`;
+  }
+
   #statusRow() {
-    const { text, isError, progress } = this.page.status;
+    const { status } = this.page;
+    const { text, problem, progress } = status;
     const isReplaying = progress !== undefined;
-    const buttonLabel = isReplaying ? "Cancel" : "Dismiss";
-    return html`<div class="row status" role="status">
-      ${text ? html`<span class=${isError ? "error" : ""}>${text}</span>` : nothing}
+    const dismiss = () => (isReplaying ? this.workspace.cancel() : status.clear());
+    const content = html`<div class="words" tabindex="0">
+        ${problem ? html`<p class="error">${problem}</p>` : nothing}${text ? html`<p>${text}</p>` : nothing}
+      </div>
       ${isReplaying ? html`<progress aria-label="Replay" .value=${progress}></progress>` : nothing}
-      ${text ? html`<button @click=${() => this.page.cancel()}>${buttonLabel}</button>` : nothing}
-    </div>`;
+      <button @click=${dismiss}>${isReplaying ? "Cancel" : "Dismiss"}</button>`;
+    return html`<div class="row status" role="status">${text || problem ? content : nothing}</div>`;
   }
 }

@@ -1,8 +1,9 @@
 // The Tools panel: it paints and erases agents, and draws, moves, reshapes and deletes obstacles.
 import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
-import { containsPoint, distance, handlesOf } from "../obstacle-geometry.js";
-import { beginErasing, beginMoving, beginPainting, beginReshaping } from "../strokes.js";
+import { centerOf, containsPoint, distance, handlesOf } from "../obstacle-geometry.js";
+import { listenToStrokes, rounded } from "../stroke-input.js";
+import { beginErasing, beginMoving, beginPainting, beginReshaping, eraseAlong } from "../strokes.js";
 import { menu } from "../widgets/inputs.js";
 import { schemaFields, variantOf } from "../widgets/schema-fields.js";
 import { Panel } from "./panel.js";
@@ -10,12 +11,11 @@ import { Panel } from "./panel.js";
 /** @import { Obstacle, Point, World } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */
 /** @import { Drag } from "../strokes.js" */
-/** @import { SetProperty } from "../widgets/schema-fields.js" */
 
 const TOOL_HINTS = {
   Select: "Drag an obstacle to move it, or its handles to reshape it. Elsewhere, a drag pans.",
   Paint: "Drag to paint agents.",
-  Erase: "Drag over agents, or click an obstacle, to remove them.",
+  Erase: "Drag over agents to remove them. A click on an obstacle removes it, unless it hits an agent.",
   Wall: "Drag from one end to the other.",
   Disc: "Drag from the centre outward.",
   Box: "Drag from the centre to a corner.",
@@ -32,8 +32,14 @@ const OBSTACLE_TOLERANCE = BRUSH_RADIUS / 3;
 const HANDLE_TOLERANCE = BRUSH_RADIUS / 1.5;
 const HANDLE_STYLE = { radius: 6, lineWidth: 2, fill: "#fff", outline: "#3557c9" };
 
-/** Points and new sizes are rounded, so that the scene stays readable and a link stays short. */
-const POINT_DECIMALS = 4;
+const CROSS_RADIUS = 9;
+/** An arrow key moves the view, or the chosen obstacle, this far. */
+const KEY_STEP = 20;
+
+/** @type {Record<string, Point>} */
+const ARROW_DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+
+/** New sizes are rounded, so that the scene stays readable. */
 const SIZE_DIGITS = 2;
 
 /**
@@ -66,10 +72,28 @@ export default class ToolsPanel extends Panel {
    */
   #chosenId;
 
+  /**
+   * What the stroke that is under way does as it is dragged on.
+   * @type {Drag | undefined}
+   */
+  #drag;
+  /** Whether the last input was a key. The cross that keys aim with is shown only then. */
+  #isUsingKeys = false;
+
   open() {
-    // A press is caught on its way down, before the element can start to pan.
-    this.listen("pointerdown", (event) => this.#onPress(event), { capture: true });
-    // Without this class, a touch on the canvas would scroll the page and not draw.
+    const handlers = {
+      claims: (/** @type {Point} */ at) => this.#claims(at),
+      tap: (/** @type {Point} */ at) => this.attempt((world) => this.#tap(world, at)),
+      begin: (/** @type {Point} */ at) => this.attempt((world) => this.#begin(world, at)),
+      drag: (/** @type {Point} */ to) => this.#drag && this.attempt(() => this.#drag?.(to)),
+    };
+    listenToStrokes(this.figure, handlers, this.signal);
+    // In another world, the same id may be that of another obstacle.
+    this.listen("load", () => this.#choose(undefined));
+    const options = { capture: true, signal: this.signal };
+    addEventListener("keydown", (event) => this.#onKey(event), options);
+    addEventListener("pointerdown", () => this.#setUsingKeys(false), options);
+    // The stage then shows a crosshair as its cursor.
     this.figure.classList.add("drawing");
     super.open();
   }
@@ -79,40 +103,106 @@ export default class ToolsPanel extends Panel {
     super.close();
   }
 
-  /** @param {PointerEvent} event */
-  #worldPointOf(event) {
-    const point = this.figure.toWorld(event.clientX, event.clientY);
-    return point.map((coordinate) => Number(coordinate.toFixed(POINT_DECIMALS)));
+  get #brushRadius() {
+    return BRUSH_RADIUS / this.figure.camera.scale;
   }
 
-  /** @param {PointerEvent} press */
-  #onPress(press) {
-    const isOnCanvas = press.composedPath()[0] instanceof HTMLCanvasElement;
-    if (!this.figure.world || press.button !== 0 || !isOnCanvas) return;
+  /** @param {boolean} isUsingKeys */
+  #setUsingKeys(isUsingKeys) {
+    this.#isUsingKeys = isUsingKeys;
+    this.figure.redraw();
+  }
+
+  /**
+   * The keys work on the stage and on the panel's buttons alike, so nobody has to tab between the two.
+   * @param {KeyboardEvent} event
+   */
+  #onKey(event) {
+    this.#setUsingKeys(true);
+    const [target] = event.composedPath();
+    const isOnStage = target instanceof HTMLCanvasElement;
+    const isOnButton = target instanceof HTMLButtonElement && this.host.contains(target);
+    const isOnMenu = target instanceof HTMLSelectElement && this.host.contains(target);
+    const direction = ARROW_DIRECTIONS[event.key];
+
+    if (["Delete", "Backspace"].includes(event.key) && (isOnStage || isOnButton || isOnMenu)) {
+      this.#withChosen((world, { id }) => world.removeObstacle(id));
+    } else if (direction && event.shiftKey && (isOnStage || isOnButton)) {
+      this.#withChosen((world, obstacle) => this.#nudge(world, obstacle, direction));
+    } else if (direction && isOnButton) {
+      this.figure.camera.pan(-KEY_STEP * direction[0], KEY_STEP * direction[1]);
+    } else if (event.key === "Enter" && isOnStage) {
+      this.#useInMiddle();
+    } else {
+      return;
+    }
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  /** @param {(world: World, obstacle: Obstacle & { id: number }) => void} edit */
+  #withChosen(edit) {
     this.attempt((world) => {
-      const drag = this.#useTool(world, this.#worldPointOf(press));
-      // A press that starts no stroke goes on to the element, which pans or selects.
-      if (!drag) return;
-      press.stopPropagation();
-      this.#followPointer(press.pointerId, drag);
+      const obstacle = world.obstacles().find(({ id }) => id === this.#chosenId);
+      if (obstacle) edit(world, obstacle);
     });
   }
 
   /**
-   * Carries a stroke on until the pointer is lifted or the panel closes, even outside the canvas.
-   * @param {number} pointerId
-   * @param {Drag} drag
+   * @param {World} world
+   * @param {Obstacle & { id: number }} obstacle
+   * @param {Point} direction
    */
-  #followPointer(pointerId, drag) {
-    const stroke = new AbortController();
-    const options = { signal: AbortSignal.any([stroke.signal, this.signal]) };
-    /** @param {PointerEvent} event */
-    const onMove = (event) => {
-      if (event.pointerId === pointerId) this.attempt(() => drag(this.#worldPointOf(event)));
-    };
-    addEventListener("pointermove", onMove, options);
-    addEventListener("pointerup", () => stroke.abort(), options);
-    addEventListener("pointercancel", () => stroke.abort(), options);
+  #nudge(world, obstacle, direction) {
+    const step = KEY_STEP / this.figure.camera.scale;
+    const center = centerOf(obstacle).map((coordinate, axis) => coordinate + step * direction[axis]);
+    world.moveObstacle(obstacle.id, rounded(center));
+  }
+
+  #useInMiddle() {
+    const { camera } = this.figure;
+    this.attempt((world) => this.#tap(world, rounded([camera.x, camera.y])));
+  }
+
+  /**
+   * With Select, a press beside every obstacle is left to the element, which pans or selects an agent.
+   * @param {Point} at
+   */
+  #claims(at) {
+    const world = /** @type {World} */ (this.figure.world);
+    const isClaimed = this.#tool !== "Select" || Boolean(this.#handleAt(world, at) ?? this.#obstacleAt(world, at));
+    if (!isClaimed) this.#choose(undefined);
+    return isClaimed;
+  }
+
+  /** @param {number | undefined} id */
+  #choose(id) {
+    this.#chosenId = id;
+    this.figure.redraw();
+    this.update();
+  }
+
+  /**
+   * @param {World} world
+   * @param {Point} at
+   */
+  #tap(world, at) {
+    if (this.#tool !== "Erase") {
+      this.#begin(world, at);
+    } else if (eraseAlong(world, at, at, this.#brushRadius) === 0) {
+      const obstacle = this.#obstacleAt(world, at);
+      if (obstacle) world.removeObstacle(obstacle.id);
+    }
+  }
+
+  /**
+   * @param {World} world
+   * @param {Point} at
+   */
+  #begin(world, at) {
+    // If the tool is refused, the last stroke must not go on in its place.
+    this.#drag = undefined;
+    this.#drag = this.#useTool(world, at);
   }
 
   /**
@@ -122,19 +212,15 @@ export default class ToolsPanel extends Panel {
    * @returns {Drag | undefined}
    */
   #useTool(world, at) {
-    const brushRadius = BRUSH_RADIUS / this.figure.camera.scale;
     switch (this.#tool) {
       case "Select":
         return this.#grab(world, at);
       case "Paint":
-        return beginPainting(world, this.#prefab, at, brushRadius);
-      case "Erase": {
-        const obstacle = this.#obstacleAt(world, at);
-        if (obstacle) world.removeObstacle(obstacle.id);
-        return beginErasing(world, at, brushRadius);
-      }
+        return beginPainting(world, this.#prefab, at, this.#brushRadius);
+      case "Erase":
+        return beginErasing(world, at, this.#brushRadius);
       default: {
-        this.#chosenId = world.addObstacle(newObstacle(this.#tool, at, brushRadius));
+        this.#chosenId = world.addObstacle(newObstacle(this.#tool, at, this.#brushRadius));
         const { index, handles } = this.#findChosen(world);
         return beginReshaping(world, index, handles[0]);
       }
@@ -148,15 +234,21 @@ export default class ToolsPanel extends Panel {
    * @returns {Drag | undefined}
    */
   #grab(world, at) {
-    const { index, handles } = this.#findChosen(world);
-    const tolerance = HANDLE_TOLERANCE / this.figure.camera.scale;
-    const handle = handles.find((candidate) => distance(candidate.at, at) < tolerance);
-    if (handle) return beginReshaping(world, index, handle);
+    const handle = this.#handleAt(world, at);
+    if (handle) return beginReshaping(world, this.#findChosen(world).index, handle);
 
     const obstacle = this.#obstacleAt(world, at);
-    this.#chosenId = obstacle?.id;
-    this.figure.redraw();
+    this.#choose(obstacle?.id);
     return obstacle && beginMoving(world, obstacle, at);
+  }
+
+  /**
+   * @param {World} world
+   * @param {Point} at
+   */
+  #handleAt(world, at) {
+    const tolerance = HANDLE_TOLERANCE / this.figure.camera.scale;
+    return this.#findChosen(world).handles.find((handle) => distance(handle.at, at) < tolerance);
   }
 
   /**
@@ -193,6 +285,22 @@ export default class ToolsPanel extends Panel {
       context.fill();
       context.stroke();
     }
+    if (this.#isUsingKeys) this.#drawCross(context, CROSS_RADIUS / scale);
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {number} radius
+   */
+  #drawCross(context, radius) {
+    const { x, y } = this.figure.camera;
+    context.strokeStyle = getComputedStyle(this.host).color;
+    context.beginPath();
+    context.moveTo(x - radius, y);
+    context.lineTo(x + radius, y);
+    context.moveTo(x, y - radius);
+    context.lineTo(x, y + radius);
+    context.stroke();
   }
 
   /** @param {World | null} world */
@@ -207,7 +315,8 @@ export default class ToolsPanel extends Panel {
     return html`<div class="row">${TOOLS.map((tool) => this.#toolButton(tool))}</div>
       <p class="hint">${TOOL_HINTS[this.#tool]}</p>
       ${this.#tool === "Paint" ? menu("Prefab", prefabs, this.#prefab, choosePrefab) : nothing}
-      ${this.#tool === "Select" ? nothing : this.#useInMiddleButton()}
+      <button @click=${() => this.#useInMiddle()}>Use it in the middle of the view</button>
+      <p class="hint keys-only">Arrow keys move the view, or with Shift the chosen obstacle. Delete removes that.</p>
       <h3>Obstacles</h3>
       ${this.#obstacleEditor(world.obstacles())}`;
   }
@@ -221,23 +330,12 @@ export default class ToolsPanel extends Panel {
     return html`<button aria-pressed=${tool === this.#tool} @click=${choose}>${tool}</button>`;
   }
 
-  /** This is the way to use a tool without a pointer. */
-  #useInMiddleButton() {
-    const { camera } = this.figure;
-    const use = () => this.attempt((world) => this.#useTool(world, [camera.x, camera.y]));
-    return html`<button @click=${use}>Use it in the middle of the view</button>`;
-  }
-
   /** @param {(Obstacle & { id: number })[]} obstacles */
   #obstacleEditor(obstacles) {
     const names = obstacles.map(({ shape, id }) => `${shape} ${id}`);
     const index = obstacles.findIndex(({ id }) => id === this.#chosenId);
     /** @param {string} name */
-    const choose = (name) => {
-      this.#chosenId = obstacles[names.indexOf(name)]?.id;
-      this.figure.redraw();
-      this.update();
-    };
+    const choose = (name) => this.#choose(obstacles[names.indexOf(name)]?.id);
     return html`${menu("Chosen", ["none", ...names], names[index] ?? "none", choose)}
       ${index < 0 ? nothing : this.#obstacleFields(obstacles[index], index)}`;
   }
@@ -247,11 +345,10 @@ export default class ToolsPanel extends Panel {
    * @param {number} index
    */
   #obstacleFields(obstacle, index) {
-    /** @type {SetProperty} */
-    const setProperty = (key, readValue) =>
-      this.attempt((world) => world.set(`/obstacles/${index}/${key}`, readValue()));
+    const definition = variantOf("ObstacleSettings", "shape", obstacle.shape);
     const remove = () => this.attempt((world) => world.removeObstacle(obstacle.id));
-    const fields = html`${schemaFields(variantOf("ObstacleSettings", "shape", obstacle.shape), obstacle, setProperty)}
+    const attempt = this.attempt.bind(this);
+    const fields = html`${schemaFields(definition, obstacle, { pointer: `/obstacles/${index}`, attempt })}
       <button @click=${remove}>Delete it</button>`;
     // The key gives another obstacle new inputs, so that it does not inherit text typed for this one.
     return keyed(obstacle.id, fields);

@@ -1,5 +1,6 @@
 // Describes one agent and its mind in tables and lists. Every number comes from `inspect`.
 import { html, nothing } from "lit";
+import { labelOf } from "./inputs.js";
 import { seriesColor } from "./series-colors.js";
 
 /** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
@@ -23,7 +24,7 @@ function formatNumber(value) {
 
 /** @param {Point | null} point */
 function formatPoint(point) {
-  return point ? `${formatNumber(point[0])}, ${formatNumber(point[1])}` : "none";
+  return point ? `x ${formatNumber(point[0])}, y ${formatNumber(point[1])}` : "none";
 }
 
 /** @param {Record<string, unknown>} facts Each value, by its label. */
@@ -33,28 +34,45 @@ function factList(facts) {
 }
 
 /**
+ * An arrow that points the way of a pull, as the overlay's does on the stage, and the pull's strength.
+ * @param {Point} pull
+ * @param {string} color
+ */
+function describePull([x, y], color) {
+  const strength = Math.hypot(x, y);
+  if (strength < ROUNDS_TO_ZERO) return "none";
+  const degrees = Math.round((Math.atan2(y, x) * 180) / Math.PI);
+  // The y axis of SVG points down, so its angles turn the other way.
+  const arrow = html`<svg class="arrow" viewBox="-8 -8 16 16" role="img" aria-label="toward ${degrees} degrees"><path
+    d="M-6 0H6M2-4 6 0 2 4" stroke=${color} transform="rotate(${-degrees})"></path></svg>`;
+  return html`${formatNumber(strength)} ${arrow}`;
+}
+
+/**
  * A row of the table of rules. Its dot has the colour of the arrow that the overlay draws for it.
  * @param {{ color: string, name: string, weight: number | string, pull: Point }} row
  */
 function pullRow({ color, name, weight, pull }) {
   const dot = html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle
     cx="1" cy="1" r="1" fill=${color}></circle></svg>`;
-  return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${formatPoint(pull)}</td></tr>`;
+  return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${describePull(pull, color)}</td></tr>`;
 }
 
 /** @param {SteeringMind} mind */
 function steeringDetails(mind) {
   const ruleRows = mind.rules.map((rule, index) =>
-    pullRow({ color: seriesColor(index), name: rule.type, weight: rule.weight, pull: rule.weighted }),
+    pullRow({ color: seriesColor(index), name: labelOf(rule.type), weight: rule.weight, pull: rule.weighted }),
   );
+  const totalPull = [0, 1].map((axis) => mind.rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
   const facts = {
+    "Wanted speed": `${formatNumber(Math.hypot(...mind.wanted))} a second: that pull times its drive`,
     Neighbours: mind.neighbors.length,
     "Neighbour radius": mind.neighborRadius,
     "Avoidance radius": mind.avoidanceRadius,
   };
   return html`<table>
       <tr><th scope="col">Rule</th><th scope="col">Weight</th><th scope="col">Pull</th></tr>${ruleRows}
-      ${pullRow({ color: "currentColor", name: "wanted velocity", weight: "", pull: mind.wanted })}
+      ${pullRow({ color: "currentColor", name: "All together", weight: "", pull: totalPull })}
     </table>
     ${factList(facts)}`;
 }
@@ -65,7 +83,7 @@ function brainDetails(mind) {
     Brain: mind.name,
     Senses: `${mind.agents.length} agents, ${mind.things.length} things`,
     Acceleration: formatNumber(mind.accel),
-    "Turn rate": formatNumber(mind.turn),
+    "Turn rate": `${formatNumber(mind.turn)} radians a second`,
     Collided: mind.collided ? "yes" : "no",
     Memory: JSON.stringify(mind.memory).slice(0, MAX_MEMORY_LENGTH),
   };
@@ -123,7 +141,7 @@ export function agentDetails(agent) {
   /** @type {Record<string, unknown>} */
   const facts = {
     Position: formatPoint([agent.x, agent.y]),
-    Speed: formatNumber(agent.speed) + speedFactor,
+    Speed: `${formatNumber(agent.speed)} a second${speedFactor}`,
     Groups: agent.groups.join(", ") || "none",
     Hive: agent.hive ?? "none",
   };

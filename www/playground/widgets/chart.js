@@ -7,7 +7,7 @@ import { seriesColor } from "./series-colors.js";
  * @typedef {object} ChartData
  * @property {string} xLabel
  * @property {number[]} x
- * @property {{ label: string, y: (number | null)[] }[]} lines A `null` leaves a gap in its line.
+ * @property {{ label: string, y: (number | null)[], color?: string }[]} lines A `null` leaves a gap in its line.
  * @property {boolean} [isBand] Whether the lines after the first only mark a band round it.
  */
 
@@ -19,6 +19,7 @@ const Y_AXIS_WIDTH = 42;
 /** This is a faint grey that suits both themes. */
 const GRID_COLOR = "#8883";
 const MAIN_LINE = { width: 1.75 };
+const DASH_LENGTH = 4;
 const BAND_LINE = { width: 0.75, dash: [4, 4] };
 /** The y axis goes this much beyond the highest value, so that no line runs along the edge. */
 const HEADROOM = 1.05;
@@ -43,8 +44,11 @@ const yRange = (_plot, lowest, highest) => [Math.min(0, lowest), HEADROOM * high
  * @returns {uPlot.Series[]}
  */
 function seriesOf({ xLabel, lines, isBand }) {
-  const ySeries = lines.map(({ label }, index) => {
-    const common = { label, value: legendValue, stroke: seriesColor(isBand ? 0 : index) };
+  const ySeries = lines.map(({ label, color }, index) => {
+    // Groups may share a colour, and then only the dashes tell their lines apart.
+    const twinsBefore = lines.slice(0, index).filter((other) => color && other.color === color).length;
+    const dash = twinsBefore > 0 ? [DASH_LENGTH * twinsBefore, DASH_LENGTH] : undefined;
+    const common = { label, value: legendValue, stroke: color ?? seriesColor(isBand ? 0 : index), dash };
     const isBandEdge = isBand && index > 0;
     return isBandEdge ? { ...common, ...BAND_LINE, points: { show: false } } : { ...common, ...MAIN_LINE };
   });
@@ -63,7 +67,8 @@ export class Chart {
     const width = this.element.clientWidth;
     const textColor = getComputedStyle(this.element).color;
     const columns = /** @type {uPlot.AlignedData} */ ([data.x, ...data.lines.map((line) => line.y)]);
-    const layoutKey = JSON.stringify([data.xLabel, data.lines.map((line) => line.label), width, textColor]);
+    const lineStyles = data.lines.map(({ label, color }) => [label, color]);
+    const layoutKey = JSON.stringify([data.xLabel, lineStyles, width, textColor]);
     if (layoutKey === this.#layoutKey) {
       this.#plot?.setData(columns);
       return;

@@ -19,6 +19,8 @@ const highlightStyle = HighlightStyle.define([
 
 export class CodeEditor {
   #view;
+  /** A text that the page puts in is not reported as typed. */
+  #isBeingSet = false;
 
   /**
    * @param {string} text
@@ -41,7 +43,7 @@ export class CodeEditor {
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onChange(this.text);
+        if (update.docChanged && !this.#isBeingSet) onChange(this.text);
       }),
     ];
     this.#view = new EditorView({ doc: text, extensions });
@@ -56,6 +58,24 @@ export class CodeEditor {
     return this.#view.state.doc.toString();
   }
 
+  /** Only the part that differs is replaced, so the cursor and the scroll position stay where they are. */
+  set text(newText) {
+    const oldText = this.text;
+    // The editor has one kind of line break.
+    const text = this.#view.state.toText(newText).toString();
+    if (text === oldText) return;
+    const shorterLength = Math.min(text.length, oldText.length);
+    let from = 0;
+    while (from < shorterLength && text[from] === oldText[from]) from++;
+    let tailLength = 0;
+    while (from + tailLength < shorterLength && text.at(-1 - tailLength) === oldText.at(-1 - tailLength)) tailLength++;
+
+    this.#isBeingSet = true;
+    const insert = text.slice(from, text.length - tailLength);
+    this.#view.dispatch({ changes: { from, to: oldText.length - tailLength, insert } });
+    this.#isBeingSet = false;
+  }
+
   /**
    * Replaces all marks, and scrolls to the first. A problem that has no line is not marked.
    * @param {Problem[]} problems
@@ -64,7 +84,7 @@ export class CodeEditor {
     const { state } = this.#view;
     const diagnostics = [];
     for (const { message, line, column = 1, severity } of problems) {
-      if (line === undefined) continue;
+      if (!line) continue;
       const { from: lineStart, to: lineEnd } = state.doc.line(Math.min(line, state.doc.lines));
       // A mark runs to the end of its line, and covers at least one character if there is any.
       const from = Math.max(lineStart, Math.min(lineStart + column - 1, lineEnd - 1));

@@ -1,5 +1,6 @@
 // The labelled inputs that panels are made of.
 import { html } from "lit";
+import { live } from "lit/directives/live.js";
 
 /**
  * The input that an event has come from.
@@ -20,7 +21,7 @@ export function menu(label, choices, chosen, onChoose) {
   /** @param {Event} event */
   const onChange = (event) => onChoose(/** @type {Choice} */ (inputOf(event).value));
   const options = choices.map(
-    (choice) => html`<option .value=${choice} .selected=${choice === chosen}>${choice}</option>`,
+    (choice) => html`<option .value=${choice} .selected=${live(choice === chosen)}>${choice}</option>`,
   );
   const select = html`<select aria-label=${label} @change=${onChange}>${options}</select>`;
   return html`<label class="field"><span>${label}</span>${select}</label>`;
@@ -34,5 +35,15 @@ export function menu(label, choices, chosen, onChoose) {
 export function checkbox(label, isChecked, onToggle) {
   /** @param {Event} event */
   const onChange = (event) => onToggle(inputOf(event).checked);
-  return html`<label class="check"><input type="checkbox" .checked=${isChecked} @change=${onChange}> ${label}</label>`;
+  const input = html`<input type="checkbox" .checked=${live(isChecked)} @change=${onChange}>`;
+  return html`<label class="check">${input} ${label}</label>`;
+}
+
+/**
+ * Turns "neighborRadius" into "Neighbor radius".
+ * @param {string} key
+ */
+export function labelOf(key) {
+  const words = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }

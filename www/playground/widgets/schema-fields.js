@@ -2,14 +2,15 @@
 import { html } from "lit";
 import { live } from "lit/directives/live.js";
 import sceneSchema from "../../../scenes/scene.schema.json";
-import { inputOf } from "./inputs.js";
+import { inputOf, labelOf } from "./inputs.js";
+
+/** @import { World } from "../../api/index.js" */
 
 /** @typedef {Record<string, any>} Schema A part of the JSON Schema. */
 
 /**
- * Sets one property. The value comes as a function, which throws if the user's text makes no sense,
- * so that the caller can report that in the same way as a refusal by the world.
- * @typedef {(key: string, readValue: () => unknown) => void} SetProperty
+ * Runs an edit of the world, and shows what it throws.
+ * @typedef {(edit: (world: World) => void) => unknown} Attempt
  */
 
 /**
@@ -50,15 +51,6 @@ function resolve(property) {
 }
 
 /**
- * Turns "neighborRadius" into "Neighbor radius".
- * @param {string} key
- */
-function labelOf(key) {
-  const words = key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
-
-/**
  * All the values that a schema allows, or `undefined` if they cannot be listed.
  * @param {Schema} schema
  * @param {string[]} groups
@@ -93,14 +85,43 @@ function choiceInput(field, choices) {
   const options = [...allJson].map((json) => {
     // This shows {"group":"red"} as: group red.
     const text = json.replace(/["{}]/g, "").replace(":", " ");
-    return html`<option .value=${json} .selected=${json === chosenJson}>${text}</option>`;
+    return html`<option .value=${json} .selected=${live(json === chosenJson)}>${text}</option>`;
   });
   const onChange = setOnChange(field, (input) => JSON.parse(input.value));
   return html`<select aria-label=${field.label} @change=${onChange}>${options}</select>`;
 }
 
 /**
- * The input that suits a field's type. What has no input of its own is typed as JSON.
+ * @param {HTMLInputElement} input
+ * @returns {number | null} `null` for an empty field, which unsets the setting.
+ */
+function parseNumber(input) {
+  // A browser gives an empty value for text that is no number, too.
+  if (input.validity.badInput) throw new Error("That is not a number.");
+  return input.value === "" ? null : input.valueAsNumber;
+}
+
+/**
+ * Reads a point, a list of points or the like. The outer brackets may be left out, and so may quotes
+ * round a single word.
+ * @param {string} text
+ */
+function parseData(text) {
+  if (text.trim() === "") return null;
+  const isWord = /^\s*[a-z]\w*\s*$/i.test(text);
+  for (const json of [text, isWord ? `"${text.trim()}"` : `[${text}]`]) {
+    try {
+      return JSON.parse(json);
+    } catch {
+      // The next way of reading it may fit.
+    }
+  }
+  throw new Error(`“${text}” cannot be read. Write a point as 3, 4 and a list of points as [0, 0], [3, 4].`);
+}
+
+/**
+ * The input that suits a field's type. What has no input of its own is typed as JSON. Each is `live`,
+ * so that it goes back to the world's value when the user's is refused.
  * @param {Field} field
  */
 function inputFor(field) {
@@ -111,34 +132,49 @@ function inputFor(field) {
     return html`<input type="checkbox" .checked=${live(value)} @change=${onChange}>`;
   }
   if (types.includes("number") || types.includes("integer")) {
-    const onChange = setOnChange(field, (input) => (input.value === "" ? null : input.valueAsNumber));
-    return html`<input type="number" step="any" placeholder="unset" .value=${String(value ?? "")} @change=${onChange}>`;
+    const onChange = setOnChange(field, parseNumber);
+    const text = live(String(value ?? ""));
+    return html`<input type="number" step="any" placeholder="unset" .value=${text} @change=${onChange}>`;
   }
   if (types.includes("string")) {
     const onChange = setOnChange(field, (input) => input.value);
-    return html`<input .value=${value ?? ""} @change=${onChange}>`;
+    return html`<input .value=${live(value ?? "")} @change=${onChange}>`;
   }
   const choices = choicesOf(schema, field.groups);
   if (choices) return choiceInput(field, choices);
 
-  const onChange = setOnChange(field, (input) => JSON.parse(input.value));
-  return html`<input class="code" .value=${JSON.stringify(value)} @change=${onChange}>`;
+  const onChange = setOnChange(field, (input) => parseData(input.value));
+  const text = live(value == null ? "" : JSON.stringify(value));
+  return html`<input class="code" placeholder="unset" .value=${text} @change=${onChange}>`;
 }
 
 /**
- * A labelled field for each property of an object, except for its tag and its list of rules.
+ * A labelled field for each property of an object of the scene, except for its tag and its list of rules.
  * @param {Schema} definition
  * @param {Record<string, unknown>} values
- * @param {SetProperty} setProperty
- * @param {string[]} [groups] The labels that a setting may name.
+ * @param {object} options
+ * @param {string} options.pointer Where the object is in the scene.
+ * @param {Attempt} options.attempt
+ * @param {string[]} [options.groups] The labels that a setting may name.
  */
-export function schemaFields(definition, values, setProperty, groups = []) {
+export function schemaFields(definition, values, { pointer, attempt, groups = [] }) {
   const properties = Object.entries(definition.properties);
   const editable = properties.filter(([key, property]) => key !== "rules" && !("const" in property));
   return editable.map(([key, property]) => {
     const schema = resolve(property);
     const label = labelOf(key);
-    const input = inputFor({ schema, label, value: values[key], groups, set: (read) => setProperty(key, read) });
+    /** @type {Field["set"]} */
+    const set = (readValue) =>
+      attempt((world) => {
+        try {
+          world.set(`${pointer}/${key}`, readValue());
+        } catch (error) {
+          // The field's label tells the user more than the pointer that ends the world's message.
+          const { reason, message } = /** @type {Error & { reason?: string }} */ (error);
+          throw new Error(`${label} is unchanged. ${reason ?? message}`, { cause: error });
+        }
+      });
+    const input = inputFor({ schema, label, value: values[key], groups, set });
     return html`<label class="field" title=${schema.description ?? ""}><span>${label}</span>${input}</label>`;
   });
 }

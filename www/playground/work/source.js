@@ -1,6 +1,7 @@
 // The source of a world: where it came from, and the files and code that have been applied to it since.
 // Reset starts the source again.
 import { replay } from "../../api/index.js";
+import { isStageEdit } from "../../element/stages.js";
 
 /** @import { Keyframe, OwnFunctions, Progress, Recording } from "../../api/index.js" */
 
@@ -45,14 +46,6 @@ export function newOrigin(fields) {
 export function isCodeEdit({ op, values }) {
   if (op === "set") return Object.keys(values).every((pointer) => MIND_SETTING.test(pointer));
   return CODE_OPS.includes(op);
-}
-
-/**
- * Whether an edit goes to a stage. Runs from before scenes had a `stage` tell it by the caption.
- * @param {Edit} edit
- */
-function isStageEdit({ op, values }) {
-  return op === "set" && ("/stage" in values || "/caption" in values);
 }
 
 /**

@@ -1,0 +1,125 @@
+// Gives the text of the Scene tab to the world. Only what the user has changed in the text is applied,
+// so whatever else has happened to the world meanwhile stays.
+import { createWorld, parseScene } from "../../api/index.js";
+import { pointerTo } from "../pointers.js";
+import { sourceOf } from "../work/source.js";
+import { changedKeys, isSameJson, merge } from "./merge.js";
+
+/** @import { Scene, World } from "../../api/index.js" */
+/** @import { Edit, Source } from "../work/source.js" */
+/** @import { Workspace } from "../work/workspace.js" */
+
+/** These keys of a scene say how a run starts, so a change to one of them needs a new run. */
+const RESTARTING_KEYS = ["spawn", "dt", "bounds", "seed", "commands", "groups"];
+/** These hold their members by name, and a world takes those one at a time. */
+const TABLES = ["prefabs", "assets", "brains"];
+/** The world writes these by itself, and they cannot be set. */
+const FIXED_KEYS = ["version", "lenient"];
+/** The text of a scene leaves these out when they are empty. */
+const EMPTY_PARTS = { prefabs: {}, assets: {}, brains: {}, obstacles: [] };
+
+/**
+ * A scene in the form in which two can be compared.
+ * @param {Scene} scene
+ * @returns {Scene}
+ */
+function comparable(scene) {
+  const members = Object.entries(scene).filter(([, value]) => !isSameJson(value, []));
+  return { ...EMPTY_PARTS, ...Object.fromEntries(members.filter(([key]) => !FIXED_KEYS.includes(key))) };
+}
+
+/**
+ * Why the present run cannot take a scene, or nothing if it can.
+ * @param {Scene} present
+ * @param {Scene} wanted
+ */
+function reasonToRestart(present, wanted) {
+  const key = changedKeys(present, wanted).find((changed) => RESTARTING_KEYS.includes(changed));
+  if (key) return `“${key}” changed`;
+  for (const table of ["assets", "brains"]) {
+    const removed = Object.keys(present[table]).find((name) => !Object.hasOwn(wanted[table], name));
+    if (removed) return `“${removed}” was taken out`;
+  }
+  return undefined;
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {World} world
+ * @param {Scene} present
+ * @param {Scene} wanted
+ */
+async function changeRunningWorld(workspace, world, present, wanted) {
+  for (const name of changedKeys(present.brains, wanted.brains)) await world.loadBrain(name, wanted.brains[name]);
+
+  /** @type {Record<string, unknown>} */
+  const values = {};
+  for (const table of ["assets", "prefabs"]) {
+    for (const name of changedKeys(present[table], wanted[table])) {
+      values[pointerTo(table, name)] = Object.hasOwn(wanted[table], name) ? wanted[table][name] : null;
+    }
+  }
+  for (const key of changedKeys(present, wanted)) {
+    if (!TABLES.includes(key)) values[`/${key}`] = wanted[key] ?? null;
+  }
+  if (Object.keys(values).length === 0) return;
+  world.set(values);
+  workspace.keep(/** @type {Edit} */ (world._lastEdit));
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {string | Scene} scene
+ * @param {number} seed
+ */
+async function restartWith(workspace, scene, seed) {
+  const { origin } = /** @type {Source} */ (workspace.source);
+  const functions = workspace.world?._functions;
+  const world = await workspace.open(({ signal }) => createWorld(scene, { ...functions, seed, signal }), {
+    label: "the change of scene",
+    findSource: (made) => sourceOf(origin, made.recording()),
+    isFromScene: true,
+  });
+  if (!world) throw new Error("The restart was cancelled.");
+  origin.needsStoring = true;
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {string} text
+ * @param {string | null | undefined} baseText The world's scene when the typing began, if that is known.
+ * @returns {Promise<{ report: string, isWhole: boolean }>} `isWhole` says that the world's scene is now
+ *   just what the text describes.
+ */
+export async function applyScene(workspace, text, baseText) {
+  const world = /** @type {World} */ (workspace.world);
+  const written = await parseScene(text);
+  // Making a world checks the text, and fills in the defaults, so that the scenes can be compared.
+  const trial = await createWorld(text, { ...world._functions, seed: written.seed == null ? world.seed : undefined });
+  const mine = comparable(trial.scene());
+  trial.free();
+
+  const { lenient, ...presentScene } = world.scene();
+  const present = comparable(presentScene);
+  const base = baseText ? comparable(JSON.parse(baseText)) : present;
+  const wanted = comparable(merge(base, mine, present));
+
+  const reports = [];
+  const reason = reasonToRestart(present, wanted);
+  if (reason) {
+    // The user's own text keeps what inherits from what, which a scene with its defaults filled in does not.
+    await restartWith(workspace, isSameJson(wanted, mine) ? text : { ...wanted, lenient }, wanted.seed);
+    reports.push(`Restarted, because ${reason}. Undo brings the earlier run back.`);
+  } else if (changedKeys(present, wanted).length > 0) {
+    await changeRunningWorld(workspace, world, present, wanted);
+    reports.push("Applied without a restart.");
+  } else {
+    reports.push("Nothing changed.");
+  }
+
+  const result = comparable(/** @type {World} */ (workspace.world).scene());
+  const isDeleted = (/** @type {string} */ name) => !Object.hasOwn(written.prefabs ?? {}, name);
+  const staying = Object.keys(base.prefabs).filter((name) => isDeleted(name) && Object.hasOwn(result.prefabs, name));
+  if (staying.length > 0) reports.push(`Still in use, as built in or as a file has it: ${staying.join(", ")}.`);
+  return { report: reports.join("\n"), isWhole: isSameJson(result, mine) };
+}
