@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createWorld, toLink } from "flockwork";
-import { assertBirdsMove, inWorld, launch, serve, until, visit } from "./harness.js";
+import { assertBirdsMove, frames, inWorld, launch, serve, until, visit } from "./harness.js";
 
 const PAGES_PER_MB = 16;
 const cappedBrowser = await launch([`--js-flags=--wasm-max-mem-pages=${24 * PAGES_PER_MB}`]);
@@ -88,9 +88,11 @@ test("a link whose one tick takes minutes can be cancelled, and opens paused if 
   const scene = birds(200_000, { at: [0, 0] });
   const page = await visit(t, site + (await linkTo({ scene, tick: 1 })));
   await page.getByRole("progressbar").waitFor();
-  await assertBirdsMove(page);
+  await frames(page, 10);
+  assert.equal(await page.evaluate(() => document.querySelector("flock-work").world), null);
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
+  await assertBirdsMove(page);
 
   await page.goto(site + (await linkTo({ scene, tick: 0 })));
   await page.getByText("too heavy to play").waitFor();

@@ -1,40 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { scenes } from "flockwork";
 import { read } from "../support.js";
 import { assertBirdsMove, frames, inWorld, pixelsOf, screenOf, serve, until, visit } from "./harness.js";
+import { drag, drop, hashOf, openPanel, press, saved } from "./playground.js";
 
 const files = {};
 const site = await serve(undefined, files);
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-const hashOf = (page) => inWorld(page, (world) => world.hash());
-
-async function openPanel(page, name) {
-  const tab = page.getByRole("navigation").getByRole("button", { name });
-  if ((await tab.getAttribute("aria-expanded")) === "false") await tab.click();
-  await page.locator("aside h2", { hasText: name }).waitFor();
-}
-
-async function drag(page, from, to) {
-  await page.mouse.move(...(await screenOf(page, from)));
-  await page.mouse.down();
-  await page.mouse.move(...(await screenOf(page, to)), { steps: 6 });
-  await page.mouse.up();
-}
-
-async function saved(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
-  return readFileSync(await download.path());
-}
-
-const drop = (page, named) =>
-  page.evaluate((entries) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, contents] of entries)
-      dataTransfer.items.add(new File([typeof contents === "string" ? contents : new Uint8Array(contents)], name));
-    dispatchEvent(new DragEvent("drop", { dataTransfer }));
-  }, Object.entries(named));
 
 test("the page opens on three flocks, with transport, a legend, spawn buttons, pan, zoom and the seed", async (t) => {
   const page = await visit(t, site, { colorScheme: "dark" });

@@ -49,7 +49,9 @@ export function reorderRules(world, prefab, order) {
   // Children that inherit the list have changed with it. Their names ignore letter case.
   const newPrefabs = world.get("/prefabs");
   const rulesOf = (/** @type {any} */ settings) => settings?.steering?.rules;
-  const heirs = Object.keys(newPrefabs).filter((name) => !isSameJson(rulesOf(oldPrefabs[name]), rulesOf(newPrefabs[name])));
+  const heirs = Object.keys(newPrefabs).filter(
+    (name) => !isSameJson(rulesOf(oldPrefabs[name]), rulesOf(newPrefabs[name])),
+  );
   const changed = [prefab, ...heirs].map((name) => pointerTo("prefabs", name).toLowerCase());
 
   /** @type {Redirect} */

@@ -81,7 +81,13 @@ export class Sampler extends EventTarget {
     try {
       const metricsByGroup = measureGroups(world);
       const stepMs = cost.ticks > 0 ? cost.stepMs / cost.ticks : undefined;
-      run.samples.push({ tick: world.tick, time: world.time, stepMs, drawMs: cost.drawMs / cost.frames, metricsByGroup });
+      run.samples.push({
+        tick: world.tick,
+        time: world.time,
+        stepMs,
+        drawMs: cost.drawMs / cost.frames,
+        metricsByGroup,
+      });
       if (run.samples.length * metricsByGroup.size > MAX_MEASUREMENTS) {
         run.samples = run.samples.filter((_, index) => index % 2 === 0);
       }

@@ -61,7 +61,9 @@ export function loadAssets(world, files, report) {
       } else if (!isLastRound) {
         return false;
       } else if (replacesAnother(world, asset)) {
-        report.failures.push(`${file.path} was not loaded, and ${asset.name} stays as it was. ${asset.unusable.message}`);
+        report.failures.push(
+          `${file.path} was not loaded, and ${asset.name} stays as it was. ${asset.unusable.message}`,
+        );
       } else {
         // It harms nothing, and what it lacks may come with the next drop.
         load(file);

@@ -105,7 +105,8 @@ export default class SweepPanel extends Panel {
   render(world) {
     const job = this.#job;
     const sliders = world ? readSliders(world) : [];
-    const startVicsek = () => job.start({ scene: "vicsek", sceneTitle: "Vicsek", settingLabel: "noise", plan: VICSEK_PLAN });
+    const startVicsek = () =>
+      job.start({ scene: "vicsek", sceneTitle: "Vicsek", settingLabel: "noise", plan: VICSEK_PLAN });
     return html`<p class="hint">A sweep runs a scene for each value of one setting, over several seeds,
         and averages the metrics. It goes on while this panel is closed.</p>
       <div class="row"><button class="primary" @click=${startVicsek}>Draw the Vicsek curve</button></div>

@@ -1,6 +1,7 @@
 // Keeps the work of each origin in the tab's own storage, so that a reload, Back and Forward bring it back.
-import { replayPart } from "./source.js";
+
 import { fromBase64, toBase64 } from "../../api/packing.js";
+import { replayPart } from "./source.js";
 
 /** @import { Progress, Recording, World } from "../../api/index.js" */
 /** @import { Source } from "./source.js" */
