@@ -1,5 +1,5 @@
 // Bundles www/ into dist/: the ES modules, the one-file script and its sandbox, and the types.
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
 import { licenseNotices } from "./notices.js";
@@ -24,19 +24,31 @@ export const noWasmUrl = {
 };
 
 /**
+ * Has a classic script fetch the sandbox as flockwork-sandbox.js. Unlike an alias, a plugin leaves workers alone.
+ * @type {import("vite").Plugin}
+ */
+export const sandboxByTag = {
+  name: "sandbox-by-tag",
+  enforce: "pre",
+  resolveId(id) {
+    if (id === "#sandbox-loader") return join(root, "www/api/loading/sandbox-by-tag.js");
+    if (id === "#sandbox-script") return { id: "./flockwork-sandbox.js", external: true };
+    return undefined;
+  },
+};
+
+/**
  * Runs Vite in library mode, and adds what it makes to dist/.
  * @param {import("vite").LibraryOptions} lib
- * @param {import("vite").Plugin} notices The plugin that adds the licence notices.
- * @param {Record<string, string>} [alias] Files that take the place of imports.
+ * @param {import("vite").Plugin[]} plugins
  */
-function bundle(lib, notices, alias = {}) {
+function bundle(lib, plugins) {
   return build({
     configFile: false,
     root,
     logLevel: "warn",
     publicDir: false,
-    plugins: [noWasmUrl, notices],
-    resolve: { alias },
+    plugins: [noWasmUrl, ...plugins],
     build: {
       lib,
       outDir: dist,
@@ -56,7 +68,7 @@ function bundleModules() {
   };
   // The modules hold all the code that the classic scripts do, so their notices cover the whole package.
   const notices = licenseNotices({ writesFiles: true });
-  return bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` }, notices);
+  return bundle({ entry, formats: ["es"], fileName: (_, name) => `${name}.js` }, [notices]);
 }
 
 /**
@@ -73,8 +85,10 @@ const unicodeEscape = (character) => `\\u${character.charCodeAt(0).toString(16).
  * @param {string} script.globalName The global that gets the entry's exports, if it has any.
  */
 async function bundleClassicScript({ entry, fileName, globalName }) {
-  const alias = { "#sandbox-loader": join(root, "www/api/loading/sandbox-by-tag.js") };
-  await bundle({ entry, formats: ["iife"], name: globalName, fileName: () => fileName }, licenseNotices(), alias);
+  await bundle({ entry, formats: ["iife"], name: globalName, fileName: () => fileName }, [
+    sandboxByTag,
+    licenseNotices(),
+  ]);
   // A page may declare any charset, or none, so the script is made plain ASCII.
   const path = join(dist, fileName);
   writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, unicodeEscape));
@@ -89,6 +103,8 @@ export async function buildPackage() {
     fileName: "flockwork-sandbox.js",
     globalName: "flockworkSandbox",
   });
+  // When the script is run as a module, its variable is not a global.
+  appendFileSync(join(dist, "flockwork-sandbox.js"), "\nglobalThis.flockworkSandbox = flockworkSandbox;\n");
   copyFileSync(join(root, "scenes/scene.schema.json"), join(dist, "scene.schema.json"));
   copyFileSync(join(root, "www/element/custom-elements.json"), join(dist, "custom-elements.json"));
   run("tsc", ["-p", "tsconfig.types.json"]);

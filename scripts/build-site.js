@@ -4,7 +4,7 @@ import { copyFileSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync,
 import { basename, join } from "node:path";
 import { Marked } from "marked";
 import { build } from "vite";
-import { noWasmUrl } from "./build-package.js";
+import { noWasmUrl, sandboxByTag } from "./build-package.js";
 import { licenseNotices } from "./notices.js";
 import { root } from "./process.js";
 
@@ -16,7 +16,7 @@ const site = join(root, "site");
 const CHUNK_WARNING_KB = 1000;
 
 /**
- * Every page that Vite builds here shows a world at once. This plugin has the browser fetch the wasm
+ * The playground shows a world at once. This plugin has the browser fetch the wasm
  * bytes beside the page's script, which would otherwise ask for them only once it runs.
  * @type {import("vite").Plugin}
  */
@@ -114,20 +114,50 @@ function buildDocs() {
   cpSync(join(root, "docs"), folder, { recursive: true, filter: (path) => !path.endsWith(".md") });
 }
 
-/** Builds the site. It takes some files from dist/, so the package must be built first. */
-export async function buildSite() {
-  const input = ["index.html", "embed.html"].map((page) => join(root, page));
-  await build({
+/**
+ * Runs Vite, and adds what it makes to site/.
+ * @param {import("vite").Plugin[]} plugins
+ * @param {import("vite").BuildOptions} options
+ */
+function bundle(plugins, options) {
+  return build({
     configFile: false,
     root,
     base: "./",
     logLevel: "warn",
     publicDir: false,
-    plugins: [noWasmUrl, preloadWasm, licenseNotices({ writesFiles: true })],
+    plugins: [noWasmUrl, ...plugins],
     // The worker bundles only code that the playground does too, so the site's notices cover it.
     worker: { format: "es", plugins: () => [noWasmUrl] },
-    build: { outDir: site, emptyOutDir: true, chunkSizeWarningLimit: CHUNK_WARNING_KB, rolldownOptions: { input } },
+    build: { outDir: site, emptyOutDir: false, chunkSizeWarningLimit: CHUNK_WARNING_KB, ...options },
   });
+}
+
+/**
+ * A frame with `sandbox="allow-scripts"` has no origin, and gets a module only from a host that sends CORS
+ * headers. So embed.html has one classic script.
+ */
+async function buildEmbedPage() {
+  await bundle([sandboxByTag, licenseNotices()], {
+    modulePreload: false,
+    rolldownOptions: {
+      input: join(root, "www/playground/embed.js"),
+      // A classic script has no `import.meta`, and this one lies beside its page.
+      transform: { define: { "import.meta.url": "document.baseURI", "import.meta.resolve": "undefined" } },
+      output: { format: "iife", entryFileNames: "embed.js" },
+    },
+  });
+  copyFileSync(join(root, "embed.html"), join(site, "embed.html"));
+  copyFileSync(join(root, "www/playground/embed.css"), join(site, "embed.css"));
+}
+
+/** Builds the site. It takes some files from dist/, so the package must be built first. */
+export async function buildSite() {
+  await bundle([preloadWasm, licenseNotices({ writesFiles: true })], {
+    emptyOutDir: true,
+    rolldownOptions: { input: join(root, "index.html") },
+  });
+  await buildEmbedPage();
   for (const file of ["flockwork.js", "flockwork-sandbox.js", "scene.schema.json"]) {
     copyFileSync(join(root, "dist", file), join(site, file));
   }

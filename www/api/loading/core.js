@@ -26,7 +26,7 @@ function checkSupport() {
   if (hasSimd && typeof DecompressionStream === "function") return;
   throw new FlockworkError(
     "unsupported",
-    "Flockwork needs WebAssembly with SIMD: Chrome 96, Firefox 113, Safari 16.4, Node 20 or later.",
+    "Flockwork needs WebAssembly with SIMD: Chrome 111, Firefox 119, Safari 16.4, Node 20 or later.",
   );
 }
 
