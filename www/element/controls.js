@@ -1,7 +1,7 @@
 // The controls under the picture: play and its kin, and the scene's stages, sliders, presets and buttons.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
-import { applyStage, currentStageIndex } from "./stages.js";
+import { applyPreset } from "./presets.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { CommandButton, SceneSummary, Slider } from "./scene-summary.js" */
@@ -95,10 +95,9 @@ function choiceButton(label, isPressed, onClick) {
  * @param {(index: number) => unknown} goToStage
  */
 function stageButtons(summary, goToStage) {
-  const currentIndex = currentStageIndex(summary);
   return summary.stages.map(({ label }, index) => {
     const text = label ? `${index + 1} ${label}` : index + 1;
-    return choiceButton(text, index === currentIndex, () => goToStage(index));
+    return choiceButton(text, index === summary.stageIndex, () => goToStage(index));
   });
 }
 
@@ -108,8 +107,9 @@ function stageButtons(summary, goToStage) {
  */
 function presetButtons(summary, tryEdit) {
   return summary.presets.map((preset, index) => {
-    const isApplied = Boolean(preset.caption) && preset.caption === summary.caption;
-    return choiceButton(preset.label ?? index + 1, isApplied, () => tryEdit((world) => applyStage(world, preset)));
+    return choiceButton(preset.label ?? index + 1, preset.isActive, () =>
+      tryEdit((world) => applyPreset(world, preset)),
+    );
   });
 }
 
@@ -120,10 +120,9 @@ function presetButtons(summary, tryEdit) {
 function commandButton({ label, command, caption }, tryEdit) {
   /** @param {World} world */
   const run = (world) => {
-    const reply = world.command(command);
+    const { text, agents } = world.runCommand(command);
     // The button's caption would be untrue of a command that has reached no agent.
-    const hasReachedNobody = reply.startsWith("0 ");
-    return caption && !hasReachedNobody ? caption : reply;
+    return caption && agents !== 0 ? caption : text;
   };
   return html`<button part="button" title=${caption ?? command} @click=${() => tryEdit(run)}>${label}</button>`;
 }

@@ -2,16 +2,19 @@
 import { asError } from "../api/error.js";
 import { FlockworkError } from "../api/index.js";
 import { FrameLoop } from "./frames.js";
+import { isOn, orNull, textOf, withoutProxy } from "./framework-values.js";
 import { Interaction } from "./interaction.js";
 import { listenToKeys } from "./keys.js";
 import { LayoutObserver } from "./layout-observer.js";
+import { PageFunctions } from "./page-functions.js";
 import { listenToPointer } from "./pointer.js";
 import { createWorldFor, watchInlineScene } from "./scene-source.js";
 import { summarizeScene } from "./scene-summary.js";
-import { applyStage, currentStageIndex } from "./stages.js";
-import { attachStyledShadow, createCanvas, renderFigure } from "./template.js";
+import { advanceToStage, applyFirstStage, reachedStageIndex } from "./stages.js";
+import { adoptStyles, createCanvas, renderFigure } from "./template.js";
 import { WorldHolder } from "./world-holder.js";
 
+/** @import { OwnFunctions } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { Camera } from "../render/camera.js" */
 /** @import { SceneSummary } from "./scene-summary.js" */
@@ -19,18 +22,25 @@ import { WorldHolder } from "./world-holder.js";
 /** @import { Restart, TryEdit } from "./types.js" */
 /** @import { Swap } from "./world-holder.js" */
 
+/** The properties that are not attributes. `camera` and `selected` are about the world, so they follow it. */
+const PLAIN_PROPERTIES = ["_hold", "_restart", "functions", "world", "camera", "selected"];
+/** These edits are part of watching a run, and leave the reply in the caption true. */
+const PASSING_EDITS = ["hit", "moveObstacle"];
+
 /** `<flock-work>`: a live figure. */
 export class FlockWork extends HTMLElement {
   static observedAttributes = ["scene", "src", "seed", "paused", "controls", "theme"];
 
   #canvas = createCanvas();
+  #functions = new PageFunctions();
   /** @type {FrameLoop} */
   #loop = new FrameLoop(this, this.#canvas, (work) => this.#holder.guard(work));
   /** @type {WorldHolder} */
   #holder = new WorldHolder(this, {
-    createWorld: (options) => createWorldFor(this, { ...options, prefersName: this.#prefersName }),
+    createWorld: (options) =>
+      createWorldFor(this, { ...options, functions: this.#functions.standIns, prefersName: this.#prefersName }),
     onSwap: (swap) => this.#onWorldSwap(swap),
-    onStart: () => this.#applyFirstStage(),
+    onStart: () => this.#tryQuietly(applyFirstStage),
     onChange: (world) => this.#onWorldChange(world),
     onError: () => this.#render(),
     onRefusal: (text) => this.#showNote({ text, isRefusal: true }),
@@ -46,6 +56,13 @@ export class FlockWork extends HTMLElement {
   #summary;
   /** @type {Note | undefined} */
   #note;
+  /** The world's revision when it last told of a change. */
+  #heardRevision = 0;
+  /**
+   * The view and the selection that the page has set for a world that is still to come.
+   * @type {{ view?: Partial<Camera>, selected?: number | null }}
+   */
+  #early = {};
   /** Whether a script has set `scene` after `src`. In a tag that has both, `src` wins. */
   #prefersName = false;
   #hasBeenConnected = false;
@@ -53,16 +70,24 @@ export class FlockWork extends HTMLElement {
 
   constructor() {
     super();
-    attachStyledShadow(this);
+    this.attachShadow({ mode: "open" });
+    adoptStyles(this);
   }
 
-  /** The world on show. One that is given here is never freed by the element. */
+  /**
+   * The world on show. One that is given here is never freed by the element.
+   * @returns {World | null}
+   */
   get world() {
     return this.#holder.world;
   }
 
-  set world(world) {
-    if (world === this.#holder.world) return;
+  /** @param {World | null | undefined} value */
+  set world(value) {
+    const world = withoutProxy(orNull(value));
+    if (world === this.#holder.world && (world || !this.#holder.isGivenRun)) return;
+    // Only `null` asks for the tag's scene afresh. A prop that was never given has nothing to take back.
+    if (!world && value !== null && !this.#holder.isGivenRun) return;
     // `instanceof` would refuse a world from another copy of the library.
     const isUsable = typeof world?.subscribe === "function" && !world.freed;
     if (world !== null && !isUsable) {
@@ -71,18 +96,40 @@ export class FlockWork extends HTMLElement {
     this.#holder.assign(world);
   }
 
+  /**
+   * The page's own brains and actions, which the tag's scene may name. Setting them again keeps the run.
+   * @returns {OwnFunctions | null}
+   */
+  get functions() {
+    return this.#functions.given;
+  }
+
+  /** @param {OwnFunctions | null | undefined} functions */
+  set functions(functions) {
+    if (!this.#functions.update(orNull(functions))) return;
+    this.#holder.retry();
+    this.#addMissingFunctions();
+  }
+
   /** Resolves with the world once the present scene has loaded, or rejects with its error, or that of a world that has failed. */
   get ready() {
     return this.#holder.ready;
   }
 
-  /** The id of the selected agent, or `null`. */
+  /**
+   * The id of the selected agent, or `null`.
+   * @returns {number | null}
+   */
   get selected() {
     return this.#interaction.selectedId;
   }
 
-  set selected(id) {
-    if (id !== this.#interaction.selectedId) this.#interaction.select(id ?? null);
+  /** @param {number | null | undefined} value */
+  set selected(value) {
+    // Ids start at 1, so 0 means none, as anything that is not a number does.
+    const id = Number(value) || null;
+    if (this.#holder.isAwaitingWorld) this.#early.selected = id;
+    this.#select(id);
   }
 
   /**
@@ -93,11 +140,12 @@ export class FlockWork extends HTMLElement {
     return this.#loop.camera;
   }
 
-  /** @param {Partial<Camera>} view */
-  set camera(view) {
-    for (const key of /** @type {const} */ (["x", "y", "zoom", "scale"])) {
-      this.camera[key] = view[key] ?? this.camera[key];
-    }
+  /** @param {Partial<Camera> | null | undefined} value */
+  set camera(value) {
+    const { x, y, zoom, scale } = withoutProxy(orNull(value)) ?? {};
+    const view = { x, y, zoom, scale };
+    if (this.#holder.isAwaitingWorld) this.#early.view = view;
+    this.#loop.moveCamera(view);
   }
 
   /** The name of a built-in scene. */
@@ -138,20 +186,20 @@ export class FlockWork extends HTMLElement {
   }
 
   get paused() {
-    return this.hasAttribute("paused");
+    return isOn(this.getAttribute("paused"));
   }
 
   set paused(isPaused) {
-    this.toggleAttribute("paused", Boolean(isPaused));
+    this.#reflect("paused", isOn(isPaused) ? "" : null);
   }
 
   /** Whether the controls are shown under the picture. */
   get controls() {
-    return this.hasAttribute("controls");
+    return isOn(this.getAttribute("controls"));
   }
 
   set controls(hasControls) {
-    this.toggleAttribute("controls", Boolean(hasControls));
+    this.#reflect("controls", isOn(hasControls) ? "" : null);
   }
 
   play() {
@@ -222,9 +270,9 @@ export class FlockWork extends HTMLElement {
 
   /** Treats the given world as a new run: it gets its first stage, a fitted camera and no selection. It is not promised. */
   _start() {
-    this.#applyFirstStage();
+    this.#tryQuietly(applyFirstStage);
     this.#loop.fitCamera();
-    this.selected = null;
+    this.#select(null);
   }
 
   connectedCallback() {
@@ -241,6 +289,10 @@ export class FlockWork extends HTMLElement {
     if (!this.#hasBeenConnected && matchMedia("(prefers-reduced-motion: reduce)").matches) this.pause();
     this.#hasBeenConnected = true;
     this.#holder.attach();
+  }
+
+  adoptedCallback() {
+    adoptStyles(this);
   }
 
   disconnectedCallback() {
@@ -263,6 +315,9 @@ export class FlockWork extends HTMLElement {
    */
   attributeChangedCallback(name, oldValue, newValue) {
     if (oldValue === newValue) return;
+    this.#scheduleUpdate();
+    // Vue takes an attribute away in two steps, by way of "".
+    if (textOf(oldValue) === textOf(newValue)) return;
     if (name === "scene") this.#prefersName = this.#hasBeenConnected;
     if (name === "src") this.#prefersName = false;
     if (name === "scene" || name === "src" || name === "seed") {
@@ -270,31 +325,35 @@ export class FlockWork extends HTMLElement {
       // Until there is a layout, `connectedCallback` is still to come, and will do the loading.
       if (this.#loop.layout) this.#holder.reload();
     }
-    this.#scheduleUpdate();
   }
 
   /**
-   * Sets an attribute from its property, or removes it for `null` and `undefined`.
+   * Sets an attribute from its property, or removes it for `null`, `undefined` and `false`.
    * @param {string} name
    * @param {unknown} value
    */
   #reflect(name, value) {
-    if (value == null) this.removeAttribute(name);
+    if (value == null || value === false) this.removeAttribute(name);
     else this.setAttribute(name, String(value));
   }
 
   /** A property that the page set before this class was defined hides its setter, so it is set again. */
   #upgradeProperties() {
-    for (const key of [...FlockWork.observedAttributes, "_hold", "_restart", "world", "selected"]) {
+    for (const key of [...FlockWork.observedAttributes, ...PLAIN_PROPERTIES]) {
       if (!Object.hasOwn(this, key)) continue;
       const value = Reflect.get(this, key);
       Reflect.deleteProperty(this, key);
-      Reflect.set(this, key, value);
+      try {
+        Reflect.set(this, key, value);
+      } catch (thrown) {
+        // The code that set the bad value has long returned, and the element must still start.
+        reportError(thrown);
+      }
     }
   }
 
   #onInlineSceneChange() {
-    if (!this.scene && !this.src) this.#holder.reload();
+    if (!textOf(this.scene) && !textOf(this.src)) this.#holder.reload();
   }
 
   /** @param {Swap} swap */
@@ -312,30 +371,38 @@ export class FlockWork extends HTMLElement {
     this.#summary = summarizeScene(world);
     // Another point of the same run keeps the reader's view and selection.
     if (isNewRun || this.#summary.framingKey !== oldFramingKey) this.#loop.fitCamera();
-    if (isNewRun) this.selected = null;
+    const early = isSameWorld ? {} : this.#takeEarly();
+    if (early.view) this.#loop.moveCamera(early.view);
+    if (isNewRun) this.#select(early.selected ?? null);
     this.#interaction.deselectIfGone();
+    this.#heardRevision = this.#summary?.revision ?? 0;
+    this.#addMissingFunctions();
     this.#render();
   }
 
-  #applyFirstStage() {
-    const stage = this.#summary?.stages[0];
-    if (!stage || !this.#summary || this.world?.tick !== 0 || currentStageIndex(this.#summary) > 0) return;
-    if (Object.keys(stage.set).length > 0) this.#tryEdit((world) => applyStage(world, stage));
+  #takeEarly() {
+    const early = this.#early;
+    this.#early = {};
+    return early;
+  }
+
+  /** @param {number | null} id */
+  #select(id) {
+    if (id !== this.#interaction.selectedId) this.#interaction.select(id);
+  }
+
+  /** A world that the page has given has the functions that the page made it with, and is left alone. */
+  #addMissingFunctions() {
+    if (!this.#holder.isGivenRun) this.#tryQuietly((world) => this.#functions.addMissingTo(world));
   }
 
   /** @param {number} targetIndex */
   async #goToStage(targetIndex) {
-    if (!this.#summary) return;
-    const { stages } = this.#summary;
-    let reachedIndex = currentStageIndex(this.#summary);
+    const { world } = this.#holder;
     // Stages build on each other, so the way back is from the start.
-    if (targetIndex < reachedIndex) {
-      if (!(await this.#holder.restart({ withoutStages: true }))) return;
-      reachedIndex = -1;
-    }
-    for (const stage of stages.slice(reachedIndex + 1, targetIndex + 1)) {
-      this.#tryEdit((world) => applyStage(world, stage));
-    }
+    const isBack = world && targetIndex < reachedStageIndex(world);
+    if (isBack && !(await this.#holder.restart({ withoutStages: true }))) return;
+    this.#tryEdit((shown) => advanceToStage(shown, targetIndex));
   }
 
   /** @param {Note | undefined} note */
@@ -349,21 +416,32 @@ export class FlockWork extends HTMLElement {
    * @param {World} world
    */
   #onWorldChange(world) {
+    const isEdited = world.revision !== this.#heardRevision;
+    this.#heardRevision = world.revision;
+    if (isEdited && !PASSING_EDITS.includes(world._lastEdit?.op)) this.#note = undefined;
     if (world.revision === this.#summary?.revision) this.#loop.request();
     else this.#scheduleUpdate();
   }
 
   /** @type {TryEdit} */
   #tryEdit = (edit) => {
+    this.#showNote(undefined);
+    this.#tryQuietly(edit);
+  };
+
+  /**
+   * Like `#tryEdit`, for an edit that the reader has not asked for. If it has nothing to say, the caption stays.
+   * @type {TryEdit}
+   */
+  #tryQuietly = (edit) => {
     const { world } = this.#holder;
     try {
       const reply = world && edit(world);
-      this.#note = reply ? { text: reply, isRefusal: false } : undefined;
+      if (reply) this.#showNote({ text: reply, isRefusal: false });
     } catch (thrown) {
       // A world that has failed is gone, and its error is on show already.
-      if (!world?.freed) this.#note = { text: asError(thrown).message, isRefusal: true };
+      if (!world?.freed) this.#showNote({ text: asError(thrown).message, isRefusal: true });
     }
-    this.#scheduleUpdate();
   };
 
   /** Asks for a frame and an update. Many edits in one task then cost one reading of the scene. */

@@ -4,6 +4,7 @@ import { initialRegion } from "../render/framing.js";
 import { Renderer } from "../render/renderer.js";
 import { setWorldTransform } from "../render/viewport.js";
 import { FixedTimestep } from "./fixed-timestep.js";
+import { windowOf } from "./owner-window.js";
 import { RateMeter } from "./rate-meter.js";
 
 /** @import { World } from "../api/world.js" */
@@ -42,8 +43,18 @@ export class FrameLoop {
   #timestep = new FixedTimestep();
   /** @type {Renderer | undefined} */
   #renderer;
-  /** The id of the animation frame that has been asked for, or 0. */
-  #requestId = 0;
+  /**
+   * Takes back the animation frame that has been asked for. It is absent if none has.
+   * @type {(() => void) | undefined}
+   */
+  #cancelFrame;
+  /**
+   * A scale that the page set before the canvas had a size.
+   * @type {number | undefined}
+   */
+  #earlyScale;
+  /** The time of the last frame, in milliseconds. */
+  #lastFrameTime = 0;
   /** A frame steps the world and may move the camera. Neither should ask for another frame. */
   #isInFrame = false;
 
@@ -75,26 +86,43 @@ export class FrameLoop {
     if (this.#renderer) this.camera.fit(initialRegion(this.#renderer.world));
   }
 
+  /**
+   * Copies a position and a zoom into the camera.
+   * @param {Partial<Camera>} view
+   */
+  moveCamera(view) {
+    for (const key of /** @type {const} */ (["x", "y", "zoom", "scale"])) {
+      this.camera[key] = view[key] ?? this.camera[key];
+    }
+    // A scale is in pixels, so it has to be set again once the size of the canvas is known.
+    this.#earlyScale = this.layout?.width ? undefined : view.scale;
+  }
+
   /** Sees to it that the present state gets drawn if anyone can see it, and stops the loop if nobody can. */
   request() {
     const { layout, camera } = this;
     if (layout?.width && layout.height) {
       camera.width = layout.width;
       camera.height = layout.height;
+      const scale = this.#earlyScale;
+      this.#earlyScale = undefined;
+      if (scale) camera.scale = scale;
     }
     if (!this.#renderer || !layout?.isVisible) {
-      cancelAnimationFrame(this.#requestId);
-      this.#requestId = 0;
+      this.#cancelFrame?.();
+      this.#cancelFrame = undefined;
       this.#timestep.suspend();
-    } else if (!this.#requestId && !this.#isInFrame) {
-      this.#requestId = requestAnimationFrame((frameTime) => this.#onFrame(frameTime));
+    } else if (!this.#cancelFrame && !this.#isInFrame) {
+      const view = windowOf(this.#figure);
+      const id = view.requestAnimationFrame((frameTime) => this.#onFrame(frameTime));
+      this.#cancelFrame = () => view.cancelAnimationFrame(id);
     }
   }
 
   /** @param {number} frameTime In milliseconds. */
   #onFrame(frameTime) {
     const { world, paused } = this.#figure;
-    this.#requestId = 0;
+    this.#cancelFrame = undefined;
     if (!world) return;
 
     this.#isInFrame = true;
@@ -129,7 +157,10 @@ export class FrameLoop {
     if (this.#figure.world !== world) return undefined;
 
     const drawStart = performance.now();
-    const context = this.#draw(lag);
+    // Each window has a clock of its own, so time may seem to run back after a move to another.
+    const seconds = Math.max(0, frameTime - this.#lastFrameTime) / 1000;
+    this.#lastFrameTime = frameTime;
+    const context = this.#draw(lag, seconds);
     const drawMs = performance.now() - drawStart;
     return { context, scale: this.camera.scale, lag, drawMs, ticks: world.tick - firstTick, stepMs };
   }
@@ -151,8 +182,9 @@ export class FrameLoop {
   /**
    * Draws the world, and returns the context, set to world units.
    * @param {number} lag
+   * @param {number} seconds The real time since the last frame.
    */
-  #draw(lag) {
+  #draw(lag, seconds) {
     this.#resizeCanvas();
     const style = getComputedStyle(this.#canvas);
     const theme = {
@@ -162,7 +194,7 @@ export class FrameLoop {
       accent: style.getPropertyValue("--accent"),
     };
     const renderer = /** @type {Renderer} */ (this.#renderer);
-    const viewport = renderer.draw(this.camera, { theme, lag, selectedId: this.#figure.selected });
+    const viewport = renderer.draw(this.camera, { theme, lag, seconds, selectedId: this.#figure.selected });
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     setWorldTransform(context, viewport);
     return context;
@@ -172,7 +204,7 @@ export class FrameLoop {
   #resizeCanvas() {
     const canvas = this.#canvas;
     const { camera } = this;
-    const idealRatio = devicePixelRatio * (canvas.currentCSSZoom ?? 1);
+    const idealRatio = windowOf(canvas).devicePixelRatio * (canvas.currentCSSZoom ?? 1);
     const pixelRatio = Math.min(idealRatio, MAX_CANVAS_SIDE / Math.max(camera.width, camera.height));
     const width = Math.max(1, Math.round(camera.width * pixelRatio));
     const height = Math.max(1, Math.round(camera.height * pixelRatio));

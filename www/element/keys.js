@@ -4,9 +4,21 @@
 
 /** @typedef {{ selectNext(): void, hitSelected(): void, letGo(): void }} KeyHandlers */
 
+/** Each key and what it does, in plain words. */
+export const KEYS = [
+  { keys: "Space", effect: "Play or pause" },
+  { keys: "Full stop", effect: "Step one tick" },
+  { keys: "R", effect: "Reset" },
+  { keys: "Arrows", effect: "Pan" },
+  { keys: "Plus and minus", effect: "Zoom" },
+  { keys: "0", effect: "Fit to view" },
+  { keys: "N", effect: "Select the next agent" },
+  { keys: "H", effect: "Hit the selected agent" },
+  { keys: "Escape", effect: "Deselect, and then leave the picture" },
+];
+
 /** This ends the canvas's label, for those who use a screen reader. */
-export const KEY_HELP =
-  "Space plays or pauses, the full stop steps, R resets, arrows pan, plus and minus zoom, 0 fits, N selects the next agent, H hits it, and Escape lets go.";
+export const KEY_HELP = KEYS.map(({ keys, effect }) => `${keys}: ${effect}.`).join(" ");
 
 // These steps are small enough to keep one's bearings. A zoom out undoes a zoom in.
 const PAN_PIXELS = 40;

@@ -1,4 +1,5 @@
 // Watches how the element sits in its page: its size, whether it can be seen, and the page's theme.
+import { windowOf } from "./owner-window.js";
 import { isOnDarkPage, PREFERS_DARK } from "./page-theme.js";
 
 /** One is made each time that the element enters a page, and is disconnected when it leaves. */
@@ -10,6 +11,7 @@ export class LayoutObserver {
   #isOnScreen = false;
   #lifetime = new AbortController();
   #host;
+  #window;
   #onChange;
 
   /**
@@ -19,6 +21,7 @@ export class LayoutObserver {
    */
   constructor(host, canvas, onChange) {
     this.#host = host;
+    this.#window = windowOf(host);
     this.#onChange = onChange;
     this.#watchSize(canvas);
     this.#watchVisibility(canvas);
@@ -28,7 +31,7 @@ export class LayoutObserver {
   }
 
   get isVisible() {
-    return this.#isOnScreen && !document.hidden && this.width > 0 && this.height > 0;
+    return this.#isOnScreen && !this.#window.document.hidden && this.width > 0 && this.height > 0;
   }
 
   /** This aborts when the element leaves the page. */
@@ -42,7 +45,7 @@ export class LayoutObserver {
 
   /** @param {HTMLCanvasElement} canvas */
   #watchSize(canvas) {
-    const observer = new ResizeObserver((entries) => {
+    const observer = new this.#window.ResizeObserver((entries) => {
       const { contentRect } = entries[entries.length - 1];
       this.width = contentRect.width;
       this.height = contentRect.height;
@@ -54,7 +57,7 @@ export class LayoutObserver {
 
   /** @param {HTMLCanvasElement} canvas */
   #watchVisibility(canvas) {
-    const observer = new IntersectionObserver((entries) => {
+    const observer = new this.#window.IntersectionObserver((entries) => {
       this.#isOnScreen = entries[entries.length - 1].isIntersecting;
       // This catches a change of theme that none of the watchers below has seen.
       this.#checkTheme();
@@ -62,11 +65,12 @@ export class LayoutObserver {
     });
     observer.observe(canvas);
     this.signal.addEventListener("abort", () => observer.disconnect());
-    document.addEventListener("visibilitychange", this.#onChange, { signal: this.signal });
+    this.#window.document.addEventListener("visibilitychange", this.#onChange, { signal: this.signal });
   }
 
   #watchTheme() {
     const { signal } = this;
+    const { document } = this.#window;
     // Sites switch themes by setting a class or another attribute on one of these two elements.
     const observer = new MutationObserver(() => this.#checkTheme());
     for (const root of [document.documentElement, document.body]) {
@@ -80,7 +84,7 @@ export class LayoutObserver {
       if (event.propertyName.endsWith("color")) this.#checkTheme();
     };
     document.addEventListener("transitionend", onTransitionEnd, { signal });
-    matchMedia(PREFERS_DARK).addEventListener("change", () => this.#checkTheme(), { signal });
+    this.#window.matchMedia(PREFERS_DARK).addEventListener("change", () => this.#checkTheme(), { signal });
   }
 
   #checkTheme() {
@@ -95,7 +99,7 @@ export class LayoutObserver {
       this.#watchPixelRatio();
       this.#onChange();
     };
-    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    const query = this.#window.matchMedia(`(resolution: ${this.#window.devicePixelRatio}dppx)`);
     query.addEventListener("change", onRatioChange, { signal: this.signal, once: true });
   }
 }

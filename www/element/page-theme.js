@@ -1,6 +1,7 @@
 // Tells whether the page round an element is dark. Docs sites each switch themes in their own way, but
 // all of them end up changing colours, so it is the colours that are read.
 import { brightness, parseColor } from "../render/css-color.js";
+import { windowOf } from "./owner-window.js";
 
 export const PREFERS_DARK = "(prefers-color-scheme: dark)";
 
@@ -28,5 +29,5 @@ export function isOnDarkPage(element) {
     const background = parseColor(getComputedStyle(ancestor).backgroundColor);
     if (background.alpha > MAX_TINT_ALPHA) return brightness(background) < MAX_DARK_BACKGROUND_BRIGHTNESS;
   }
-  return matchMedia(PREFERS_DARK).matches;
+  return windowOf(element).matchMedia(PREFERS_DARK).matches;
 }

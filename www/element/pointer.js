@@ -52,6 +52,8 @@ export function listenToPointer(figure, canvas, handlers, signal) {
    */
   const pressed = new Map();
   let travelledPixels = 0;
+  /** The camera as it was when the last pointer came down. */
+  let viewAtPress = {};
 
   /** @param {MouseEvent} event */
   function worldPointOf(event) {
@@ -64,6 +66,8 @@ export function listenToPointer(figure, canvas, handlers, signal) {
     // A second finger makes a pinch, which must never end as a tap.
     travelledPixels = pressed.size > 0 ? Number.POSITIVE_INFINITY : 0;
     pressed.set(event.pointerId, event);
+    const { x, y, follow, drifts } = figure.camera;
+    viewAtPress = { x, y, follow, drifts };
     // The pointer of an event that a script has made cannot be captured.
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
     handlers.hover(worldPointOf(event));
@@ -106,6 +110,15 @@ export function listenToPointer(figure, canvas, handlers, signal) {
     handlers.tap(worldPointOf(event));
   }
 
+  /**
+   * The browser has taken a swipe for scrolling the page, so the little that it has panned is taken back.
+   * @param {PointerEvent} event
+   */
+  function onCancel(event) {
+    const wasPressed = pressed.delete(event.pointerId);
+    if (wasPressed && travelledPixels > DRAG_THRESHOLD) Object.assign(figure.camera, viewAtPress);
+  }
+
   /** @param {WheelEvent} event */
   function onWheel(event) {
     if (figure.shadowRoot?.activeElement !== canvas) return;
@@ -117,7 +130,7 @@ export function listenToPointer(figure, canvas, handlers, signal) {
   canvas.addEventListener("pointerdown", onDown, options);
   canvas.addEventListener("pointermove", onMove, options);
   canvas.addEventListener("pointerup", onUp, options);
-  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId), options);
+  canvas.addEventListener("pointercancel", onCancel, options);
   canvas.addEventListener("pointerleave", () => handlers.hover(null), options);
   canvas.addEventListener("wheel", onWheel, options);
 }

@@ -19,6 +19,8 @@ export class RateMeter {
   countFrame(frameTime, ticks) {
     this.#ticks += ticks;
     this.#frames++;
+    // After a move to another window, whose clock is its own, the start may lie ahead.
+    if (frameTime < this.#windowStart) this.clear(frameTime);
     const seconds = (frameTime - this.#windowStart) / 1000;
     if (seconds < WINDOW_SECONDS) return;
 

@@ -26,10 +26,11 @@ export function saveStart(world) {
   const recording = world.recording();
   /** @type {[number, Record<string, any>][]} */
   const allEdits = recording.edits;
+  const stages = world.get("/stages");
   const functions = world._functions;
   return ({ signal, withoutStages }) => {
     // The edits that follow a stage may point at settings which it has made, so they go with it.
-    const cutIndex = withoutStages ? allEdits.findIndex(([, edit]) => isStageEdit(edit)) : -1;
+    const cutIndex = withoutStages ? allEdits.findIndex(([, edit]) => isStageEdit(edit, stages)) : -1;
     const edits = cutIndex < 0 ? allEdits : allEdits.slice(0, cutIndex);
     return replay({ ...recording, edits }, { ...functions, toTick: recording.firstTick, signal });
   };

@@ -1,5 +1,8 @@
 // Makes the world that an element's attributes and children describe.
 import { createWorld, FlockworkError } from "../api/index.js";
+import { textOf } from "./framework-values.js";
+
+/** @import { OwnFunctions } from "../api/types.js" */
 
 const DEFAULT_SCENE = "three-flocks";
 /** This is enough of a download to see whether it starts with a tag. */
@@ -58,23 +61,25 @@ export function watchInlineScene(element, onChange, signal) {
  * @param {object} options
  * @param {boolean} options.prefersName Whether `scene` wins over `src`, because it was set later.
  * @param {number} [options.fallbackSeed] This stands in for a missing `seed` attribute.
+ * @param {OwnFunctions} options.functions
  * @param {AbortSignal} options.signal
  */
-export async function createWorldFor(element, { prefersName, fallbackSeed, signal }) {
-  const name = element.getAttribute("scene")?.trim();
-  const src = element.getAttribute("src")?.trim();
-  const seedText = element.getAttribute("seed")?.trim();
+export async function createWorldFor(element, { prefersName, fallbackSeed, functions, signal }) {
+  const name = textOf(element.getAttribute("scene"));
+  const src = textOf(element.getAttribute("src"));
+  const seedText = textOf(element.getAttribute("seed"));
   if (seedText && !/^\d+$/.test(seedText)) {
     const message = `The seed must be a whole number, not "${seedText}".`;
     throw new FlockworkError("invalid-value", message, { pointer: "/seed" });
   }
-  const options = { seed: seedText ? Number(seedText) : fallbackSeed, signal };
+  const options = { ...functions, seed: seedText ? Number(seedText) : fallbackSeed, signal };
 
   if (name && (prefersName || !src)) return createWorld(name, options);
   if (src) return createWorld(await fetchScene(src, signal), options);
-  if (document.readyState === "loading") {
+  const { ownerDocument } = element;
+  if (ownerDocument.readyState === "loading") {
     // The parser may not have reached the element's children yet.
-    await new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve, { once: true }));
+    await new Promise((resolve) => ownerDocument.addEventListener("DOMContentLoaded", resolve, { once: true }));
   }
   return createWorld(inlineScene(element) ?? DEFAULT_SCENE, options);
 }

@@ -1,9 +1,13 @@
 // Reads from a world all that the element shows about its scene. It is read again only after an edit.
+import { readPresets } from "./presets.js";
+import { settingAt } from "./settings.js";
+import { reachedStageIndex } from "./stages.js";
 
 /** @import { Look } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
+/** @import { Preset } from "./presets.js" */
+/** @import { Stage } from "./types.js" */
 
-/** @typedef {{ label?: string, caption: string, set: Record<string, unknown> }} Stage A stage, or a preset. */
 /** @typedef {{ label: string, command: string, caption?: string }} CommandButton */
 /** @typedef {{ label: string, count: number, look: Look | undefined, note: string }} LegendEntry */
 
@@ -31,7 +35,8 @@
  * @property {boolean} showRate
  * @property {CommandButton[]} buttons
  * @property {Stage[]} stages
- * @property {Stage[]} presets
+ * @property {number} stageIndex The stage that the scene is at.
+ * @property {Preset[]} presets
  * @property {string} framingKey When this changes, the camera must be fitted again.
  */
 
@@ -53,7 +58,8 @@ export function summarizeScene(world) {
     showRate: world.get("/showRate"),
     buttons: world.get("/buttons"),
     stages: world.get("/stages"),
-    presets: world.get("/presets"),
+    stageIndex: Math.max(0, reachedStageIndex(world)),
+    presets: readPresets(world),
     framingKey: JSON.stringify([world.get("/view"), world.get("/bounds")]),
   };
 }
@@ -91,20 +97,12 @@ function readLegend(world, looks) {
  * @returns {Slider[]}
  */
 export function readSliders(world) {
-  /** @param {string} pointer */
-  const settingAt = (pointer) => {
-    try {
-      return world.get(pointer);
-    } catch {
-      return undefined;
-    }
-  };
   /** @type {Slider[]} */
   const sliders = [];
   for (const slider of /** @type {Omit<Slider, "value">[]} */ (world.get("/sliders"))) {
-    const setting = settingAt(slider.pointer);
+    const setting = settingAt(world, slider.pointer);
     if (setting === undefined) continue;
-    const also = slider.also?.filter((pointer) => settingAt(pointer) !== undefined);
+    const also = slider.also?.filter((pointer) => settingAt(world, pointer) !== undefined);
     sliders.push({ ...slider, also, value: Number(setting ?? slider.min) });
   }
   return sliders;

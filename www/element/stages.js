@@ -1,31 +1,63 @@
-// Moves a world between the stages of its scene. Going to a stage sets the scene's caption, and that
-// is the only record of it, so a replay and a snapshot know their stage too.
+// Moves a world between the stages of its scene. Going to a stage sets the scene's `stage`, so a replay,
+// a snapshot and a saved scene know their stage too.
 
 /** @import { World } from "../api/world.js" */
-/** @import { SceneSummary, Stage } from "./scene-summary.js" */
+/** @import { Stage } from "./types.js" */
 
 /**
- * The index of the stage that a scene is at. It is 0 if the caption is that of no stage.
- * @param {SceneSummary} summary
- */
-export function currentStageIndex({ stages, caption }) {
-  const index = stages.findIndex((stage) => stage.caption === caption);
-  return Math.max(0, index);
-}
-
-/**
- * Applies a stage or a preset, as one edit.
+ * The index of the stage that a world has been taken to, or -1 if it has been through none.
  * @param {World} world
- * @param {Stage} stage
+ * @returns {number}
  */
-export function applyStage(world, { set, caption }) {
-  world.set({ ...set, "/caption": caption });
+export function reachedStageIndex(world) {
+  /** @type {Stage[]} */
+  const stages = world.get("/stages");
+  const index = world.get("/stage");
+  if (index !== null) return Math.min(index, stages.length - 1);
+  // A run that was recorded without `stage` has only its caption to go by.
+  const caption = world.get("/caption");
+  return caption ? stages.findIndex((stage) => stage.caption === caption) : -1;
 }
 
 /**
- * Whether an edit of a recording is one that `applyStage` has made.
- * @param {Record<string, any>} edit
+ * Applies one stage, as one edit.
+ * @param {World} world
+ * @param {number} index
  */
-export function isStageEdit({ op, values }) {
-  return op === "set" && ("/stage" in values || "/caption" in values);
+function applyStage(world, index) {
+  const { set, caption } = world.get(`/stages/${index}`);
+  world.set({ ...set, "/caption": caption, "/stage": index });
+}
+
+/**
+ * Takes a new world to its first stage, unless its scene was saved at a stage.
+ * @param {World} world
+ */
+export function applyFirstStage(world) {
+  // A scene may share its caption with its first stage, so only the caption of a later one is a sign.
+  if (world.tick > 0 || world.get("/stage") !== null || reachedStageIndex(world) > 0) return;
+  /** @type {Stage | undefined} */
+  const first = world.get("/stages")[0];
+  if (first && Object.keys(first.set).length > 0) applyStage(world, 0);
+}
+
+/**
+ * Applies each stage that lies between a world's own and the target.
+ * @param {World} world
+ * @param {number} targetIndex
+ */
+export function advanceToStage(world, targetIndex) {
+  // A scene that was saved at a later stage has no earlier start. The first stages are laid over it.
+  if (reachedStageIndex(world) > targetIndex) applyStage(world, 0);
+  else applyFirstStage(world);
+  for (let index = reachedStageIndex(world) + 1; index <= targetIndex; index++) applyStage(world, index);
+}
+
+/**
+ * Whether an edit of a recording is the move to a stage.
+ * @param {Record<string, any>} edit
+ * @param {Stage[]} stages
+ */
+export function isStageEdit({ op, values }, stages) {
+  return op === "set" && ("/stage" in values || stages.some(({ caption }) => caption === values["/caption"]));
 }

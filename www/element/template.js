@@ -3,7 +3,6 @@ import { html, nothing, render } from "lit";
 import { controls, playButton } from "./controls.js";
 import { KEY_HELP } from "./keys.js";
 import { legend } from "./legend.js";
-import { currentStageIndex } from "./stages.js";
 import css from "./styles.css?inline";
 
 /** @import { SceneSummary } from "./scene-summary.js" */
@@ -25,22 +24,26 @@ import css from "./styles.css?inline";
  */
 
 /**
- * All the elements of a page share one sheet. Unlike a `<style>`, it needs nothing from a page's
- * Content-Security-Policy.
- * @type {CSSStyleSheet | undefined}
+ * All the elements of a document share one sheet, which no other document may use. Unlike a `<style>`,
+ * it needs nothing from a page's Content-Security-Policy.
+ * @type {WeakMap<Document, CSSStyleSheet>}
  */
-let styleSheet;
+const styleSheets = new WeakMap();
 
 /**
- * Gives a new element its shadow root and its styles.
+ * Gives an element the styles of the document that it is in. A move to another document takes them away.
  * @param {HTMLElement} element
  */
-export function attachStyledShadow(element) {
-  if (!styleSheet) {
-    styleSheet = new CSSStyleSheet();
-    styleSheet.replaceSync(css);
+export function adoptStyles({ ownerDocument, shadowRoot }) {
+  // A document with no window, such as a template's, shows nothing.
+  if (!ownerDocument.defaultView || !shadowRoot) return;
+  let sheet = styleSheets.get(ownerDocument);
+  if (!sheet) {
+    sheet = new ownerDocument.defaultView.CSSStyleSheet();
+    sheet.replaceSync(css);
+    styleSheets.set(ownerDocument, sheet);
   }
-  element.attachShadow({ mode: "open" }).adoptedStyleSheets = [styleSheet];
+  shadowRoot.adoptedStyleSheets = [sheet];
 }
 
 /** The canvas is made once and not by the template, because the frame loop and the listeners hold on to it. */
@@ -71,8 +74,15 @@ function describePicture(figure, summary) {
 function captionOf({ note, summary }) {
   if (note) return note.text;
   if (!summary) return "";
-  const stage = summary.stages[currentStageIndex(summary)];
-  return stage?.caption ?? summary.caption ?? "";
+  const { caption, presets, stages, stageIndex } = summary;
+  const namesakes = presets.filter((preset) => caption && preset.caption === caption);
+  if (namesakes.length === 0) return stages[stageIndex]?.caption || caption || "";
+
+  // A preset's caption is true only while the world has its values. Some line must take its place, or the
+  // slider below would jump while it is dragged.
+  const active = [...namesakes, ...presets].find((preset) => preset.isActive && preset.caption);
+  const [left] = namesakes;
+  return active?.caption ?? `Changed from the preset “${left.label ?? presets.indexOf(left) + 1}”.`;
 }
 
 /**

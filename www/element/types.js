@@ -26,6 +26,8 @@
  * @typedef {(edit: (world: World) => string | undefined | void) => void} TryEdit
  */
 
+/** @typedef {{ label?: string, caption: string, set: Record<string, unknown> }} Stage A stage, or a preset. */
+
 /**
  * Makes a run again from its start. `withoutStages` is true when the reader goes back a stage.
  * @typedef {(options: { signal: AbortSignal, withoutStages: boolean }) => Promise<World>} Restart

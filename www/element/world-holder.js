@@ -95,6 +95,11 @@ export class WorldHolder {
     return this.#isGivenRun;
   }
 
+  /** Whether `ready` is waiting for a world. */
+  get isAwaitingWorld() {
+    return !this.#ready.isSettled || !this.world;
+  }
+
   get isHeld() {
     return this.#isHeld;
   }
@@ -145,7 +150,8 @@ export class WorldHolder {
 
   /** Begins the load that is under way again, or the one that failed for want of a name. */
   retry() {
-    const load = this.#pending?.load ?? (this.error?.code === "unknown-name" ? this.#failedLoad : undefined);
+    const lacksName = this.error?.code === "unknown-name";
+    const load = this.#pending?.load ?? (lacksName ? this.#failedLoad : undefined);
     if (load?.from === "tag") this.#load(load);
   }
 

@@ -1,6 +1,6 @@
 // Draws more agents than paths could keep up with, by having the wasm module stamp them as sprites.
 import { paintAtlas } from "./atlas.js";
-import { createReadableContext } from "./css-color.js";
+import { createReadableContext } from "./readback.js";
 
 /** @import { PixelLayer } from "../api/pixel-layer.js" */
 /** @import { World } from "../api/world.js" */

@@ -1,4 +1,5 @@
-// Reads any CSS colour as numbers. The browser does the parsing, by painting one pixel.
+// Reads any CSS colour as numbers. The browser does the parsing, and gives the colour back as text. No pixel
+// is read, since a browser that resists fingerprinting answers that with noise.
 
 /** @typedef {{ red: number, green: number, blue: number, alpha: number }} Rgba Each is from 0 to 255. */
 
@@ -8,10 +9,26 @@ const LUMA_WEIGHTS = { red: 0.3, green: 0.59, blue: 0.11 };
 /** @type {CanvasRenderingContext2D | undefined} */
 let probe;
 
-/** A context on a canvas of its own, which is kept off the GPU because its pixels will be read. */
-export function createReadableContext() {
-  const canvas = document.createElement("canvas");
-  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+/**
+ * A colour as the browser writes it: `#rrggbb`, `rgba(…)` or `color(srgb …)`.
+ * @param {string} color
+ */
+function normalize(color) {
+  probe ??= /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  // A context ignores a style that it cannot parse, and keeps the one before.
+  probe.fillStyle = "gray";
+  probe.fillStyle = color;
+  // A colour such as `oklch(…)` stays in its own space, until it is mixed in another.
+  if (!/^(#|rgb)/.test(probe.fillStyle)) probe.fillStyle = `color-mix(in srgb, ${color}, ${color})`;
+  return probe.fillStyle;
+}
+
+/**
+ * A share from 0 to 1 as a channel. A colour outside sRGB has shares beyond those.
+ * @param {number} share
+ */
+function toChannel(share) {
+  return Math.round(255 * Math.min(1, Math.max(0, share)));
 }
 
 /**
@@ -19,14 +36,15 @@ export function createReadableContext() {
  * @returns {Rgba}
  */
 export function parseColor(color) {
-  probe ??= createReadableContext();
-  probe.clearRect(0, 0, 1, 1);
-  // A context ignores a style that it cannot parse, and keeps the one before.
-  probe.fillStyle = "gray";
-  probe.fillStyle = color;
-  probe.fillRect(0, 0, 1, 1);
-  const [red, green, blue, alpha] = probe.getImageData(0, 0, 1, 1).data;
-  return { red, green, blue, alpha };
+  const text = normalize(color);
+  if (text.startsWith("#")) {
+    const [red, green, blue] = [1, 3, 5].map((start) => Number.parseInt(text.slice(start, start + 2), 16));
+    return { red, green, blue, alpha: 255 };
+  }
+  const numbers = (text.match(/-?[\d.]+(e-?\d+)?/g) ?? []).map(Number);
+  const fullChannel = text.startsWith("rgb") ? 255 : 1;
+  const [red, green, blue] = numbers.map((number) => toChannel(number / fullChannel));
+  return { red, green, blue, alpha: toChannel(numbers[3] ?? 1) };
 }
 
 /**

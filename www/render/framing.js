@@ -13,8 +13,8 @@ const AGENTS_MARGIN = 0.2;
 const MIN_MARGIN_RADII = 30;
 /** A world with no agents is framed as if for one of a bird's radius. */
 const DEFAULT_RADIUS = 0.28;
-/** The share of its way to the agents that a drifting camera goes in a frame. It smooths out jumps. */
-const DRIFT_RATE = 0.1;
+/** In this many seconds a drifting camera goes 63% of its way to the agents. It smooths out jumps. */
+const DRIFT_SECONDS = 0.16;
 
 /** @param {Region} region */
 function longerSide({ min, max }) {
@@ -70,14 +70,16 @@ function mean(column) {
  * @param {Camera} camera
  * @param {View} view
  * @param {number} lag
+ * @param {number} seconds The real time since the last frame.
  */
-export function trackAgents(camera, view, lag) {
+export function trackAgents(camera, view, lag, seconds) {
   const followedIndex = camera.follow === null ? -1 : view.id.indexOf(camera.follow);
   if (followedIndex >= 0) {
     camera.x = laggedX(view, followedIndex, lag);
     camera.y = laggedY(view, followedIndex, lag);
   } else if (camera.drifts && view.count > 0) {
-    camera.x += DRIFT_RATE * (mean(view.x) - camera.x);
-    camera.y += DRIFT_RATE * (mean(view.y) - camera.y);
+    const share = 1 - Math.exp(-seconds / DRIFT_SECONDS);
+    camera.x += share * (mean(view.x) - camera.x);
+    camera.y += share * (mean(view.y) - camera.y);
   }
 }

@@ -5,6 +5,7 @@ import { trackAgents } from "./framing.js";
 import { drawGround } from "./ground.js";
 import { drawHives } from "./hives.js";
 import { drawObstacles, shapeOf } from "./obstacles.js";
+import { canReadPixels } from "./readback.js";
 import { styleOf } from "./style.js";
 import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
 
@@ -63,18 +64,19 @@ export class Renderer {
   /**
    * Draws a frame. It first moves the camera, if that follows agents.
    * @param {Camera} camera
-   * @param {{ theme: Theme, lag: number, selectedId: number | null }} options
+   * @param {{ theme: Theme, lag: number, selectedId: number | null, seconds: number }} options `seconds`
+   *   is the real time since the last frame.
    * @returns {Viewport}
    */
-  draw(camera, { theme, lag, selectedId }) {
+  draw(camera, { theme, lag, selectedId, seconds }) {
     const context = this.#context;
     this.#refreshCache(theme.isDark);
     const { time } = this.#world;
     let view = this.#world.view();
 
-    trackAgents(camera, view, lag);
+    trackAgents(camera, view, lag, seconds);
     const viewport = viewportOf(camera, context.canvas, lag);
-    const isCrowded = hasCrowdInView(view, camera);
+    const isCrowded = hasCrowdInView(view, camera) && canReadPixels();
     this.#sizeStyles(viewport, isCrowded);
 
     context.resetTransform();

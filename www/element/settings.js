@@ -1,0 +1,28 @@
+// Reads settings that a scene points at, and that may not be there.
+
+/** @import { World } from "../api/world.js" */
+
+/**
+ * The setting at a pointer, or `undefined` if the pointer names none, as after a rule has been removed.
+ * @param {World} world
+ * @param {string} pointer
+ */
+export function settingAt(world, pointer) {
+  try {
+    return world.get(pointer);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Whether a setting has all of a wanted value. It may have further keys, since the world fills in defaults.
+ * @param {any} setting
+ * @param {any} wanted
+ * @returns {boolean}
+ */
+export function hasValue(setting, wanted) {
+  if (wanted === null || typeof wanted !== "object") return (setting ?? null) === wanted;
+  if (Array.isArray(wanted) && setting?.length !== wanted.length) return false;
+  return setting != null && Object.entries(wanted).every(([key, part]) => hasValue(setting[key], part));
+}
