@@ -5,20 +5,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { golden, read } from "../support.js";
-import { assertBirdsMove, frames, inWorld, pixelsOf, screenOf, serve, until, visit } from "./harness.js";
+import { files, inline, open, SCRIPT, site } from "./figure-pages.js";
+import { assertBirdsMove, frames, inWorld, pixelsOf, screenOf, until, visit } from "./harness.js";
 
-const files = {};
-const site = await serve(undefined, files);
-const SCRIPT = '<script src="flockwork.js"></script>';
-const inline = (scene, attributes = "") =>
-  `<flock-work ${attributes}><script type="application/json">${JSON.stringify(scene).replaceAll("<", "\\u003c")}</script></flock-work>`;
 const LONE = { view: { min: [-8, -5], max: [8, 5] }, spawn: [{ prefab: "orangeBird", at: [5, 3] }] };
-
-function open(t, body, { headers, script = SCRIPT, ...options } = {}) {
-  const name = `${Object.keys(files).length}.html`;
-  files[name] = { body: `<!doctype html>${script}<body>${body}`, headers };
-  return visit(t, site + name, options);
-}
 
 /** Counts what an element could leak, and what it costs. */
 function instrument() {

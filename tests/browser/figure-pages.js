@@ -15,7 +15,10 @@ export function inline(scene, attributes = "") {
 /** Opens a page with the given body, in which the global `figure` is the first element. */
 export function open(t, body, { headers, script = SCRIPT, ...options } = {}) {
   const name = `${Object.keys(files).length}.html`;
-  files[name] = { body: `<!doctype html>${script}<body>${body.replace("<flock-work", '$& id="figure"')}`, headers };
+  files[name] = {
+    body: `<!doctype html>${script}<body>${body.replace(/<flock-work(?! id=)/, '$& id="figure"')}`,
+    headers,
+  };
   return visit(t, site + name, options);
 }
 

@@ -31,8 +31,8 @@ test("the script's global and the element keep their members", async (t) => {
   const attributes = "scene src seed paused controls theme";
   assertHasAll(found.global, "createWorld parseScene restoreWorld replay toLink fromLink sweep scenes FlockworkError");
   assertHasAll(found.attributes, attributes);
-  assertHasAll(found.readable, `${attributes} world selected camera ready`);
-  assertHasAll(found.writable, `${attributes} world selected camera`);
+  assertHasAll(found.readable, `${attributes} world functions selected camera ready`);
+  assertHasAll(found.writable, `${attributes} world functions selected camera`);
   assertHasAll(found.methods, "play pause step reset redraw focus toWorld");
   assert.equal(found.camera, "number number number number object function function");
 });

@@ -1,46 +1,18 @@
 // Installs the package outside the checkout, and builds real sites from the snippets in the docs.
 import assert from "node:assert/strict";
-import { execFileSync, execSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { after, test } from "node:test";
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { targetFolder } from "../../scripts/cargo.js";
 import { cache, preferFolder, root } from "../../scripts/process.js";
 import { installCrate } from "../../scripts/setup.js";
 import { assertBirdsMove, serve, visit } from "../browser/harness.js";
-import { blocksOf, golden } from "../support.js";
+import { golden } from "../support.js";
+import { blocks, project, scratch, shell, tarball } from "./projects.js";
 
-const scratch = mkdtempSync(join(tmpdir(), "flockwork-sites-"));
-after(() => rmSync(scratch, { recursive: true, force: true }));
-
-const shell = (cwd, line, env = {}) =>
-  execSync(line, { cwd, env: { ...process.env, ...env }, stdio: "pipe", encoding: "utf8", maxBuffer: 1 << 26 });
-const tarball = join(
-  scratch,
-  shell(root, `npm pack --silent --ignore-scripts --pack-destination "${scratch}"`).trim().split("\n").at(-1),
-);
 const gitUrl = pathToFileURL(root).href;
-const blocks = blocksOf("docs/embedding.md");
 const PAGE = `# Birds\n\n${blocks.find(({ title }) => title === "page").code}`;
-
-function project(name, files, packages = [], source = tarball) {
-  const folder = join(scratch, name);
-  const snippets = blocks
-    .filter(({ title }) => title.startsWith(`${name}/`))
-    .map(({ title, code }) => [title.slice(name.length + 1), code]);
-  for (const [path, text] of [["package.json", '{ "private": true }'], ...Object.entries(files), ...snippets]) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    appendFileSync(join(folder, path), text);
-  }
-  // A clone builds the package itself, and may share what has been compiled.
-  shell(folder, `npm install --no-audit --no-fund "${source}" ${packages.join(" ")}`, {
-    CARGO_TARGET_DIR: join(targetFolder(), "clone"),
-  });
-  for (const { code } of blocks.filter(({ title }) => title === name)) shell(folder, code);
-  return folder;
-}
 
 /** Opens the nested page, goes to another by the site's own link, and comes back. */
 async function checkSite(t, url, { isClientSide, allow }) {
@@ -76,6 +48,7 @@ for (const [name, source] of [
         "typed.mts": `import { createWorld, type World } from "flockwork"; import type { FlockWork } from "flockwork/element";
           const world: World = await createWorld(); export const x: Float32Array = world.agents().x;
           export const show = (element: FlockWork) => { element.world = world; };
+          export const found: FlockWork | null = document.querySelector("flock-work");
           // @ts-expect-error
           world.step("1");`,
       },
