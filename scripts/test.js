@@ -80,6 +80,7 @@ const STAGES = {
   firefox() {
     const { browser, driver } = firefoxWithDriver();
     runWasmTests(["--firefox", "--geckodriver", driver], { "moz:firefoxOptions": { binary: browser } });
+    runNodeTests("tests/firefox");
   },
   embedding: () => runNodeTests("tests/embedding"),
 };

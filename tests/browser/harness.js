@@ -1,20 +1,10 @@
-// A static server on this machine, and pages of Chromium that fail their test on any console error.
+// Pages of Chromium that fail their test on any console error.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join, normalize } from "node:path";
 import { after } from "node:test";
 import { chromium as playwright } from "playwright-core";
 import { CHROMIUM_FLAGS, chromium } from "../../scripts/browsers.js";
-import { root } from "../../scripts/process.js";
 
-const TYPES = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".json": "application/json",
-  ".svg": "image/svg+xml",
-};
+export { serve } from "./server.js";
 
 /** Starts a Chromium, which is closed after the last test of the file. */
 export async function launch(flags = []) {
@@ -25,26 +15,6 @@ export async function launch(flags = []) {
 }
 
 export const browser = await launch();
-
-/** Serves a folder under a sub-path. `extras` has further files by name, each a body or `{ body, headers }`. */
-export async function serve(folder = join(root, "site"), extras = {}, base = "/sub/path/") {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, "http://localhost");
-    const name = decodeURIComponent(pathname.slice(base.length)).replace(/(^|\/)$/, "$1index.html");
-    const extra = typeof extras[name] === "string" ? { body: extras[name] } : extras[name];
-    const body =
-      pathname.startsWith(base) &&
-      (extra?.body ?? (await readFile(join(folder, normalize(`/${name}`))).catch(() => undefined)));
-    response.writeHead(body ? 200 : pathname === "/favicon.ico" ? 204 : 404, {
-      "content-type": TYPES[extname(name)] ?? "application/octet-stream",
-      ...extra?.headers,
-    });
-    response.end(body || undefined);
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  server.unref();
-  return `http://127.0.0.1:${server.address().port}${base}`;
-}
 
 export async function visit(test, url, { allow, init, inBrowser = browser, ...options } = {}) {
   const context = await inBrowser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
