@@ -89,7 +89,8 @@ test("a brain that misbehaves harms no other agent", async () => {
     const world = await mixed((it) => it.defineBrain("mine", makeBrain(it)));
     world.step(20);
     assert.deepEqual([others(world), world.agents("mine")], [others(control), control.agents("mine")]);
-    assert.deepEqual([world.messages().length, world.inspect(1).mind.error !== null], [Number(fails), fails]);
+    const levels = world.log().map(({ level }) => level);
+    assert.deepEqual([levels, world.inspect(1).mind.error !== null], [[fails ? "error" : "warning"], fails]);
   }
 });
 

@@ -36,7 +36,8 @@ test("the package exports its types", () => {
   assertHasAll(
     declared.map(([, name]) => name),
     `World SweepRow Point Ids Scene Recording Placement Obstacle Agents View Look Group Metrics SteeringMind TreeMind
-     BrainMind Mind Inspection Neighbor Thing Me Tools Brain Action OwnFunctions Keyframe Progress`,
+     BrainMind Mind Inspection Neighbor Thing Me Tools Brain Action OwnFunctions Keyframe Progress
+     CommandReply SceneOptions Asset AssetProblem LogRecord`,
   );
 });
 
@@ -63,7 +64,7 @@ test("a world keeps its methods and properties", async () => {
     `step profile free subscribe agents view looks inspect metrics groups obstacles scene get names treeText messages
      hash snapshot recording keyframe spawn remove addObstacle moveObstacle removeObstacle set command loadTestData
      groupTestOne groupTestTwo groupTestThree groupTestFour groupTestFive nuke defineGroup tag untag join leave assign
-     restore setSpeed loadAsset defineAction defineBrain loadBrain setPlayer hit runCommand`,
+     restore setSpeed loadAsset defineAction defineBrain loadBrain setPlayer hit runCommand checkAsset log`,
   );
   for (const name of words("tick time dt count seed revision")) assert.equal(typeof world[name], "number", name);
   assert.deepEqual([world.freed, world.matchesRecording, world.player], [false, null, null]);

@@ -18,6 +18,24 @@ function assertSameData(actual, expected, what) {
   assert.equal(JSON.stringify(actual), JSON.stringify(expected), `the order of the keys of ${what}`);
 }
 
+/** A recording without the lists of keys that it has gained since the release. */
+function withoutKeyOrders({ assetOrder, ...recording }) {
+  return { ...recording, edits: recording.edits.map(([tick, { order, ...edit }]) => [tick, edit]) };
+}
+
+/** An answer without the fields that it has gained since the release. */
+function withoutNewFields([name], answer) {
+  if (name === "loadAsset") {
+    const { problems, agents, unusable, ...released } = answer;
+    return released;
+  }
+  if (name === "loadBrain") {
+    assert.deepEqual(Object.keys(answer), ["name", "agents"]);
+    return undefined;
+  }
+  return answer;
+}
+
 /** Makes the world that a recording starts from, without replaying anything. */
 function startOf(recording) {
   if (recording.snapshot) return restoreWorld(Buffer.from(recording.snapshot, "base64"));
@@ -70,9 +88,10 @@ for (const { name, hasLink, hash, laterTicks, laterHash } of release.runs) {
   test(`the calls of ${name} get the same answers, and make the same files`, async () => {
     const world = await startOf(recording);
     for (const { call, answer } of JSON.parse(fixture(`runs/${name}.calls.json`))) {
-      assertSameData(await perform(world, call, standIns), answer, JSON.stringify(call).slice(0, 80));
+      const actual = withoutNewFields(call, await perform(world, call, standIns));
+      assertSameData(actual, answer, JSON.stringify(call).slice(0, 80));
     }
-    assertSameData(world.recording(), recording, "the recording");
+    assertSameData(withoutKeyOrders(world.recording()), recording, "the recording");
     assertIsTheSavedWorld(world);
   });
 }

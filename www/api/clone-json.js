@@ -15,6 +15,8 @@ const MAX_VALUES = 20_000_000;
 /** An error about nesting names only this many keys, which is enough to show where a circle starts. */
 const REPORTED_DEPTH = 8;
 
+const PLAIN_DATA = "a number, a string, true or false, a list or a plain object";
+
 /**
  * One step of a JSON Pointer, escaped as RFC 6901 asks.
  * @param {string | number} key
@@ -81,7 +83,7 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
       if (Number.isFinite(value)) return value;
       throw invalidValue("a finite number", value, pointerTo(path));
     }
-    if (typeof value !== "object") throw invalidValue("JSON data", value, pointerTo(path));
+    if (typeof value !== "object") throw invalidValue(PLAIN_DATA, value, pointerTo(path));
 
     if (path.length === maxDepth) {
       const pointer = pointerTo(path.slice(0, REPORTED_DEPTH));
@@ -100,7 +102,7 @@ export function cloneJson(root, rootPointer = "", maxDepth = MAX_DEPTH) {
       }
       return items;
     }
-    if (typeTagOf(value) !== "Object") throw invalidValue("JSON data", value, pointerTo(path));
+    if (typeTagOf(value) !== "Object") throw invalidValue(PLAIN_DATA, value, pointerTo(path));
     return copyMembers(/** @type {Record<string, unknown>} */ (value));
   }
 

@@ -6,7 +6,7 @@
 /** @typedef {Record<string, any>} Recording A JSON-safe record of a run. */
 
 /**
- * Where `spawn` puts agents: at a point, in a disc or in a box.
+ * Where `spawn` puts agents: at a point, in a disc or in a box. It may also change what they start with.
  * @typedef {object} Placement
  * @property {number} [count] 1 unless given.
  * @property {Point} [at] The exact point, or the centre of the disc.
@@ -15,6 +15,48 @@
  * @property {Point} [max] The upper right corner of the box.
  * @property {number} [heading] In radians; random unless given.
  * @property {number} [speed] 0 unless given.
+ * @property {boolean} [squeeze] Puts solid agents there even if there is no room. The next tick parts them.
+ * @property {string[]} [groups] Their labels, in place of the prefab's.
+ * @property {string} [skin] Their colour, in place of the prefab's.
+ * @property {string | { steering: object } | { brain: string }} [mind] A mind that is assigned to them.
+ * @property {string} [assignedTo] The label that the tree in `mind` is assigned to.
+ * @property {number} [speedFactor] 1 unless given.
+ * @property {string} [hive] The label of the hive that they join.
+ */
+
+/**
+ * @typedef {object} SceneOptions
+ * @property {"living" | "placed"} [agents] With `living`, the scene's own spawns place those of their agents
+ *   that still live, and added ones start where they are. With `placed`, all start where they are.
+ */
+
+/**
+ * Something that is odd or wrong in a file. It has a line and a column if its place is known.
+ * @typedef {{ message: string, line?: number, column?: number }} AssetProblem
+ */
+
+/**
+ * What loading a file gave.
+ * @typedef {object} Asset
+ * @property {"behavior" | "group" | "prefab"} kind
+ * @property {string} name
+ * @property {string[]} warnings Each starts with its line and column.
+ * @property {Required<AssetProblem>[]} problems The same warnings, with their places as fields.
+ * @property {number} agents How many living agents run this text of a tree, directly or through a lookup,
+ *   or are of this prefab or its children.
+ * @property {AssetProblem | null} unusable Why the tree or the prefab cannot be used as things stand.
+ */
+
+/**
+ * One entry of a world's log.
+ * @typedef {object} LogRecord
+ * @property {string} text
+ * @property {"log" | "warning" | "error"} level
+ * @property {number} tick How many ticks had been finished when it was logged.
+ * @property {string} [brain] The brain that it is about.
+ * @property {string} [action] The action that it is about.
+ * @property {number} [line] In the brain's source, or in the asset file that `text` names.
+ * @property {number} [column]
  */
 
 /**

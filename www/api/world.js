@@ -1,7 +1,15 @@
 // The public `World`. It checks each call's arguments, and passes the call on to the wasm module.
 import { loadSandbox } from "#sandbox-loader";
 import { readAssetText } from "../wasm/bindings.js";
-import { copyBytes, expectFunction, expectInteger, expectString, isBinary, readOptions } from "./arguments.js";
+import {
+  copyBytes,
+  expectFunction,
+  expectInteger,
+  expectString,
+  invalidValue,
+  isBinary,
+  readOptions,
+} from "./arguments.js";
 import { cloneJson, stringifyChecked } from "./clone-json.js";
 import { FlockworkError } from "./error.js";
 import { memory } from "./loading/core.js";
@@ -349,10 +357,14 @@ export class World {
 
   /**
    * Present settings and obstacles, the original spawns, and defaults filled in.
+   * @param {T.SceneOptions} [options] With `agents`, it starts with those that now live.
    * @returns {T.Scene}
    */
-  scene() {
-    return JSON.parse(this.#withRaw("read", (raw) => raw.scene()));
+  scene(options) {
+    const { agents } = readOptions(options, ["agents"]);
+    if (agents == null) return JSON.parse(this.#withRaw("read", (raw) => raw.scene()));
+    if (agents !== "living" && agents !== "placed") throw invalidValue('"living" or "placed"', agents, "/agents");
+    return JSON.parse(this.#withRaw("read", (raw) => raw.sceneWithAgents(agents === "placed")));
   }
 
   /**
@@ -367,7 +379,7 @@ export class World {
 
   /**
    * Changes a setting by JSON Pointer, or several at once from an object of values by pointer.
-   * Setting `/spawn`, `/dt` or `/bounds` respawns the scene.
+   * Setting `/spawn`, `/dt`, `/bounds`, `/groups` or `/testData` respawns the scene.
    * @param {string | Record<string, unknown>} pointer
    * @param {unknown} [value]
    */
@@ -375,7 +387,9 @@ export class World {
     const hasSeveral = typeof pointer === "object" && pointer !== null;
     const given = hasSeveral ? readOptions(pointer) : { [expectString(pointer, "pointer")]: value };
     const checked = Object.entries(given).map(([key, setting]) => [key, cloneJson(setting, key)]);
-    this.#apply({ op: "set", values: Object.fromEntries(checked) });
+    // The values are applied in turn, and a list keeps their order in a file whose keys get sorted.
+    const order = checked.length > 1 ? { order: Object.keys(given) } : {};
+    this.#apply({ op: "set", values: Object.fromEntries(checked), ...order });
   }
 
   /**
@@ -535,11 +549,21 @@ export class World {
    * Loads a `.behavior`, `.group` or `.prefab` file.
    * @param {string} fileName
    * @param {string | ArrayBuffer | ArrayBufferView} contents
-   * @returns {{ kind: "behavior" | "group" | "prefab", name: string, warnings: string[] }}
+   * @returns {T.Asset}
    */
   loadAsset(fileName, contents) {
-    const decoded = isBinary(contents) ? callWasm(() => readAssetText(copyBytes(contents, "text"))) : contents;
-    return this.#edit("loadAsset", { file: fileName, text: decoded });
+    return this.#apply(loadAssetEdit(fileName, contents));
+  }
+
+  /**
+   * Returns or throws what `loadAsset` would, and changes nothing.
+   * @param {string} fileName
+   * @param {string | ArrayBuffer | ArrayBufferView} contents
+   * @returns {T.Asset}
+   */
+  checkAsset(fileName, contents) {
+    const text = stringifyChecked(loadAssetEdit(fileName, contents));
+    return this.#withRaw("read", (raw) => raw.rehearse(text));
   }
 
   /**
@@ -569,6 +593,7 @@ export class World {
    * Defines a brain from source text, which runs in the sandbox.
    * @param {string} name
    * @param {string} source
+   * @returns {Promise<{ name: string, agents: number }>} `agents` is how many living agents run it.
    */
   async loadBrain(name, source) {
     // A freed world is refused before the sandbox is fetched.
@@ -580,7 +605,8 @@ export class World {
     }
     const sandbox = await loadSandbox();
     const brain = await sandbox.compile(name, source);
-    this.#edit("defineBrain", { name, source }, () => this.#host.sandboxedBrains.set(name, brain));
+    const agents = this.#edit("defineBrain", { name, source }, () => this.#host.sandboxedBrains.set(name, brain));
+    return { name, agents };
   }
 
   /**
@@ -606,6 +632,14 @@ export class World {
    */
   messages() {
     return this.#withRaw("change", (raw) => raw.messages());
+  }
+
+  /**
+   * Like `messages`, and takes from the same queue, but gives records with fields.
+   * @returns {T.LogRecord[]}
+   */
+  log() {
+    return this.#withRaw("change", (raw) => raw.log());
   }
 
   /**
@@ -665,6 +699,16 @@ export class World {
   _sealEdits() {
     return this.#withRaw("change", (raw) => raw.sealEdits());
   }
+}
+
+/**
+ * The checked edit that loads a file.
+ * @param {string} fileName
+ * @param {string | ArrayBuffer | ArrayBufferView} contents
+ */
+function loadAssetEdit(fileName, contents) {
+  const text = isBinary(contents) ? callWasm(() => readAssetText(copyBytes(contents, "text"))) : contents;
+  return { op: "loadAsset", ...cloneJson({ file: fileName, text }) };
 }
 
 /**

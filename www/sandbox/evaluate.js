@@ -46,10 +46,20 @@ export function evaluateBrain(context, source) {
  * @returns {Evaluation}
  */
 function describeError(thrown, source) {
-  const place = String(thrown?.stack).match(PLACE_IN_STACK)?.groups;
   const message = thrown?.message ? `${thrown.name}: ${thrown.message}` : `It threw ${String(thrown)}.`;
-  if (!place) return { message };
+  return { message, ...placeInSource(thrown?.stack, source) };
+}
+
+/**
+ * The innermost place of a stack trace that lies in a brain's text, if any does.
+ * @param {unknown} stack
+ * @param {string} source
+ * @returns {{ line: number, column: number } | undefined}
+ */
+export function placeInSource(stack, source) {
+  const place = String(stack).match(PLACE_IN_STACK)?.groups;
+  if (!place) return undefined;
   // The added first line is not counted, and an error at the added bracket is put on the last line.
   const line = Math.min(Number(place.line) - 1, source.split("\n").length);
-  return { message, line, column: Number(place.column) };
+  return { line, column: Number(place.column) };
 }

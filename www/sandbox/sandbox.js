@@ -1,7 +1,7 @@
 // Runs brains that come as source text, which may be a stranger's. Each brain has a machine of its
 // own, so one that overruns its memory or its fuel is simply thrown away.
 import runnerSource from "../api/host/brain-runner.js?raw";
-import { evaluateBrain } from "./evaluate.js";
+import { evaluateBrain, placeInSource } from "./evaluate.js";
 import { collectGarbage, MAX_MEGABYTES, saveMachine, startMachine } from "./machine.js";
 
 /** @import { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core" */
@@ -25,6 +25,8 @@ const FUEL_PER_INPUT = 400;
  * so collections that a brain can bring about by spending `BASE_FUEL` on large arrays.
  */
 const FUEL_PER_HEAP_BYTE = 2;
+/** This pays for describing a batch's first throw and first odd answer, which old recordings did not. */
+const REMARK_FUEL = 50e3;
 /** The meter is a signed 32-bit integer, so both a batch's fuel and a text's are capped. */
 const MAX_BATCH_FUEL = 1e9;
 const FUEL_PER_SOURCE_CHARACTER = 200;
@@ -162,7 +164,7 @@ class QuickJsBrain {
     const heapBytesBefore = heapBytes.value;
     const fuelForSize = FUEL_PER_AGENT * memories.length + FUEL_PER_INPUT * (numbers.length + text.length);
     const baseFuel = isRationed ? RATIONED_BASE_FUEL : BASE_FUEL + FUEL_PER_HEAP_BYTE * heapBytesBefore;
-    fuel.value = Math.min(MAX_BATCH_FUEL, baseFuel + fuelForSize);
+    fuel.value = Math.min(MAX_BATCH_FUEL, baseFuel + fuelForSize) + REMARK_FUEL;
     try {
       const result = this.#runBatch(this.#machine.context, numbers, text);
       if (heapBytes.value - heapBytesBefore > LARGE_GROWTH_BYTES) {
@@ -204,6 +206,9 @@ class QuickJsBrain {
     // Inside QuickJS, running out of memory is an ordinary exception, which the runner has caught as
     // one agent's error. It must stop the whole brain.
     if (updates.some(([, , error]) => error === "InternalError: out of memory")) throw new Error("Out of memory.");
+
+    const firstThrow = updates.find(([, , , remark]) => remark?.stack !== undefined);
+    if (firstThrow) firstThrow[3] = placeInSource(firstThrow[3]?.stack, this.source);
     return { controls, updates };
   }
 }

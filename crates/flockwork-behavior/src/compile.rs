@@ -83,7 +83,7 @@ impl<V: Vocabulary> CompiledFile<V> {
             parsed
         };
 
-        self.defs.push(NodeDef { op: parsed.op, name: name.to_owned() });
+        self.defs.push(NodeDef { op: parsed.op, name: name.to_owned(), at: node.at });
         // The node's end is not known until its descendants have been added.
         self.ends.push(0);
         for child in parsed.children {

@@ -42,7 +42,7 @@ impl<V: Vocabulary> Tree<V> {
         let mut views: Vec<NodeView> = Vec::with_capacity(self.nodes.len());
         for (index, node) in self.nodes.iter().enumerate() {
             let index = index as u32;
-            let NodeDef { op, name } = self.def_of(index);
+            let NodeDef { op, name, .. } = self.def_of(index);
             let active = active_nodes.next_if(|active| active.node == index);
             let counted = active.map_or(0.0, |active| f64::from(active.memo));
             let depth = if index == ROOT { 0 } else { views[node.parent as usize].depth + 1 };

@@ -20,7 +20,7 @@ const MAX_MISSING_NAMED: usize = 20;
 
 impl<V: Vocabulary> Tree<V> {
     /// Compiles the tree called `name`. `find` gives the document of a file, and is asked only once
-    /// for each name.
+    /// for each name. A problem is placed at the lookup in the main file that leads to it.
     pub fn link(
         name: &str,
         vocabulary: &V,
@@ -34,6 +34,8 @@ impl<V: Vocabulary> Tree<V> {
             file_by_name: BTreeMap::new(),
             file_stack: Vec::new(),
             missing: Vec::new(),
+            main_lookup_at: Position::default(),
+            first_missing_at: None,
         };
         linker.expand_file(name, Ancestry::OF_ROOT)?;
         if !linker.missing.is_empty() {
@@ -116,6 +118,10 @@ struct Linker<'a, V: Vocabulary> {
     file_stack: Vec<usize>,
     /// The names that had no file. Linking goes on past them, so that one message can list them.
     missing: Vec<String>,
+    /// Where the main file has the lookup that was met last.
+    main_lookup_at: Position,
+    /// Where it has the lookup that led to the first of the `missing` names.
+    first_missing_at: Option<Position>,
 }
 
 impl<V: Vocabulary> Linker<'_, V> {
@@ -129,6 +135,7 @@ impl<V: Vocabulary> Linker<'_, V> {
             Some(document) => Some(self.add_file(name, &document)?),
             None => {
                 self.missing.push(bare(name).to_owned());
+                self.first_missing_at.get_or_insert(self.main_lookup_at);
                 None
             }
         };
@@ -184,6 +191,9 @@ impl<V: Vocabulary> Linker<'_, V> {
         let mut child_ancestry = ancestry.below(node, op);
         if let Op::Lookup(name) = op {
             let name = name.clone();
+            if self.file_stack.len() == 1 {
+                self.main_lookup_at = self.tree.def_of(node).at;
+            }
             self.expand_file(&name, child_ancestry)?;
         }
 
@@ -209,7 +219,7 @@ impl<V: Vocabulary> Linker<'_, V> {
         }
         names.push(bare(name));
         let message = format!("The lookups are circular: {}.", names.join(" → "));
-        Problem::new(ProblemKind::Circular, message, Position::default())
+        Problem::new(ProblemKind::Circular, message, self.main_lookup_at)
     }
 
     fn too_large_problem(&self) -> Problem {
@@ -229,6 +239,6 @@ impl<V: Vocabulary> Linker<'_, V> {
                 self.missing.iter().take(MAX_MISSING_NAMED).map(|name| quoted(name)).collect();
             format!("The tree {} looks up missing trees: {}.", quoted(main_name), names.join(", "))
         };
-        Problem::new(ProblemKind::Missing, message, Position::default())
+        Problem::new(ProblemKind::Missing, message, self.first_missing_at.unwrap_or_default())
     }
 }

@@ -9,6 +9,7 @@ use crate::condition::Condition;
 use crate::cursor::{ActiveNode, Cursor};
 use crate::status::Status;
 use crate::vocabulary::Vocabulary;
+use flockwork_reader::Position;
 
 /// The most nodes in a tree with its lookups expanded. A few small files that each look the next
 /// one up twice would otherwise expand to fill all memory.
@@ -59,6 +60,8 @@ pub(crate) enum Op<V: Vocabulary> {
 pub(crate) struct NodeDef<V: Vocabulary> {
     pub op: Op<V>,
     pub name: String,
+    /// Where its file has it.
+    pub at: Position,
 }
 
 /// A node's position in the linked tree.

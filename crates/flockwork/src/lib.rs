@@ -46,8 +46,10 @@ mod world;
 
 pub use base::error::{Error, ErrorCode, Result};
 pub use base::math::angle_diff;
+pub use base::message_log::{LogLevel, LogRecord};
 pub use bodies::intent::Limits;
-pub use edits::assets::{Asset, decode_text};
+pub use edits::asset_reply::{Asset, AssetProblem};
+pub use edits::assets::decode_text;
 pub use edits::command_reply::CommandReply;
 pub use minds::brain::{Brain, Controls, Me, Neighbor, Thing, Tools};
 pub use minds::functions::{Functions, Outcome};
@@ -60,3 +62,4 @@ pub use world::World;
 pub use world::boundary;
 pub use world::edit_calls::{Assignment, Placement};
 pub use world::queries::View;
+pub use world::scene_with_agents::SceneAgents;

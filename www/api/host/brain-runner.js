@@ -52,8 +52,19 @@ const MAX_ERROR_LENGTH = 1000;
 /**
  * @typedef {object} BatchResult
  * @property {Float64Array} controls The acceleration and the turn rate of each agent, in turn.
- * @property {[index: number, memory?: string, error?: string][]} updates The agents whose memory
- *   changed or whose call failed. Each is a list, because that is what the core reads.
+ * @property {Update[]} updates The agents whose memory changed or whose call failed.
+ */
+
+/**
+ * It is a list, because that is what the core reads. The first throw of a batch has its `stack` as a
+ * remark, which the sandbox turns into a place. The first odd answer gets an update of its own.
+ * @typedef {[index: number, memory?: string, error?: string, remark?: Remark]} Update
+ * @typedef {Partial<Oddity> & { stack?: string, line?: number, column?: number }} Remark
+ */
+
+/**
+ * An answer that cannot mean what its author meant. The core puts it into words.
+ * @typedef {{ problem: "nothing" | "promise" | "noControl" | "unknownKey" | "notANumber", key?: string }} Oddity
  */
 
 /**
@@ -103,7 +114,7 @@ function describeThrown(thrown) {
  * @param {number} start Where the agent's own fields start in `numbers`.
  * @param {AgentContext} context
  * @param {(me: any, tools: any) => void} run
- * @returns {{ memory?: string, error?: string }} Its memory if that changed, or why it failed.
+ * @returns {{ memory?: string, error?: string, thrown?: unknown }} Its memory if that changed, or why it failed.
  */
 export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
   const me = {
@@ -131,7 +142,44 @@ export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
     const newMemory = JSON.stringify(me.memory);
     return newMemory === (memory || "{}") ? {} : { memory: String(newMemory) };
   } catch (thrown) {
-    return { error: describeThrown(thrown) };
+    return { error: describeThrown(thrown), thrown };
+  }
+}
+
+/**
+ * Where something was thrown, as the engine writes that, or "".
+ * @param {any} thrown
+ */
+function stackOf(thrown) {
+  try {
+    return String(thrown.stack).slice(0, MAX_ERROR_LENGTH);
+  } catch {
+    return "";
+  }
+}
+
+/**
+ * Finds what is odd in an answer that lacks a number for a control. To leave one of the two out is
+ * not odd. The core checks that the numbers are finite.
+ * @param {any} chosen
+ * @param {unknown} accel
+ * @param {unknown} turn
+ * @returns {Oddity | undefined}
+ */
+function findOddity(chosen, accel, turn) {
+  try {
+    if (chosen === undefined || chosen === null) return { problem: "nothing" };
+    if (typeof chosen !== "object" || Array.isArray(chosen)) return { problem: "noControl" };
+    for (const key in chosen) {
+      if (key !== "accel" && key !== "turn") return { problem: "unknownKey", key: key.slice(0, MAX_ERROR_LENGTH) };
+    }
+    if (accel !== undefined && typeof accel !== "number") return { problem: "notANumber", key: "accel" };
+    if (turn !== undefined && typeof turn !== "number") return { problem: "notANumber", key: "turn" };
+    if (accel !== undefined || turn !== undefined) return undefined;
+    return { problem: chosen instanceof Promise ? "promise" : "noControl" };
+  } catch {
+    // The answer is a proxy whose trap has thrown. Its controls were read, and they count.
+    return undefined;
   }
 }
 
@@ -148,12 +196,36 @@ export function runBatch(brain, numbers, text) {
   /** @type {BatchResult["updates"]} */
   const updates = [];
   let offset = 0;
-  for (let index = 0; index < memories.length; index++) {
+  let hasThrown = false;
+  /** @type {Oddity | undefined} */
+  let oddity;
+  let oddIndex = 0;
+
+  // One context and one function serve every agent, through these variables. That saves more fuel
+  // than it costs to look for an oddity in an answer with only one control.
+  const context = { prefab: "", memory: "", setting };
+  let index = 0;
+  /** @type {object[]} */
+  let agents;
+  /** @type {object[]} */
+  let things;
+  /** @type {(me: any, tools: any) => void} */
+  const think = (me, tools) => {
+    const chosen = brain(me, agents, things, tools);
+    const accel = chosen?.accel;
+    const turn = chosen?.turn;
+    if (typeof accel === "number") controls[2 * index] = accel;
+    if (typeof turn === "number") controls[2 * index + 1] = turn;
+    if (oddity || (typeof accel === "number" && typeof turn === "number")) return;
+    oddity = findOddity(chosen, accel, turn);
+    oddIndex = index;
+  };
+
+  for (; index < memories.length; index++) {
     const start = offset;
     offset += ME_LENGTH;
 
-    /** @type {object[]} */
-    const agents = [];
+    agents = [];
     for (let remaining = numbers[start + ME_AGENT_COUNT]; remaining > 0; remaining--) {
       const row = tableAt + ROW_LENGTH * numbers[offset];
       agents.push({
@@ -168,23 +240,25 @@ export function runBatch(brain, numbers, text) {
       offset += SIGHTING_LENGTH;
     }
 
-    /** @type {object[]} */
-    const things = [];
+    things = [];
     for (let remaining = numbers[start + ME_THING_COUNT]; remaining > 0; remaining--) {
       const [id, [shape, layer, solid]] = thingTable[numbers[offset]];
       things.push({ id, shape, layer, solid, x: numbers[offset + SIGHTING_X], y: numbers[offset + SIGHTING_Y] });
       offset += SIGHTING_LENGTH;
     }
 
-    const context = { prefab: prefabs[numbers[start + ME_PREFAB]], memory: memories[index], setting };
-    const { memory, error } = runAsAgent(numbers, start, context, (me, tools) => {
-      const chosen = brain(me, agents, things, tools);
-      const accel = chosen?.accel;
-      const turn = chosen?.turn;
-      controls[2 * index] = typeof accel === "number" ? accel : 0;
-      controls[2 * index + 1] = typeof turn === "number" ? turn : 0;
-    });
-    if (memory !== undefined || error !== undefined) updates.push([index, memory, error]);
+    context.prefab = prefabs[numbers[start + ME_PREFAB]];
+    context.memory = memories[index];
+    const outcome = runAsAgent(numbers, start, context, think);
+    const { memory, error } = outcome;
+    if (memory === undefined && error === undefined) continue;
+    if (error === undefined || hasThrown) {
+      updates.push([index, memory, error]);
+    } else {
+      hasThrown = true;
+      updates.push([index, memory, error, { stack: stackOf(outcome.thrown) }]);
+    }
   }
+  if (oddity) updates.push([oddIndex, undefined, undefined, oddity]);
   return { controls, updates };
 }

@@ -49,10 +49,16 @@ function checkMemory(json) {
  * Checks one agent's update. It may come from the sandbox, so its types are not trusted.
  * @param {BatchResult["updates"][number]} update
  */
-function checkUpdate([index, json, failure]) {
-  if (typeof json !== "string") return [Number(index), undefined, String(failure)];
-  const { memory, error } = checkMemory(json);
-  return [Number(index), memory, error];
+function checkUpdate([index, json, failure, remark]) {
+  if (typeof json === "string") {
+    const { memory, error } = checkMemory(json);
+    return [Number(index), memory, error, undefined];
+  }
+  if (remark?.problem) {
+    return [Number(index), undefined, undefined, { problem: String(remark.problem), key: String(remark.key) }];
+  }
+  const place = remark?.line ? { line: Number(remark.line), column: Number(remark.column) } : undefined;
+  return [Number(index), undefined, String(failure), place];
 }
 
 /**

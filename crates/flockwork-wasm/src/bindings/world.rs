@@ -5,7 +5,7 @@ use super::creation::RawCreation;
 use super::host::Functions;
 use crate::heap;
 use flockwork::boundary::{self, Phase};
-use flockwork::{AgentTable, World};
+use flockwork::{AgentTable, SceneAgents, World};
 use serde::Serialize;
 use std::cell::Cell;
 use wasm_bindgen::prelude::*;
@@ -277,6 +277,23 @@ impl RawWorld {
     /// Takes the log lines and the errors of minds.
     pub fn messages(&mut self) -> Vec<String> {
         self.world.messages()
+    }
+
+    /// Takes the same as `messages`, as records.
+    pub fn log(&mut self) -> JsValue {
+        to_js(&self.world.log())
+    }
+
+    /// Answers as `apply` would, and changes nothing.
+    pub fn rehearse(&self, edit: &str) -> Result<JsValue, Refusal> {
+        Ok(to_js(&boundary::rehearse(&self.world, edit)?))
+    }
+
+    /// The scene with the living agents, as JSON. With `are_placed`, each is where it now is.
+    #[wasm_bindgen(js_name = sceneWithAgents)]
+    pub fn scene_with_agents(&self, are_placed: bool) -> Result<String, Refusal> {
+        let agents = if are_placed { SceneAgents::Placed } else { SceneAgents::Living };
+        document(self.world.scene_with(agents)?)
     }
 
     /// The scene as it now stands, as JSON.

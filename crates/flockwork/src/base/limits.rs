@@ -50,6 +50,11 @@ impl Limit {
         Err(Error::new(ErrorCode::Limit, cause))
     }
 
+    /// Whether a length is within the cap.
+    pub fn allows(self, length: usize) -> bool {
+        length as u64 <= self.most
+    }
+
     /// Like [`Limit::check`], for a length.
     pub fn check_len(self, length: usize) -> Result<()> {
         self.check(length as u64)

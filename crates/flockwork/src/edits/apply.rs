@@ -2,7 +2,10 @@
 
 use super::assignment::{self, Assignment};
 use super::edit::{Edit, Reply};
-use super::{assets, consequences, console, membership, obstacles, population, refresh, settings};
+use super::{
+    asset_reply, assets, consequences, console, membership, obstacles, population, refresh,
+    settings,
+};
 use crate::agents::columns::Columns;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
@@ -67,7 +70,7 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
         Edit::MoveObstacle { id, at } => obstacles::move_to(state, *id, *at)?,
         Edit::RemoveObstacle { id } => obstacles::remove(state, *id)?,
 
-        Edit::Set { values } => {
+        Edit::Set { values, .. } => {
             if settings::set(state, values)?.has_respawned {
                 console::run_scene_commands(state)?;
             }
@@ -100,9 +103,9 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
         }
 
         Edit::LoadAsset { file, text } => {
-            let asset = assets::load(state, file, text)?;
+            let loaded = assets::load(state, file, text)?;
             refresh::refresh_agents(state, None)?;
-            return Ok(Reply::Loaded(asset));
+            return Ok(Reply::Loaded(asset_reply::reply(state, loaded)));
         }
         Edit::DefineAction { name } => {
             add_name(&mut state.library.actions, name);
@@ -110,7 +113,8 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
             refresh::refresh_agents(state, None)?;
         }
         Edit::DefineBrain { name, source } => {
-            state.library.put_brain(name.clone(), source.as_deref())?
+            state.library.put_brain(name.clone(), source.as_deref())?;
+            return count(state.count_where(&|archetype| archetype.runs_brain(name)));
         }
         Edit::StopBrain { name, reason } => stop_brain(state, name, reason)?,
         // It changes no state. The world passes it on to the coming tick.

@@ -16,16 +16,11 @@ use flockwork_reader::{Params, Position, Value, Warning};
 /// The key of a `.group` file that holds its label.
 const LABEL_KEY: &str = "groupLabel";
 
-/// What loading a file gave.
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub struct Asset {
-    /// `behavior`, `group` or `prefab`.
-    pub kind: String,
-    /// The file's name without its folder and extension.
-    pub name: String,
-    /// What was odd in it, each starting with its line and column.
-    pub warnings: Vec<String>,
+/// A file that has been put in the library.
+pub struct LoadedFile {
+    pub kind: AssetKind,
+    pub name: Name,
+    pub warnings: Vec<Warning>,
 }
 
 /// The text of a scene, a recording or an asset in UTF-8, UTF-16 or Windows-1252.
@@ -67,7 +62,7 @@ fn identify(path: &str) -> Result<AssetPath> {
 }
 
 /// Puts a file in the library. Living agents see it after `refresh_agents`.
-pub fn load(state: &mut State, path: &str, text: &str) -> Result<Asset> {
+pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
     let path = identify(path)?;
     let folder = path.delta_folder.as_deref().unwrap_or_default();
     let file_name = format!("{folder}{}.{}", path.name.as_str(), path.kind.extension());
@@ -86,13 +81,7 @@ pub fn load(state: &mut State, path: &str, text: &str) -> Result<Asset> {
         }
         state.library.put(entry)?;
     }
-    let with_place =
-        |Warning { message, at }| format!("line {}, column {}: {message}", at.line, at.column);
-    Ok(Asset {
-        kind: path.kind.extension().to_owned(),
-        name: path.name.as_str().to_owned(),
-        warnings: warnings.into_iter().map(with_place).collect(),
-    })
+    Ok(LoadedFile { kind: path.kind, name: path.name, warnings })
 }
 
 /// The document that the library keeps of a file. A group is registered too.

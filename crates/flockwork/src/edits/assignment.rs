@@ -30,7 +30,7 @@ pub fn recipients(state: &State, label: &str) -> Vec<usize> {
 }
 
 /// Reads a mind, and compiles it if it is a tree.
-fn read_mind(
+pub fn read_mind(
     state: &State,
     mind: &Value,
     label: &Name,
@@ -109,11 +109,16 @@ pub fn restore(state: &mut State, label: &Name) -> Result<usize> {
     Ok(slots.len())
 }
 
+pub fn check_speed_factor(factor: Amount) -> Result<()> {
+    if factor.precise() > LARGEST_SPEED_FACTOR {
+        return Err(Error::invalid("A speed factor is at most 1000."));
+    }
+    Ok(())
+}
+
 /// Sets the speed factor of a label's recipients, and returns how many they are.
 pub fn set_speed(state: &mut State, label: &Name, factor: Amount) -> Result<usize> {
-    if factor.precise() > LARGEST_SPEED_FACTOR {
-        return Err(Error::invalid("A speed factor is at most 1000.").within("factor"));
-    }
+    check_speed_factor(factor).within("factor")?;
     let slots = recipients(state, label);
     change_archetypes(state, &slots, AssignedProgress::Keep, &|archetype| {
         archetype.speed_factor = factor.get();

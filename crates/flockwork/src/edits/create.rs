@@ -1,8 +1,8 @@
 //! Fills a state from its scene, a step at a time, so that a page can stay responsive meanwhile.
 
-use super::{assets, console, obstacles, population, settings};
+use super::{asset_reply, assets, console, obstacles, population, scene_groups, settings};
 use crate::base::error::{ErrorCode, Result, Within};
-use crate::base::message_log::MessageLog;
+use crate::base::message_log::{LogLevel, MessageLog};
 use crate::json::name::Name;
 use crate::scene::format::{Scene, Spawn};
 use crate::scene::library::Library;
@@ -31,7 +31,12 @@ impl Setup {
         (state, setup)
     }
 
-    fn without_population(mut scene: Scene, seed: u32, library: Library) -> (State, Self) {
+    /// Like [`Setup::create`], but without the steps for the scene's groups, spawns and commands.
+    pub(super) fn without_population(
+        mut scene: Scene,
+        seed: u32,
+        library: Library,
+    ) -> (State, Self) {
         // These four parts move out of the scene, to where edits will change them.
         let prefabs = mem::replace(&mut scene.prefabs, Value::map());
         let files = mem::replace(&mut scene.assets, Value::map());
@@ -87,7 +92,7 @@ impl Setup {
             let mut copy = state.clone();
             match step(&mut copy) {
                 Ok(()) => *state = copy,
-                Err(error) => log.log(&format!("This part of the scene was skipped: {error}")),
+                Err(error) => log.warn(&format!("This part of the scene was skipped: {error}")),
             }
             Ok(())
         });
@@ -105,6 +110,15 @@ impl Setup {
         }
     }
 
+    /// Takes all the steps that are left. What they would log is dropped.
+    pub(super) fn finish(mut self, state: &mut State) -> Result<()> {
+        let mut log = MessageLog::default();
+        while !self.is_done() {
+            self.advance(state, &mut log)?;
+        }
+        Ok(())
+    }
+
     fn push_prefabs(&mut self, prefabs: Value) {
         let names: Vec<String> = prefabs.members().iter().map(|(name, _)| name.clone()).collect();
         self.push(move |state, _| settings::put_prefabs(&mut state.library, &prefabs));
@@ -114,8 +128,9 @@ impl Setup {
         }
     }
 
-    /// Adds the scene's spawns, and then its commands.
-    fn push_population(&mut self, scene: &Scene) {
+    /// Adds the scene's groups, its spawns, and then its commands.
+    pub(super) fn push_population(&mut self, scene: &Scene) {
+        self.push_skippable(scene_groups::register_all);
         for (index, entry) in scene.spawn.iter().cloned().enumerate() {
             if self.is_lenient {
                 self.push(move |state, log| {
@@ -136,7 +151,7 @@ impl Setup {
 fn spawn_what_fits(state: &mut State, index: usize, mut entry: Spawn, log: &mut MessageLog) {
     let Err(error) = population::spawn_scene_entry(state, index, &entry) else { return };
     if error.code() != ErrorCode::NoRoom {
-        return log.log(&format!("This part of the scene was skipped: {error}"));
+        return log.warn(&format!("This part of the scene was skipped: {error}"));
     }
     // Ever smaller parts fill the room that there is.
     let wanted = entry.count;
@@ -147,38 +162,7 @@ fn spawn_what_fits(state: &mut State, index: usize, mut entry: Spawn, log: &mut 
             made += entry.count;
         }
     }
-    log.log(&format!("/spawn/{index}: Only {made} of {wanted} have room."));
-}
-
-/// Whether a scene can be set up without leniency. `library` is as for [`Setup::create`].
-pub fn sets_up(scene: Scene, seed: u32, library: Library) -> bool {
-    let (mut state, mut setup) = Setup::without_population(scene, seed, library);
-    // A command may depend on every bird. Without one, the trial can leave most of them out.
-    if state.scene.commands.is_empty() {
-        for entry in state.scene.spawn.clone() {
-            setup.push(move |state, _| try_spawn(state, entry));
-        }
-    } else {
-        setup.push_population(&state.scene);
-    }
-    let mut log = MessageLog::default();
-    while !setup.is_done() {
-        if setup.advance(&mut state, &mut log).is_err() {
-            return false;
-        }
-    }
-    true
-}
-
-/// Birds are in nobody's way, so one stands for them all. The others only use up their ids, on which
-/// the places of later agents depend.
-fn try_spawn(state: &mut State, mut entry: Spawn) -> Result<()> {
-    let is_solid = state.library.prefab(&entry.prefab)?.settings.solid_radius().is_some();
-    let left_out = if is_solid { 0 } else { entry.count.saturating_sub(1) };
-    entry.count -= left_out;
-    population::spawn(state, &entry)?;
-    state.last_id += left_out;
-    Ok(())
+    log.warn(&format!("/spawn/{index}: Only {made} of {wanted} have room."));
 }
 
 fn into_members(table: Value) -> Vec<(String, Value)> {
@@ -194,7 +178,8 @@ fn put_brain(library: &mut Library, name: &str, source: &Value) -> Result<()> {
 
 fn load_asset(state: &mut State, file: &str, text: &Value, log: &mut MessageLog) -> Result<()> {
     for warning in assets::load(state, file, settings::expect_text(text)?)?.warnings {
-        log.log(&format!("{file}, {warning}"));
+        let text = format!("{file}, {}", asset_reply::with_place(&warning));
+        log.push(LogLevel::Warning, &text).place_at(warning.at);
     }
     Ok(())
 }

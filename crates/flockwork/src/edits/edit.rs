@@ -4,12 +4,12 @@
 //! `{ "op": "tag", "ids": [1, 2], "label": "herd" }`. Released recordings hold that JSON, so an
 //! edit may gain an optional argument but must never lose or change one.
 
-use super::assets::Asset;
+use super::asset_reply::Asset;
 use super::command_reply::CommandReply;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
-use crate::json::{decode, pointer};
+use crate::json::{decode, key_order, pointer};
 use crate::scene::format::Spawn;
 use crate::scene::skin::Skin;
 use flockwork_reader::Value;
@@ -57,6 +57,10 @@ edits! {
     Set {
         #[serde(default)]
         values: Value,
+        /// The pointers in the order in which they are applied, which a tool that sorts keys would
+        /// otherwise change. Without it, that is the order of `values`.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        order: Vec<String>,
     },
     /// Runs a console line.
     Command { line: String },
@@ -110,13 +114,17 @@ impl Edit {
             let cause = "An edit is an object that gives its name under \"op\".";
             return Err(Error::new(ErrorCode::UnknownName, cause).within("op"));
         }
-        decode::strict(json)
+        let mut edit = decode::strict(json)?;
+        if let Self::Set { values, order } = &mut edit {
+            key_order::restore(values, order);
+        }
+        Ok(edit)
     }
 
     /// Like [`Edit::read`], for an edit that an earlier release may have recorded.
     pub fn read_recorded(json: &Value) -> Result<Self> {
         let mut edit = Self::read(json)?;
-        if let Self::Set { values } = &mut edit {
+        if let Self::Set { values, .. } = &mut edit {
             pointer::upgrade_keys(values);
         }
         Ok(edit)

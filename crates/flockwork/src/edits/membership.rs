@@ -155,9 +155,7 @@ pub fn join(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
     let is_in_unison = state.groups.existing_hive(label).within("label")?.unison;
     let is_newcomer = |&slot: &usize| !state.archetype_of(slot).is_in_hive(label);
     let newcomers: Vec<usize> = slots.iter().copied().filter(is_newcomer).collect();
-    let is_member = |&slot: &usize| state.archetype_of(slot).is_in_hive(label);
-    let oldest_member =
-        if is_in_unison { state.agents.columns.in_id_order().find(is_member) } else { None };
+    let oldest_member = if is_in_unison { oldest_member(state, label) } else { None };
 
     let progress = if is_in_unison { AssignedProgress::Restart } else { AssignedProgress::Keep };
     let changes = ArchetypeChanges::plan(state, &newcomers, &|archetype| {
@@ -176,8 +174,13 @@ pub fn join(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
     Ok(())
 }
 
+/// The slot of the member of a hive that has the lowest id.
+pub fn oldest_member(state: &State, label: &str) -> Option<usize> {
+    state.agents.columns.in_id_order().find(|&slot| state.archetype_of(slot).is_in_hive(label))
+}
+
 /// Gives a newcomer to a hive in unison what the leaves that it missed gave a `member`.
-fn catch_up(state: &mut State, newcomer: usize, member: usize) {
+pub fn catch_up(state: &mut State, newcomer: usize, member: usize) {
     let columns = &state.agents.columns;
     let theirs = &state.agents.states[member].blackboard;
     let same_offset = |target| columns.position(newcomer) + (target - columns.position(member));

@@ -5,6 +5,7 @@
 //! [`apply`] runs it on a copy of the state.
 
 pub mod apply;
+pub mod asset_reply;
 pub mod assets;
 mod assignment;
 pub mod command_reply;
@@ -19,5 +20,8 @@ mod placement;
 mod population;
 mod refresh;
 mod region;
+mod scene_groups;
 mod settings;
+mod spawn_traits;
+pub mod trial;
 mod wording;

@@ -29,6 +29,8 @@ pub struct SolidSpawn<'a> {
     pub gathers: bool,
     /// Whether those who find the region full may stand beyond it.
     pub may_overflow: bool,
+    /// Whether each takes the first place that it is offered, with room or without.
+    pub squeezes: bool,
     pub count: usize,
     /// The rolls of each, by its index.
     pub streams: &'a dyn Fn(usize) -> RandomStream,
@@ -91,14 +93,15 @@ fn no_room(count: usize, would_fit: usize) -> Error {
 }
 
 pub fn place_solids(state: &mut State, region: Region, spawn: SolidSpawn) -> Result<PlacedSolids> {
-    let SolidSpawn { radius, gathers, may_overflow, count, streams } = spawn;
+    let SolidSpawn { radius, gathers, may_overflow, squeezes, count, streams } = spawn;
     let State { environment, archetypes, agents, occupancy: kept, .. } = state;
     let bounds = &environment.bounds;
     let estimate = region.estimate_capacity(bounds, radius);
-    if !may_overflow && estimate > TRUSTED_ESTIMATE && count > estimate + estimate / 8 {
+    if !may_overflow && !squeezes && estimate > TRUSTED_ESTIMATE && count > estimate + estimate / 8
+    {
         return Err(no_room(count, estimate));
     }
-    let is_spiral = gathers && matches!(region, Region::Point(_));
+    let is_spiral = gathers && !squeezes && matches!(region, Region::Point(_));
     let mut search = Search {
         bounds,
         body_radius: radius,
@@ -116,7 +119,9 @@ pub fn place_solids(state: &mut State, region: Region, spawn: SolidSpawn) -> Res
     for index in 0..count {
         let mut has_room = |place: Vec2| {
             let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
-            terrain.is_free(place) && occupancy.is_clear(place, residents, &needed, &|_| true)
+            squeezes
+                || (terrain.is_free(place)
+                    && occupancy.is_clear(place, residents, &needed, &|_| true))
         };
         let place = search.find(&mut streams(index), &mut has_room);
         // A tenth fewer than fitted this time are likely to fit with any seed.

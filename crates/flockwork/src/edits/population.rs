@@ -2,6 +2,7 @@
 
 use super::placement::{SolidSpawn, place_solids};
 use super::region::Region;
+use super::{membership, scene_groups, spawn_traits};
 use crate::agents::agent_state::Instigator;
 use crate::agents::columns::Row;
 use crate::agents::storage::Agents;
@@ -43,10 +44,12 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     // An unknown name is the call's fault. What is wrong inside a prefab is placed in the prefab.
     state.library.prefab_entry(&spawn.prefab).within("prefab")?;
     let ResolvedPrefab { name, settings: prefab } = state.library.prefab(&spawn.prefab)?;
-    let tree = compile_own_tree(&prefab, &state.library).within(&name).within("prefabs")?;
+    let own_tree = compile_own_tree(&prefab, &state.library).within(&name).within("prefabs")?;
     let bounds = state.environment.bounds;
     let radius = prefab.body.radius().get();
     let region = Region::of(spawn, &bounds, radius)?;
+    let mut archetype = Archetype::new(name, prefab);
+    let assigned_tree = spawn_traits::apply(state, spawn, &mut archetype)?;
     let ids = state.last_id + 1..state.last_id + 1 + spawn.count;
     if ids.is_empty() {
         return Ok(ids);
@@ -54,7 +57,7 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
 
     let seed = state.environment.seed;
     let stream = |id, which| RandomStream::new(seed, id, Purpose::Spawn, which);
-    let archetype = Archetype::new(name, prefab);
+    let leader = member_to_follow(state, &archetype);
     let known_index = state.archetypes.index_of(&archetype);
     // Birds go anywhere, so their places need not be found, or kept, beforehand.
     let mut solid_places = None;
@@ -65,8 +68,14 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
         // In open bounds, a spawn that gives no place may have any.
         let has_place = spawn.at.is_some() || spawn.radius.is_some() || spawn.min.is_some();
         let may_overflow = bounds.edge == Edge::Open && !has_place;
-        let request =
-            SolidSpawn { radius, gathers, may_overflow, count: ids.len(), streams: &streams };
+        let request = SolidSpawn {
+            radius,
+            gathers,
+            may_overflow,
+            squeezes: spawn.squeeze,
+            count: ids.len(),
+            streams: &streams,
+        };
         let placed = place_solids(state, region, request)?;
         solid_places = Some(placed.places);
         occupancy = Some(placed.occupancy);
@@ -98,15 +107,33 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     state.last_id = ids.end - 1;
     if occupancy.is_some() {
         state.occupancy = occupancy;
+        state.disturbances.is_due |= spawn.squeeze;
+        state.disturbances.is_anywhere |= spawn.squeeze;
     }
-    if let (None, Some(tree)) = (known_index, tree) {
-        state.archetypes.put_tree(tree);
+    if known_index.is_none() {
+        for tree in [own_tree, assigned_tree].into_iter().flatten() {
+            state.archetypes.put_tree(tree);
+        }
+    }
+    if let Some(leader) = leader {
+        let end = state.agents.columns.len();
+        for newcomer in end - ids.len()..end {
+            membership::catch_up(state, newcomer, leader);
+        }
     }
     Ok(ids)
 }
 
-/// Makes the agents that the scene starts with.
+/// If new agents join a hive that is in the middle of its tree, the slot of one to fall in with.
+fn member_to_follow(state: &State, archetype: &Archetype) -> Option<usize> {
+    let label = archetype.hive.as_ref().filter(|_| archetype.is_in_unison())?;
+    let has_begun = !state.groups.hive(label)?.cursor.active_nodes().is_empty();
+    if has_begun { membership::oldest_member(state, label) } else { None }
+}
+
+/// Registers the scene's groups, and makes the agents that it starts with.
 pub fn spawn_scene(state: &mut State) -> Result<()> {
+    scene_groups::register_all(state)?;
     let scene = state.scene.clone();
     for (index, entry) in scene.spawn.iter().enumerate() {
         spawn_scene_entry(state, index, entry)?;
@@ -117,7 +144,10 @@ pub fn spawn_scene(state: &mut State) -> Result<()> {
 /// Makes the agents of the entry that has this index in the scene's `spawn`.
 pub fn spawn_scene_entry(state: &mut State, index: usize, entry: &Spawn) -> Result<()> {
     match spawn(state, entry) {
-        Ok(_) => Ok(()),
+        Ok(ids) => {
+            state.spawned_ids.note(index, ids);
+            Ok(())
+        }
         Err(error) if error.is_in_prefab() => Err(error),
         Err(error) => Err(error).within_item("spawn", index),
     }

@@ -10,13 +10,14 @@ use crate::scene::library::{AssetKind, Library, LibraryEntry, name_key};
 use crate::scene::prefab::Prefab;
 use crate::state::State;
 use crate::state::archetypes::Archetypes;
+use crate::state::spawned_ids::SpawnedIds;
 use flockwork_reader::names::{quoted, same};
 use flockwork_reader::{Data, Value};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Setting anything under one of these keys empties the world and spawns the scene again.
-pub const RESPAWNING_KEYS: [&str; 3] = ["spawn", "dt", "bounds"];
+pub const RESPAWNING_KEYS: [&str; 5] = ["spawn", "dt", "bounds", "groups", "testData"];
 
 pub struct SetOutcome {
     /// If so, the scene's `commands` have not been run again. That is for the caller to choose.
@@ -68,8 +69,7 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
             }
             (key, _) => {
                 respawns |= RESPAWNING_KEYS.contains(&key);
-                let document =
-                    scene_document.get_or_insert_with(|| decode::to_value(&*state.scene));
+                let document = scene_document.get_or_insert_with(|| state.scene.with_every_key());
                 pointer::write(document, None, &keys, value.clone())?;
             }
         }
@@ -107,6 +107,7 @@ fn empty_world(state: &mut State) -> Result<()> {
     state.agents = Shared::default();
     state.archetypes = Archetypes::default();
     state.occupancy = None;
+    state.spawned_ids = SpawnedIds::after(state.last_id);
     state.environment.set_dt(state.scene.dt.precise());
     state.environment.bounds = state.scene.bounds.compile();
     state.groups.clear();

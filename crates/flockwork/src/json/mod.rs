@@ -8,6 +8,7 @@ mod macros;
 
 pub mod decode;
 mod deserializer;
+pub mod key_order;
 pub mod name;
 pub mod pointer;
 pub mod quantity;

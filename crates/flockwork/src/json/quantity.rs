@@ -14,13 +14,32 @@ use std::f64::consts::TAU;
 /// The smallest radius, side or period. Dividing by it still gives a finite `f32`.
 pub const SMALLEST_POSITIVE: f64 = 1e-6;
 
-fn check_range(number: f64, low: f64, high: f64) -> Result<(), String> {
-    if (low..=high).contains(&number) {
+/// A refused number with more characters than this is noise from a calculation, and is not repeated.
+const LONGEST_SHOWN_NUMBER: usize = 12;
+
+/// One end of a range, and how an error names it.
+struct End {
+    number: f64,
+    words: &'static str,
+}
+
+const ZERO: End = End { number: 0.0, words: "0" };
+const LARGEST: End = End { number: LARGEST_NUMBER, words: "1,000,000" };
+
+fn check_range(number: f64, low: &End, high: &End) -> Result<(), String> {
+    let (bound, end) = if number < low.number {
+        ("at least", low)
+    } else if number > high.number {
+        ("at most", high)
+    } else {
         return Ok(());
+    };
+    // As a value, it prints as its author would have written it.
+    let given = Value::from(number).to_string();
+    if given.len() > LONGEST_SHOWN_NUMBER {
+        return Err(format!("Expected {bound} {}.", end.words));
     }
-    // As values, they print as they would be written in JSON.
-    let [number, low, high] = [number, low, high].map(Value::from);
-    Err(format!("Expected a number from {low} to {high}, not {number}."))
+    Err(format!("Expected {bound} {}, not {given}.", end.words))
 }
 
 /// Declares a number type with a closed range.
@@ -54,28 +73,28 @@ macro_rules! quantity {
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
                 let number = f64::deserialize(input)?;
-                check_range(number, $low, $high).map_err(D::Error::custom)?;
+                check_range(number, &$low, &$high).map_err(D::Error::custom)?;
                 Ok(Self(number))
             }
         }
 
-        schema!($name, { "type": "number", "minimum": $low, "maximum": $high });
+        schema!($name, { "type": "number", "minimum": ($low.number), "maximum": ($high.number) });
     };
 }
 
 quantity! {
     /// A number of either sign.
-    Number from -LARGEST_NUMBER, to LARGEST_NUMBER
+    Number from End { number: -LARGEST_NUMBER, words: "-1,000,000" }, to LARGEST
 }
 
 quantity! {
     /// Zero or more.
-    Amount from 0.0, to LARGEST_NUMBER
+    Amount from ZERO, to LARGEST
 }
 
 quantity! {
     /// More than zero.
-    Positive from SMALLEST_POSITIVE, to LARGEST_NUMBER
+    Positive from End { number: SMALLEST_POSITIVE, words: "0.000001" }, to LARGEST
 }
 
 /// How far past a full turn an angle may be: enough for 2π rounded up to 6.3.
@@ -83,12 +102,14 @@ const FULL_TURN_SLACK: f64 = 0.02;
 
 quantity! {
     /// An angle of up to a full turn, and a little more for those who round 2π up.
-    Angle from 0.0, to TAU + FULL_TURN_SLACK
+    Angle from End { number: 0.0, words: "0 radians" },
+    to End { number: TAU + FULL_TURN_SLACK, words: "2π (6.283) radians" }
 }
 
 quantity! {
     /// The length of a tick.
-    Seconds from SMALLEST_POSITIVE, to 1e3
+    Seconds from End { number: SMALLEST_POSITIVE, words: "0.000001 seconds" },
+    to End { number: 1e3, words: "1000 seconds" }
 }
 
 /// A position or an offset.

@@ -1,10 +1,13 @@
 //! What reads a state. None of it changes how a run goes on.
 
+pub mod census;
 pub mod hash;
 pub mod inspect;
 pub mod inspection;
+pub mod library_in_use;
 pub mod listing;
 pub mod metrics;
 pub mod settings;
+pub mod spawn_entries;
 mod steering_view;
 pub mod warnings;

@@ -2,7 +2,6 @@
 
 use crate::base::error::{Error, Result, Within};
 use crate::json::{decode, pointer};
-use crate::scene::format::Scene;
 use crate::scene::library::{AssetKind, Library, name_key};
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
@@ -95,7 +94,7 @@ pub fn setting(state: &State, path: &str) -> Result<Value> {
         [first] if first == "prefabs" => (state.library.peek(|| prefabs_in_use(state)), 1),
         [first, ..] if first == "obstacles" => (obstacle_list(state), 1),
         [first, ..] if KEPT_ELSEWHERE.contains(&first.as_str()) => (scene_document(state), 0),
-        _ => (with_unwritten_keys(&state.scene), 0),
+        _ => (state.scene.with_every_key(), 0),
     };
     for (depth, key) in keys.iter().enumerate().skip(keys_used) {
         let Some(part) = pointer::part_mut(&mut value, key) else {
@@ -106,13 +105,6 @@ pub fn setting(state: &State, path: &str) -> Result<Value> {
     }
     pointer::drop_nulls(&mut value, None);
     Ok(value)
-}
-
-/// A scene as a document that also has the keys which are not written while they are unset.
-fn with_unwritten_keys(scene: &Scene) -> Value {
-    let mut document = decode::to_value(scene);
-    document.put("stage", decode::to_value(&scene.stage));
-    document
 }
 
 fn no_such_part(value: &Value, key: &str) -> Error {

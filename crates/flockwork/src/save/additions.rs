@@ -11,6 +11,7 @@ use crate::minds::rules::Rule;
 use crate::minds::rules::context::SteeredAgent;
 use crate::space::obstacles::settings::ObstacleSettings;
 use crate::state::State;
+use crate::state::spawned_ids::SpawnedIds;
 use glam::Vec2;
 
 pub fn write(state: &State) -> v2::Additions {
@@ -32,12 +33,21 @@ pub fn write(state: &State) -> v2::Additions {
             .collect(),
         path_marks,
         stalls,
+        first_spawned_id: state.spawned_ids.first,
+        spawned_id_ends: state.spawned_ids.ends.clone(),
     }
 }
 
 /// Completes a state that has been restored from the part that both versions have.
 pub fn restore(state: &mut State, saved: v2::Additions) -> Result<()> {
     state.disturbances.is_anywhere = saved.may_overlap_anywhere;
+    let ends = saved.spawned_id_ends;
+    let are_ids_valid = saved.first_spawned_id <= state.last_id + 1
+        && ends.len() <= state.scene.spawn.len()
+        && ends.is_sorted();
+    ensure(are_ids_valid, "the ids of its spawns are out of order")?;
+    state.spawned_ids = SpawnedIds { first: saved.first_spawned_id, ends };
+
     limits::OBSTACLES.check_len(saved.changed_obstacles.len())?;
     for v2::ChangedObstacle { id, before } in saved.changed_obstacles {
         let before: Option<ObstacleSettings> =
@@ -129,6 +139,13 @@ fn restore_stall(saved: v2::Stall) -> Result<Stall> {
 pub fn make_up(state: &mut State) {
     // That version does not say what has changed, or whether anybody has been left without room.
     state.disturbances.is_anywhere = true;
+
+    // Nor does it say which agents the scene made. If it has ever respawned, all count as added later.
+    let mut end = state.spawned_ids.first;
+    for entry in &state.scene.spawn {
+        end += entry.count;
+        state.spawned_ids.ends.push(end);
+    }
 
     // Whoever follows a path goes on from its nearest edge.
     let table = state.table().clone();

@@ -36,7 +36,7 @@ impl Overwrite {
         match edit {
             Edit::SetPlayer { at } => Some(Self::Player { is_present: at.is_some() }),
             Edit::MoveObstacle { id, .. } => Some(Self::Obstacle { id: *id }),
-            Edit::Set { values } => {
+            Edit::Set { values, .. } => {
                 let values = values.members();
                 let pointers = values.iter().map(|(pointer, _)| pointer.clone());
                 let is_slider =

@@ -5,6 +5,7 @@ use super::{envelope, restore_parts, v1, write_snapshot};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode::{self, to_json};
+use crate::json::key_order;
 use crate::json::name::Name;
 use crate::query::hash::hash;
 use crate::scene::library::LibraryEntry;
@@ -40,7 +41,7 @@ pub struct FunctionNames {
 
 /// Where a run began, as its world keeps it.
 pub enum Origin {
-    Scene { seed: u32, json: String, functions: FunctionNames },
+    Scene { seed: u32, json: String, functions: FunctionNames, asset_order: Vec<String> },
     Snapshot { bytes: Vec<u8>, tick: u64 },
 }
 
@@ -53,15 +54,18 @@ pub fn write_recording(origin: &Origin, journal: &Journal, state: &State) -> Str
     let hash = hash(state);
     let head =
         format!(r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{tick},"hash":"{hash}""#);
-    let start_text;
+    let mut start_text;
     let mut snapshot = None;
     match origin {
-        Origin::Scene { seed, json, functions } => {
+        Origin::Scene { seed, json, functions, asset_order } => {
             let brains = to_json(&functions.brains);
             let actions = to_json(&functions.actions);
             start_text = format!(
                 r#","firstTick":0,"seed":{seed},"scene":{json},"brains":{brains},"actions":{actions}"#
             );
+            if !asset_order.is_empty() {
+                start_text += &format!(r#","assetOrder":{}"#, to_json(asset_order));
+            }
         }
         Origin::Snapshot { bytes, tick } => {
             start_text = format!(r#","firstTick":{tick},"snapshot":"#);
@@ -103,7 +107,8 @@ fn write_builtins(state: &State) -> String {
     to_json(&builtins)
 }
 
-/// Version 1 of the format, without its `format` and `version`. It is released, and may not change.
+/// Version 1 of the format, without its `format` and `version`. It is released, so it may only
+/// gain keys that can be left out.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct RecordingV1 {
@@ -116,6 +121,9 @@ struct RecordingV1 {
     brains: Vec<Name>,
     #[serde(default)]
     actions: Vec<Name>,
+    /// The keys of the scene's `assets`, in the order in which they are loaded.
+    #[serde(default)]
+    asset_order: Vec<String>,
     snapshot: Option<String>,
     /// Each is `[kind, name, document]`.
     builtins: Vec<(v1::AssetKind, Name, Value)>,
@@ -136,7 +144,7 @@ pub struct Recording {
 }
 
 pub enum RecordedStart {
-    Scene { seed: u32, document: Value, functions: FunctionNames },
+    Scene { seed: u32, document: Value, functions: FunctionNames, asset_order: Vec<String> },
     Snapshot(Vec<u8>),
 }
 
@@ -167,25 +175,38 @@ pub fn read_recording(text: &str) -> Result<Recording> {
             Ok(bytes) => RecordedStart::Snapshot(bytes),
             Err(_) => return Err(Error::corrupt("This is not base64.").within("snapshot")),
         },
-        (None, Some(document), Some(seed)) => {
+        (None, Some(mut document), Some(seed)) => {
+            if let Some(assets) = document.get_mut("assets") {
+                key_order::restore(assets, &saved.asset_order);
+            }
             let functions = FunctionNames { brains: saved.brains, actions: saved.actions };
-            RecordedStart::Scene { seed, document, functions }
+            RecordedStart::Scene { seed, document, functions, asset_order: saved.asset_order }
         }
         _ => {
             let cause = "A recording starts from a snapshot, or from a scene and a seed.";
             return Err(Error::corrupt(cause));
         }
     };
-    let builtin =
-        |(kind, name, document)| LibraryEntry::new(restore_parts::asset_kind(kind), name, document);
     Ok(Recording {
         start,
         first_tick: saved.first_tick,
         last_tick: saved.tick,
         hash: saved.hash,
-        builtins: saved.builtins.into_iter().map(builtin).collect(),
+        builtins: saved.builtins.into_iter().map(read_builtin).collect(),
         edits: saved.edits.into_iter().map(|(tick, json)| RecordedEdit { tick, json }).collect(),
     })
+}
+
+/// A tree starts afresh when its text changes, and the order of its keys is part of that text. So a
+/// built-in whose keys a formatter has sorted gets their order back.
+fn read_builtin((kind, name, document): (v1::AssetKind, Name, Value)) -> LibraryEntry {
+    let mut entry = LibraryEntry::new(restore_parts::asset_kind(kind), name, document);
+    if let Some(own) = LibraryEntry::builtin(entry.kind, &entry.name)
+        && key_order::is_same_but_for_order(&own.document, &entry.document)
+    {
+        entry.document = own.document;
+    }
+    entry
 }
 
 fn check_version(version: &Value) -> Result<()> {

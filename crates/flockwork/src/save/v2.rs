@@ -18,6 +18,10 @@ pub struct Additions {
     pub path_marks: Vec<PathMark>,
     /// In the order of their agents' ids.
     pub stalls: Vec<Stall>,
+    /// The first id that was given out since the world was last emptied.
+    pub first_spawned_id: u32,
+    /// For each of the scene's spawn entries, the id just past the last that it made.
+    pub spawned_id_ends: Vec<u32>,
 }
 
 #[derive(Serialize, Deserialize)]

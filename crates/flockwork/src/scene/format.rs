@@ -1,10 +1,12 @@
 //! The scene: the one document that a world is made from.
 
 use super::builtins;
+use super::group_settings::GroupSettings;
 use super::library::AssetKind;
 #[cfg(feature = "schema")]
 use super::prefab::Prefab;
 use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
+use super::skin::Skin;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::name::Name;
@@ -12,7 +14,7 @@ use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
 use crate::json::{decode, pointer};
 use crate::space::bounds::BoundsSettings;
 use crate::space::obstacles::settings::ObstacleSettings;
-use flockwork_reader::Value;
+use flockwork_reader::{Data, Value};
 
 /// The newest version of the scene format.
 const VERSION: u32 = 1;
@@ -34,6 +36,12 @@ settings! {
         /// Kinds of agent, by name. One with the name of a built-in replaces it.
         #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, Prefab>"))]
         pub prefabs: Value = Value::map(),
+        /// Groups and hives to register before the spawns.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub groups: Vec<GroupSettings> = [],
+        /// Whether `loadTestData` counts as having run, so that the group tests work at once.
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        pub test_data: bool = false,
         /// The agents that the scene starts with.
         pub spawn: Vec<Spawn> = [],
         /// Obstacles, and things that agents only sense.
@@ -96,6 +104,29 @@ settings! {
         pub heading: Option<Number>,
         /// The speed in units a second; 0 unless given.
         pub speed: Option<Amount>,
+        /// Whether solid agents are put there even if there is no room. The next tick parts them.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        pub squeeze: bool,
+        /// Their group labels, in place of the prefab's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub groups: Option<Vec<Name>>,
+        /// Their colour, in place of the prefab's.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub skin: Option<Skin>,
+        /// A mind that is assigned to them: a tree's name, `{ steering }` or `{ brain }`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<serde_json::Value>"))]
+        pub mind: Option<Value>,
+        /// The label that the tree in `mind` is assigned to, whose agents `flock_move` gathers.
+        /// Their hive's, or else their flock, unless given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub assigned_to: Option<Name>,
+        /// The factor on their speed, as a group or a hive sets it; 1 unless given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub speed_factor: Option<Amount>,
+        /// The label of the hive that they are in. If it is in unison, its tree is their mind.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub hive: Option<Name>,
     }
 }
 
@@ -115,6 +146,13 @@ impl Spawn {
             max: None,
             heading: None,
             speed: None,
+            squeeze: false,
+            groups: None,
+            skin: None,
+            mind: None,
+            assigned_to: None,
+            speed_factor: None,
+            hive: None,
         }
     }
 }
@@ -141,6 +179,16 @@ impl Scene {
         Ok(self)
     }
 
+    /// The scene as a document for pointers to reach into. It also has the settable keys that are not
+    /// written while they are unset.
+    pub fn with_every_key(&self) -> Value {
+        let mut document = decode::to_value(self);
+        document.put("groups", decode::to_value(&self.groups));
+        document.put("testData", Data::Bool(self.test_data).into());
+        document.put("stage", decode::to_value(&self.stage));
+        document
+    }
+
     /// Checks what the types of the fields cannot.
     fn check(&self) -> Result<()> {
         check_not_newer(self.version.into())?;
@@ -152,6 +200,7 @@ impl Scene {
         check_table(&self.prefabs, &[AssetKind::Prefab]).within("prefabs")?;
         check_table(&self.assets, &AssetKind::ALL).within("assets")?;
         check_table(&self.brains, &[]).within("brains")?;
+        limits::LIST_ENTRIES.check_len(self.groups.len()).within("groups")?;
         limits::LIST_ENTRIES.check_len(self.spawn.len()).within("spawn")?;
         limits::LIST_ENTRIES.check_len(self.commands.len()).within("commands")?;
         let mut total = 0;

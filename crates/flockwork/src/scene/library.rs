@@ -86,6 +86,14 @@ impl LibraryEntry {
         Self { kind, name, document: Rc::new(document), file: None }
     }
 
+    /// This release's built-in of a name.
+    pub fn builtin(kind: AssetKind, name: &str) -> Option<Self> {
+        let builtin = kind.builtin(name)?;
+        // The round trip drops the lines and columns, which would point into a file no user has.
+        let document = decode::to_value(&decode::parse(builtin.text).ok()?);
+        Some(Self::new(kind, builtin.name.into(), document))
+    }
+
     fn is(&self, kind: AssetKind, name: &str) -> bool {
         self.kind == kind && same(&self.name, name)
     }
@@ -178,10 +186,7 @@ impl Library {
         if let Some(entry) = used_builtins.iter().find(|entry| entry.is(kind, name)) {
             return Some(entry.clone());
         }
-        let builtin = kind.builtin(name)?;
-        // The round trip drops the lines and columns, which would point into a file no user has.
-        let document = decode::to_value(&decode::parse(builtin.text).ok()?);
-        let entry = LibraryEntry::new(kind, builtin.name.into(), document);
+        let entry = LibraryEntry::builtin(kind, name)?;
         used_builtins.push(entry.clone());
         Some(entry)
     }
@@ -260,6 +265,20 @@ impl Library {
                 Err(error.within(&author.name).within("prefabs"))
             }
         }
+    }
+
+    /// Whether the prefab `name` is `ancestor` or inherits from it. Its lineage may be broken higher up.
+    pub fn descends_from(&self, name: &str, ancestor: &str) -> bool {
+        let mut name = name.to_owned();
+        for _ in 0..LONGEST_LINEAGE {
+            if same(&name, ancestor) {
+                return true;
+            }
+            let Some(entry) = self.find(AssetKind::Prefab, &name) else { break };
+            let Some(parent) = entry.document.get("parent").and_then(Value::text) else { break };
+            name = parent.to_owned();
+        }
+        false
     }
 
     /// A prefab, its parent, and so on up.

@@ -5,6 +5,7 @@
 
 pub mod builtins;
 pub mod format;
+pub mod group_settings;
 pub mod library;
 pub mod prefab;
 pub mod prefab_delta;

@@ -77,7 +77,9 @@ fn checked_name(params: &mut Params, text: &str, at: Position) -> Option<Name> {
 }
 
 fn asset_name(params: &mut Params, key: &'static str) -> Option<Value> {
-    Some(read_asset_name(params, key)?.as_str().into())
+    let name = read_asset_name(params, key)?;
+    // It keeps its place, so that a name which turns out to be missing can be pointed at.
+    Some(Value { at: params.get(key)?.at, ..name.as_str().into() })
 }
 
 fn positive(params: &mut Params, key: &'static str) -> Option<Value> {

@@ -4,6 +4,7 @@
 //! so all of that costs each of them only the four bytes of an index. To change any of it for some
 //! agents is to move them to another archetype.
 
+use crate::agents::groups::Groups;
 use crate::json::name::{Name, add_name};
 use crate::minds::steering::settings::Steering;
 use crate::scene::prefab::Prefab;
@@ -93,6 +94,26 @@ impl Archetype {
             return Some(MindSpec::Tree { name: name.clone(), label: self.flock().clone() });
         }
         self.settings.brain.clone().map(MindSpec::Brain)
+    }
+
+    /// The name of the tree that is in charge, if the mind in charge is a tree.
+    pub fn running_tree<'a>(&'a self, groups: &'a Groups) -> Option<&'a Name> {
+        match &self.assigned {
+            None => self.settings.behavior.as_ref(),
+            Some(MindSpec::Tree { name, .. }) => Some(name),
+            Some(MindSpec::Unison) => groups.hive(self.hive.as_ref()?)?.unison_tree(),
+            Some(MindSpec::Steering(_) | MindSpec::Brain(_)) => None,
+        }
+    }
+
+    /// Whether the brain of this name is in charge.
+    pub fn runs_brain(&self, name: &Name) -> bool {
+        matches!(self.mind(), Some(MindSpec::Brain(brain)) if brain == *name)
+    }
+
+    /// The label that a spawn's own tree is assigned to, unless the spawn names another.
+    pub fn default_assignee(&self) -> &Name {
+        self.hive.as_ref().unwrap_or(self.flock())
     }
 
     /// The tree that it has been assigned, and its prefab's own, which `restore` would resume.

@@ -6,8 +6,8 @@ use crate::minds::actions::{Action, TreeVocabulary};
 use crate::minds::components::Component;
 use crate::scene::library::{AssetKind, Library};
 use flockwork_behavior::{FastPaths, Tree};
-use flockwork_reader::Value;
 use flockwork_reader::names::same;
+use flockwork_reader::{Position, Value};
 use std::rc::Rc;
 
 pub struct CompiledTree {
@@ -30,6 +30,13 @@ pub struct TreeSource {
 impl CompiledTree {
     /// Compiles the library's tree of this name.
     pub fn link(name: &str, library: &Library) -> Result<Self> {
+        // A line of the tree's file would be taken for a line of the scene that names the tree.
+        Self::link_with_places(name, library)
+            .map_err(|error| error.at_position(Position::default()))
+    }
+
+    /// Like [`CompiledTree::link`], but an error has the line and column in the tree's own file.
+    pub fn link_with_places(name: &str, library: &Library) -> Result<Self> {
         if library.find(AssetKind::Behavior, name).is_none() {
             return Err(Error::unknown("tree", name, &mut library.names(AssetKind::Behavior)));
         }

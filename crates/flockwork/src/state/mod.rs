@@ -6,6 +6,7 @@ pub mod archetypes;
 pub mod compiled_archetype;
 pub mod compiled_tree;
 pub mod occupancy;
+pub mod spawned_ids;
 
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Groups;
@@ -21,6 +22,7 @@ use archetype_table::ArchetypeTable;
 use archetypes::Archetypes;
 use compiled_archetype::CompiledArchetype;
 use occupancy::Occupancy;
+use spawned_ids::SpawnedIds;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -37,6 +39,8 @@ pub struct State {
     pub agents: Shared<Agents>,
     /// The id of the newest agent. Ids start at 1, and are never used again.
     pub last_id: u32,
+    /// Which agents the scene's own spawn entries made. No tick reads it, and it is not hashed.
+    pub spawned_ids: SpawnedIds,
     pub groups: Groups,
     pub flock_centers: Vec<FlockCenter>,
     /// What edits have changed that may have left agents in the way. The next tick moves them.
@@ -56,6 +60,7 @@ impl State {
             archetypes: Archetypes::default(),
             agents: Shared::default(),
             last_id: 0,
+            spawned_ids: SpawnedIds::after(0),
             groups: Groups::default(),
             flock_centers: Vec::new(),
             disturbances: Disturbances::default(),
@@ -79,6 +84,12 @@ impl State {
     /// The slots of the agents whose archetype passes a test, in id order.
     pub fn slots_where(&self, test: &dyn Fn(&Archetype) -> bool) -> Vec<usize> {
         self.slots_of_archetypes(&self.archetypes.indexes_where(test))
+    }
+
+    /// How many agents have an archetype that passes a test.
+    pub fn count_where(&self, test: &dyn Fn(&Archetype) -> bool) -> usize {
+        let indexes = self.archetypes.indexes_where(test);
+        indexes.into_iter().map(|index| self.archetypes.population(index as usize)).sum()
     }
 
     /// The slots of the agents of some archetypes, in id order.

@@ -13,6 +13,7 @@ use super::{World, long_texts};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
 use crate::edits::console;
+use crate::edits::edit::Edit;
 use crate::json::decode;
 use crate::minds::functions::Functions;
 use crate::query::listing;
@@ -57,6 +58,11 @@ pub fn apply(world: &mut World, edit: &str) -> Result<Reply> {
         long_texts::check_settings(values)?;
     }
     world.apply_json(&json)
+}
+
+/// The reply that [`apply`] would give. It changes nothing.
+pub fn rehearse(world: &World, edit: &str) -> Result<Reply> {
+    world.rehearse(&Edit::read(&decode::parse(edit)?)?)
 }
 
 /// Runs ticks, and tells `phase_ended` as each phase ends.

@@ -4,9 +4,10 @@ use super::{World, long_texts};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::base::message_log::MessageLog;
-use crate::edits::create::{Setup, sets_up};
+use crate::edits::create::Setup;
+use crate::edits::trial::Trial;
 use crate::json::name::Name;
-use crate::json::{decode, pointer};
+use crate::json::{decode, key_order, pointer};
 use crate::minds::functions::Functions;
 use crate::query::warnings::{capped_radii, stale_slider};
 use crate::save::journal::Journal;
@@ -16,7 +17,7 @@ use crate::scene::format::{Scene, parse_scene};
 use crate::scene::library::{Library, LibraryEntry};
 use crate::state::State;
 use crate::step::pipeline::Pipeline;
-use flockwork_reader::Value;
+use flockwork_reader::{Data, Value};
 use std::borrow::Cow;
 
 /// What a world knows before it reads its scene. A replay takes this from its recording.
@@ -24,6 +25,8 @@ pub(super) struct Prelude {
     pub functions: FunctionNames,
     /// Stand in for this release's built-ins of the same names.
     pub builtins: Vec<LibraryEntry>,
+    /// What its recording is to say of the order of the scene's assets.
+    pub asset_order: Vec<String>,
 }
 
 /// A world that is being made from a scene. It goes a step at a time, so that a page can stay
@@ -56,7 +59,8 @@ impl Creation {
         let actions = functions.actions.names().map(Name::new).collect::<Result<_>>();
         let names =
             FunctionNames { brains: brains.within("brains")?, actions: actions.within("actions")? };
-        let prelude = Prelude { functions: names, builtins: Vec::new() };
+        let asset_order = document.get("assets").map(key_order::of).unwrap_or_default();
+        let prelude = Prelude { functions: names, builtins: Vec::new(), asset_order };
         let (world, setup) = World::begin(prelude, document, seed, functions)?;
         Ok(Self { world, setup, written: None })
     }
@@ -134,28 +138,43 @@ impl World {
         let (state, mut setup) = Setup::create(scene, seed, library);
         push_warnings(&mut setup, &state.scene);
 
-        let origin = Origin::Scene { seed, json: document.to_string(), functions: names };
+        let origin = Origin::Scene {
+            seed,
+            json: document.to_string(),
+            functions: names,
+            asset_order: prelude.asset_order,
+        };
         Ok((Self::from_state(state, functions, origin), setup))
     }
 
-    /// Whether this world's own scene opens as it is. Edits may have taken the room that a spawn needs,
-    /// or the tree that a command names.
-    pub(super) fn would_open(&self, document: &Value) -> bool {
+    /// The text of this world's own scene. It is made lenient if it would not open without, since
+    /// edits may have taken the room that a spawn needs, or the tree that a command names.
+    pub(super) fn scene_that_opens(&self, mut document: Value) -> String {
+        if !self.trial(&document).is_ok_and(Trial::opens) {
+            document.put("lenient", Data::Bool(true).into());
+        }
+        document.to_string()
+    }
+
+    /// Prepares to try a scene out with this world's seed and functions.
+    pub(super) fn trial(&self, document: &Value) -> Result<Trial> {
         let own = &self.state.library;
         let library = Library {
             actions: own.actions.clone(),
             brains: own.brains.iter().filter(|brain| brain.source.is_none()).cloned().collect(),
             ..Library::default()
         };
-        Scene::read(document).is_ok_and(|scene| sets_up(scene, self.seed(), library))
+        Ok(Trial { scene: Scene::read(document)?, seed: self.seed(), library })
     }
 
     fn from_state(state: State, functions: Functions, origin: Origin) -> Self {
+        let mut messages = MessageLog::default();
+        messages.tick = state.environment.tick;
         Self {
             state,
             pipeline: Pipeline::default(),
             functions,
-            messages: MessageLog::default(),
+            messages,
             origin,
             journal: Journal::default(),
             matches_recording: None,
@@ -176,7 +195,7 @@ fn push_warnings(setup: &mut Setup, scene: &Scene) {
             let path = path.clone();
             setup.push(move |state, log| {
                 if let Some(warning) = stale_slider(state, index, &path) {
-                    log.log(&warning);
+                    log.warn(&warning);
                 }
                 Ok(())
             });

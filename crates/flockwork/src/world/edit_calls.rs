@@ -3,7 +3,8 @@
 
 use super::{World, long_texts};
 use crate::base::error::{Result, Within};
-use crate::edits::assets::{Asset, decode_asset};
+use crate::edits::asset_reply::Asset;
+use crate::edits::assets::decode_asset;
 use crate::edits::command_reply::CommandReply;
 use crate::edits::edit::{Edit, Reply};
 use crate::json::decode;
@@ -32,6 +33,15 @@ fn point([x, y]: [f64; 2]) -> Value {
 /// An object with one member.
 fn object(key: &str, value: Value) -> Value {
     Data::Map(vec![(key.to_owned(), value)]).into()
+}
+
+fn load_asset_edit(file_name: &str, contents: &[u8]) -> Result<Edit> {
+    Ok(Edit::LoadAsset { file: file_name.to_owned(), text: decode_asset(contents)? })
+}
+
+fn into_asset(reply: Reply) -> Asset {
+    let Reply::Loaded(asset) = reply else { unreachable!("loading a file replies with its asset") };
+    asset
 }
 
 /// How many agents to spawn, and where. The default is one, anywhere in the field.
@@ -79,6 +89,41 @@ impl Placement {
     /// Already moving at this speed.
     pub fn speed(self, speed: f64) -> Self {
         self.with("speed", speed.into())
+    }
+
+    /// Solid agents are put there even if there is no room, and the next tick parts them.
+    pub fn squeeze(self) -> Self {
+        self.with("squeeze", Data::Bool(true).into())
+    }
+
+    /// With these labels in place of the prefab's.
+    pub fn groups(self, labels: &[&str]) -> Self {
+        self.with("groups", Data::List(labels.iter().map(|&label| label.into()).collect()).into())
+    }
+
+    /// With this colour in place of the prefab's.
+    pub fn skin(self, skin: &str) -> Self {
+        self.with("skin", skin.into())
+    }
+
+    /// With a mind assigned, which is written as the JSON of a spawn entry's `mind`.
+    pub fn mind(self, json: &str) -> Result<Self> {
+        Ok(self.with("mind", decode::parse(json).within("mind")?))
+    }
+
+    /// With the tree of [`Placement::mind`] assigned to this label.
+    pub fn assigned_to(self, label: &str) -> Self {
+        self.with("assignedTo", label.into())
+    }
+
+    /// With this factor on their speed.
+    pub fn speed_factor(self, factor: f64) -> Self {
+        self.with("speedFactor", factor.into())
+    }
+
+    /// In the hive of this label.
+    pub fn hive(self, label: &str) -> Self {
+        self.with("hive", label.into())
     }
 }
 
@@ -141,11 +186,12 @@ impl World {
         self.change(Edit::RemoveObstacle { id: obstacle })
     }
 
-    /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt` or `/bounds` respawns.
+    /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt`, `/bounds`, `/groups` or
+    /// `/testData` respawns.
     pub fn set(&mut self, pointer: &str, json: &str) -> Result<()> {
         let values = object(pointer, decode::parse(json)?);
         long_texts::check_settings(&values)?;
-        self.change(Edit::Set { values })
+        self.change(Edit::Set { values, order: Vec::new() })
     }
 
     /// Runs a console line, such as `groupTestOne`, and returns the reply.
@@ -221,13 +267,12 @@ impl World {
 
     /// Loads a `.behavior`, `.group` or `.prefab` file.
     pub fn load_asset(&mut self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Asset> {
-        let text = decode_asset(contents.as_ref())?;
-        let Reply::Loaded(asset) =
-            self.apply(&Edit::LoadAsset { file: file_name.to_owned(), text })?
-        else {
-            unreachable!("loading a file replies with its asset")
-        };
-        Ok(asset)
+        self.apply(&load_asset_edit(file_name, contents.as_ref())?).map(into_asset)
+    }
+
+    /// Tells what [`World::load_asset`] would, and changes nothing.
+    pub fn check_asset(&self, file_name: &str, contents: impl AsRef<[u8]>) -> Result<Asset> {
+        self.rehearse(&load_asset_edit(file_name, contents.as_ref())?).map(into_asset)
     }
 
     /// Defines a tree leaf. Its second argument is the node's parameters as JSON.

@@ -9,6 +9,7 @@ pub mod edit_calls;
 mod long_texts;
 pub mod queries;
 mod replay;
+pub mod scene_with_agents;
 
 use crate::base::error::Result;
 use crate::base::message_log::MessageLog;
@@ -52,6 +53,7 @@ impl World {
                 &mut self.messages,
                 phase_ended,
             );
+            self.messages.tick = self.tick();
             // A stop is recorded as coming before the tick that the brain lost, so that a replay
             // loses that tick too.
             for brain in self.pipeline.take_stopped_brains() {
@@ -79,6 +81,11 @@ impl World {
         self.apply_and_record(&Edit::read(json)?, json.to_string(), EditSource::Call)
     }
 
+    /// The reply that an edit would get. It is applied to a copy of the state.
+    fn rehearse(&self, edit: &Edit) -> Result<Reply> {
+        apply::apply(&mut self.state.clone(), edit, EditSource::Call)
+    }
+
     /// Applies an edit of a recording.
     fn apply_recorded(&mut self, json: &Value) -> Result<Reply> {
         self.apply_and_record(&Edit::read_recorded(json)?, json.to_string(), EditSource::Recording)
@@ -88,6 +95,9 @@ impl World {
         let reply = apply::apply(&mut self.state, edit, source)?;
         if let Some(name) = edit.function_name() {
             self.messages.forget_failures(name);
+        }
+        if let Edit::DefineBrain { name, .. } = edit {
+            self.messages.forget_odd_answer(name);
         }
         self.warn_of(edit);
         if let Edit::SkipBrain { name } = edit {

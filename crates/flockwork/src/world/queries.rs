@@ -2,6 +2,7 @@
 
 use super::World;
 use crate::base::error::Result;
+use crate::base::message_log::LogRecord;
 use crate::query::hash::hash;
 use crate::query::inspect::inspect;
 use crate::query::inspection::Inspection;
@@ -10,7 +11,6 @@ use crate::query::metrics::{Metrics, metrics};
 use crate::query::settings;
 use crate::save::recording::write_recording;
 use crate::save::write_snapshot::write_snapshot;
-use flockwork_reader::Data;
 
 /// The live columns of every agent, in no set order.
 #[derive(Clone, Copy)]
@@ -90,11 +90,7 @@ impl World {
     /// The scene as JSON: present settings and obstacles, the original spawns, defaults filled in.
     /// It has `lenient` if it would not open without.
     pub fn scene(&self) -> String {
-        let mut document = settings::scene_document(&self.state);
-        if !self.would_open(&document) {
-            document.put("lenient", Data::Bool(true).into());
-        }
-        document.to_string()
+        self.scene_that_opens(settings::scene_document(&self.state))
     }
 
     /// The setting at a JSON Pointer, as JSON.
@@ -122,6 +118,11 @@ impl World {
 
     /// Returns and clears the log lines and the errors of minds. The last 1,000 are kept.
     pub fn messages(&mut self) -> Vec<String> {
+        self.log().into_iter().map(|record| record.text).collect()
+    }
+
+    /// Like [`World::messages`], and takes from the same queue, but gives records with fields.
+    pub fn log(&mut self) -> Vec<LogRecord> {
         self.messages.take()
     }
 

@@ -118,6 +118,7 @@ impl Replay {
         // The keyframe already has all that setting the scene up would give.
         self.setup = Setup::default();
         self.world.state = state;
+        self.world.messages.tick = tick;
         self.skipped_edits = keyframe.edit_count;
         Ok(())
     }
@@ -165,7 +166,7 @@ impl Replay {
         // A run that has strayed may refuse an edit. It still opens, and its hash tells.
         if let Err(error) = self.advance_edit() {
             let line = format!("The replay skipped an edit at tick {}: {error}", self.world.tick());
-            self.world.messages.log(&line);
+            self.world.messages.warn(&line);
         }
         if self.respawn.is_none() {
             // The new journal keeps every edit of the old, so that old keyframes still fit it.
@@ -188,7 +189,9 @@ impl Replay {
             }
         } else if json.get("values").is_some_and(Setup::is_respawn) {
             let edit = Edit::read_recorded(json)?;
-            let Edit::Set { values } = &edit else { return world.apply_recorded(json).map(drop) };
+            let Edit::Set { values, .. } = &edit else {
+                return world.apply_recorded(json).map(drop);
+            };
             let (state, setup) = Setup::respawn(&world.state, values)?;
             self.respawn = Some(Respawn { edit, state, setup });
         } else {
@@ -207,7 +210,7 @@ impl Replay {
                 let line = format!(
                     "This replay ended elsewhere than its recording: its hash is {actual}, not {expected}."
                 );
-                self.world.messages.log(&line);
+                self.world.messages.warn(&line);
             }
         }
         self.world
@@ -225,14 +228,14 @@ fn starting_world(
             let world = World::from_snapshot(bytes.into(), functions).within("snapshot")?;
             Ok((world, Setup::default()))
         }
-        RecordedStart::Scene { seed, document, functions: names } => {
+        RecordedStart::Scene { seed, document, functions: names, asset_order } => {
             for name in &names.brains {
                 functions.brains.require(name)?;
             }
             for name in &names.actions {
                 functions.actions.require(name)?;
             }
-            let prelude = Prelude { functions: names, builtins: builtins.to_vec() };
+            let prelude = Prelude { functions: names, builtins: builtins.to_vec(), asset_order };
             World::begin(prelude, &document, Some(seed), functions).within("scene")
         }
     }

@@ -9,6 +9,7 @@ use crate::space::bounds::BoundsSettings;
 use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
 use crate::state::compiled_archetype::Mind;
+use flockwork_reader::Position;
 
 pub struct BrainContext<'a> {
     pub environment: &'a Environment,
@@ -44,19 +45,34 @@ impl BrainContext<'_> {
 
     /// Takes a brain's `[accel, turn]` for one agent. One that is not finite counts as 0.
     #[inline(always)]
-    pub(super) fn set_controls(&mut self, slot: usize, [accel, turn]: [f64; 2]) {
-        let finite = |value: f64| if value.is_finite() { value as f32 } else { 0.0 };
-        self.controls[slot] = Controls::new(finite(accel), finite(turn));
+    pub(super) fn set_controls(&mut self, slot: usize, brain: &str, [accel, turn]: [f64; 2]) {
+        let accel = if accel.is_finite() { accel } else { self.not_finite(slot, brain, "accel") };
+        let turn = if turn.is_finite() { turn } else { self.not_finite(slot, brain, "turn") };
+        self.controls[slot] = Controls::new(accel as f32, turn as f32);
         let state = &mut self.agents.states[slot];
         state.request.halt = false;
         state.cues.error = None;
     }
 
-    /// Stops an agent whose brain failed on this tick, and says why.
-    pub(super) fn fail(&mut self, slot: usize, brain: &str, cause: &str) {
+    /// Warns of a control that is not finite, and gives the value that it counts as.
+    #[cold]
+    fn not_finite(&mut self, slot: usize, brain: &str, control: &str) -> f64 {
+        self.warn(slot, brain, &|| {
+            format!("no finite number for \"{control}\", which counts as 0.")
+        });
+        0.0
+    }
+
+    /// Warns of an odd answer. `describe` gives the words that follow "it returned".
+    pub(super) fn warn(&mut self, slot: usize, brain: &str, describe: &dyn Fn() -> String) {
+        self.messages.warn_of_odd_answer(brain, self.agents.columns.id[slot], describe);
+    }
+
+    /// Stops an agent whose brain failed on this tick. It says why, and where if that is known.
+    pub(super) fn fail(&mut self, slot: usize, brain: &str, cause: &str, at: Option<Position>) {
         let state = &mut self.agents.states[slot];
         state.request.halt = true;
         state.cues.error = Some(clip(cause).into());
-        self.messages.report_failure("brain", brain, self.agents.columns.id[slot], cause);
+        self.messages.report_brain(brain, self.agents.columns.id[slot], cause, at);
     }
 }

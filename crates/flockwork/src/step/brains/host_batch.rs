@@ -11,6 +11,7 @@
 //! radius. The table of things, and all else that is not a number, goes beside it as JSON.
 
 use super::context::BrainContext;
+use super::remark::Remark;
 use crate::base::math::heading;
 use crate::json::decode;
 use crate::minds::host::{BrainCall, Host};
@@ -31,6 +32,8 @@ pub struct Answer {
     /// Its memory as JSON, if that changed.
     pub memory: Option<String>,
     pub error: Option<String>,
+    /// It is boxed because a batch has at most two.
+    pub remark: Option<Box<Remark>>,
 }
 
 #[derive(Default)]
@@ -143,7 +146,7 @@ impl HostBatch {
         let first = answers.len();
         let (pairs, _) = self.controls.as_chunks::<2>();
         for (slot, &controls) in self.thinkers.drain(..).zip(pairs) {
-            answers.push(Answer { slot, controls, memory: None, error: None });
+            answers.push(Answer { slot, controls, memory: None, error: None, remark: None });
         }
         self.numbers.clear();
         self.agents.clear();
@@ -188,15 +191,17 @@ impl HostBatch {
     }
 }
 
-/// Reads the host's list of `[index, memory, error]` into the answers of one batch.
+/// Reads the host's list of `[index, memory, error, remark]` into the answers of one batch.
 fn read_changes(json: &str, answers: &mut [Answer]) {
     for change in decode::parse(json).unwrap_or_default().items() {
-        if let [index, memory, error] = change.items()
+        if let [index, memory, error, remark] = change.items()
             && let Some(index) = index.number()
             && let Some(answer) = answers.get_mut(index as usize)
         {
-            answer.memory = memory.text().map(str::to_owned);
-            answer.error = error.text().map(str::to_owned);
+            // An odd answer comes in an entry of its own, after any other about the same agent.
+            answer.memory = memory.text().map(str::to_owned).or(answer.memory.take());
+            answer.error = error.text().map(str::to_owned).or(answer.error.take());
+            answer.remark = remark.is_map().then(|| Box::new(Remark(remark.clone())));
         }
     }
 }

@@ -5,6 +5,7 @@
 mod context;
 mod host_batch;
 mod native;
+mod remark;
 
 pub use context::BrainContext;
 
@@ -108,19 +109,23 @@ impl BrainSystem {
         if let Err(reason) = result {
             for archetype in context.archetypes_with_brain(&brain.name) {
                 for slot in context.agents.slots_of(archetype) {
-                    context.fail(slot, &brain.name, &reason);
+                    context.fail(slot, &brain.name, &reason, None);
                 }
             }
             return;
         }
-        for Answer { slot, controls, memory, error } in self.answers.drain(..) {
+        for Answer { slot, controls, memory, error, remark } in self.answers.drain(..) {
             if let Some(memory) = memory {
                 context.agents.states[slot].blackboard.json_memory = memory;
             }
-            match error {
-                Some(cause) => context.fail(slot, &brain.name, &cause),
-                None => context.set_controls(slot, controls),
+            if let Some(cause) = error {
+                context.fail(slot, &brain.name, &cause, remark.and_then(|remark| remark.place()));
+                continue;
             }
+            if let Some(remark) = remark {
+                context.warn(slot, &brain.name, &|| remark.odd_answer());
+            }
+            context.set_controls(slot, &brain.name, controls);
         }
     }
 

@@ -35,8 +35,10 @@ impl NativeRunner {
             let memory = &mut context.agents.states[slot].blackboard.number_memory;
             let think = |me: &mut _| brain.think(me, &self.agents, &self.things, &mut tools);
             match me.call_with_memory(memory, think) {
-                Ok(chosen) => context.set_controls(slot, [chosen.accel.into(), chosen.turn.into()]),
-                Err(cause) => context.fail(slot, name, &cause),
+                Ok(chosen) => {
+                    context.set_controls(slot, name, [chosen.accel.into(), chosen.turn.into()])
+                }
+                Err(cause) => context.fail(slot, name, &cause, None),
             }
         }
     }

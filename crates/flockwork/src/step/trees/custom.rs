@@ -79,7 +79,7 @@ impl CustomCall<'_> {
                 }
             }
             Err(cause) => {
-                context.messages.report_failure("action", self.name, columns.id[slot], &cause);
+                context.messages.report_action(self.name, columns.id[slot], &cause);
                 Status::Failure
             }
         }

@@ -1,0 +1,185 @@
+//! Writes the living agents as a scene's spawn entries.
+
+use super::census::entry_for;
+use crate::base::limits::{self, LARGEST_NUMBER};
+use crate::base::math::heading;
+use crate::bodies::settings::BodySettings;
+use crate::json::quantity::Point;
+use crate::scene::format::Spawn;
+use crate::space::bounds::{Aabb, Edge};
+use crate::state::State;
+use flockwork_reader::names::same;
+use glam::Vec2;
+use std::collections::BTreeMap;
+
+/// A place or a speed is rounded to the largest power of ten that is at most this share of the
+/// body's radius, which no eye can see.
+const ROUNDING_IN_RADII: f64 = 0.01;
+/// A heading is rounded to thousandths of a radian.
+const HEADING_STEPS: f64 = 1000.0;
+
+/// What becomes of the scene's own entries.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OwnEntries {
+    /// They go on placing those of their agents that still live.
+    Kept,
+    /// They stay with a count of 0, for the pointers that lead to them.
+    Emptied,
+    Dropped,
+}
+
+pub struct SpawnEntries {
+    pub list: Vec<Spawn>,
+    /// The entries before this index have the scene's own placements. The rest are of present places.
+    pub own_count: usize,
+}
+
+/// Entries for all the living. Those that no own entry places get one each, if there is room in the
+/// list for so many, and otherwise one for each archetype.
+pub fn spawn_entries(state: &State, own: OwnEntries, has_speeds: bool) -> SpawnEntries {
+    let columns = &state.agents.columns;
+    let kinds: Vec<Spawn> = state.archetypes.iter().map(entry_for).collect();
+
+    // The counts are by the index of an own entry and that of an archetype.
+    let mut survivors = BTreeMap::new();
+    let mut others = Vec::new();
+    for slot in columns.in_id_order() {
+        match own_entry_of(state, slot).filter(|_| own == OwnEntries::Kept) {
+            Some(index) => *survivors.entry((index, columns.archetype_of(slot))).or_default() += 1,
+            None => others.push(slot),
+        }
+    }
+    let mut list = Vec::new();
+    if own != OwnEntries::Dropped {
+        list = own_entries(&state.scene.spawn, &kinds, &survivors);
+    }
+
+    let own_count = list.len();
+    if limits::LIST_ENTRIES.allows(own_count + others.len()) {
+        for slot in others {
+            list.push(single(state, &kinds, slot, has_speeds));
+        }
+    } else {
+        list.extend(in_boxes(state, kinds, &others));
+    }
+    // There are never more archetypes than a list may have entries.
+    if !limits::LIST_ENTRIES.allows(list.len()) && own != OwnEntries::Dropped {
+        return spawn_entries(state, OwnEntries::Dropped, has_speeds);
+    }
+    SpawnEntries { list, own_count }
+}
+
+/// The index of the scene's entry that made an agent.
+fn own_entry_of(state: &State, slot: usize) -> Option<usize> {
+    let index = state.spawned_ids.entry_of(state.agents.columns.id[slot])?;
+    // For a snapshot of version 1, the ranges of ids are only a guess.
+    same(&state.scene.spawn[index].prefab, &state.archetype_of(slot).prefab).then_some(index)
+}
+
+/// The scene's entries at their indexes, each for its survivors. Where those have come to differ, the
+/// most numerous keep the entry, and the rest get copies of it after all the scene's own.
+fn own_entries(
+    originals: &[Spawn],
+    kinds: &[Spawn],
+    survivors: &BTreeMap<(usize, usize), u32>,
+) -> Vec<Spawn> {
+    // One with no survivors drops its mind and its hive, which may be gone.
+    let emptied =
+        |original: &Spawn| placed_as(original, &Spawn::new(original.prefab.clone(), 0), 0);
+    let mut list: Vec<Spawn> = originals.iter().map(emptied).collect();
+    for (&(index, archetype), &count) in survivors {
+        let mut part = placed_as(&originals[index], &kinds[archetype], count);
+        if part.count > list[index].count {
+            std::mem::swap(&mut part, &mut list[index]);
+        }
+        if part.count > 0 {
+            list.push(part);
+        }
+    }
+    list
+}
+
+/// An entry for `count` agents of a kind, with the placement of `original`.
+fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
+    let Spawn { at, radius, min, max, heading, speed, squeeze, .. } = *original;
+    let prefab = original.prefab.clone();
+    Spawn { prefab, count, at, radius, min, max, heading, speed, squeeze, ..kind.clone() }
+}
+
+/// An entry for one agent, where it now is.
+fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn {
+    let columns = &state.agents.columns;
+    let archetype = columns.archetype_of(slot);
+    let rounding = Rounding::of(state, archetype);
+    // A spawn cannot start an agent backwards.
+    let speed = rounding.number(columns.speed[slot].max(0.0));
+    // With another seed, the scene's own entries may take its place, and a bug cannot step aside.
+    let is_bug = matches!(state.archetypes[archetype].settings.body, BodySettings::Bug(_));
+    Spawn {
+        count: 1,
+        squeeze: is_bug,
+        at: Some(rounding.point(columns.position(slot))),
+        heading: Some(round(heading(columns.direction(slot)), HEADING_STEPS).into()),
+        speed: has_speed.then_some(speed.into()),
+        ..kinds[archetype].clone()
+    }
+}
+
+/// For each archetype, an entry for its agents among `slots`, in the box that holds them.
+fn in_boxes(state: &State, mut kinds: Vec<Spawn>, slots: &[usize]) -> Vec<Spawn> {
+    let columns = &state.agents.columns;
+    let mut boxes = vec![Aabb { min: Vec2::MAX, max: Vec2::MIN }; kinds.len()];
+    for &slot in slots {
+        let archetype = columns.archetype_of(slot);
+        let position = columns.position(slot);
+        let Aabb { min, max } = boxes[archetype];
+        boxes[archetype] = Aabb { min: min.min(position), max: max.max(position) };
+        kinds[archetype].count += 1;
+    }
+    for (archetype, entry) in kinds.iter_mut().enumerate() {
+        let rounding = Rounding::of(state, archetype);
+        entry.min = Some(rounding.point(boxes[archetype].min));
+        entry.max = Some(rounding.point(boxes[archetype].max));
+    }
+    kinds.retain(|entry| entry.count > 0);
+    kinds
+}
+
+/// Rounds the places and speeds of one archetype to the digits that matter at its size.
+struct Rounding<'a> {
+    state: &'a State,
+    /// A power of ten.
+    steps_per_unit: f64,
+}
+
+impl<'a> Rounding<'a> {
+    fn of(state: &'a State, archetype: usize) -> Self {
+        let radius = state.archetypes[archetype].settings.body.radius().precise();
+        let mut steps_per_unit = 1.0;
+        while steps_per_unit * radius * ROUNDING_IN_RADII < 1.0 {
+            steps_per_unit *= 10.0;
+        }
+        Self { state, steps_per_unit }
+    }
+
+    fn number(&self, number: f32) -> f64 {
+        round(number, self.steps_per_unit)
+    }
+
+    /// The point stays within any walls, where a spawn must be.
+    fn point(&self, position: Vec2) -> Point {
+        let bounds = &self.state.scene.bounds;
+        let mut point = Point::from([self.number(position.x), self.number(position.y)]).precise();
+        if bounds.edge == Edge::Walls {
+            point = point.clamp(bounds.min.precise(), bounds.max.precise());
+        }
+        point.to_array().into()
+    }
+}
+
+/// Rounds to a whole number of steps, within the range that a scene allows.
+fn round(number: f32, steps_per_unit: f64) -> f64 {
+    let rounded = (f64::from(number) * steps_per_unit).round() / steps_per_unit;
+    // Adding zero turns a negative zero into a plain one.
+    rounded.clamp(-LARGEST_NUMBER, LARGEST_NUMBER) + 0.0
+}

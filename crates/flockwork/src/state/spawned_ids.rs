@@ -1,0 +1,31 @@
+//! Which agents came from which of the scene's own spawn entries.
+
+use std::ops::Range;
+
+/// The entries make their agents one after the other, so each has a range of ids.
+#[derive(Clone)]
+pub struct SpawnedIds {
+    /// The first id that was given out since the world was last emptied.
+    pub first: u32,
+    /// For each entry, the id just past its last. A lenient scene may have left the last ones out.
+    pub ends: Vec<u32>,
+}
+
+impl SpawnedIds {
+    /// For a world that has been emptied, and whose newest agent had `last_id`.
+    pub fn after(last_id: u32) -> Self {
+        Self { first: last_id + 1, ends: Vec::new() }
+    }
+
+    /// Notes that the entry at `index` has made these agents. No later entry has made any yet.
+    pub fn note(&mut self, index: usize, ids: Range<u32>) {
+        self.ends.resize(index + 1, ids.start);
+        self.ends[index] = ids.end;
+    }
+
+    /// The index of the entry that made an agent, unless it was added later.
+    pub fn entry_of(&self, id: u32) -> Option<usize> {
+        let index = self.ends.partition_point(|&end| end <= id);
+        (id >= self.first && index < self.ends.len()).then_some(index)
+    }
+}
