@@ -112,7 +112,7 @@ test("source text that loops, recurses or allocates without end is stopped, and 
     "() => { for (;;) try { for (;;); } catch {} }",
     "function again() { return again() + 1; }",
     "() => { const hoard = []; for (;;) hoard.push(new Array(1e5).fill(1)); }",
-    "() => { (globalThis.hoard ??= []).push(new ArrayBuffer(5e6)); }",
+    "() => { (globalThis.hoard ??= []).push(new ArrayBuffer(5e6)); return { accel: 0 }; }",
     "() => new ArrayBuffer(1e9)",
     "() => ({ get accel() { for (;;); } })",
   ]) {

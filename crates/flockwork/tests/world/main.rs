@@ -19,6 +19,7 @@ mod public_names;
 mod random_edits;
 mod reference;
 mod release;
+mod replies;
 mod routes;
 mod rules;
 mod saving;

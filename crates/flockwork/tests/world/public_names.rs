@@ -5,9 +5,10 @@
 #![allow(clippy::type_complexity)]
 
 use flockwork::{
-    AgentTable, Asset, Assignment, Brain, Controls, Details, Error, ErrorCode, Functions,
-    GroupInfo, HiveInfo, Inspection, Limits, Look, Me, Metrics, MindView, Neighbor, Outcome,
-    Placement, Result, RuleView, Thing, Tools, View, World,
+    AgentTable, Asset, AssetProblem, Assignment, Brain, CommandReply, Controls, Details, Error,
+    ErrorCode, Functions, GroupInfo, HiveInfo, Inspection, Limits, LogLevel, LogRecord, Look, Me,
+    Metrics, MindView, Neighbor, Outcome, Placement, Result, RuleView, SceneAgents, Thing, Tools,
+    View, World,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -78,8 +79,14 @@ const _: fn(&World) -> String = World::hash;
 const _: fn(&World) -> Vec<u8> = World::snapshot;
 const _: fn(&World) -> String = World::recording;
 const _: fn(&World) -> Option<bool> = World::matches_recording;
+const _: fn(&World, SceneAgents) -> Result<String> = World::scene_with;
+const _: [SceneAgents; 2] = [SceneAgents::Living, SceneAgents::Placed];
+const _: fn(&mut World) -> Vec<LogRecord> = World::log;
+const _: [LogLevel; 3] = [LogLevel::Log, LogLevel::Warning, LogLevel::Error];
+const _: fn(&World, &str, &'static str) -> Result<Asset> = World::check_asset;
 
 // Editing a world.
+const _: fn(&mut World, &str) -> Result<CommandReply> = World::run_command;
 const _: fn(&mut World, &str, Placement) -> Result<Vec<u32>> = World::spawn;
 const _: fn(&mut World, &[u32]) -> Result<()> = World::remove;
 const _: fn(&mut World, &str) -> Result<u32> = World::add_obstacle;
@@ -109,6 +116,12 @@ const _: fn([f64; 2], [f64; 2]) -> Placement = Placement::between;
 const _: fn(Placement, u32) -> Placement = Placement::count;
 const _: fn(Placement, f64) -> Placement = Placement::heading;
 const _: fn(Placement, f64) -> Placement = Placement::speed;
+const _: fn(Placement) -> Placement = Placement::squeeze;
+const _: fn(Placement, &[&str]) -> Placement = Placement::groups;
+const _: fn(Placement, &str) -> Result<Placement> = Placement::mind;
+const _: fn(Placement, f64) -> Placement = Placement::speed_factor;
+const _: [fn(Placement, &str) -> Placement; 3] =
+    [Placement::skin, Placement::assigned_to, Placement::hive];
 const _: [fn(&'static str) -> Assignment<'static>; 4] =
     [Assignment::Tree, Assignment::Unison, Assignment::Steering, Assignment::Brain];
 
@@ -158,6 +171,18 @@ assert_fields!(Thing { id: u32, shape: &'static str, solid: bool, x: f32, y: f32
 assert_fields!(Tools { dt: f32, time: f64 });
 
 // Answers.
+assert_fields!(CommandReply { text: String, agents: Option<u32> });
+assert_fields!(Asset { problems: Vec<AssetProblem>, agents: u32, unusable: Option<AssetProblem> });
+assert_fields!(AssetProblem { message: String, line: Option<u32>, column: Option<u32> });
+assert_fields!(LogRecord {
+    text: String,
+    level: LogLevel,
+    tick: u64,
+    brain: Option<String>,
+    action: Option<String>,
+    line: Option<u32>,
+    column: Option<u32>,
+});
 assert_fields!(AgentTable {
     id: Vec<u32>,
     x: Vec<f32>,
@@ -266,7 +291,7 @@ assert_traits!(View => Copy);
 
 // The traits that the compiler derives, which a new private field can take away unnoticed.
 assert_traits!(
-    AgentTable, Asset, Assignment, Controls, Details, Error, ErrorCode, GroupInfo, HiveInfo,
+    AgentTable, Asset, AssetProblem, CommandReply, LogLevel, LogRecord, SceneAgents, Assignment, Controls, Details, Error, ErrorCode, GroupInfo, HiveInfo,
     Inspection, Limits, Look, Me, Metrics, MindView, Outcome, Placement, RuleView, Tools, View
     => Send + Sync + Unpin + UnwindSafe + RefUnwindSafe
 );

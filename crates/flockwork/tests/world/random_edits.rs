@@ -1,8 +1,8 @@
 //! Through any run of edits, whatever a world writes opens, and a read or a refused call changes
-//! no byte of it.
+//! no byte of it. Its scene with agents starts with the same census.
 
 use crate::*;
-use flockwork::boundary;
+use flockwork::{SceneAgents, boundary};
 
 const PREFABS: [&str; 8] =
     ["deer", "bug", "bird", "orangeBird", "blackDeer", "mine", "child", "Filed"];
@@ -104,7 +104,7 @@ fn random_edit(dice: &mut Dice, world: &World) -> Value {
     let ids: Vec<u32> = (0..dice.pick(&[1, 1, 8])).map(|_| dice.pick(&alive)).collect();
     let label = dice.pick(&LABELS);
     let prefab = dice.pick(&PREFABS);
-    match dice.below(22) {
+    match dice.below(24) {
         0 => json!({ "op": "spawn", "prefab": prefab, "count": dice.pick(&[0, 1, 1, 6]) }),
         1 => {
             json!({ "op": "spawn", "prefab": prefab, "count": 30, "at": point(dice), "radius": 1 })
@@ -135,6 +135,19 @@ fn random_edit(dice: &mut Dice, world: &World) -> Value {
             let (file, text) = asset(dice);
             json!({ "op": "loadAsset", "file": file, "text": text })
         }
+        17 | 18 => {
+            let mut spawn =
+                json!({ "op": "spawn", "prefab": prefab, "at": point(dice), "squeeze": true });
+            let (key, value) = dice.pick(&[
+                ("groups", json!([label])),
+                ("hive", json!(label)),
+                ("mind", json!("flock")),
+                ("mind", json!({ "steering": { "rules": [{ "type": "wander" }] } })),
+                ("speedFactor", json!(0.3)),
+            ]);
+            spawn[key] = value;
+            spawn
+        }
         _ => {
             let values: Value = (0..1 + dice.below(2)).map(|_| setting(dice)).collect();
             json!({ "op": "set", "values": values })
@@ -147,11 +160,44 @@ fn read_everything(world: &mut World, dice: &mut Dice) {
     _ = world.get(&format!("/prefabs/{}/skin", dice.pick(&["steelDeer", "greenBird", "mine"])));
     _ = world.get(dice.pick(&["", "/prefabs", "/obstacles/0", "/nothing"]));
     _ = world.command(dice.pick(&["help", "groups"]));
+    let (file, text) = asset(dice);
+    _ = world.check_asset(file, text);
+    _ = world.scene_with(dice.pick(&[SceneAgents::Living, SceneAgents::Placed]));
     for id in world.agents(None).id.into_iter().step_by(7) {
         world.inspect(id).unwrap();
     }
     _ = (world.scene(), world.looks(), world.groups(), world.obstacles(), world.metrics(None));
     _ = (world.hash(), world.recording(), world.messages(), boundary::names(world));
+}
+
+/// A line for each agent and for each group, with all that is known of it but ids, places and progress.
+fn census(world: &World) -> Vec<String> {
+    let kind_of = |mind: &Value| json!([mind["type"], mind["name"]]);
+    let mut lines = Vec::new();
+    for id in world.agents(None).id {
+        let agent = serde_json::to_value(world.inspect(id).unwrap()).unwrap();
+        let keys =
+            ["prefab", "body", "radius", "groups", "skin", "assigned", "speedFactor", "hive"];
+        let traits = keys.map(|key| &agent[key]);
+        lines.push(
+            json!([traits, kind_of(&agent["mind"]), kind_of(&agent["remembered"])]).to_string(),
+        );
+    }
+    for group in world.groups() {
+        let hive = group.hive.map(|hive| (hive.behavior, hive.unison, hive.members.len()));
+        lines.push(json!([group.label, group.members.len(), hive]).to_string());
+    }
+    lines.sort();
+    lines
+}
+
+fn assert_scenes_have_the_census(world: &World, case: &str) {
+    let expected = census(world);
+    for agents in [SceneAgents::Living, SceneAgents::Placed] {
+        let opened = world.scene_with(agents).and_then(|scene| World::new(&scene, None));
+        let copy = opened.unwrap_or_else(|error| panic!("{agents:?}, {case}: {error}"));
+        assert_eq!(census(&copy), expected, "{agents:?}, {case}");
+    }
 }
 
 #[test]
@@ -182,6 +228,7 @@ fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
             if let Err(error) = World::new(&world.scene(), None) {
                 panic!("{case}: {error}");
             }
+            assert_scenes_have_the_census(&world, &case);
         }
         let mut replayed = World::replay(&world.recording(), Functions::new(), None).unwrap();
         replayed.step(3);
