@@ -89,7 +89,8 @@ test("a brain that misbehaves harms no other agent", async () => {
     const world = await mixed((it) => it.defineBrain("mine", makeBrain(it)));
     world.step(20);
     assert.deepEqual([others(world), world.agents("mine")], [others(control), control.agents("mine")]);
-    assert.deepEqual([world.messages().length, world.inspect(1).mind.error !== null], [Number(fails), fails]);
+    const levels = world.log().map(({ level }) => level);
+    assert.deepEqual([levels, world.inspect(1).mind.error !== null], [[fails ? "error" : "warning"], fails]);
   }
 });
 
@@ -111,7 +112,7 @@ test("source text that loops, recurses or allocates without end is stopped, and 
     "() => { for (;;) try { for (;;); } catch {} }",
     "function again() { return again() + 1; }",
     "() => { const hoard = []; for (;;) hoard.push(new Array(1e5).fill(1)); }",
-    "() => { (globalThis.hoard ??= []).push(new ArrayBuffer(5e6)); }",
+    "() => { (globalThis.hoard ??= []).push(new ArrayBuffer(5e6)); return { accel: 0 }; }",
     "() => new ArrayBuffer(1e9)",
     "() => ({ get accel() { for (;;); } })",
   ]) {
