@@ -4,6 +4,7 @@ import { replay } from "../../api/index.js";
 import { isStageEdit } from "../../element/stages.js";
 
 /** @import { Keyframe, OwnFunctions, Progress, Recording } from "../../api/index.js" */
+/** @import { Stage } from "../../element/types.js" */
 
 /** @typedef {{ op: string } & Record<string, any>} Edit An edit, as a recording holds it. */
 
@@ -75,10 +76,11 @@ export function replayPart(recording, toTick, options) {
 /**
  * Makes the world that a source starts with.
  * @param {Source} source
- * @param {OwnFunctions & Progress & { withoutStages?: boolean }} options
+ * @param {Stage[]} skippedStages Any move to one of these is left out.
+ * @param {OwnFunctions & Progress} options
  */
-export function startWorld({ start, kept }, { withoutStages, ...options }) {
-  const wanted = withoutStages ? kept.filter((edit) => !isStageEdit(edit)) : kept;
-  const edits = wanted.map((edit) => [start.firstTick, edit]);
+export function startWorld({ start, kept }, skippedStages, options) {
+  const isSkipped = (/** @type {Edit} */ edit) => skippedStages.length > 0 && isStageEdit(edit, skippedStages);
+  const edits = kept.filter((edit) => !isSkipped(edit)).map((edit) => [start.firstTick, edit]);
   return replayPart({ ...start, edits }, start.firstTick, options);
 }

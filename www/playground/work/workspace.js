@@ -196,8 +196,9 @@ export class Workspace extends EventTarget {
     const { source } = this;
     if (!source) throw new Error("There is nothing to start again. Choose a scene under Scenes.");
     const functions = this.world?._functions ?? this.run.functions;
+    const skippedStages = withoutStages ? this.world?.get("/stages") : [];
     /** @type {MakeWorld} */
-    const makeWorld = (progress) => startWorld(source, { ...functions, ...progress, withoutStages });
+    const makeWorld = (progress) => startWorld(source, skippedStages, { ...functions, ...progress });
     const world = await this.#make(makeWorld, signal);
     if (!world) throw new Error("The reset was cancelled.");
     this.#leaveUndoably(withoutStages ? "going back a stage" : "the reset");
