@@ -3,6 +3,7 @@ import "../element/index.js";
 import { Drawer } from "./drawer.js";
 import { droppedFiles } from "./files/dropped-files.js";
 import { openFiles } from "./files/open-files.js";
+import { showHintUntilUsed } from "./hint.js";
 import { Page } from "./page.js";
 import { TimelineBar } from "./panels/timeline-bar.js";
 import { messageOf } from "./status-line.js";
@@ -23,6 +24,7 @@ const figure = /** @type {FlockWork} */ (elementAt("flock-work"));
 const page = new Page(figure);
 new TimelineBar(page, elementAt("#timeline")).open();
 const drawer = new Drawer(page, elementAt("header"), elementAt("aside"));
+showHintUntilUsed(figure, elementAt("#hint"));
 
 /** The origin that was on show before this world. */
 let lastOriginId = 0;
@@ -37,10 +39,7 @@ function openConsoleIfSuited() {
 /** @param {Event} event */
 function inspectSelection(event) {
   const { detail } = /** @type {CustomEvent<{ id: number } | null>} */ (event);
-  if (!detail) return;
-  // The user has found out what the hint says.
-  elementAt("#hint").hidden = true;
-  if (drawer.isOpen) return;
+  if (!detail || drawer.isOpen) return;
   // A click on a deer hits it, so only the other bodies bring up the inspector unasked.
   if (figure.world?.inspect(detail.id).body !== "walker") drawer.open("Inspect");
 }

@@ -127,7 +127,7 @@ export default class RulesPanel extends Panel {
         this.#newRuleType = type;
       });
     return html`<div class="row">
-        ${menu("New rule", RULE_TYPES, this.#newRuleType, chooseType)}
+        ${menu("New rule", RULE_TYPES, this.#newRuleType, chooseType, labelOf)}
         <button @click=${addRule}>Add rule</button>
       </div>
       <p class="hint">${variantOf("Rule", "type", this.#newRuleType).description}</p>`;

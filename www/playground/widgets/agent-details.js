@@ -65,7 +65,7 @@ function steeringDetails(mind) {
   );
   const totalPull = [0, 1].map((axis) => mind.rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
   const facts = {
-    "Wanted speed": `${formatNumber(Math.hypot(...mind.wanted))} a second: that pull times its drive`,
+    "Wanted speed": `${formatNumber(Math.hypot(...mind.wanted))}, which is that pull times its drive`,
     Neighbours: mind.neighbors.length,
     "Neighbour radius": mind.neighborRadius,
     "Avoidance radius": mind.avoidanceRadius,
@@ -141,7 +141,7 @@ export function agentDetails(agent) {
   /** @type {Record<string, unknown>} */
   const facts = {
     Position: formatPoint([agent.x, agent.y]),
-    Speed: `${formatNumber(agent.speed)} a second${speedFactor}`,
+    Speed: `${formatNumber(agent.speed)} units a second${speedFactor}`,
     Groups: agent.groups.join(", ") || "none",
     Hive: agent.hive ?? "none",
   };

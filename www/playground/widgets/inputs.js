@@ -16,12 +16,13 @@ export function inputOf(event) {
  * @param {readonly Choice[]} choices
  * @param {Choice | undefined} chosen
  * @param {(choice: Choice) => unknown} onChoose
+ * @param {(choice: Choice) => string} [wordsFor]
  */
-export function menu(label, choices, chosen, onChoose) {
+export function menu(label, choices, chosen, onChoose, wordsFor = String) {
   /** @param {Event} event */
   const onChange = (event) => onChoose(/** @type {Choice} */ (inputOf(event).value));
   const options = choices.map(
-    (choice) => html`<option .value=${choice} .selected=${live(choice === chosen)}>${choice}</option>`,
+    (choice) => html`<option .value=${choice} .selected=${live(choice === chosen)}>${wordsFor(choice)}</option>`,
   );
   const select = html`<select aria-label=${label} @change=${onChange}>${options}</select>`;
   return html`<label class="field"><span>${label}</span>${select}</label>`;

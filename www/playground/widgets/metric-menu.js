@@ -1,5 +1,5 @@
 // The metrics that can be plotted, and the menu that chooses one.
-import { menu } from "./inputs.js";
+import { labelOf, menu } from "./inputs.js";
 
 /** These are the members of `metrics()` that are single numbers. */
 export const METRIC_NAMES = /** @type {const} */ ([
@@ -18,5 +18,5 @@ export const METRIC_NAMES = /** @type {const} */ ([
  * @param {(name: MetricName) => unknown} onChoose
  */
 export function metricMenu(chosen, onChoose) {
-  return menu("Metric", METRIC_NAMES, chosen, onChoose);
+  return menu("Metric", METRIC_NAMES, chosen, onChoose, labelOf);
 }
