@@ -349,3 +349,13 @@ test("a run with the page's own functions resets and undoes, and gets no link", 
   assert.match(await page.locator("aside").getByRole("alert").innerText(), /this page's functions: own/);
   assert.equal(await page.getByRole("textbox", { name: "Link" }).count(), 0);
 });
+
+test("a flock that is given a tree keeps its tuned rules", async (t) => {
+  const page = await visit(t, site, PAUSED);
+  await page.getByRole("slider", { name: "Cohesion" }).fill("7");
+  await editorOf(page, "Tree");
+  await choose(page, "Give it to", "blue");
+  assert.match(await apply(page), /runs in 100 agents/);
+  await command(page, "restore blue");
+  assert.equal(await inWorld(page, (world) => world.inspect(world.agents("blue").id[0]).mind.rules[0].weight), 7);
+});

@@ -7,7 +7,7 @@ import { counted } from "../status-line.js";
 /** @import { Problem } from "../widgets/code-editor.js" */
 
 /**
- * Those who can be given a mind: a group, or the agents of a prefab that has no label.
+ * Those who can be given a mind: a group, or the agents of a prefab that has no label and no rules.
  * @typedef {{ title: string, label?: string, prefab?: string }} Recipients
  */
 
@@ -16,7 +16,8 @@ import { counted } from "../status-line.js";
  * @returns {Recipients[]}
  */
 export function listRecipients(world) {
-  const unlabelled = world.looks().filter((look) => look.groups.length === 0);
+  const settings = world.get("/prefabs");
+  const unlabelled = world.looks().filter((look) => look.groups.length === 0 && !settings[look.prefab]?.steering);
   const prefabs = new Set(unlabelled.map((look) => look.prefab));
   return [
     ...world.names().groups.map((label) => ({ title: label, label })),
@@ -51,7 +52,8 @@ function isAnyLeftOut(world, label, changedPrefabs) {
 
 /**
  * The mind goes into the recipients' prefabs. So later spawns have it too, as has a saved scene, and a
- * preset can replace it.
+ * preset can replace it. But a prefab's steering rules would be lost that way, so a flock is assigned
+ * the mind, and `restore` gives it its rules back.
  * @param {World} world
  * @param {Recipients} recipients
  * @param {"behavior" | "brain"} key
@@ -59,7 +61,8 @@ function isAnyLeftOut(world, label, changedPrefabs) {
  */
 function give(world, { label, prefab }, key, name) {
   const settings = world.get("/prefabs");
-  const prefabs = Object.keys(settings).filter((it) => it === prefab || settings[it].groups?.includes(label));
+  const reached = Object.keys(settings).filter((it) => it === prefab || settings[it].groups?.includes(label));
+  const prefabs = reached.filter((it) => !settings[it].steering);
   if (prefabs.length > 0) {
     world.set(Object.fromEntries(prefabs.map((it) => [`${pointerTo("prefabs", it)}/${key}`, name])));
   }
