@@ -93,7 +93,8 @@ test("a brain is written, mended and obeyed, and outlasts Reset and a reload", a
   await press("Code");
   await press("Brain");
   const write = async (text) => {
-    await (await labelled("Brain source")).sendKeys(Key.chord(Key.CONTROL, "a"), text);
+    await (await labelled("Brain source")).click();
+    await driver.actions().keyDown(Key.CONTROL).sendKeys("a").keyUp(Key.CONTROL).sendKeys(text).perform();
     await press("Apply");
   };
   await write("me => me.nowhere.x");
@@ -150,13 +151,13 @@ test("with fingerprinting resisted, the flocks keep their colours", async () => 
   await guarded.get(site);
   await waitUntil((world) => world.tick > 5, guarded);
   // Such a browser lets no canvas be read, so this notes the colours that the page paints with.
-  await guarded.executeScript(`globalThis.fills = new Set();
+  await guarded.executeScript(`window.fills = new Set();
     const { fill } = CanvasRenderingContext2D.prototype;
     CanvasRenderingContext2D.prototype.fill = function (...shape) {
-      fills.add(this.fillStyle);
+      window.fills.add(this.fillStyle);
       fill.apply(this, shape);
     };
     document.querySelector("flock-work").theme = "dark";`);
-  const hasAllThree = 'return ["#ff7e00", "#00ffee", "#04ff42"].every((color) => fills.has(color))';
+  const hasAllThree = 'return ["#ff7e00", "#00ffee", "#04ff42"].every((color) => window.fills.has(color))';
   await guarded.wait(() => guarded.executeScript(hasAllThree), PATIENCE_MS, "the three skins are painted");
 });
