@@ -10,7 +10,7 @@ import { fromLink, replay } from "../api/index.js";
 /**
  * @typedef {object} SharedRun
  * @property {World} world
- * @property {string[]} messages What the run logged, which the world itself no longer has.
+ * @property {ReturnType<World["log"]>} messages What the run logged, which the world itself no longer has.
  * @property {boolean} isTooHeavy Whether playing it on would freeze the page.
  */
 
@@ -19,6 +19,7 @@ import { fromLink, replay } from "../api/index.js";
 /** A page whose every frame takes longer than this can hardly be paused again. */
 const LONGEST_PLAYABLE_TICK_MS = 1000;
 
+export const MISMATCH_WARNING = "This replay ended elsewhere than its recording, so it may not be what was shared.";
 export const TOO_HEAVY_WARNING = "This run is paused, because it is too heavy to play here.";
 
 /**

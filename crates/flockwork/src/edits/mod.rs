@@ -5,8 +5,10 @@
 //! [`apply`] runs it on a copy of the state.
 
 pub mod apply;
+pub mod asset_reply;
 pub mod assets;
 mod assignment;
+pub mod command_reply;
 mod consequences;
 pub mod console;
 pub mod create;
@@ -18,5 +20,8 @@ mod placement;
 mod population;
 mod refresh;
 mod region;
+mod scene_groups;
 mod settings;
+mod spawn_traits;
+pub mod trial;
 mod wording;

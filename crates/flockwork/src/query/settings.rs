@@ -94,7 +94,7 @@ pub fn setting(state: &State, path: &str) -> Result<Value> {
         [first] if first == "prefabs" => (state.library.peek(|| prefabs_in_use(state)), 1),
         [first, ..] if first == "obstacles" => (obstacle_list(state), 1),
         [first, ..] if KEPT_ELSEWHERE.contains(&first.as_str()) => (scene_document(state), 0),
-        _ => (decode::to_value(&*state.scene), 0),
+        _ => (state.scene.with_every_key(), 0),
     };
     for (depth, key) in keys.iter().enumerate().skip(keys_used) {
         let Some(part) = pointer::part_mut(&mut value, key) else {
