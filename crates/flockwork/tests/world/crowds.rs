@@ -216,12 +216,23 @@ fn a_jam_comes_undone_alike_however_its_walkers_are_stored() {
 fn a_snapshot_in_the_midst_of_a_jam_carries_on_with_the_same_bits() {
     let door = Door { width: 0.6, thickness: 0.2 };
     let mut world = world(door_scene(door, Mind::Seek, 2.0, [30, 30]));
+    let mut jammed_snapshots = 0;
     for _ in 0..12 {
+        jammed_snapshots += usize::from(is_jammed(&world));
         let mut copy = restored(&world);
         world.step(97);
         copy.step(97);
         assert!(copy.snapshot() == world.snapshot());
     }
+    assert!(jammed_snapshots >= 2, "only {jammed_snapshots} snapshots were taken in a jam");
+}
+
+/// Whether some walker that has yet to pass the door is going nowhere, for longer than its patience.
+fn is_jammed(world: &World) -> bool {
+    let mut later = restored(world);
+    later.step(90);
+    let mut ways = positions(world, Some("east")).into_iter().zip(positions(&later, Some("east")));
+    ways.any(|(from, to)| (-1.0..0.0).contains(&from[0]) && distance(from, to) < 2.0 * RADIUS)
 }
 
 /// The furthest that anyone is after three more seconds from where it is now.
@@ -233,7 +244,7 @@ fn most_drift(world: &mut World) -> f64 {
 }
 
 #[test]
-fn a_crowd_whose_target_leaves_no_room_beyond_the_door_comes_to_rest() {
+fn a_crowd_whose_target_is_just_beyond_a_door_squeezes_in_and_comes_to_rest() {
     let mut scene = door_scene(Door { width: 1.0, thickness: 0.2 }, Mind::Seek, 2.0, [60, 0]);
     scene["prefabs"]["east"] = walker(Mind::Seek, 1.0, 2.0);
     for seed in 1..=3 {
@@ -244,6 +255,87 @@ fn a_crowd_whose_target_leaves_no_room_beyond_the_door_comes_to_rest() {
             assert!(most_drift(&mut world) < RADIUS / 2.0);
         }
     }
+}
+
+/// Walkers who go to 8 on the x axis, in a corridor along it that ends at `end`.
+fn dead_end_scene(mind: Mind, width: f64, end: f64, count: u32) -> Value {
+    let side = width / 2.0 - RADIUS;
+    json!({
+        "dt": 1.0 / 30.0,
+        "bounds": { "type": "walls", "min": [-30, -width / 2.0], "max": [end, width / 2.0] },
+        "prefabs": { "east": walker(mind, 8.0, 3.0) },
+        "spawn": [{ "prefab": "east", "count": count, "min": [-20, -side], "max": [6, side] }],
+    })
+}
+
+/// Checks for half a minute that nobody changes places.
+#[track_caller]
+fn assert_stays_at_rest(world: &mut World, case: &str) {
+    for _ in 0..10 {
+        let drift = most_drift(world);
+        assert!(drift < RADIUS, "one has drifted by {drift} in {case}");
+    }
+}
+
+#[test]
+fn a_crowd_at_its_target_in_a_corridor_comes_to_rest() {
+    for mind in MINDS {
+        for width in [1.5, 3.0, 4.5] {
+            for (end, count) in [(9.5, 12), (9.5, 60), (20.0, 60)] {
+                let mut world = world_with_trees(dead_end_scene(mind, width, end, count), 1);
+                world.step(60 * 30);
+                let case = format!("{count} of {mind:?}, {width} wide, ending at {end}");
+                assert_stays_at_rest(&mut world, &case);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_crowd_that_overflows_the_alcove_of_its_target_comes_to_rest() {
+    let wall = |from: [f64; 2], to: [f64; 2]| json!({ "shape": "segment", "from": from, "to": to, "thickness": 0.1 });
+    let mut obstacles = vec![wall([9.5, -0.75], [9.5, 0.75])];
+    for side in [1.0, -1.0] {
+        obstacles.push(wall([5.8, 0.75 * side], [9.5, 0.75 * side]));
+        obstacles.push(wall([5.8, 0.75 * side], [5.8, 20.0 * side]));
+    }
+    for mind in MINDS {
+        for seed in 1..=3 {
+            let scene = json!({
+                "dt": 1.0 / 30.0,
+                "obstacles": obstacles,
+                "prefabs": { "east": walker(mind, 8.0, 3.0) },
+                "spawn": [{ "prefab": "east", "count": 60, "min": [-4, -3], "max": [4, 3] }],
+            });
+            let mut world = world_with_trees(scene, seed);
+            world.step(180 * 30);
+            assert_stays_at_rest(&mut world, &format!("{mind:?} with seed {seed}"));
+        }
+    }
+}
+
+#[test]
+fn a_hundred_walkers_all_leave_through_a_long_narrow_passage() {
+    let door = Door { width: 1.0, thickness: 5.0 };
+    for mind in MINDS {
+        let mut scene = door_scene(door, mind, 2.0, [100, 0]);
+        scene["spawn"][0]["min"] = json!([-9, -4]);
+        scene["spawn"][0]["max"] = json!([-3, 4]);
+        assert_all_get_through(&mut world_with_trees(scene, 1), door, 240.0);
+    }
+}
+
+#[test]
+fn a_route_that_was_abandoned_makes_no_difference_to_a_crowd_at_its_target() {
+    let run = |first_leaves: &str| {
+        let scene = dead_end_scene(Mind::MoveTo, 20.0, 20.0, 30);
+        let mut world = world_with_trees(scene, 1);
+        let tree = format!("{{ sequence: [{first_leaves} aim_east, move_to, running] }}");
+        world.load_asset("east.behavior", &tree).unwrap();
+        world.step(60 * 30);
+        positions(&world, None)
+    };
+    assert_eq!(run("aim_west, find_path,"), run(""));
 }
 
 /// The hashes are those of release 0.1.0, in which walkers did nothing about a stall.

@@ -4,12 +4,12 @@
 //! alone. A lock is undone from its front, by the few who are in one of the [`Jam`]s.
 
 use super::contact::{CollisionContext, ContactBody};
-use super::destination::Encounter;
+use super::destination::{Encounter, distance_to_destination};
+use super::doorway::{Doorway, WayAhead};
 use super::right_of_way::{LONGEST_SHUFFLE_IN_RADII, step_along_terrain};
 use crate::agents::agent_state::Stall;
 use crate::agents::storage::AgentStates;
 use crate::base::math::unit_or_zero;
-use crate::space::bounds::{Aabb, Edge};
 use glam::Vec2;
 
 /// A queue is at a standstill when a walker and those round it have stalled for this many seconds. An
@@ -23,16 +23,6 @@ const AHEAD_COSINE: f32 = 0.5;
 const OPPOSITE_COSINE: f32 = -0.3;
 /// Their ways cross if it is under this.
 const CROSSING_COSINE: f32 = 0.7;
-/// A walker is at a doorway if, all alone, it would pass a narrow place within this many steps of
-/// half a radius, and still be making way. That gets it from beside an arch to the inside of the door.
-const STEPS_TO_DOORWAY: u32 = 16;
-/// A narrow place that ends within this many of those steps is behind it. One who has come so far stays
-/// put, or a crowd that gathers just beyond a door would never rest.
-const STEPS_PAST_DOORWAY: u32 = 2;
-/// A narrow place has a wall within this many radii on each side. No arch spans a wider one.
-const WIDEST_DOORWAY_IN_RADII: f32 = 12.0;
-/// Making way means that the cosine between its step and its wanted way is above this.
-const MAKING_WAY_COSINE: f32 = 0.5;
 
 #[derive(Clone, Copy)]
 pub enum Jam {
@@ -82,18 +72,21 @@ impl Surrounded<'_> {
         let beside_or_ahead =
             || pressing().filter(|other| self.bearing_cosine(other) > -AHEAD_COSINE);
         beside_or_ahead().next()?;
+        if is_at_front && self.walker.is_diverted {
+            let is_locked = beside_or_ahead().all(|other| self.stall_of(other).is_impatient);
+            return (is_locked && self.is_at(Doorway::Passage)).then_some(Jam::Arch);
+        }
         let is_at_standstill =
             |body: &ContactBody| self.stall_of(body).seconds >= STANDSTILL_SECONDS;
-        let jam = if is_at_front && self.walker.is_diverted {
-            beside_or_ahead().all(|other| self.stall_of(other).is_impatient).then_some(Jam::Arch)
-        } else {
-            // Walkers whose ways cross can form an arch in which each has another ahead of it.
-            let is_crossed =
-                || beside_or_ahead().any(|other| self.parts_ways(other, CROSSING_COSINE));
-            let jam = || if is_crossed() { Jam::Arch } else { Jam::Queue };
-            beside_or_ahead().chain([self.walker]).all(is_at_standstill).then(jam)
-        };
-        jam.filter(|_| self.is_at_doorway())
+        if !beside_or_ahead().chain([self.walker]).all(is_at_standstill) {
+            return None;
+        }
+        // Walkers whose ways cross can form an arch in which each has another ahead of it.
+        let is_crossed = beside_or_ahead().any(|other| self.parts_ways(other, CROSSING_COSINE));
+        let jam = if is_crossed { Jam::Arch } else { Jam::Queue };
+        // Inside a corridor, a lock is undone from its front.
+        let doorway = if is_at_front { Doorway::Passage } else { Doorway::Mouth };
+        self.is_at(doorway).then_some(jam)
     }
 
     /// The wedge behind the idle neighbour who is most squarely in its way, if it has not arrived.
@@ -164,32 +157,29 @@ impl Surrounded<'_> {
         Encounter { walker, other, states, context }.is_at_destination()
     }
 
-    /// Whether the walls would let it through a narrow place, if no other agent were there.
-    fn is_at_doorway(&self) -> bool {
-        let terrain = self.context.environment.terrain(self.walker.radius);
-        let length = LONGEST_SHUFFLE_IN_RADII * self.walker.radius;
-        let across = self.way.perp() * (WIDEST_DOORWAY_IN_RADII * self.walker.radius);
-        // In a large crowd most are far from any wall.
-        let range = STEPS_TO_DOORWAY as f32 * length + across.length();
-        let position = self.walker.position;
-        let is_by_wall =
-            terrain.bounds.edge == Edge::Walls && !terrain.bounds.contains(position, range);
-        if !is_by_wall && !terrain.obstacles.any_near(Aabb::point(position), range.into()) {
-            return false;
-        }
+    /// Whether it is at a door, or at a doorway of this shape that has room inside.
+    fn is_at(&self, doorway: Doorway) -> bool {
+        let Self { walker, way, states, context, .. } = *self;
+        let way_ahead = WayAhead {
+            terrain: context.environment.terrain(walker.radius),
+            start: walker.position,
+            direction: way,
+            length: distance_to_destination(walker, way, states, context),
+        };
+        // A crowd can spread out beyond a door, but a corridor that is full takes nobody more.
+        way_ahead.leads_through(Doorway::Door)
+            || (way_ahead.leads_through(doorway)
+                && way_ahead.place_inside().is_some_and(|place| !self.is_anyone_waiting_at(place)))
+    }
 
-        let mut position = position;
-        let mut last_step = Vec2::ZERO;
-        let mut is_narrow = false;
-        for step in 0..STEPS_TO_DOORWAY {
-            let next = step_along_terrain(&terrain, position, self.way * length);
-            last_step = next - position;
-            is_narrow = is_narrow
-                || (step >= STEPS_PAST_DOORWAY
-                    && !terrain.is_clear(position, position + across)
-                    && !terrain.is_clear(position, position - across));
-            position = terrain.bounds.confine_if_wrapped(next);
-        }
-        is_narrow && last_step.dot(self.way) > MAKING_WAY_COSINE * length
+    /// Whether a stalled walker stands where this one would touch it. This looks at
+    /// every agent, which only the few at a mouth or at the front of a lock have cause to do.
+    fn is_anyone_waiting_at(&self, place: Vec2) -> bool {
+        let CollisionContext { columns, archetypes, environment } = *self.context;
+        (0..columns.len()).any(|slot| {
+            self.states.get(slot).is_some_and(|state| state.stall.is_some())
+                && environment.bounds.offset(place, columns.position(slot)).length()
+                    < self.walker.radius + archetypes.compiled_of(columns, slot).radius
+        })
     }
 }

@@ -8,13 +8,16 @@
 //!    too many to list, [`pairless`] gets the same result from a [`body_tree`].
 //!
 //! That alone can leave walkers locked for good. [`stalls`] notices those who are held up, [`jams`]
-//! tells which of them can do something about it, and [`right_of_way`] makes room for those.
+//! tells which of them can do something about it, [`attempts`] plans what they do, and
+//! [`right_of_way`] makes room for them.
 
+mod attempts;
 mod body_tree;
 mod broad_phase;
 pub mod clearance;
 mod contact;
 mod destination;
+mod doorway;
 mod jams;
 mod narrow_phase;
 mod pairless;
@@ -37,9 +40,12 @@ use right_of_way::{RightOfWay, shuffle_length, willing_step};
 use stalls::Stalls;
 use std::ops::Range;
 
-/// An agent's reach has its clearance with this margin, and this many times its step. A walker
-/// takes only half of any gap, so it has to mind those within twice its step.
+/// An agent's reach includes this many times its clearance. That covers the
+/// [`sidestep::COMFORT_MARGIN`] at which steps begin to bend, with some to spare for rounding.
 const REACH_PER_CLEARANCE: f32 = 1.01;
+const _: () = assert!(REACH_PER_CLEARANCE > sidestep::COMFORT_MARGIN);
+/// It also includes this many times its step. A walker takes only half of any gap, so it has to mind
+/// those within twice its step. The other half step is a margin.
 const REACH_PER_STEP: f32 = 2.5;
 
 /// Working memory for collisions.

@@ -157,6 +157,7 @@ impl Search for Collisions<'_> {
     /// the nearest are the likeliest.
     fn bound(&self, extent: &Extent) -> f32 {
         let step = self.body.goal - self.body.position;
+        // Comfort plays no part here. Its margin is borrowed because it is ample for rounding.
         let radii = (self.body.radius + extent.radius) * COMFORT_MARGIN;
         let range = radii + BOUND_MARGIN * step.abs().element_sum();
         let area = Aabb { min: extent.paths.min - range, max: extent.paths.max + range };
@@ -167,6 +168,8 @@ impl Search for Collisions<'_> {
         // One that stands still cannot be blocked.
         let is_settled =
             self.is_blocked || (self.is_bumped && self.body.goal == self.body.position);
+        // No bound is above infinity, so that ends the search. The lowest finite number lets every
+        // bound through but the negative infinity of those that cannot be met.
         if is_settled { f32::INFINITY } else { f32::MIN }
     }
 

@@ -6,11 +6,13 @@
 //! while it has the right of way. After a few attempts that gain no ground it makes no more, so a
 //! crowd that has nowhere to go comes to rest.
 
+use super::attempts::{AHEAD_IN_RADII, MOST_ATTEMPTS, begin_attempt};
 use super::contact::{CollisionContext, ContactBody};
-use super::jams::{Jam, Surrounded};
+use super::destination::tree_destination;
+use super::jams::Surrounded;
 use super::narrow_phase::NarrowPhase;
 use super::right_of_way::{EXPECTED_TOUCHING, shuffle_length, step_along_terrain};
-use crate::agents::agent_state::{AgentState, Blackboard, Stall};
+use crate::agents::agent_state::{AgentState, Stall};
 use crate::agents::columns::Columns;
 use crate::agents::storage::{AgentStates, Agents};
 use crate::base::math::unit_or_zero;
@@ -32,8 +34,9 @@ const LEAST_PROGRESS: f32 = 0.1;
 /// One whose step is this many radii or more never counts as held up. It loses most of nearly every
 /// step to some neighbour, and may cross a whole crowd all the same.
 const LONGEST_WALKING_STEP_IN_RADII: f32 = 32.0;
-/// A patient walker's progress is held against at most this many seconds' way. So whatever a tree's walk
-/// counts as progress in its window of a second also ends a stall.
+/// A patient walker is free once it has covered [`LEAST_PROGRESS`] of the distance that it wanted to
+/// go, counted over at most this many seconds. A tree's `move_to` asks for the same share over a whole
+/// second. This is shorter, so that a walker whose tree sees progress is never taken to be stalled.
 const LONGEST_RECKONING: f32 = 0.8;
 /// While it is patient, it presses on only if it keeps this share of its first speed and direction.
 const STEADY_SHARE: f32 = 0.7;
@@ -45,17 +48,6 @@ const LONGEST_SLACK: f32 = 0.5;
 const LOOK_PERIOD: f32 = 0.25;
 /// It has got free when it has gained this many radii.
 const FREEING_GAIN_IN_RADII: f32 = 2.0;
-/// The first detour round an idle agent goes this many times the sum of the two radii aside.
-const FIRST_DETOUR: f32 = 1.5;
-/// A detour then goes this many times that sum ahead, and as far again as it went aside.
-const PASSING_DISTANCE: f32 = 1.5;
-/// Any other attempt goes this many radii ahead, and twice as far again as it went aside.
-const AHEAD_IN_RADII: f32 = 6.0;
-/// Among walkers that give way, this many attempts go straight ahead before any goes aside.
-const STRAIGHT_ATTEMPTS: u8 = 2;
-/// Attempts go to either side in turn, and twice as far each time round. So the last of this many
-/// gets round a row of about eight.
-const MOST_ATTEMPTS: u8 = 8;
 
 #[derive(Clone, Copy, Default)]
 pub struct StalledWalker {
@@ -114,7 +106,7 @@ impl Stalls {
             let Some(state) = states.get_mut(slot) else { return false };
             let archetype = archetypes.compiled_of(columns, slot);
             let has_other_plans = state.stall.is_some_and(|stall| {
-                stall.destination.distance(tree_destination(state)) > archetype.radius
+                stall.destination.distance(destination_of(state)) > archetype.radius
             });
             if has_other_plans || !matches!(archetype.body, Body::Walker(_)) {
                 state.stall = None;
@@ -170,7 +162,7 @@ impl Stalls {
         {
             state.stall = Some(Stall {
                 wanted: wanted_step / dt,
-                destination: tree_destination(state),
+                destination: destination_of(state),
                 ..Stall::default()
             });
             let id = columns.id[body.slot as usize];
@@ -235,10 +227,9 @@ fn roams(archetype: &CompiledArchetype) -> bool {
     actions.any(|(_, action)| matches!(action, Action::TargetNearby { .. } | Action::TargetAway))
 }
 
-/// Where an agent's tree takes it: the end of its route if it has planned one, or else its target.
-fn tree_destination(state: &AgentState) -> Vec2 {
-    let Blackboard { route, target, .. } = &state.blackboard;
-    if route.goal == Vec2::ZERO { target.unwrap_or_default() } else { route.goal }
+/// What a stall keeps of a tree's destination. It only serves to notice a change.
+fn destination_of(state: &AgentState) -> Vec2 {
+    tree_destination(&state.blackboard).unwrap_or_default()
 }
 
 #[inline(always)]
@@ -300,30 +291,6 @@ fn look_round(
         begin_attempt(&mut stall, jam, body.radius);
     }
     states[slot].stall = Some(stall);
-}
-
-fn begin_attempt(stall: &mut Stall, jam: Jam, radius: f32) {
-    // How far aside the detour of this number goes, in units of the first.
-    let detour = |number: u8| {
-        let side = if number.is_multiple_of(2) { 1.0 } else { -1.0 };
-        side * f32::from(1u8 << (number / 2))
-    };
-    match jam {
-        Jam::Wedge { course, side, radii } => {
-            stall.course = course;
-            stall.aside = detour(stall.attempts) * side * FIRST_DETOUR * radii;
-            stall.ahead = PASSING_DISTANCE * radii + stall.aside.abs();
-        }
-        // A crowd that does not make room for a straight attempt has nowhere to go.
-        Jam::Queue if stall.attempts >= STRAIGHT_ATTEMPTS => return,
-        Jam::Arch | Jam::Queue | Jam::Counterflow => {
-            let detours = stall.attempts.checked_sub(STRAIGHT_ATTEMPTS);
-            stall.course = Vec2::ZERO;
-            stall.aside = detours.map_or(0.0, detour) * 2.0 * radius;
-            stall.ahead = AHEAD_IN_RADII * radius + 2.0 * stall.aside.abs();
-        }
-    }
-    stall.attempts += 1;
 }
 
 /// What a stalled walker did on one tick.
