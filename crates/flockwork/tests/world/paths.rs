@@ -130,3 +130,36 @@ fn a_tree_takes_a_path_up_where_it_left_it_and_begins_again_once_it_has_arrived(
     spawn_at(&mut world, "guard", path[0], 0.0);
     assert!(passes(&mut world, &path.repeat(2), 60.0));
 }
+
+#[test]
+fn from_start_takes_each_body_along_the_whole_path_wherever_it_begins() {
+    let path = vec![[0.0, 0.0], [10.0, 10.0], [10.0, 0.0], [0.0, 10.0], [0.0, 0.0]];
+    for body in bodies() {
+        for closed in [false, true] {
+            for (at, heading) in [([0.0, 1.6], -1.6), ([0.0, 5.0], 1.6), ([11.0, 4.0], 0.0)] {
+                let rule = json!({
+                    "type": "followPath", "points": path, "closed": closed, "fromStart": true,
+                });
+                let prefab = json!({ "body": body, "steering": { "rules": [rule] } });
+                let mut world = world(json!({ "prefabs": { "me": prefab } }));
+                spawn_at(&mut world, "me", at, heading);
+                assert!(passes(&mut world, &path, 70.0), "{body} from {at:?}");
+                world.step(1200);
+                let is_resting = world.inspect(1).unwrap().speed.abs() < 0.05;
+                assert_eq!(is_resting, !closed, "{body} from {at:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn from_start_is_written_only_once_it_is_set() {
+    let mut world = steering_world(json!([{ "type": "followPath" }]));
+    let id = spawn_at(&mut world, "me", [3.0, 0.0], 0.0);
+    let rule = "/prefabs/me/steering/rules/0";
+    assert!(!world.get(rule).unwrap().contains("fromStart"));
+    assert_near(rule_moves(&world, id)[0], [1.0, 0.0]);
+
+    world.set(&format!("{rule}/fromStart"), "true").unwrap();
+    assert_near(rule_moves(&restored(&world), id)[0], [-1.0, 0.0]);
+}

@@ -82,11 +82,20 @@ impl PathLine<'_> {
         PathPlace { edge: point.edge as u32, share: share.min(1.0) as f32 }
     }
 
-    /// Whether one place lies beyond another. On a closed path that is so for half of the way round.
+    /// Whether one place lies beyond another. On a closed path it does if it is less than half of the
+    /// path's length further on.
     pub fn is_beyond(&self, place: PathPlace, other: PathPlace) -> bool {
-        let is_over_the_seam =
-            2 * u64::from(place.edge.abs_diff(other.edge)) > self.edge_count() as u64;
-        (place > other) != (self.is_closed && is_over_the_seam)
+        // No edge of a closed path is over half of its length, so places on one need no measuring.
+        let is_over_the_seam = self.is_closed
+            && place.edge != other.edge
+            && (self.length_up_to(place) - self.length_up_to(other)).abs()
+                > self.length_before(self.edge_count()) / 2.0;
+        (place > other) != is_over_the_seam
+    }
+
+    fn length_up_to(&self, place: PathPlace) -> f64 {
+        let point = self.point_at(place);
+        self.length_before(point.edge) + self.length_into_edge(point)
     }
 
     fn length_into_edge(&self, point: PathPoint) -> f64 {
@@ -176,5 +185,22 @@ impl PathLine<'_> {
             remaining -= length;
         }
         Aim { point, is_end: !self.is_closed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_start_of_a_closed_path_of_two_points_lies_beyond_its_end() {
+        let points = [Point::from([0.0, 0.0]), Point::from([10.0, 0.0])];
+        let line = PathLine { points: &points, is_closed: true, look_ahead: 1.5 };
+        // Each of these is a little further round than the one before it.
+        let lap = [(0, 0.1), (0, 0.9), (1, 0.1), (1, 0.9), (0, 0.1)];
+        for pair in lap.map(|(edge, share)| PathPlace { edge, share }).windows(2) {
+            assert!(line.is_beyond(pair[1], pair[0]));
+            assert!(!line.is_beyond(pair[0], pair[1]));
+        }
     }
 }

@@ -5,7 +5,7 @@
 //! on each tick, and the next tick takes only a point that follows on from that mark.
 //!
 //! Where a path folds within one look-ahead, the point to aim for may be just where the agent is.
-//! One that is caught so has *stalled*. From then on its mark only goes forward, and jumps to each
+//! One that stays there is *caught*. From then on its mark only goes forward, and jumps to each
 //! aim that it comes near.
 
 mod line;
@@ -29,6 +29,10 @@ rule! {
         pub closed: bool = false,
         /// It aims this far along the path from the point that it has come to.
         pub look_ahead: Positive = 1.5,
+        /// Whether it goes to the first point before it follows the path. If not, which is the
+        /// default, it joins the path wherever it meets it.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub from_start: Option<bool> = None,
     }
 }
 
@@ -36,10 +40,10 @@ rule! {
 const JOINING_COST: f64 = 0.5;
 /// The path folds if the point to aim for is nearer than this many look-aheads.
 const FOLDED_AIM: f64 = 0.9;
-/// An agent has stalled when it has got no further for this many seconds since it was in a fold, or
+/// An agent is caught when it has got no further for this many seconds since it was in a fold, or
 /// behind an edge that it had reached. That is long enough to turn round at a hairpin.
-const STALL_SECONDS: f32 = 2.0;
-/// One that has stalled counts as being at its aim when that is this many look-aheads away.
+const CAUGHT_SECONDS: f32 = 2.0;
+/// One that is caught counts as being at its aim when that is this many look-aheads away.
 const REACHED_AIM: f64 = 0.5;
 
 fn follower_of(agent: SteeredAgent) -> Follower {
@@ -51,6 +55,8 @@ struct Journey<'a> {
     line: PathLine<'a>,
     /// The line's digest.
     path: u32,
+    /// Whether the path may be joined only at its first point.
+    is_from_start: bool,
     follower: Follower,
     environment: &'a Environment,
 }
@@ -78,8 +84,12 @@ impl Journey<'_> {
     fn join(&self) -> Option<PathMark> {
         // This is how a round trip begins at its start, and not at its end.
         let start = PathPlace::default();
-        if !self.line.is_closed && self.is_within(self.line.point_at(start), 1.0) {
+        let prefers_start = self.is_from_start || !self.line.is_closed;
+        if prefers_start && self.is_within(self.line.point_at(start), 1.0) {
             return Some(self.first_mark(start));
+        }
+        if self.is_from_start {
+            return None;
         }
         let nearest = self.line.nearest_point(self.follower);
         let has_joined =
@@ -92,6 +102,9 @@ impl Journey<'_> {
         let kept = marks.iter().find(|mark| mark.path == self.path && self.goes_on_from(mark));
         match kept.copied().or_else(|| self.join()) {
             Some(mut mark) => (self.advance(&mut mark), Some(mark)),
+            None if self.is_from_start => {
+                (Aim { point: self.line.point_at(PathPlace::default()), is_end: false }, None)
+            }
             // Until it has joined the path, it is free to make for any part of it.
             None => (self.line.aim(self.line.nearest_point(self.follower)), None),
         }
@@ -100,17 +113,17 @@ impl Journey<'_> {
     /// Moves a mark on to where the agent now is, and returns what it aims for from there.
     fn advance(&self, mark: &mut PathMark) -> Aim {
         let line = &self.line;
-        let has_stalled = mark.stalled_seconds >= STALL_SECONDS;
-        let way = if has_stalled { Way::Forward } else { Way::Either };
+        let is_caught = mark.stalled_seconds >= CAUGHT_SECONDS;
+        let way = if is_caught { Way::Forward } else { Way::Either };
         let mut point = line.nearest_point_after(line.point_at(mark.place), way, self.follower);
         let mut aim = line.aim(point);
-        if has_stalled && self.is_within(aim.point, REACHED_AIM) {
+        if is_caught && self.is_within(aim.point, REACHED_AIM) {
             point = aim.point;
             aim = line.aim(point);
         }
         mark.place = line.place_of(point);
         mark.next_tick = (self.environment.tick as u32).wrapping_add(1);
-        if has_stalled {
+        if is_caught {
             return aim;
         }
 
@@ -135,9 +148,20 @@ impl FollowPath {
         }
     }
 
+    fn is_from_start(&self) -> bool {
+        self.from_start.unwrap_or(false)
+    }
+
     fn journey<'a>(&'a self, agent: SteeredAgent, environment: &'a Environment) -> Journey<'a> {
         let line = self.line();
-        Journey { line, path: line.digest(), follower: follower_of(agent), environment }
+        let is_from_start = self.is_from_start();
+        Journey {
+            line,
+            path: line.digest(),
+            is_from_start,
+            follower: follower_of(agent),
+            environment,
+        }
     }
 
     /// A mark at the nearest point, for an agent that has been on its way without leaving any. It
@@ -154,9 +178,11 @@ impl Steer for FollowPath {
     fn steer(&self, context: &mut RuleContext) {
         let line = self.line();
         let path = line.digest();
+        let is_from_start = self.is_from_start();
         let environment = context.environment;
         context.steer_each_agent(&|context, agent| {
-            let journey = Journey { line, path, follower: follower_of(agent), environment };
+            let journey =
+                Journey { line, path, is_from_start, follower: follower_of(agent), environment };
             let (aim, mark) = journey.proceed(context.paths.marks_of(agent.slot));
             if let Some(mark) = mark {
                 context.new_marks.push(NewMark { slot: agent.slot as u32, mark });
@@ -169,7 +195,10 @@ impl Steer for FollowPath {
     fn stop(&self, context: &mut RuleContext, agent: SteeredAgent) -> Option<Stop> {
         let end = self.points.last().filter(|_| !self.closed)?;
         let journey = self.journey(agent, context.environment);
-        let (aim, _) = journey.proceed(context.paths.marks_of(agent.slot));
+        let (aim, mark) = journey.proceed(context.paths.marks_of(agent.slot));
+        if journey.is_from_start && mark.is_none() {
+            return None;
+        }
         let to_aim = aim.point.position.as_vec2() - agent.position;
         Stop::by_way_of(to_aim, end.get() - agent.position, self.look_ahead)
     }
