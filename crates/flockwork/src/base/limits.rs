@@ -40,6 +40,11 @@ impl Limit {
         Self { most, what }
     }
 
+    /// The largest count that is accepted.
+    pub const fn most(self) -> u64 {
+        self.most
+    }
+
     /// Refuses a `count` past the cap.
     pub fn check(self, count: u64) -> Result<()> {
         let Self { most, what } = self;

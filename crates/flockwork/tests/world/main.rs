@@ -24,7 +24,9 @@ mod rules;
 mod saving;
 mod scenes;
 mod terasology;
+mod unison;
 mod walkers;
+mod wrapped_senses;
 
 use flockwork::{Functions, MindView, Placement, World};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,9 +1,8 @@
-//! Routes are found wherever there is a way, and walkers get there.
+//! Routes are found wherever there is a way with a little room to spare, and walkers get there.
 
 mod arriving;
 mod failing;
 mod layouts;
-mod unison;
 mod wrapped;
 
 use crate::*;

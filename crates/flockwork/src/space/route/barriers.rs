@@ -2,6 +2,7 @@
 //! images across wrapped edges, and the walls.
 
 use super::capsule::Capsule;
+use crate::base::limits;
 use crate::space::bounds::Edge;
 use crate::space::obstacles::shape::{LineSegment, Shape, SweptDisc};
 use crate::space::terrain::Terrain;
@@ -46,9 +47,15 @@ impl EdgeId {
     /// A number from 0 to 1. Multiples of the golden ratio keep those of nearby edges far apart.
     fn spread(self) -> f64 {
         const GOLDEN: u32 = 0x9e37_79b9;
-        /// Primes above the number of tiles, and above the number of edges in all of them.
+        /// The first prime above the number of tiles, so that each image of an edge has its own serial.
         const EDGE_STRIDE: u32 = 11;
+        /// A prime above all the serials within the largest polygon, so that obstacles share none.
         const OBSTACLE_STRIDE: u32 = 45_061;
+        const {
+            assert!(EDGE_STRIDE >= (TILES_ACROSS * TILES_ACROSS) as u32);
+            assert!(OBSTACLE_STRIDE as u64 >= limits::POINTS.most() * EDGE_STRIDE as u64);
+            assert!(limits::POINTS.most() <= u16::MAX as u64, "an edge's index must fit its field");
+        }
         let within_obstacle = u32::from(self.edge) * EDGE_STRIDE + u32::from(self.tile);
         let serial = self.obstacle.wrapping_mul(OBSTACLE_STRIDE).wrapping_add(within_obstacle);
         f64::from(serial.wrapping_mul(GOLDEN)) / f64::from(u32::MAX)

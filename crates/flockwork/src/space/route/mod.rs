@@ -1,8 +1,8 @@
 //! Routes round obstacles.
 //!
 //! There are two searches, and [`planner`] chooses between them. [`corner_search`] is quick, and
-//! gives a *roomy* route. [`outline_search`] finds a way wherever there is one, and gives a *close*
-//! route, which may brush past obstacles and whose corners must not be cut.
+//! gives a *roomy* route. [`outline_search`] finds a way wherever a body 5% wider would have one,
+//! and gives a *close* route, which may brush past obstacles and whose corners must not be cut.
 
 mod barriers;
 mod capsule;
@@ -24,10 +24,9 @@ pub const KEPT_WAYPOINTS: usize = 4;
 /// A close route keeps one fewer, since its last entry holds [`CLOSE_MARK`].
 const KEPT_CLOSE_WAYPOINTS: usize = KEPT_WAYPOINTS - 1;
 
-/// These two lie far beyond any place in a world. They stand in spare entries of `waypoints`, which
-/// every snapshot format saves. One marks a close route, and the other replaces a waypoint that a
-/// body is no longer walking to.
+/// In the last entry of `waypoints`, this says that the route is close. No world has such a place.
 const CLOSE_MARK: Vec2 = Vec2::MAX;
+/// In the first entry of a finished route, this says that the body has since got another target.
 const LEFT_MARK: Vec2 = Vec2::MIN;
 
 /// A body that is this many radii from a waypoint is on it. It slides past what it then brushes.
@@ -35,6 +34,19 @@ const ON_WAYPOINT_RADII: f32 = 0.1;
 
 /// The first few waypoints of a way to `goal`. When they run out before it, the rest is
 /// planned from there. So a route has a fixed size and is never allocated.
+///
+/// The released snapshot format has just these four fields. So whatever else a route must remember is
+/// kept in the spare entries of `waypoints`, which are those from `count` on:
+///
+/// | Entry | What it holds |
+/// | --- | --- |
+/// | `count` | The waypoint that was taken last, which the body is walking to. |
+/// | The last | [`CLOSE_MARK`], if the route is close. |
+/// | The first, once the route is finished | Its last waypoint, the end of a stroll, or [`LEFT_MARK`]. |
+/// | The second, once the route is finished | The origin, if the route was one straight line. |
+///
+/// Spare entries are saved, and later ticks read them, but the released hash leaves them out. Two
+/// worlds that differ only there have the same hash until their bodies move differently.
 #[derive(Clone, Copy, Default)]
 pub struct Route {
     pub goal: Vec2,

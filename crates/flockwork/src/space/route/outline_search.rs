@@ -6,10 +6,13 @@
 //! - straight toward the goal, where that line is a tangent, as far as the next outline;
 //! - along a shortcut, which is a tangent that leads to some outline.
 //!
-//! The first two find a way whenever there is one. Among just the outlines met so far, the shortest
-//! way ends with a tangent to the goal. That line either gets there or meets a new outline, and the
-//! outlines are finite. The shortcuts only make the way shorter. No node has more than a few links,
-//! so the time grows about in step with the number of corners.
+//! The outlines keep 4% to 5% of the body's radius clear of the obstacles (see `barriers.rs`), so a
+//! gap with less to spare is closed to this search.
+//!
+//! The first two links find a way whenever the outlines leave one. Among just the outlines met so
+//! far, the shortest way ends with a tangent to the goal. That line either gets there or meets a new
+//! outline, and the outlines are finite. The shortcuts only make the way shorter. No node has more
+//! than a few links, so the time grows about in step with the number of corners.
 
 use super::barriers::{Barriers, EdgeId, Line};
 use super::capsule::is_cap;

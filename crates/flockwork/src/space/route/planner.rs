@@ -74,7 +74,7 @@ impl RoutePlanner {
         }
         // The corner search does not cross edges. And where it has just failed, it is likely to
         // fail again, or else to undo the progress along the close route.
-        let route = if is_across_edge || last.is_close() {
+        let route = if is_across_edge || (last.is_close() && is_same_journey(last, goal, terrain)) {
             self.plan_close(from, goal, terrain).or_else(|| self.plan_roomy(from, goal, terrain))
         } else {
             self.plan_roomy(from, goal, terrain).or_else(|| self.plan_close(from, goal, terrain))
@@ -179,6 +179,12 @@ impl Chart {
                 && self.tight.is_fenced_off(from.as_dvec2(), goal.as_dvec2())
                 && can_be_fenced_in(from, terrain))
     }
+}
+
+/// Whether a route to `goal` carries on from the last one. It does if the goal is the same. It also
+/// does if the last was unfinished and its goal is in sight of this one, as when the goal is moving.
+fn is_same_journey(last: &Route, goal: Vec2, terrain: &Terrain) -> bool {
+    last.goal == goal || (last.has_more() && terrain.sweep_far(last.goal, goal).is_none())
 }
 
 fn failure_key(from: Vec2, goal: Vec2) -> [u32; 4] {

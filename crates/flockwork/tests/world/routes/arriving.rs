@@ -5,6 +5,7 @@ use super::*;
 use rand::RngExt;
 
 /// A way is promised for a body that would also get through if it were this many times as wide.
+/// Routes keep up to 5% of the radius clear of obstacles, and the last thousandth is for rounding.
 const MARGIN: f64 = 1.051;
 
 /// Sends a walker on a way that is known to exist, and to be at most `length` long.

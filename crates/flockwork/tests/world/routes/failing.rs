@@ -25,7 +25,8 @@ fn a_search_that_failed_succeeds_once_the_world_has_changed() {
         |world| world.set("/bounds/type", "\"wrap\"").unwrap(),
         |world| world.set("/prefabs/runner/body/radius", "0.2").unwrap(),
     ];
-    // The second door is too near the body's width to be sure of either way.
+    // The body is 0.6 wide, and neither door gives it a route. A fence proves that for the first. The
+    // second is too wide to be fenced off, so the planner remembers that failure by itself.
     for door in [0.5, 0.6] {
         for (case, change) in changes.iter().enumerate() {
             let mut errand = divided_room(door);

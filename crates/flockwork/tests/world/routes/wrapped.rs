@@ -1,77 +1,9 @@
-//! In wrapped bounds, trees sense and go across the edges. Each world here goes from −20 to 20.
+//! In wrapped bounds, routes go across the edges. Each world here goes from −20 to 20.
 
 use super::*;
 
-/// A world with one walker at (19, 0), who faces up and has this tree.
-fn beside_the_edge(tree: &str) -> World {
-    let pet = json!({
-        "parent": "greenDeer",
-        "behavior": "tree",
-        "findNearbyPlayers": { "searchRadius": 5 },
-    });
-    let mut world = world(json!({
-        "bounds": { "type": "wrap" },
-        "assets": { "tree.behavior": tree },
-        "prefabs": { "pet": pet },
-    }));
-    spawn_at(&mut world, "pet", [19.0, 0.0], std::f64::consts::FRAC_PI_2);
-    world.set_player(Some([-19.0, 0.0])).unwrap();
-    world
-}
-
 fn wrapped_errand(obstacles: Value, from: [f64; 2], to: [f64; 2]) -> Errand {
     Errand::new(json!({ "bounds": { "type": "wrap" }, "obstacles": obstacles }), DEER, from, to)
-}
-
-#[test]
-fn every_test_of_the_players_distance_goes_across_the_edge() {
-    for leaves in [
-        "{ condition: { componentPresent: FindNearbyPlayers, \
-         values: ['N charactersWithinRange nonEmpty'] } }",
-        "followCharacter, { continue_following_check: { minDistance: 1.9, maxDistance: 2.1 } }",
-        "followCharacter, check_attack_stop",
-        "followCharacter, damage_followed_entity",
-        "target_character, check_target_stop",
-        "flee_from_character, check_flee_continue",
-    ] {
-        let tree = format!("{{ sequence: [{leaves}, {{ log: {{ message: near }} }}] }}");
-        let mut world = beside_the_edge(&tree);
-        world.step(1);
-        assert!(world.messages().iter().any(|line| line.ends_with("near")), "{leaves}");
-    }
-}
-
-#[test]
-fn a_walker_looks_at_the_player_and_goes_there_the_short_way() {
-    let mut world = beside_the_edge("{ sequence: [target_character, look_at] }");
-    world.step(1);
-    assert!(world.agents(None).heading[0].abs() < 1e-6);
-
-    let mut world =
-        beside_the_edge("{ sequence: [followCharacter, set_target_to_followed_entity, move_to] }");
-    world.step(300);
-    assert!(distance(position(&world, 1), [-19.0, 0.0]) < 0.3);
-}
-
-#[test]
-fn a_walker_flees_away_from_a_player_who_is_across_the_edge() {
-    let mut world =
-        beside_the_edge("{ sequence: [flee_from_character, { lookup: { tree: flee } }] }");
-    world.step(60);
-    let [x, _] = position(&world, 1);
-    assert!((14.0..17.0).contains(&x), "{x}");
-}
-
-#[test]
-fn home_is_near_for_one_that_has_crossed_the_edge() {
-    let mut world = beside_the_edge(
-        "{ sequence: [followCharacter, set_target_to_followed_entity, move_to, \
-         { condition: { componentPresent: TerritoryDistance, values: ['distanceSquared < 5'] } }, \
-         set_target_territory, move_to, running] }",
-    );
-    world.set("/prefabs/pet/territoryDistance", "true").unwrap();
-    world.step(600);
-    assert!(distance(position(&world, 1), [19.0, 0.0]) < 0.3);
 }
 
 #[test]
@@ -141,4 +73,23 @@ fn a_flock_gathers_the_short_way() {
     run_commands(&mut world, &["assign herd flock"]);
     world.step(16 * 60);
     assert!(distance(position(&world, 1), position(&world, 2)) < 1.0);
+}
+
+#[test]
+fn a_route_across_the_edge_has_no_bearing_on_the_next_one_to_elsewhere() {
+    let circle = |x: f64| json!({ "shape": "circle", "at": [x, 0], "radius": 1 });
+    let hash_after = |first_goal: [f64; 2]| {
+        let obstacles = json!([circle(13.0), circle(0.0)]);
+        let mut errand = wrapped_errand(obstacles, [16.0, 0.0], first_goal);
+        errand
+            .world
+            .load_asset("errand.behavior", "{ sequence: [aim, find_path, route] }")
+            .unwrap();
+        errand.world.step(1);
+        errand.goal.set([10.0, 0.0]);
+        errand.world.step(1);
+        assert_eq!(errand.routes.get(), 2);
+        errand.world.hash()
+    };
+    assert_eq!(hash_after([-17.0, 0.0]), hash_after([16.0, 5.0]));
 }

@@ -1,7 +1,9 @@
 //! A hive in unison goes through its members in the order of storage, which changes no result.
 
-use super::*;
+use crate::*;
+use flockwork::{Me, Outcome, Tools};
 use std::cell::RefCell;
+use std::rc::Rc;
 
 /// So many deer are sorted by place on their first tick, which is far from the order of their ids.
 fn large_hive(tree: &str) -> World {
