@@ -23,14 +23,17 @@ pub fn check(before: &State, after: &State) -> Result<()> {
             result.within("groups").within(&archetype.prefab).within("prefabs")?;
         }
         if archetype.settings.solid_radius() > old.solid_radius() {
-            grown = Some(archetype);
+            // A body that was a bird's took no room at all, whatever its radius.
+            let changed_key = if old.solid_radius().is_some() { "radius" } else { "type" };
+            grown = Some((archetype, changed_key));
         }
     }
-    grown.map_or(Ok(()), |archetype| check_room(after, archetype))
+    grown.map_or(Ok(()), |(archetype, changed_key)| check_room(after, archetype, changed_key))
 }
 
-/// Refuses a state whose solid agents cannot all be parted, now that `grown` takes more room.
-fn check_room(state: &State, grown: &Archetype) -> Result<()> {
+/// Refuses a state whose solid agents cannot all be parted, now that `grown` takes more room. The
+/// error points at `changed_key` of its body.
+fn check_room(state: &State, grown: &Archetype, changed_key: &str) -> Result<()> {
     let State { environment, archetypes, agents, .. } = state;
     let table = state.table();
     let context = DisplacementContext { columns: &agents.columns, archetypes, table, environment };
@@ -41,6 +44,6 @@ fn check_room(state: &State, grown: &Archetype) -> Result<()> {
         "There is no room for every solid agent with {} of that size. Remove some first.",
         quoted(&grown.prefab)
     );
-    let error = Error::new(ErrorCode::NoRoom, cause).within("radius").within("body");
+    let error = Error::new(ErrorCode::NoRoom, cause).within(changed_key).within("body");
     Err(error.within(&grown.prefab).within("prefabs"))
 }

@@ -14,10 +14,13 @@ use glam::Vec2;
 
 /// An agent that misses this often has found the region full.
 const MOST_TRIES: u32 = 400;
-/// A region that has been widened once is quick to widen again, since that costs nothing.
+/// Once a region has been widened, an agent tries only this often before it is widened again. A miss
+/// no longer refuses the spawn then, so there is no need to make sure that the region is full.
 const MOST_TRIES_WHEN_WIDENED: u32 = 24;
 /// Above this many, the estimate of how many would fit is good enough to refuse a spawn untried.
 const TRUSTED_ESTIMATE: usize = 5000;
+/// The estimate may be a little low, so a count must pass it by one part in this many to be refused.
+const ESTIMATE_SLACK_ONE_IN: usize = 8;
 /// The turn between one seed of a sunflower and the next, which packs a spiral evenly.
 const GOLDEN_ANGLE: f32 = 2.399_963_3;
 
@@ -95,7 +98,10 @@ pub fn place_solids(state: &mut State, region: Region, spawn: SolidSpawn) -> Res
     let State { environment, archetypes, agents, occupancy: kept, .. } = state;
     let bounds = &environment.bounds;
     let estimate = region.estimate_capacity(bounds, radius);
-    if !may_overflow && estimate > TRUSTED_ESTIMATE && count > estimate + estimate / 8 {
+    if !may_overflow
+        && estimate > TRUSTED_ESTIMATE
+        && count > estimate + estimate / ESTIMATE_SLACK_ONE_IN
+    {
         return Err(no_room(count, estimate));
     }
     let is_spiral = gathers && matches!(region, Region::Point(_));

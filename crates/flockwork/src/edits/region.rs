@@ -60,7 +60,7 @@ impl Region {
             }
             (None, None, None, None) => Self::Box(bounds.interior()),
             (_, _, min, _) => {
-                let cause = "Give \"at\", or \"at\" and \"radius\", or \"min\" and \"max\".";
+                let cause = "Give \"at\", \"radius\" or both, or else \"min\" and \"max\".";
                 let key = if min.is_some() { "min" } else { "max" };
                 return Err(Error::invalid(cause).within(key));
             }

@@ -42,6 +42,18 @@ fn walkers_stand_round_a_point_however_many_are_there_already() {
 }
 
 #[test]
+fn birds_that_have_no_room_to_be_walkers_are_refused_at_the_type_of_their_body() {
+    let mut world = world(json!({
+        "bounds": { "type": "walls", "min": [0, 0], "max": [3, 3] },
+        "prefabs": { "crow": { "body": { "type": "bird" } } },
+        "spawn": [{ "prefab": "crow", "count": 100 }],
+    }));
+    let pointer = "/prefabs/crow/body/type";
+    let error = world.set(pointer, "\"walker\"").unwrap_err();
+    assert_eq!((error.code(), error.pointer()), (ErrorCode::NoRoom, Some(pointer)));
+}
+
+#[test]
 fn a_radius_is_taken_only_if_there_is_room_for_it_but_a_recorded_one_replays() {
     let bounds = json!({ "type": "walls", "min": [0, 0], "max": [10, 10] });
     let mut world =
