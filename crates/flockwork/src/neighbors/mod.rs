@@ -7,7 +7,7 @@
 //!
 //! - `fast_scan` takes the commonest case, for many batches at a time.
 //! - `general_scan` takes any search within a radius.
-//! - `nearest_scan` takes a search for the so many nearest. Where the grid would be slow for
+//! - `nearest_scan` takes a search for the k nearest. Where the grid would be slow for
 //!   that, a [`set_search`] builds a [`kd_tree`].
 //!
 //! All three give the same bits as a loop over all pairs would. Brains, which want a list of

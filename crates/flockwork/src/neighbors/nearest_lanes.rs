@@ -1,4 +1,4 @@
-//! Finds the so many nearest for all four lanes of a batch at once.
+//! Finds the k nearest neighbours for all four lanes of a batch at once.
 //!
 //! It lists the batch's candidates, from the grid if they lie close by and otherwise from the k-d
 //! tree. Among them it finds each lane's *cutoff*: the squared distance of the last neighbour that
@@ -157,7 +157,7 @@ impl NearestLanes {
     }
 
     /// Lists the grid's runs within `radius` of the batch. Returns how many entries they hold,
-    /// unless those are too many for so many neighbours.
+    /// unless those are too many to be worth testing for `neighbor_count` neighbours.
     #[inline(always)]
     fn find_runs(
         &mut self,

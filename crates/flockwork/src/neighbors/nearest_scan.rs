@@ -1,4 +1,4 @@
-//! The scan for agents that mind their so many nearest neighbours, at any distance.
+//! The scan for agents that mind a fixed number of nearest neighbours, at any distance.
 //!
 //! Most lanes of a batch are settled together, by [`NearestLanes`]. The neighbours of any other
 //! are found by a search for that lane alone.

@@ -14,7 +14,7 @@ const FULL_TURN_TOLERANCE: f64 = 1e-6;
 pub struct Perception {
     pub radius: f32,
     pub avoidance_radius: f32,
-    /// If set, its neighbours are the so many nearest, at any distance.
+    /// If set, this many of the nearest agents are its neighbours, at any distance.
     pub nearest: Option<u32>,
     /// With `c` the cosine of half the field of view, this is `c · |c|`. Comparing signed squares
     /// saves a square root for each candidate. `None` sees all round.

@@ -102,8 +102,8 @@ impl<'a> SetSearch<'a> {
         &self.memory.found
     }
 
-    /// The tree, for a batch that the grid could not serve. It is built only once so many have had
-    /// to do without it that it would have paid for itself.
+    /// The tree, for a batch that the grid could not serve. It is built only once the searches made
+    /// without it have cost as much as building it does.
     pub fn tree_for_batch(&mut self) -> Option<&KdTree> {
         if !self.memory.is_built
             && pay(&mut self.memory.credit, COST_OF_LONE_SEARCHES).is_continue()

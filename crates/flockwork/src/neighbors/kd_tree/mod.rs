@@ -20,10 +20,10 @@ use split::{split, split_off_main_flock};
 use std::ops::Range;
 use wide::f32x4;
 
-/// A node with more agents than this is split. Testing so many costs about as much as testing the
+/// A node with more agents than this is split. Testing this many costs about as much as testing the
 /// boxes of the further nodes would.
 const MOST_PER_LEAF: usize = 12;
-/// Room is made for a node for every so many agents, which is twice what an even crowd needs.
+/// One node is reserved for this many agents. That is twice what an even crowd needs.
 const AGENTS_PER_RESERVED_NODE: usize = 2;
 const ROOT: usize = 0;
 

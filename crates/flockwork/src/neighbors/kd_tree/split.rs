@@ -4,7 +4,7 @@ use super::Entry;
 use crate::neighbors::shortlist::{NO_FLOCK, Population};
 use crate::space::bounds::Aabb;
 
-/// A flock is split from the others first if they are at most one in so many. Its search for other
+/// A flock is split from the others first if they are at most one in this many. Its search for other
 /// flocks then never has to pick them out from among its own members.
 const FEW_OTHERS_ONE_IN: usize = 8;
 
