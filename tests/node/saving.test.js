@@ -101,3 +101,14 @@ test("a damaged, newer or oversized link is refused with the reason", async () =
     await assert.rejects(open(await toLink({ ...recording, ...change })), { code });
   }
 });
+
+test("a saved form that is given to the wrong function is told which is the right one", async () => {
+  const world = await createWorld("deer");
+  const link = await toLink(world.recording());
+  await assert.rejects(toLink(world), /world\.recording\(\)/);
+  await assert.rejects(toLink(world.scene()), /world\.recording\(\)/);
+  for (const open of [createWorld, replay]) {
+    await assert.rejects(open(world.snapshot()), /restoreWorld/);
+    await assert.rejects(open(`https://example.org/${link}`), /fromLink/);
+  }
+});

@@ -5,6 +5,7 @@
 import { RawCreation, RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
 import { copyBytes, expectInteger, isBinary, readOptions } from "./arguments.js";
 import { cloneJson, MAX_RECORDING_DEPTH, stringifyChecked } from "./clone-json.js";
+import { FlockworkError } from "./error.js";
 import { Host } from "./host/host.js";
 import { startCore } from "./loading/core.js";
 import { callWasm } from "./memory/arena.js";
@@ -15,6 +16,10 @@ import { World } from "./world.js";
 /** @import * as T from "./types.js" */
 
 const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "signal"];
+
+// These tell the two saved forms that are easily given to the wrong function.
+const SNAPSHOT_MARK = "FLOCKWRK";
+const LINK = /^(\w+:\/\/[^\s#]*)?#run=\d+\.[\w-]+$/;
 
 /**
  * Waits for a new world, compiles the brains that it holds as source text, and wraps it in the public
@@ -55,7 +60,13 @@ function copyDocument(given, name, maxDepth) {
  * @param {string | Uint8Array} contents
  */
 function textOf(contents) {
-  return typeof contents === "string" ? contents : callWasm(() => readText(contents));
+  const text = typeof contents === "string" ? contents : callWasm(() => readText(contents));
+  const start = { line: 1, column: 1 };
+  if (text.startsWith(SNAPSHOT_MARK))
+    throw new FlockworkError("syntax", "This is a snapshot. Give it to restoreWorld.", start);
+  if (LINK.test(text))
+    throw new FlockworkError("syntax", "This is a link. Unpack it with fromLink, and replay that.", start);
+  return text;
 }
 
 /**

@@ -11,13 +11,15 @@ export class FlockworkError extends Error {
   /**
    * @param {ErrorCode} code
    * @param {string} message
-   * @param {{ pointer?: string, line?: number, column?: number, cause?: unknown }} [place]
+   * @param {{ pointer?: string, line?: number, column?: number, reason?: string, cause?: unknown }} [place]
    */
-  constructor(code, message, { pointer, line, column, cause } = {}) {
+  constructor(code, message, { pointer, line, column, reason = message, cause } = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.name = "FlockworkError";
     /** The kind of cause. Codes are stable; the wording of messages is not. */
     this.code = code;
+    /** The message without the place that ends it, for a form that shows the place in its own way. */
+    this.reason = reason;
     /** The JSON Pointer of the bad value, within the scene or the call's arguments. */
     this.pointer = pointer;
     /** The line of the text at fault, from 1. */

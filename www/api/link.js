@@ -38,6 +38,10 @@ function fromBase64Url(text) {
  */
 export async function toLink(recording) {
   const json = new TextEncoder().encode(stringifyChecked(cloneJson(recording, "", MAX_RECORDING_DEPTH)));
+  // Anything else would pack just as well, and only whoever got the link would find that it is dead.
+  if (typeof recording !== "string" && recording?.format !== "flockwork-recording") {
+    throw new FlockworkError("invalid-value", "A link is made of a recording: toLink(world.recording()).");
+  }
   if (json.length > MAX_JSON_BYTES) throw tooLongError();
   const compressed = await transform(json, new CompressionStream("deflate"));
   return `#run=${VERSION}.${toBase64Url(compressed)}`;

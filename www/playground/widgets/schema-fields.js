@@ -4,7 +4,7 @@ import { live } from "lit/directives/live.js";
 import sceneSchema from "../../../scenes/scene.schema.json";
 import { inputOf, labelOf } from "./inputs.js";
 
-/** @import { World } from "../../api/index.js" */
+/** @import { FlockworkError, World } from "../../api/index.js" */
 
 /** @typedef {Record<string, any>} Schema A part of the JSON Schema. */
 
@@ -170,7 +170,7 @@ export function schemaFields(definition, values, { pointer, attempt, groups = []
           world.set(`${pointer}/${key}`, readValue());
         } catch (error) {
           // The field's label tells the user more than the pointer that ends the world's message.
-          const { reason, message } = /** @type {Error & { reason?: string }} */ (error);
+          const { reason, message } = /** @type {Partial<FlockworkError>} */ (error);
           throw new Error(`${label} is unchanged. ${reason ?? message}`, { cause: error });
         }
       });

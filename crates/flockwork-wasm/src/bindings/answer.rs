@@ -40,6 +40,7 @@ impl From<Refusal> for JsValue {
         struct Fields<'a> {
             code: ErrorCode,
             message: String,
+            reason: &'a str,
             #[serde(skip_serializing_if = "Option::is_none")]
             pointer: Option<&'a str>,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,6 +52,7 @@ impl From<Refusal> for JsValue {
         let refusal = Fields {
             code: error.code(),
             message: error.to_string(),
+            reason: error.reason(),
             pointer: error.pointer(),
             line: error.line(),
             column: error.column(),

@@ -136,6 +136,11 @@ impl Error {
         self.0.code
     }
 
+    /// What is wrong, without the place that ends the error's message.
+    pub fn reason(&self) -> &str {
+        &self.0.cause
+    }
+
     /// The JSON Pointer of the bad value, within the scene or the call's arguments.
     pub fn pointer(&self) -> Option<&str> {
         self.0.pointer.as_deref()

@@ -203,6 +203,7 @@ fn assert_scenes_have_the_census(world: &World, case: &str) {
 #[test]
 fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
     let mut refusals = 0;
+    let mut successes_by_op = std::collections::BTreeMap::new();
     let cases = 60;
     for seed in 0..cases {
         let mut dice = Dice(seed);
@@ -213,10 +214,13 @@ fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
             read_everything(&mut world, &mut dice);
             assert!((world.snapshot(), world.recording()) == before, "seed {seed}: a read");
 
-            let edit = random_edit(&mut dice, &world).to_string();
+            let edit = random_edit(&mut dice, &world);
+            let successes = successes_by_op.entry(edit["op"].to_string()).or_insert(0);
+            let edit = edit.to_string();
             let case = format!("seed {seed}, after {edit}");
             let is_refused = boundary::apply(&mut world, &edit).is_err();
             refusals += u64::from(is_refused);
+            *successes += u64::from(!is_refused);
             assert!(!is_refused || (world.snapshot(), world.recording()) == before, "{case}");
 
             // A restored world has none of the other's working memory, and must do just the same.
@@ -236,4 +240,5 @@ fn whatever_a_world_writes_opens_and_no_read_or_refusal_changes_it() {
         assert_eq!(replayed.hash(), world.hash(), "seed {seed}");
     }
     assert!((4 * cases..30 * cases).contains(&refusals), "both outcomes are common: {refusals}");
+    assert!(successes_by_op.values().all(|&count| count > 0), "{successes_by_op:?}");
 }
