@@ -74,6 +74,30 @@ const ACTS = {
     model.draft = `// ${mark}, not yet finished`;
     await typeInto(await editorOf(page, "Brain"), model.draft);
   },
+  async discardAndBringBack({ page, model }) {
+    if (!model.draft) return;
+    await editorOf(page, "Brain");
+    await press(page, "Discard my text");
+    await press(page, "Bring back my text");
+  },
+  async goAwayAndBack({ page, model }) {
+    await press(page, "Step");
+    await inWorld(page, (world) => void world.spawn("bird"));
+    const state = await stateOf(page);
+    await swapWorld(page, () => page.goto(`${site}#scene=couzin`));
+    await swapWorld(page, () => page.goBack());
+    assert.equal(await stateOf(page), state);
+    model.undoable = [];
+  },
+  async rewindAndReturn({ page, model }) {
+    await inWorld(page, (world) => world.step(20));
+    await frames(page, 2);
+    const state = await stateOf(page);
+    const rewind = page.getByRole("slider", { name: "Rewind" });
+    for (const key of ["Home", "End"]) await swapWorld(page, () => rewind.press(key));
+    assert.equal(await stateOf(page), state);
+    model.undoable.push({ work: model.work, state });
+  },
   async pressStageButton({ page, pick }) {
     const names = (await page.locator("[part=controls] button:not(.icon)").allInnerTexts()).filter(
       (it) => it !== "10,000 bugs",
@@ -182,7 +206,8 @@ for (const seed of SEEDS) {
         const editsBefore = await editsOf();
         await (ACTS[name] ?? undo)(context);
         const isNewWorld = ["openScene", "dropScene", "reset"].includes(name);
-        const hasEdited = !["undo", "reload"].includes(name) && (await editsOf()) !== editsBefore;
+        const hasEdited =
+          !["undo", "reload", "goAwayAndBack", "rewindAndReturn"].includes(name) && (await editsOf()) !== editsBefore;
         if (isNewWorld || hasEdited) model.undoable.push(before);
 
         await frames(page, 2);

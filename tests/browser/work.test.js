@@ -359,3 +359,100 @@ test("a flock that is given a tree keeps its tuned rules", async (t) => {
   await command(page, "restore blue");
   assert.equal(await inWorld(page, (world) => world.inspect(world.agents("blue").id[0]).mind.rules[0].weight), 7);
 });
+
+test("every text that was set aside comes back in turn", async (t) => {
+  const page = await visit(t, `${site}#scene=deer`, PAUSED);
+  const editor = await editorOf(page, "Tree");
+  await typeInto(editor, SLEEPER);
+  await apply(page);
+  await pressToSwap(page, "Undo");
+  // This applies the built-in tree, while the user's is hidden.
+  await apply(page);
+  for (const text of ["first", "second"]) {
+    await typeInto(editor, text);
+    await press(page, "Discard my text");
+  }
+  for (const text of ["second", "first", SLEEPER, "second"]) {
+    await press(page, "Bring back my text");
+    assert.equal(await textOf(editor), text);
+  }
+});
+
+test("Ctrl+Z in an editor does not undo what the world has put there", async (t) => {
+  const page = await visit(t, `${site}#scene=meadow`, PAUSED);
+  const editor = await editorOf(page, "Scene");
+  await drop(page, { "elk.prefab": "{ parent: deer }" });
+  await statusLine(page).getByText("Loaded").waitFor();
+  await frames(page);
+  await editor.press("Control+z");
+  assert.match(await textOf(editor), /elk\.prefab/);
+});
+
+test("after an Apply in the Scene tab, Reset keeps sliders with their rules, and a restart keeps a given tree", async (t) => {
+  const page = await visit(t, site, PAUSED);
+  await openPanel(page, "Rules");
+  await press(page, "Move steeredCohesion down");
+  await editorOf(page, "Tree");
+  await choose(page, "Give it to", "green");
+  await apply(page);
+  const editor = await editorOf(page, "Scene");
+  for (const [before, after] of [
+    ["#ff7e00", "#ff0000"],
+    ['"count": 100', '"count": 50'],
+  ]) {
+    await typeInto(editor, (await textOf(editor)).replace(before, after));
+    await apply(page);
+    await pressToSwap(page, "Reset");
+    const found = await inWorld(page, (world) => {
+      const { pointer, also } = world.get("/sliders/0");
+      const rules = new Set([pointer, ...also].map((it) => world.get(it.replace("weight", "type"))));
+      return [world.inspect(1).skin, ...rules, world.inspect(world.agents("green").id[0]).mind.name];
+    });
+    assert.deepEqual(found, ["#ff0000", "steeredCohesion", "critter"]);
+  }
+});
+
+test("a file that comes during a rewind, a reset or the replay of a link is not lost", async (t) => {
+  const recording = (await createWorld("three-flocks")).recording();
+  const page = await visit(t, site + (await toLink({ ...recording, tick: 9e6 })), PAUSED);
+  await page.getByRole("progressbar").waitFor();
+  await drop(page, { "mine.json": '{ title: "Mine", spawn: [{ prefab: bird }] }' });
+  assert.equal(await titleOf(page), "Mine");
+
+  const hasBoth = await inWorld(page, async (world, element) => {
+    world.step(50);
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    const rewind = document.querySelector("#rewind");
+    rewind.value = 10;
+    rewind.dispatchEvent(new Event("input"));
+    world.loadAsset("a.prefab", "{}");
+    await new Promise((resolve) => setTimeout(resolve, 400));
+    const reset = element.reset();
+    for (let turn = 0; turn < 3; turn++) await null;
+    element.world.loadAsset("b.prefab", "{}");
+    return Object.keys((await reset).get("/assets"));
+  });
+  assert.deepEqual(hasBoth, ["a.prefab", "b.prefab"]);
+});
+
+test("work that is too large to store leaves other work stored, and says that it has started anew", async (t) => {
+  const page = await visit(t, `${site}#scene=meadow`, PAUSED);
+  await press(page, "+wild");
+  await swapWorld(page, () => page.goto(`${site}#scene=swarm`));
+  await inWorld(page, (world) => void world.loadAsset("big.behavior", `success${" ".repeat(6e6)}`));
+  await swapWorld(page, () => page.goBack());
+  assert.equal(await inWorld(page, (world) => world.count), 1);
+  await swapWorld(page, () => page.goForward());
+  await statusLine(page).getByText("could not keep your changes").waitFor();
+});
+
+test("a script may swap the world, and Undo then leads back", async (t) => {
+  const page = await visit(t, `${site}#scene=meadow`, PAUSED);
+  await pressToSwap(page, "Reset");
+  await press(page, "+wild");
+  await swapWorld(page, () => inWorld(page, (_, element) => element.setAttribute("scene", "swarm")));
+  await pressToSwap(page, "Undo");
+  assert.deepEqual(await inWorld(page, (world) => [world.get("/title"), world.count]), ["Empty meadow", 1]);
+  await pressToSwap(page, "Undo");
+  assert.equal(await inWorld(page, (world) => world.count), 0);
+});

@@ -22,7 +22,10 @@ function spawnsOnlyBugs(world) {
  * @param {string} line
  */
 async function runInSwarmScene(workspace, world, line) {
-  const scene = { ...(await parseScene("swarm")), assets: world.get("/assets"), brains: world.get("/brains") };
+  const { assets, brains, prefabs } = world.get("");
+  // A prefab that is written out would take the place of its file.
+  const ownPrefabs = Object.entries(prefabs).filter(([name]) => !Object.hasOwn(assets, `${name}.prefab`));
+  const scene = { ...(await parseScene("swarm")), assets, brains, prefabs: Object.fromEntries(ownPrefabs) };
   const origin = newOrigin({ address: "#scene=swarm", name: "swarm", needsStoring: true });
   let reply = "";
   const opened = await workspace.open(

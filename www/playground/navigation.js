@@ -12,6 +12,8 @@ import { findWork, storeWork } from "./work/stored-work.js";
 /** @import { StatusLine } from "./status-line.js" */
 /** @import { Workspace } from "./work/workspace.js" */
 
+const UNSTORED_WARNING =
+  "The browser could not keep your changes to this, so it has started anew. Undo leads back to them.";
 const FALLBACK_SCENE = "three-flocks";
 /** A link ends with its checksum, so this many of its last characters tell it from other links. */
 const LINK_NAME_LENGTH = 12;
@@ -26,6 +28,11 @@ export class Navigation {
    * @type {number | undefined}
    */
   #followedId;
+  /**
+   * The ids of the origins whose work could not be stored when it was left.
+   * @type {Set<number>}
+   */
+  #unstoredIds = new Set();
 
   /** @param {{ figure: FlockWork, workspace: Workspace, status: StatusLine, log: Log }} parts */
   constructor({ figure, workspace, status, log }) {
@@ -64,12 +71,18 @@ export class Navigation {
 
     let problem = "";
     try {
-      if (await this.#open(id)) return;
+      if (await this.#open(id)) {
+        if (this.#unstoredIds.has(id)) this.#status.show({ problem: UNSTORED_WARNING });
+        return;
+      }
     } catch (error) {
       problem = messageOf(error);
     }
-    // It has failed or was cancelled. If that was for a later address, that one is being followed.
-    if (this.#followedId === id) this.#stayWithPresentWork(problem);
+    // It has failed or was cancelled. If something else has taken its place, the address will follow that.
+    if (this.#followedId !== id || this.#workspace.isLoading) return;
+    // An entry with stored work is the only way back to that work, so it must stay as it is.
+    if (findWork(id)) history.pushState(null, "");
+    this.#stayWithPresentWork(problem);
   }
 
   /**
@@ -145,6 +158,9 @@ export class Navigation {
   #store() {
     const { world, source } = this.#workspace;
     if (!world || !source?.origin.needsStoring) return true;
-    return storeWork(world, source, this.#figure.paused);
+    const isStored = storeWork(world, source, this.#figure.paused);
+    if (isStored) this.#unstoredIds.delete(source.origin.id);
+    else this.#unstoredIds.add(source.origin.id);
+    return isStored;
   }
 }

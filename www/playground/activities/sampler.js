@@ -90,6 +90,7 @@ export class Sampler extends EventTarget {
       });
       if (run.samples.length * metricsByGroup.size > MAX_MEASUREMENTS) {
         run.samples = run.samples.filter((_, index) => index % 2 === 0);
+        run.isThinned = true;
       }
       this.problem = "";
     } catch (error) {

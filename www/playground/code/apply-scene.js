@@ -7,12 +7,13 @@ import { changedKeys, isSameJson, merge } from "./merge.js";
 
 /** @import { Scene, World } from "../../api/index.js" */
 /** @import { Edit, Source } from "../work/source.js" */
-/** @import { Workspace } from "../work/workspace.js" */
+/** @import { MakeWorld, Workspace } from "../work/workspace.js" */
 
 /** These keys of a scene say how a run starts, so a change to one of them needs a new run. */
-const RESTARTING_KEYS = ["spawn", "dt", "bounds", "seed", "commands", "groups"];
+const RESTARTING_KEYS = ["spawn", "dt", "bounds", "seed", "commands", "groups", "testData"];
 /** These hold their members by name, and a world takes those one at a time. */
 const TABLES = ["prefabs", "assets", "brains"];
+const RULE_CONTROLS = ["sliders", "presets", "stages"];
 /** The world writes these by itself, and they cannot be set. */
 const FIXED_KEYS = ["version", "lenient"];
 /** The text of a scene leaves these out when they are empty. */
@@ -64,7 +65,38 @@ async function changeRunningWorld(workspace, world, present, wanted) {
   }
   if (Object.keys(values).length === 0) return;
   world.set(values);
-  workspace.keep(/** @type {Edit} */ (world._lastEdit));
+  workspace.keep({ op: "set", values: { ...rulesAndTheirControls(values, wanted), ...values } });
+}
+
+/**
+ * Sliders, presets and stages point at rules by their places, and the user may have moved rules during the
+ * run. So if Reset is to bring back a change to any of these, it must bring back all, as the text has them.
+ * @param {Record<string, any>} values The changed settings, by pointer.
+ * @param {Scene} scene
+ */
+function rulesAndTheirControls(values, scene) {
+  const controls = RULE_CONTROLS.map((key) => [`/${key}`, scene[key] ?? null]);
+  const isAffected =
+    controls.some(([pointer]) => pointer in values) || Object.values(values).some((it) => it?.steering);
+  if (!isAffected) return {};
+  const flocks = Object.keys(scene.prefabs).filter((name) => scene.prefabs[name].steering);
+  const unchanged = flocks.filter((name) => !(pointerTo("prefabs", name) in values));
+  const rules = unchanged.map((name) => [`${pointerTo("prefabs", name)}/steering`, scene.prefabs[name].steering]);
+  return Object.fromEntries([...rules, ...controls]);
+}
+
+/**
+ * Gives groups the minds that were assigned to them under Code, since a scene's text does not hold those.
+ * @param {World} world
+ * @param {Edit[]} kept
+ */
+function assignAgain(world, kept) {
+  const { trees, brains } = world.names();
+  for (const { op, label, mind, ...options } of kept) {
+    const isGone = typeof mind === "string" ? !trees.includes(mind) : mind?.brain && !brains.includes(mind.brain);
+    if (op === "assign" && !isGone) world.assign(label, mind, options);
+  }
+  return world;
 }
 
 /**
@@ -73,9 +105,11 @@ async function changeRunningWorld(workspace, world, present, wanted) {
  * @param {number} seed
  */
 async function restartWith(workspace, scene, seed) {
-  const { origin } = /** @type {Source} */ (workspace.source);
+  const { origin, kept } = /** @type {Source} */ (workspace.source);
   const functions = workspace.world?._functions;
-  const world = await workspace.open(({ signal }) => createWorld(scene, { ...functions, seed, signal }), {
+  /** @type {MakeWorld} */
+  const makeWorld = async ({ signal }) => assignAgain(await createWorld(scene, { ...functions, seed, signal }), kept);
+  const world = await workspace.open(makeWorld, {
     label: "the change of scene",
     findSource: (made) => sourceOf(origin, made.recording()),
     isFromScene: true,

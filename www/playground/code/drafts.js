@@ -14,6 +14,8 @@ import { hasUnstoredText, StoredText, storedNames } from "./storage.js";
 /** @typedef {Notes & { text: string }} UserText */
 
 const DRAFT_PREFIX = "flockwork/draft/";
+/** This many texts that were set aside are kept for each name. */
+const MAX_SET_ASIDE = 10;
 
 /** The tab that was open last. */
 export const storedTab = new StoredText("flockwork/tab");
@@ -94,9 +96,9 @@ export class Draft {
    */
   hidden(worldText) {
     const own = this.#read();
-    const isOwnHidden = own && !this.shown(worldText);
-    const hidden = isOwnHidden ? own : JSON.parse(this.#setAside.read() ?? "null");
-    return hidden && hidden.text !== worldText ? hidden : undefined;
+    const shown = this.shown(worldText);
+    const hidden = own && !shown ? [...this.#readSetAside(), own] : this.#readSetAside();
+    return hidden.findLast(({ text }) => text !== worldText && text !== shown?.text);
   }
 
   /**
@@ -115,25 +117,27 @@ export class Draft {
    * @param {string | null} worldText The world's text, now that it has taken the user's.
    */
   markApplied(text, worldText) {
+    if (this.#read()?.text !== text) this.setAside();
     this.#write({ text, base: worldText, isApplied: true });
   }
 
   /** Lets the editor follow the world again. The user's text can still be brought back. */
   setAside() {
     const own = this.#read();
-    if (own) this.#setAside.write(JSON.stringify(own));
+    if (own) this.#writeSetAside([...this.#readSetAside().filter(({ text }) => text !== own.text), own]);
     this.#write(undefined);
   }
 
   /**
-   * Shows the hidden text again. A draft that was shown takes its place, so nothing is lost.
+   * Shows the latest hidden text again. One that was shown goes behind the others, so they come in turn.
    * @param {string | null} worldText
    */
   bringBack(worldText) {
     const hidden = this.hidden(worldText);
     if (!hidden) return;
-    const shown = this.shown(worldText);
-    if (shown || !this.#read()) this.#setAside.write(shown ? JSON.stringify(shown) : null);
+    const own = this.#read();
+    const texts = own ? [own, ...this.#readSetAside()] : this.#readSetAside();
+    this.#writeSetAside(texts.filter(({ text }) => text !== hidden.text));
     // An applied text has no changes of its own to add to the world, so it stands for the whole.
     this.#write({ text: hidden.text, base: hidden.isApplied ? undefined : hidden.base });
   }
@@ -141,6 +145,16 @@ export class Draft {
   /** Forgets a text that has moved to another name. */
   remove() {
     this.#write(undefined);
+  }
+
+  /** @returns {UserText[]} The latest comes last. */
+  #readSetAside() {
+    return JSON.parse(this.#setAside.read() ?? "[]");
+  }
+
+  /** @param {UserText[]} texts */
+  #writeSetAside(texts) {
+    this.#setAside.write(JSON.stringify(texts.slice(-MAX_SET_ASIDE)));
   }
 
   /** @returns {UserText | undefined} */

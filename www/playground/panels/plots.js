@@ -108,11 +108,12 @@ export default class PlotsPanel extends Panel {
 
   /** @param {World | null} world */
   #describeSamples(world) {
-    const { samples } = this.workspace.run;
+    const { samples, isThinned } = this.workspace.run;
     if (!world || samples.length === 0) return "";
     const [first, last] = [0, -1].map((index) => samples.at(index)?.tick.toLocaleString("en"));
     const hasTooManyGroups = world.names().groups.length > MAX_GROUPS;
     const limit = hasTooManyGroups ? ` Only the first ${MAX_GROUPS} groups are measured.` : "";
-    return `The file has every sample, from tick ${first} to tick ${last}.${limit}`;
+    const extent = isThinned ? "samples, the older ones thinned out," : "every sample,";
+    return `The file has ${extent} from tick ${first} to tick ${last}.${limit}`;
   }
 }

@@ -9,6 +9,7 @@ import { formatScene } from "../files/scene-text.js";
 import { findClipFormat, ScreenCapture } from "../files/screen-capture.js";
 import { TICKS_PER_SAMPLE, trajectoryTable, trajectoryTicks } from "../files/trajectories.js";
 import { checkbox, inputOf } from "../widgets/inputs.js";
+import { ownFunctionNames } from "../work/source.js";
 import { Panel } from "./panel.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
@@ -20,18 +21,9 @@ class TooLongForLink extends Error {
   message = "This run is too long for a link. Send it as a file.";
 }
 
-/**
- * The names of the brains and actions that a script has given a world. No link or file can carry them.
- * @param {World} world
- */
-function ownFunctionNames(world) {
-  const { brains, actions } = world._functions;
-  return [...Object.keys(brains), ...Object.keys(actions)].join(", ");
-}
-
 /** @param {World} world */
 async function makeLink(world) {
-  const names = ownFunctionNames(world);
+  const names = ownFunctionNames(world).join(", ");
   if (names) throw new Error(`Nobody could open a link to this run, since it needs this page's functions: ${names}.`);
   const fragment = await toLink(world.recording()).catch((/** @type {FlockworkError} */ error) => {
     throw error.code === "limit" ? new TooLongForLink() : error;
@@ -87,6 +79,7 @@ function sceneText(world) {
  * @typedef {object} Offer
  * @property {World} world
  * @property {number} revision That of the world when it was asked for.
+ * @property {number} tick That of the world when it was asked for.
  * @property {string} label
  * @property {string} [text] It is absent for a run that is too long for a link.
  * @property {string} report
@@ -103,7 +96,7 @@ export default class SharePanel extends Panel {
 
   /** @param {World | null} world */
   render(world) {
-    // An offer is withdrawn once it no longer gives what is on screen.
+    // An offer is withdrawn when the world is edited. While it only runs on, the offer says which tick it is of.
     if (this.#offer?.world !== world || this.#offer?.revision !== world?.revision) this.#offer = undefined;
     const offerLink = (/** @type {World} */ shown) => this.#makeOffer(shown, "Link", makeLink(shown));
     const offerSnippet = (/** @type {World} */ shown) =>
@@ -114,7 +107,7 @@ export default class SharePanel extends Panel {
       this.#offer = undefined;
       this.update();
     };
-    const names = world && ownFunctionNames(world);
+    const names = world && ownFunctionNames(world).join(", ");
 
     return html`<p class="hint">A link replays this very run, with every change that you made at its tick. The snippet
         and a saved scene start a new run, with the settings, obstacles and agents that you see.</p>
@@ -162,12 +155,13 @@ export default class SharePanel extends Panel {
 
   #offerBox() {
     if (!this.#offer) return nothing;
-    const { label, text } = this.#offer;
+    const { label, text, tick } = this.#offer;
     if (text === undefined) return this.#button("Save it as a file", saveRun, "primary");
     /** @param {Event} event */
     const selectAll = (event) => inputOf(event).select();
     return html`<textarea class="code wide" rows="5" readonly aria-label=${label} .value=${text}
-      @focus=${selectAll}></textarea>`;
+      @focus=${selectAll}></textarea>
+      <p class="hint">It was made at tick ${tick.toLocaleString("en")}.</p>`;
   }
 
   /**
@@ -179,7 +173,7 @@ export default class SharePanel extends Panel {
   async #makeOffer(world, label, comingText) {
     const copying = copyToClipboard(comingText);
     /** @type {Offer} */
-    const offer = { world, revision: world.revision, label, report: "Copy it from the box." };
+    const offer = { world, revision: world.revision, label, tick: world.tick, report: "Copy it from the box." };
     this.#offer = undefined;
     try {
       offer.text = await comingText;

@@ -2,6 +2,7 @@
 import { javascript } from "@codemirror/lang-javascript";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { Transaction } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
@@ -72,7 +73,9 @@ export class CodeEditor {
 
     this.#isBeingSet = true;
     const insert = text.slice(from, text.length - tailLength);
-    this.#view.dispatch({ changes: { from, to: oldText.length - tailLength, insert } });
+    // Ctrl+Z in the editor undoes only the user's own typing.
+    const annotations = Transaction.addToHistory.of(false);
+    this.#view.dispatch({ changes: { from, to: oldText.length - tailLength, insert }, annotations });
     this.#isBeingSet = false;
   }
 

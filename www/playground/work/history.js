@@ -1,6 +1,5 @@
 // What Undo and Redo go back to. Nothing is ever inverted: a moment is a point in a run's journal of
 // edits, and going there is a replay.
-import { Keyframes } from "../keyframes.js";
 
 /** @import { Run, RunPoint } from "./run.js" */
 /** @import { Edit, Source } from "./source.js" */
@@ -10,7 +9,9 @@ import { Keyframes } from "../keyframes.js";
 /** @typedef {"undo" | "redo"} Direction */
 
 const MAX_STEPS = 100;
-/** Only this many runs that are not on show keep their keyframes. The others replay from their start. */
+/** The oldest steps are dropped once the recordings of all their runs take about this much. */
+const MAX_RECORDING_BYTES = 128 * 2 ** 20;
+/** Only this many runs that are not on show keep their keyframes and samples. The others replay from their start. */
 const RUNS_WITH_KEYFRAMES = 3;
 
 /** @type {Record<string, string>} */
@@ -32,6 +33,12 @@ const LABELS_BY_OP = {
  */
 export function labelOf({ op, line }) {
   return op === "command" ? `“${line}”` : (LABELS_BY_OP[op] ?? "the edit");
+}
+
+/** @param {Step[]} steps */
+function recordingBytes(steps) {
+  const runs = new Set(steps.map(({ moment }) => moment.run));
+  return [...runs].reduce((sum, run) => sum + run.recordingBytes, 0);
 }
 
 export class History {
@@ -56,7 +63,9 @@ export class History {
    * @param {Step} step
    */
   add(step) {
-    this.#steps = { undo: [...this.#steps.undo, step].slice(-MAX_STEPS), redo: [] };
+    const undo = [...this.#steps.undo, step].slice(-MAX_STEPS);
+    while (undo.length > 1 && recordingBytes(undo) > MAX_RECORDING_BYTES) undo.shift();
+    this.#steps = { undo, redo: [] };
   }
 
   /**
@@ -83,6 +92,6 @@ export class History {
    */
   markUsed(run) {
     this.#recentRuns = [run, ...this.#recentRuns.filter((other) => other !== run)];
-    for (const oldRun of this.#recentRuns.splice(RUNS_WITH_KEYFRAMES)) oldRun.keyframes = new Keyframes();
+    for (const oldRun of this.#recentRuns.splice(RUNS_WITH_KEYFRAMES)) oldRun.dropCaches();
   }
 }

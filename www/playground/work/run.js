@@ -21,10 +21,15 @@ import { replayPart } from "./source.js";
  * @property {Map<string, Metrics>} metricsByGroup
  */
 
+/** Most edits are moves of the pointer, each a few small objects. */
+const BYTES_PER_EDIT = 150;
+
 export class Run {
   keyframes = new Keyframes();
   /** @type {Sample[]} */
   samples = [];
+  /** Whether some samples have been dropped to save memory. */
+  isThinned = false;
   /**
    * The run as it was last written down. While its world is on show, that world may be further on.
    * @type {Recording | undefined}
@@ -32,6 +37,17 @@ export class Run {
   recording;
   /** @type {OwnFunctions} */
   functions = {};
+
+  /** About how much memory its recording takes. */
+  get recordingBytes() {
+    return (this.recording?.snapshot?.length ?? 0) + BYTES_PER_EDIT * (this.recording?.edits.length ?? 0);
+  }
+
+  /** Lets go of all that is not needed to come back to it. */
+  dropCaches() {
+    this.keyframes = new Keyframes();
+    this.samples = [];
+  }
 
   /**
    * Notes all that it takes to come back to this run without its world.
@@ -76,6 +92,7 @@ export class Run {
     const branch = new Run();
     branch.keyframes = this.keyframes.upTo(point.tick, point.edits);
     branch.samples = this.samples.filter((sample) => sample.tick <= point.tick);
+    branch.isThinned = this.isThinned;
     return branch;
   }
 }

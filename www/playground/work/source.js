@@ -3,7 +3,7 @@
 import { replay } from "../../api/index.js";
 import { isStageEdit } from "../../element/stages.js";
 
-/** @import { Keyframe, OwnFunctions, Progress, Recording } from "../../api/index.js" */
+/** @import { Keyframe, OwnFunctions, Progress, Recording, World } from "../../api/index.js" */
 /** @import { Stage } from "../../element/types.js" */
 
 /** @typedef {{ op: string } & Record<string, any>} Edit An edit, as a recording holds it. */
@@ -83,4 +83,13 @@ export function startWorld({ start, kept }, skippedStages, options) {
   const isSkipped = (/** @type {Edit} */ edit) => skippedStages.length > 0 && isStageEdit(edit, skippedStages);
   const edits = kept.filter((edit) => !isSkipped(edit)).map((edit) => [start.firstTick, edit]);
   return replayPart({ ...start, edits }, start.firstTick, options);
+}
+
+/**
+ * The names of the brains and actions that a script has given a world. No link or file can carry them.
+ * @param {World} world
+ */
+export function ownFunctionNames(world) {
+  const { brains, actions } = world._functions;
+  return [...Object.keys(brains), ...Object.keys(actions)];
 }

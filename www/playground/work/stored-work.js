@@ -1,7 +1,7 @@
 // Keeps the work of each origin in the tab's own storage, so that a reload, Back and Forward bring it back.
 
 import { fromBase64, toBase64 } from "../../api/packing.js";
-import { replayPart } from "./source.js";
+import { ownFunctionNames, replayPart } from "./source.js";
 
 /** @import { Progress, Recording, World } from "../../api/index.js" */
 /** @import { Source } from "./source.js" */
@@ -19,13 +19,13 @@ const KEY_PREFIX = "flockwork/work/";
 const MAX_SNAPSHOT_AGENTS = 20_000;
 
 /**
- * @param {number} originId
- * @param {StoredWork} work
+ * @param {string} key
+ * @param {string} text
  * @returns {boolean} Whether there was room.
  */
-function tryToStore(originId, work) {
+function tryToStore(key, text) {
   try {
-    sessionStorage.setItem(KEY_PREFIX + originId, JSON.stringify(work));
+    sessionStorage.setItem(key, text);
     return true;
   } catch {
     return false;
@@ -33,33 +33,42 @@ function tryToStore(originId, work) {
 }
 
 /**
- * Makes room by dropping the work of the oldest other origin.
- * @param {number} keptId
- * @returns {boolean} Whether there was any.
+ * Stores the fullest form of some work that fits. The oldest other work makes room for it, and is put
+ * back if that does not help.
+ * @param {number} originId
+ * @param {StoredWork[]} forms
  */
-function dropOldest(keptId) {
-  const keys = Object.keys(sessionStorage).filter((key) => key.startsWith(KEY_PREFIX) && key !== KEY_PREFIX + keptId);
-  const [oldest] = keys.sort();
-  if (oldest) sessionStorage.removeItem(oldest);
-  return Boolean(oldest);
+function storeMakingRoom(originId, forms) {
+  // What was stored of it earlier is no longer the user's work.
+  sessionStorage.removeItem(KEY_PREFIX + originId);
+  const texts = forms.map((work) => JSON.stringify(work));
+  const otherKeys = Object.keys(sessionStorage).filter((key) => key.startsWith(KEY_PREFIX));
+  /** @type {Map<string, string>} */
+  const dropped = new Map();
+  const store = () => texts.some((text) => tryToStore(KEY_PREFIX + originId, text));
+  for (const key of otherKeys.sort()) {
+    if (store()) return true;
+    dropped.set(key, sessionStorage.getItem(key) ?? "");
+    sessionStorage.removeItem(key);
+  }
+  if (store()) return true;
+  for (const [key, text] of dropped) tryToStore(key, text);
+  return false;
 }
 
 /**
  * @param {World} world
  * @param {Source} source
  * @param {boolean} isPaused
- * @returns {boolean} False if it is too large, or the browser allows no storage.
+ * @returns {boolean} False if it is too large, needs a script's functions, or the browser allows no storage.
  */
 export function storeWork(world, { origin, kept }, isPaused) {
+  if (ownFunctionNames(world).length > 0) return false;
   try {
     const work = { source: { origin, kept }, recording: world.recording(), isPaused };
-    const snapshot = world.count <= MAX_SNAPSHOT_AGENTS ? toBase64(world.snapshot()) : undefined;
-    do {
-      if (tryToStore(origin.id, { ...work, snapshot }) || tryToStore(origin.id, work)) return true;
-    } while (dropOldest(origin.id));
-    // What was stored of it earlier is no longer the user's work.
-    sessionStorage.removeItem(KEY_PREFIX + origin.id);
-    return false;
+    const forms =
+      world.count <= MAX_SNAPSHOT_AGENTS ? [{ ...work, snapshot: toBase64(world.snapshot()) }, work] : [work];
+    return storeMakingRoom(origin.id, forms);
   } catch {
     return false;
   }

@@ -31,6 +31,8 @@ export class Workspace extends EventTarget {
   #status;
   /** @type {World | undefined} */
   #world;
+  /** Whether the workspace made that world. The element and a script each free their own. */
+  #ownsWorld = false;
   #gesture = new Gesture(() => this.world?._sealEdits());
   /**
    * This cancels the making of the next world.
@@ -68,9 +70,18 @@ export class Workspace extends EventTarget {
     return this.#world?.freed ? undefined : this.#world;
   }
 
+  /** Whether a world is being made. */
+  get isLoading() {
+    return this.#pendingLoad?.signal.aborted === false;
+  }
+
   /** The last tick that Rewind can reach. */
   get lastTick() {
     return this.#beforeRewind?.point.tick ?? this.world?.tick ?? 0;
+  }
+
+  get #ownedWorld() {
+    return this.#ownsWorld ? this.#world : undefined;
   }
 
   /** Stops the making of a world. The one on show stays. */
@@ -89,7 +100,7 @@ export class Workspace extends EventTarget {
     this.dispatchEvent(new Event("leave"));
     this.#leaveUndoably("opening the scene");
     this.#awaitedOrigin = origin;
-    const oldWorld = this.#world;
+    const oldWorld = this.#ownedWorld;
     Object.assign(this.#figure, { _hold: false, src: null, scene: origin.name, seed });
     // The attributes may not have changed, and the element would then keep the world that it has.
     this.#figure.world = null;
@@ -132,7 +143,7 @@ export class Workspace extends EventTarget {
    */
   keep(edit) {
     const source = /** @type {Source} */ (this.source);
-    if (source.kept.at(-1) !== edit) this.source = { ...source, kept: [...source.kept, edit] };
+    this.source = { ...source, kept: [...source.kept, edit] };
   }
 
   /**
@@ -154,8 +165,13 @@ export class Workspace extends EventTarget {
       const start = this.#beforeRewind ?? this.#writeDown();
       if (!start) return;
       const moment = { ...start, point: start.run.pointAt(Math.min(tick, start.point.tick)) };
+      const revision = this.world?.revision;
       const world = await this.#makeWorldAt(moment);
-      if (!world) return;
+      // An edit that was made meanwhile is in neither world's past, and must not be lost.
+      if (!world || this.world?.revision !== revision) {
+        world?.free();
+        return;
+      }
       if (this.#beforeRewind !== start) this.history.add({ label: "the rewind", moment: start });
       this.#showMoment(world, moment);
       this.#beforeRewind = start;
@@ -191,6 +207,7 @@ export class Workspace extends EventTarget {
   /**
    * What the element does for Reset, and to go back a stage.
    * @param {{ signal: AbortSignal, withoutStages?: boolean }} options
+   * @returns {Promise<World>}
    */
   async #restart({ signal, withoutStages }) {
     const { source } = this;
@@ -201,6 +218,11 @@ export class Workspace extends EventTarget {
     const makeWorld = (progress) => startWorld(source, skippedStages, { ...functions, ...progress });
     const world = await this.#make(makeWorld, signal);
     if (!world) throw new Error("The reset was cancelled.");
+    if (this.source !== source) {
+      // A file or code has come meanwhile, and belongs in the new world too.
+      world.free();
+      return this.#restart({ signal, withoutStages });
+    }
     this.#leaveUndoably(withoutStages ? "going back a stage" : "the reset");
     // The gesture stays open, so the stages that the element now goes through are part of this step.
     this.#show(world, source, new Run());
@@ -215,8 +237,9 @@ export class Workspace extends EventTarget {
    */
   async #make(makeWorld, outerSignal) {
     this.#pendingLoad?.abort();
-    this.#pendingLoad = new AbortController();
-    const signal = AbortSignal.any([this.#pendingLoad.signal, ...(outerSignal ? [outerSignal] : [])]);
+    const load = new AbortController();
+    this.#pendingLoad = load;
+    const signal = AbortSignal.any([load.signal, ...(outerSignal ? [outerSignal] : [])]);
     /** @param {number} progress */
     const onProgress = (progress) => {
       if (progress < 1 && !signal.aborted) this.#status.show({ text: "Replaying…", progress });
@@ -228,7 +251,10 @@ export class Workspace extends EventTarget {
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
-      if (!signal.aborted) this.#status.clear();
+      if (this.#pendingLoad === load) {
+        this.#pendingLoad = undefined;
+        if (this.#status.progress !== undefined || !signal.aborted) this.#status.clear();
+      }
     }
     return undefined;
   }
@@ -286,8 +312,9 @@ export class Workspace extends EventTarget {
    */
   #show(world, source, run) {
     if (source.origin !== this.source?.origin) this.dispatchEvent(new Event("leave"));
-    const oldWorld = this.#world;
+    const oldWorld = this.#ownedWorld;
     this.#takeOn(world, source, run);
+    this.#ownsWorld = true;
     this.#figure.world = world;
     this.#figure._hold = false;
     oldWorld?.free();
@@ -298,6 +325,12 @@ export class Workspace extends EventTarget {
   #adoptElementsWorld() {
     const { world, scene } = this.#figure;
     if (!world || world === this.#world) return;
+    if (!this.#awaitedOrigin) {
+      this.dispatchEvent(new Event("leave"));
+      this.#leaveUndoably("the script's change of world");
+    }
+    this.#ownedWorld?.free();
+    this.#ownsWorld = false;
     const origin = this.#awaitedOrigin ?? newOrigin({ address: "#", name: scene ?? "", needsStoring: true });
     this.#takeOn(world, sourceOf(origin, world.recording()), new Run());
     // The element applies the scene's first stage right after this event, and that is no step of the user's.

@@ -9,7 +9,7 @@ use crate::edits::trial::Trial;
 use crate::json::name::Name;
 use crate::json::{decode, key_order, pointer};
 use crate::minds::functions::Functions;
-use crate::query::warnings::{capped_radii, stale_slider};
+use crate::query::warnings::{capped_radii, missing_group_trees, stale_slider};
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
 use crate::save::recording::{FunctionNames, Origin};
@@ -185,7 +185,7 @@ impl World {
 /// Adds the steps that warn of what is odd in a scene. Each pointer of each slider takes one.
 fn push_warnings(setup: &mut Setup, scene: &Scene) {
     setup.push(|state, log| {
-        for warning in capped_radii(state) {
+        for warning in [capped_radii(state), missing_group_trees(state)].concat() {
             log.warn_once(&warning);
         }
         Ok(())

@@ -45,3 +45,12 @@ fn a_placement_gives_labels_a_skin_a_mind_a_speed_factor_and_a_hive() {
     world.step(1);
     assert!(distance(position(&world, 1), position(&world, 2)) >= 0.6);
 }
+
+#[test]
+fn a_group_whose_tree_is_misspelt_gets_a_warning() {
+    let groups =
+        json!([{ "label": "a", "behavior": "CRITTER" }, { "label": "b", "behavior": "criter" }]);
+    let messages = world(json!({ "groups": groups })).messages();
+    let [warning] = &messages[..] else { panic!("{messages:?}") };
+    assert!(warning.starts_with("/groups/1") && warning.contains("\"critter\""), "{warning}");
+}
