@@ -456,3 +456,15 @@ test("a script may swap the world, and Undo then leads back", async (t) => {
   await pressToSwap(page, "Undo");
   assert.equal(await inWorld(page, (world) => world.count), 0);
 });
+
+test("a click from the Name field into the editor lets the user type there", async (t) => {
+  const page = await visit(t, `${site}#scene=deer`, PAUSED);
+  const editor = await editorOf(page, "Tree");
+  for (const name of ["pace", "stray"]) {
+    await page.getByRole("textbox", { name: "Name" }).fill(name);
+    await page.locator(".cm-line").first().click();
+    await page.keyboard.press("Control+a");
+    await page.keyboard.type("success");
+    assert.equal(await textOf(editor), "success");
+  }
+});

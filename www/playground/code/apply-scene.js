@@ -35,8 +35,8 @@ function comparable(scene) {
  * @param {Scene} wanted
  */
 function reasonToRestart(present, wanted) {
-  const key = changedKeys(present, wanted).find((changed) => RESTARTING_KEYS.includes(changed));
-  if (key) return `“${key}” changed`;
+  const keys = changedKeys(present, wanted).filter((changed) => RESTARTING_KEYS.includes(changed));
+  if (keys.length > 0) return `${new Intl.ListFormat("en").format(keys.map((key) => `“${key}”`))} changed`;
   for (const table of ["assets", "brains"]) {
     const removed = Object.keys(present[table]).find((name) => !Object.hasOwn(wanted[table], name));
     if (removed) return `“${removed}” was taken out`;

@@ -23,9 +23,8 @@ export default class CodePanel extends Panel {
   #recipients = "";
   /** What the last Apply did. */
   #report = "";
-  /** @type {CodeEditor | undefined} */
-  #editor;
-  /** The key of the draft that the editor was made for. */
+  #editor = new CodeEditor({ onChange: (text) => this.#onType(text), onApply: () => this.#apply() });
+  /** The key of the draft that the editor has open. */
   #editorKey = "";
   /**
    * The world's text for the editor's document. A scene's takes a while to write, so it is kept.
@@ -45,7 +44,7 @@ export default class CodePanel extends Panel {
   }
 
   close() {
-    this.#editor?.destroy();
+    this.#editor.destroy();
     super.close();
   }
 
@@ -81,7 +80,7 @@ export default class CodePanel extends Panel {
 
   #clearResults() {
     this.#report = "";
-    this.#editor?.showProblems([]);
+    this.#editor.showProblems([]);
   }
 
   /** @param {World | null} world */
@@ -91,7 +90,7 @@ export default class CodePanel extends Panel {
     const problem = this.#brainProblem;
     return html`<div class="row">${TABS.map((tab) => this.#tabButton(tab))}</div>
       ${this.#tab === "Scene" ? nothing : this.#nameAndRecipients(world, this.#tab)}
-      ${this.#editor?.element}
+      ${this.#editor.element}
       <div class="actions">
         ${this.#draftNotice()}
         <div class="row">
@@ -108,14 +107,12 @@ export default class CodePanel extends Panel {
     const draft = this.#draft;
     const worldText = this.#worldText;
     const text = draft.shown(worldText)?.text ?? worldText ?? EXAMPLES[this.#tab];
-    if (this.#editor && draft.key === this.#editorKey) {
+    if (draft.key === this.#editorKey) {
       this.#editor.text = text;
     } else {
       this.#editorKey = draft.key;
       this.#markedProblem = undefined;
-      this.#editor?.destroy();
-      const onChange = (/** @type {string} */ typed) => this.#onType(typed);
-      this.#editor = new CodeEditor(text, { label: `${this.#tab} source`, onChange, onApply: () => this.#apply() });
+      this.#editor.open(text, `${this.#tab} source`);
     }
 
     const problem = this.#brainProblem;
@@ -208,7 +205,7 @@ export default class CodePanel extends Panel {
     const draft = this.#draft;
     const unapplied = draft.unapplied(this.#worldText);
     if (unapplied && !unapplied.isApplied) draft.remove();
-    new Draft(this.#tab, name).type(this.#editor?.text ?? "", null);
+    new Draft(this.#tab, name).type(this.#editor.text, null);
   }
 
   /**
@@ -222,7 +219,7 @@ export default class CodePanel extends Panel {
 
   /** Gives the editor's text to the world. An error is marked in the text, and shown under the panel. */
   #apply() {
-    const editor = /** @type {CodeEditor} */ (this.#editor);
+    const editor = this.#editor;
     this.#clearResults();
     return this.attempt(async (world) => {
       try {

@@ -2,7 +2,7 @@
 import { javascript } from "@codemirror/lang-javascript";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Transaction } from "@codemirror/state";
+import { EditorState, Transaction } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
@@ -19,21 +19,21 @@ const highlightStyle = HighlightStyle.define([
 ]);
 
 export class CodeEditor {
-  #view;
+  #view = new EditorView();
+  #extensions;
   /** A text that the page puts in is not reported as typed. */
   #isBeingSet = false;
 
   /**
-   * @param {string} text
-   * @param {{ label: string, onChange(text: string): void, onApply(): void }} options
+   * @param {{ onChange(text: string): void, onApply(): void }} options
    */
-  constructor(text, { label, onChange, onApply }) {
+  constructor({ onChange, onApply }) {
     const applyCommand = () => {
       onApply();
       // This tells CodeMirror that the key has been dealt with.
       return true;
     };
-    const extensions = [
+    this.#extensions = [
       // This comes first, to win over the basic setup's own use of the key.
       keymap.of([{ key: "Mod-Enter", run: applyCommand }]),
       basicSetup,
@@ -42,12 +42,21 @@ export class CodeEditor {
       syntaxHighlighting(highlightStyle),
       lintGutter(),
       EditorView.lineWrapping,
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !this.#isBeingSet) onChange(this.text);
       }),
     ];
-    this.#view = new EditorView({ doc: text, extensions });
+  }
+
+  /**
+   * Starts on another document, with a history of its own. The element stays, and so does a click that is
+   * on its way to it.
+   * @param {string} text
+   * @param {string} label
+   */
+  open(text, label) {
+    const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
+    this.#view.setState(EditorState.create({ doc: text, extensions: [this.#extensions, attributes] }));
   }
 
   get element() {
