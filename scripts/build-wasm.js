@@ -22,6 +22,13 @@ const GENERATOR_ARGS = [
   `--target-dir=${join(cache, "bindgen")}`,
 ];
 
+/**
+ * The largest function that LLVM inlines for a mere `#[inline]`, in its own units of cost. Its default
+ * of 325 holds even in a build for size, and copies much of the standard library and of serde into
+ * cold code. This is what any other function gets there. Hot code asks for `#[inline(always)]`.
+ */
+const INLINE_HINT_THRESHOLD = 50;
+
 /** More take longer, and save less than a kilobyte. */
 const ZOPFLI_ITERATIONS = 5;
 
@@ -76,7 +83,8 @@ function compileSimulation() {
   // A panic's message names its source file. These flags cut this machine's folders off such names.
   const crateFolders = externalCrates().map((crate) => dirname(crate.manifest_path));
   const machineFolders = new Set([sysroot(), ...crateFolders.map(dirname)]);
-  const rustflags = [...machineFolders].map((folder) => `--remap-path-prefix=${folder}=`);
+  const remappings = [...machineFolders].map((folder) => `--remap-path-prefix=${folder}=`);
+  const rustflags = [...remappings, `-Cllvm-args=-inlinehint-threshold=${INLINE_HINT_THRESHOLD}`];
   return runInBackground("cargo", [
     // Cargo links with LTO only when a crate has no `rlib`, which this one keeps for its tests.
     "rustc",

@@ -13,7 +13,7 @@ use crate::tree::{MAX_NODES, NO_GUARD, Node, Op, ROOT, ResumeInfo, Tree};
 use crate::vocabulary::Vocabulary;
 use flockwork_reader::names::{bare, quoted};
 use flockwork_reader::{MAX_DEPTH, Position, Problem, ProblemKind, Value};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A message names at most this many missing trees, so that it stays readable.
 const MAX_MISSING_NAMED: usize = 20;
@@ -32,6 +32,7 @@ impl<V: Vocabulary> Tree<V> {
             tree: Tree { defs: Vec::new(), nodes: Vec::new(), fingerprint: fingerprint::EMPTY },
             files: Vec::new(),
             file_by_name: BTreeMap::new(),
+            asked_for: BTreeSet::new(),
             file_stack: Vec::new(),
             missing: Vec::new(),
             main_lookup_at: Position::default(),
@@ -111,9 +112,10 @@ struct Linker<'a, V: Vocabulary> {
     tree: Tree<V>,
     /// The files that have been found so far. The first is the main one.
     files: Vec<LoadedFile>,
-    /// For each name that has been asked for, bare and in lower case, the index in `files`. It is
-    /// `None` if there is no such file.
-    file_by_name: BTreeMap<String, Option<usize>>,
+    /// For each name that has been found, bare and in lower case, the index in `files`.
+    file_by_name: BTreeMap<String, usize>,
+    /// The names that have been asked for, in the same form, whether they were found or not.
+    asked_for: BTreeSet<String>,
     /// The indexes of the files that are being expanded, outermost first.
     file_stack: Vec<usize>,
     /// The names that had no file. Linking goes on past them, so that one message can list them.
@@ -128,19 +130,17 @@ impl<V: Vocabulary> Linker<'_, V> {
     /// Returns the index in `files` of the file called `name`, and compiles it on first use.
     fn load_file(&mut self, name: &str) -> Result<Option<usize>, Problem> {
         let key = bare(name).to_ascii_lowercase();
-        if let Some(&file) = self.file_by_name.get(&key) {
-            return Ok(file);
+        if !self.asked_for.insert(key.clone()) {
+            return Ok(self.file_by_name.get(&key).copied());
         }
-        let file = match (self.find)(name) {
-            Some(document) => Some(self.add_file(name, &document)?),
-            None => {
-                self.missing.push(bare(name).to_owned());
-                self.first_missing_at.get_or_insert(self.main_lookup_at);
-                None
-            }
+        let Some(document) = (self.find)(name) else {
+            self.missing.push(bare(name).to_owned());
+            self.first_missing_at.get_or_insert(self.main_lookup_at);
+            return Ok(None);
         };
+        let file = self.add_file(name, &document)?;
         self.file_by_name.insert(key, file);
-        Ok(file)
+        Ok(Some(file))
     }
 
     /// Compiles a file, adds its definitions to the tree, and returns its index in `files`.

@@ -14,6 +14,14 @@ pub fn angle_diff(target: f64, current: f64) -> f64 {
     if difference >= PI { -PI } else { difference }
 }
 
+/// The same as `f32::clamp` for bounds that are in order. That one panics if they are not, with a
+/// message that would add all the code for printing floats to the download.
+#[inline(always)]
+pub fn clamp(value: f32, min: f32, max: f32) -> f32 {
+    let at_least_min = if value < min { min } else { value };
+    if at_least_min > max { max } else { at_least_min }
+}
+
 /// The unit vector at `angle`.
 pub fn direction(angle: f32) -> Vec2 {
     let (sin, cos) = libm::sincosf(angle);
@@ -24,7 +32,7 @@ pub fn direction(angle: f32) -> Vec2 {
 pub fn heading(vector: Vec2) -> f32 {
     // The `f32` nearest to π is a little larger than π.
     const JUST_UNDER_PI: f32 = std::f32::consts::PI.next_down();
-    libm::atan2f(vector.y, vector.x).clamp(-JUST_UNDER_PI, JUST_UNDER_PI)
+    clamp(libm::atan2f(vector.y, vector.x), -JUST_UNDER_PI, JUST_UNDER_PI)
 }
 
 /// The signed angle that takes the direction `from` to that of `to`.

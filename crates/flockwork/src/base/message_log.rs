@@ -58,10 +58,10 @@ pub struct MessageLog {
     pub tick: u64,
     records: VecDeque<LogRecord>,
     /// The names of the brains and of the actions whose failure has been logged already.
-    failed_brains: BTreeSet<String>,
-    failed_actions: BTreeSet<String>,
+    failed_brains: LoggedNames,
+    failed_actions: LoggedNames,
     /// The names of the brains whose odd answer has been logged already.
-    odd_brains: BTreeSet<String>,
+    odd_brains: LoggedNames,
     warnings: BTreeSet<String>,
 }
 
@@ -73,9 +73,23 @@ pub fn clip(text: &str) -> &str {
     }
 }
 
-/// Adds a text to a set, and tells whether it is new there. Only a new one is copied.
-fn is_first_time(seen: &mut BTreeSet<String>, text: &str) -> bool {
-    !seen.contains(text) && seen.insert(text.to_owned())
+/// The names of the functions that something has been logged of. There are seldom more than a few.
+#[derive(Default)]
+struct LoggedNames(Vec<String>);
+
+impl LoggedNames {
+    /// Adds a name, and tells whether it is new.
+    fn insert(&mut self, name: &str) -> bool {
+        let is_new = !self.0.iter().any(|known| known == name);
+        if is_new {
+            self.0.push(name.to_owned());
+        }
+        is_new
+    }
+
+    fn remove(&mut self, name: &str) {
+        self.0.retain(|known| known != name);
+    }
 }
 
 impl MessageLog {
@@ -111,7 +125,7 @@ impl MessageLog {
 
     /// Logs a warning, unless it has been given before. A slider would repeat it on every tick.
     pub fn warn_once(&mut self, text: &str) {
-        if is_first_time(&mut self.warnings, text) {
+        if self.warnings.insert(text.to_owned()) {
             self.warn(text);
         }
     }
@@ -119,7 +133,7 @@ impl MessageLog {
     /// Logs the first failure of a brain, with its place in the source if that is known. Later ones
     /// would only flood the log.
     pub fn report_brain(&mut self, name: &str, agent_id: u32, cause: &str, at: Option<Position>) {
-        if !is_first_time(&mut self.failed_brains, name) {
+        if !self.failed_brains.insert(name) {
             return;
         }
         let place = at.map(|at| format!(" at line {}, column {}", at.line, at.column));
@@ -134,7 +148,7 @@ impl MessageLog {
 
     /// Logs the first failure of an action.
     pub fn report_action(&mut self, name: &str, agent_id: u32, cause: &str) {
-        if is_first_time(&mut self.failed_actions, name) {
+        if self.failed_actions.insert(name) {
             let text = format!("The action \"{name}\" failed for agent {agent_id}: {cause}");
             self.push(LogLevel::Error, &text).action = Some(name.to_owned());
         }
@@ -143,7 +157,7 @@ impl MessageLog {
     /// Warns of the first answer of a brain that cannot mean what its author meant. `describe` gives
     /// the words that follow "it returned".
     pub fn warn_of_odd_answer(&mut self, name: &str, agent_id: u32, describe: &dyn Fn() -> String) {
-        if is_first_time(&mut self.odd_brains, name) {
+        if self.odd_brains.insert(name) {
             let text =
                 format!("For agent {agent_id}, the brain \"{name}\" returned {}", describe());
             self.push(LogLevel::Warning, &text).brain = Some(name.to_owned());

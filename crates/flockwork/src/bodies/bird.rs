@@ -1,7 +1,7 @@
 //! The bird: it takes the wanted velocity at once, and nothing stops it but what it avoids.
 
 use super::intent::{Intent, Motion};
-use crate::base::math::{angle_between, direction_and_length, turned};
+use crate::base::math::{angle_between, clamp, direction_and_length, turned};
 use crate::json::name::Name;
 use crate::space::bounds::{Bounds, Edge};
 use crate::space::environment::Environment;
@@ -102,7 +102,7 @@ impl Airspace<'_> {
 /// Mirrors a position and a heading in any wall that the position is beyond.
 fn reflect(position: &mut Vec2, direction: &mut Vec2, bounds: &Bounds) {
     for axis in 0..2 {
-        let wall = position[axis].clamp(bounds.min[axis], bounds.max[axis]);
+        let wall = clamp(position[axis], bounds.min[axis], bounds.max[axis]);
         if wall != position[axis] {
             position[axis] = wall + (wall - position[axis]);
             direction[axis] = -direction[axis];

@@ -2,7 +2,7 @@
 
 use super::intent::{Intent, Limits, Motion};
 use crate::agents::agent_state::AgentState;
-use crate::base::math::{angle_between, direction_and_length, turned};
+use crate::base::math::{angle_between, clamp, direction_and_length, turned};
 use glam::Vec2;
 
 /// Without drag, speed would grow for ever.
@@ -53,7 +53,7 @@ impl Bug {
         let speed = (before.speed + state.accel * speed_factor * dt) * self.speed_kept;
         Motion {
             direction: turned(before.direction, state.turn * dt),
-            speed: speed.clamp(-FASTEST, FASTEST),
+            speed: clamp(speed, -FASTEST, FASTEST),
         }
     }
 }

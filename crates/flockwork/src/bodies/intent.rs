@@ -1,5 +1,6 @@
 //! What goes into a body, and what comes out.
 
+use crate::base::math::clamp;
 use glam::Vec2;
 
 /// What a mind wants of its body on one tick.
@@ -40,11 +41,11 @@ pub struct Limits {
 impl Limits {
     #[inline(always)]
     pub(crate) fn clamp_accel(&self, accel: f32) -> f32 {
-        accel.clamp(self.min_accel, self.max_accel)
+        clamp(accel, self.min_accel, self.max_accel)
     }
 
     #[inline(always)]
     pub(crate) fn clamp_turn(&self, turn: f32) -> f32 {
-        turn.clamp(self.min_turn, self.max_turn)
+        clamp(turn, self.min_turn, self.max_turn)
     }
 }

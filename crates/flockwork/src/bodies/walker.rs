@@ -2,7 +2,7 @@
 
 use super::intent::{Intent, Motion};
 use crate::agents::agent_state::AgentState;
-use crate::base::math::{direction_and_length, fast_min, turned};
+use crate::base::math::{clamp, direction_and_length, fast_min, turned};
 use glam::Vec2;
 
 /// The share of the gap to the wanted velocity that it closes in a second.
@@ -55,7 +55,7 @@ impl Walker {
             Intent::Controls { accel, turn } => {
                 let direction = turned(before.direction, turn * dt);
                 let speed = state.velocity.dot(before.direction) + accel * speed_factor * dt;
-                let speed = speed.clamp(-fastest, fastest);
+                let speed = clamp(speed, -fastest, fastest);
                 state.velocity = direction * speed;
                 return Motion { direction, speed };
             }

@@ -12,11 +12,11 @@ use std::collections::BTreeMap;
 pub fn check(before: &State, after: &State) -> Result<()> {
     let mut old_indexes = BTreeMap::new();
     for (index, archetype) in before.archetypes.iter().enumerate() {
-        old_indexes.insert(archetype.prefab.clone(), index);
+        old_indexes.insert(archetype.prefab.as_str().to_owned(), index);
     }
     let mut grown = None;
     for archetype in after.archetypes.iter() {
-        let Some(&old_index) = old_indexes.get(&archetype.prefab) else { continue };
+        let Some(&old_index) = old_indexes.get(archetype.prefab.as_str()) else { continue };
         let old = &before.archetypes[old_index].settings;
         if archetype.settings.groups != old.groups {
             let result = limits::LABELS.check_len(archetype.groups.len());

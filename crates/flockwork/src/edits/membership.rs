@@ -8,7 +8,6 @@ use crate::base::limits;
 use crate::json::name::{Name, add_name};
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
-use std::collections::BTreeMap;
 
 /// What becomes of an assigned mind's blackboard when its agent still has an assigned mind after a
 /// change.
@@ -20,57 +19,54 @@ pub enum AssignedProgress {
 
 /// What becomes of some agents of one archetype.
 struct Change {
+    old_index: usize,
     archetype: Archetype,
     agent_count: usize,
 }
 
 /// A change of some agents' archetypes that has been checked, but not yet made.
 pub struct ArchetypeChanges {
-    by_old_index: BTreeMap<usize, Change>,
+    /// In the order of their old indexes.
+    changes: Vec<Change>,
 }
 
 impl ArchetypeChanges {
     /// Works out what `change` makes of the archetypes of the agents in `slots`.
     pub fn plan(state: &State, slots: &[usize], change: &dyn Fn(&mut Archetype)) -> Result<Self> {
         let archetypes = &state.archetypes;
-        let mut by_old_index = BTreeMap::new();
-        for &slot in slots {
-            let old = state.agents.columns.archetype_of(slot);
-            let entry = by_old_index.entry(old).or_insert_with(|| {
-                let mut archetype = archetypes[old].clone();
-                change(&mut archetype);
-                Change { archetype, agent_count: 0 }
-            });
-            entry.agent_count += 1;
-        }
-
+        let mut changes = Vec::new();
         let mut most_archetypes = archetypes.len();
-        for (&old, Change { archetype, agent_count }) in &by_old_index {
+        for (old, agent_count) in state.count_by_archetype(slots) {
+            let mut archetype = archetypes[old].clone();
+            change(&mut archetype);
             if archetype.groups.len() > archetypes[old].groups.len() {
                 limits::LABELS.check_len(archetype.groups.len())?;
             }
             // If all of an archetype's agents leave it, their new one only takes its place.
-            let is_split = *agent_count < archetypes.population(old);
-            most_archetypes += usize::from(is_split && archetypes.index_of(archetype).is_none());
+            let is_split = agent_count < archetypes.population(old);
+            most_archetypes += usize::from(is_split && archetypes.index_of(&archetype).is_none());
+            changes.push(Change { old_index: old, archetype, agent_count });
         }
         limits::ARCHETYPES.check_len(most_archetypes)?;
-        Ok(Self { by_old_index })
+        Ok(Self { changes })
     }
 
     /// Moves the agents to their new archetypes. `slots` are those that it was planned for.
     pub fn apply(self, state: &mut State, slots: &[usize], progress: AssignedProgress) {
         let State { archetypes, agents, groups, .. } = state;
         let agents: &mut Agents = agents;
-        let mut new_indexes = BTreeMap::new();
-        for (old, Change { archetype, agent_count }) in self.by_old_index {
+        let mut old_indexes = Vec::new();
+        let mut new_indexes = Vec::new();
+        for Change { old_index: old, archetype, agent_count } in self.changes {
             let new = archetypes.intern(archetype);
             archetypes.count_out(old, agent_count);
             archetypes.count_in(new, agent_count);
-            new_indexes.insert(old, new);
+            old_indexes.push(old);
+            new_indexes.push(new);
         }
         for &slot in slots {
             let old = agents.columns.archetype_of(slot);
-            let new = new_indexes[&old];
+            let new = new_indexes[old_indexes.partition_point(|&index| index < old)];
             agents.columns.archetype[slot] = new as u32;
             if let Some(agent) = agents.states.get_mut(slot) {
                 switch_mind(agent, &archetypes[old], &archetypes[new], progress, groups);
@@ -79,7 +75,7 @@ impl ArchetypeChanges {
             }
         }
         agents.mark_unsorted();
-        archetypes.drop_empty(new_indexes.into_keys(), agents);
+        archetypes.drop_empty(old_indexes.into_iter(), agents);
         archetypes.drop_unused_trees(groups);
         // It knows agents by their slots and archetypes.
         state.occupancy = None;

@@ -30,7 +30,7 @@ pub fn remove(state: &mut State, id: u32) -> Result<()> {
     let obstacles = &mut state.environment.obstacles;
     let index = obstacles.index_of(id).within("id")?;
     obstacles.list_mut().remove(index);
-    state.disturbances.obstacles.remove(&id);
+    state.disturbances.note_removed(id);
     Ok(())
 }
 
@@ -64,7 +64,7 @@ fn set_one(state: &mut State, key: &str, rest: &[String], value: &Value) -> Resu
     match pointer::list_index(key, count) {
         Some(index) if index < count && rest.is_empty() && value.is_null() => {
             let removed = obstacles.list_mut().remove(index);
-            state.disturbances.obstacles.remove(&removed.id);
+            state.disturbances.note_removed(removed.id);
         }
         Some(index) if index < count => {
             let obstacle = &mut obstacles.list_mut()[index];

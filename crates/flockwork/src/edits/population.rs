@@ -19,7 +19,6 @@ use crate::space::bounds::Edge;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::state::compiled_tree::CompiledTree;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// A new agent has two streams, which go by these numbers in place of a tick. So its heading does
@@ -154,14 +153,17 @@ pub fn spawn_scene_entry(state: &mut State, index: usize, entry: &Spawn) -> Resu
 }
 
 pub fn remove(state: &mut State, slots: &[usize]) -> Result<()> {
-    let mut bereft = BTreeSet::new();
+    let mut emptied = Vec::new();
     for &slot in slots {
         let archetype = state.agents.columns.archetype_of(slot);
         state.archetypes.count_out(archetype, 1);
-        bereft.insert(archetype);
+        if state.archetypes.population(archetype) == 0 {
+            emptied.push(archetype);
+        }
     }
+    emptied.sort_unstable();
     state.agents.remove(slots);
-    state.archetypes.drop_empty(bereft.into_iter(), &mut state.agents);
+    state.archetypes.drop_empty(emptied.into_iter(), &mut state.agents);
     state.archetypes.drop_unused_trees(&state.groups);
     state.occupancy = None;
     Ok(())

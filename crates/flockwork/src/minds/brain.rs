@@ -96,7 +96,7 @@ pub struct Me {
 
 impl Me {
     /// The view of an agent, with no memory in it yet.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(
         columns: &Columns,
         slot: usize,
@@ -122,7 +122,7 @@ impl Me {
 
     /// Calls a user's Rust function with the agent's `memory` in place. Where panics unwind, a
     /// panic's message becomes the error, and the tick goes on.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn call_with_memory<T>(
         &mut self,
         memory: &mut Vec<f64>,
@@ -222,7 +222,7 @@ pub struct Tools {
 }
 
 impl Tools {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(environment: &Environment, stream: RandomStream) -> Self {
         Self {
             dt: environment.dt,

@@ -83,7 +83,9 @@ impl Observer {
 #[inline(always)]
 fn short_way(direct: f32x4, size: f32) -> f32x4 {
     let goes_round = direct.abs().simd_gt(splat(size * 0.5));
-    goes_round.select(direct - splat(size).copysign(direct), direct)
+    // The size is positive, so this gives it the sign of `direct`.
+    let signed_size = splat(size) | (direct & splat(-0.0));
+    goes_round.select(direct - signed_size, direct)
 }
 
 /// The push away from a neighbour who is not on the same point. It has length 1 at no distance,
@@ -253,15 +255,12 @@ impl NeighborQuery<'_> {
     fn scan_zones(&self, grid: &Grid, runs: &[Range<usize>], radii: ZoneRadii) -> FixedPointSums {
         let observer = self.observer();
         let mut sums = FixedPointSums::ZERO;
-        for index in runs.iter().cloned().flatten() {
-            let entry = &grid.entries[index];
-            self.add_to_zone(
-                &mut sums,
-                &observer.see(entry.position),
-                entry,
-                grid.slots[index],
-                radii,
-            );
+        for run in runs {
+            for index in run.clone() {
+                let entry = &grid.entries[index];
+                let seen = observer.see(entry.position);
+                self.add_to_zone(&mut sums, &seen, entry, grid.slots[index], radii);
+            }
         }
         sums
     }

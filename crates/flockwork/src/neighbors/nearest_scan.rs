@@ -13,6 +13,7 @@ use super::perception::{NeighborFilter, Perception, Terms};
 use super::set_search::RADIUS_MARGIN;
 use super::shortlist::NearestQuery;
 use super::sums::NeighborPass;
+use crate::base::math::clamp;
 use crate::base::math::fast_max;
 use crate::base::simd::{Vec2x4, splat};
 use wide::f32x4;
@@ -169,7 +170,7 @@ fn add_long_offset(wide: &mut WideSums, offset: Vec2x4, mask: f32x4, step: f32) 
         lane_bits &= lane_bits - 1;
         for (sum, component) in wide.toward.iter_mut().zip(offset.lane(lane).to_array()) {
             let steps = (component / step).round_ties_even();
-            sum.lanes[lane] += steps.clamp(-MOST_OFFSET_STEPS, MOST_OFFSET_STEPS) as i64;
+            sum.lanes[lane] += clamp(steps, -MOST_OFFSET_STEPS, MOST_OFFSET_STEPS) as i64;
         }
     }
 }

@@ -33,6 +33,13 @@ struct Sensed {
     offset: Vec2,
 }
 
+impl Sensed {
+    #[inline(always)]
+    fn found(self, columns: &Columns) -> Found {
+        Found::new(columns.id[self.slot as usize], self.slot as usize, self.offset)
+    }
+}
+
 impl Sensors {
     /// Notes that agents have moved since the last call of [`Sensors::sense`], and how far they see.
     pub fn begin_tick(&mut self, ranges: SearchRadii) {
@@ -75,14 +82,14 @@ impl Sensors {
         });
 
         let sensed = &unordered[..count];
-        let to_found = |&Sensed { slot, offset }: &Sensed| {
-            Found::new(columns.id[slot as usize], slot as usize, offset)
-        };
         agents.clear();
         if let Some(order) = rank_by_distance(sensed) {
-            agents.extend(order[..count].iter().map(|&index| to_found(&sensed[index as usize])));
+            agents.extend(order[..count].iter().map(
+                #[inline(always)]
+                |&index| sensed[index as usize].found(columns),
+            ));
         } else {
-            agents.extend(sensed.iter().map(to_found));
+            agents.extend(sensed.iter().map(|agent| agent.found(columns)));
             Found::sort(agents);
         }
     }

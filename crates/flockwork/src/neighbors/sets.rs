@@ -34,8 +34,8 @@ pub struct NeighborSet {
 pub struct NeighborSets {
     pub list: Vec<NeighborSet>,
     everyone: Option<usize>,
-    flocks: BTreeMap<Name, usize>,
-    groups: BTreeMap<Name, usize>,
+    flocks: BTreeMap<String, usize>,
+    groups: BTreeMap<String, usize>,
 }
 
 impl NeighborSets {
@@ -44,8 +44,8 @@ impl NeighborSets {
         let next = self.list.len();
         let index = match key {
             SetKey::All => *self.everyone.get_or_insert(next),
-            SetKey::Flock(flock) => *self.flocks.entry(flock).or_insert(next),
-            SetKey::Group(label) => *self.groups.entry(label).or_insert(next),
+            SetKey::Flock(flock) => *self.flocks.entry(flock.as_str().to_owned()).or_insert(next),
+            SetKey::Group(label) => *self.groups.entry(label.as_str().to_owned()).or_insert(next),
         };
         if index == next {
             self.list.push(NeighborSet::default());
@@ -56,7 +56,7 @@ impl NeighborSets {
 
     /// The index of the set of a label's carriers, if anything has required it.
     pub fn of_group(&self, label: &Name) -> Option<usize> {
-        self.groups.get(label).copied()
+        self.groups.get(label.as_str()).copied()
     }
 
     /// The indexes of the sets that are flocks. No agent is in two of them.
@@ -67,8 +67,8 @@ impl NeighborSets {
     /// Puts an archetype in each set that it belongs to. Call it for the archetypes in ascending
     /// order, once every set has been required.
     pub fn enroll(&mut self, archetype: u32, flock: &Name, labels: &[Name]) {
-        let of_labels = labels.iter().filter_map(|label| self.groups.get(label));
-        for &set in self.everyone.iter().chain(self.flocks.get(flock)).chain(of_labels) {
+        let of_labels = labels.iter().filter_map(|label| self.groups.get(label.as_str()));
+        for &set in self.everyone.iter().chain(self.flocks.get(flock.as_str())).chain(of_labels) {
             self.list[set].archetypes.push(archetype);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::census::entry_for;
 use crate::base::limits::{self, LARGEST_NUMBER};
-use crate::base::math::heading;
+use crate::base::math::{clamp, heading};
 use crate::bodies::settings::BodySettings;
 use crate::json::quantity::Point;
 use crate::scene::format::Spawn;
@@ -10,7 +10,6 @@ use crate::space::bounds::{Aabb, Edge};
 use crate::state::State;
 use flockwork_reader::names::same;
 use glam::Vec2;
-use std::collections::BTreeMap;
 
 /// A place or a speed is rounded to the largest power of ten that is at most this share of the
 /// body's radius, which no eye can see.
@@ -40,18 +39,18 @@ pub fn spawn_entries(state: &State, own: OwnEntries, has_speeds: bool) -> SpawnE
     let columns = &state.agents.columns;
     let kinds: Vec<Spawn> = state.archetypes.iter().map(entry_for).collect();
 
-    // The counts are by the index of an own entry and that of an archetype.
-    let mut survivors = BTreeMap::new();
+    // For each own entry, these are the slots of its agents.
+    let mut survivors = vec![Vec::new(); state.scene.spawn.len()];
     let mut others = Vec::new();
     for slot in columns.in_id_order() {
         match own_entry_of(state, slot).filter(|_| own == OwnEntries::Kept) {
-            Some(index) => *survivors.entry((index, columns.archetype_of(slot))).or_default() += 1,
+            Some(index) => survivors[index].push(slot),
             None => others.push(slot),
         }
     }
     let mut list = Vec::new();
     if own != OwnEntries::Dropped {
-        list = own_entries(&state.scene.spawn, &kinds, &survivors);
+        list = own_entries(state, &kinds, &survivors);
     }
 
     let own_count = list.len();
@@ -78,22 +77,21 @@ fn own_entry_of(state: &State, slot: usize) -> Option<usize> {
 
 /// The scene's entries at their indexes, each for its survivors. Where those have come to differ, the
 /// most numerous keep the entry, and the rest get copies of it after all the scene's own.
-fn own_entries(
-    originals: &[Spawn],
-    kinds: &[Spawn],
-    survivors: &BTreeMap<(usize, usize), u32>,
-) -> Vec<Spawn> {
+fn own_entries(state: &State, kinds: &[Spawn], survivors: &[Vec<usize>]) -> Vec<Spawn> {
+    let originals = &state.scene.spawn;
     // One with no survivors drops its mind and its hive, which may be gone.
     let emptied =
         |original: &Spawn| placed_as(original, &Spawn::new(original.prefab.clone(), 0), 0);
     let mut list: Vec<Spawn> = originals.iter().map(emptied).collect();
-    for (&(index, archetype), &count) in survivors {
-        let mut part = placed_as(&originals[index], &kinds[archetype], count);
-        if part.count > list[index].count {
-            std::mem::swap(&mut part, &mut list[index]);
-        }
-        if part.count > 0 {
-            list.push(part);
+    for (index, slots) in survivors.iter().enumerate() {
+        for (archetype, count) in state.count_by_archetype(slots) {
+            let mut part = placed_as(&originals[index], &kinds[archetype], count as u32);
+            if part.count > list[index].count {
+                std::mem::swap(&mut part, &mut list[index]);
+            }
+            if part.count > 0 {
+                list.push(part);
+            }
         }
     }
     list
@@ -179,7 +177,7 @@ impl<'a> Rounding<'a> {
 
 /// Rounds to a whole number of steps, within the range that a scene allows.
 fn round(number: f32, steps_per_unit: f64) -> f64 {
-    let rounded = (f64::from(number) * steps_per_unit).round() / steps_per_unit;
+    let in_range = clamp(number, -LARGEST_NUMBER as f32, LARGEST_NUMBER as f32);
     // Adding zero turns a negative zero into a plain one.
-    rounded.clamp(-LARGEST_NUMBER, LARGEST_NUMBER) + 0.0
+    (f64::from(in_range) * steps_per_unit).round() / steps_per_unit + 0.0
 }

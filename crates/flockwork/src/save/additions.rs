@@ -29,7 +29,10 @@ pub fn write(state: &State) -> v2::Additions {
     v2::Additions {
         may_overlap_anywhere: state.disturbances.is_anywhere,
         changed_obstacles: changed
-            .map(|(&id, before)| v2::ChangedObstacle { id, before: before.as_ref().map(to_json) })
+            .map(|changed| v2::ChangedObstacle {
+                id: changed.id,
+                before: changed.before.as_ref().map(to_json),
+            })
             .collect(),
         path_marks,
         stalls,
@@ -55,7 +58,7 @@ pub fn restore(state: &mut State, saved: v2::Additions) -> Result<()> {
         if let Some(settings) = &before {
             settings.check()?;
         }
-        state.disturbances.obstacles.insert(id, before);
+        state.disturbances.note_first_change(id, before.as_ref());
     }
 
     for mark in saved.path_marks {

@@ -135,12 +135,13 @@ impl OwnEntries {
 
     /// Removes an entry, and tells whether there was one.
     pub fn remove(&mut self, kind: AssetKind, name: &str) -> bool {
-        let Some(removed) = self.indexes[kind as usize].remove(&name_key(name)) else {
+        let Some(&removed) = self.indexes[kind as usize].get(&name_key(name)) else {
             return false;
         };
         self.list.remove(removed);
-        for index in self.indexes.iter_mut().flat_map(BTreeMap::values_mut) {
-            *index -= usize::from(*index > removed);
+        self.indexes = Default::default();
+        for (index, entry) in self.list.iter().enumerate() {
+            self.indexes[entry.kind as usize].insert(name_key(&entry.name), index);
         }
         true
     }

@@ -100,9 +100,6 @@ impl Bounds {
         if self.edge != Edge::Wrap {
             return direct;
         }
-        let short_way = |direct: f32, size: f32| {
-            if direct.abs() > size * 0.5 { direct - size.copysign(direct) } else { direct }
-        };
         Vec2::new(short_way(direct.x, self.size.x), short_way(direct.y, self.size.y))
     }
 
@@ -180,4 +177,10 @@ impl Bounds {
             }
         }
     }
+}
+
+/// One axis of [`Bounds::offset`] in a wrapped world.
+#[inline(always)]
+fn short_way(direct: f32, size: f32) -> f32 {
+    if direct.abs() > size * 0.5 { direct - size.copysign(direct) } else { direct }
 }

@@ -92,6 +92,15 @@ impl State {
         indexes.into_iter().map(|index| self.archetypes.population(index as usize)).sum()
     }
 
+    /// The index of each archetype that some of `slots` have, with how many do, in ascending order.
+    pub fn count_by_archetype(&self, slots: &[usize]) -> Vec<(usize, usize)> {
+        let columns = &self.agents.columns;
+        let mut indexes: Vec<usize> =
+            slots.iter().map(|&slot| columns.archetype_of(slot)).collect();
+        indexes.sort_unstable();
+        indexes.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).collect()
+    }
+
     /// The slots of the agents of some archetypes, in id order.
     pub fn slots_of_archetypes(&self, indexes: &[u32]) -> Vec<usize> {
         let mut is_wanted = vec![false; self.archetypes.len()];

@@ -10,7 +10,7 @@ use super::Rule;
 use super::context::{RuleContext, SteeredAgent};
 use super::obstacles::{AvoidObstacles, BERTH, WHISKERS};
 use super::targets::Stop;
-use crate::base::math::{turned, unit_or_zero};
+use crate::base::math::{clamp, turned, unit_or_zero};
 use crate::space::bounds::Aabb;
 use crate::space::obstacles::Obstacle;
 use crate::space::obstacles::shape::SweptDisc;
@@ -205,6 +205,6 @@ impl<'a, 'b> Approach<'a, 'b> {
         let across = self.pull.perp_dot(course);
         let longest = self.pull.dot(course) + (weight * weight - across * across).max(0.0).sqrt();
         let strength = self.pull.length();
-        Some((course * longest.clamp(LEAST_PACE * strength, strength) - self.pull) / weight)
+        Some((course * clamp(longest, LEAST_PACE * strength, strength) - self.pull) / weight)
     }
 }

@@ -8,7 +8,7 @@ mod overlaps;
 
 use crate::agents::columns::Columns;
 use crate::space::bounds::Aabb;
-use crate::space::disturbances::Disturbances;
+use crate::space::disturbances::{ChangedObstacle, Disturbances};
 use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
 use crate::state::archetypes::Archetypes;
@@ -46,9 +46,9 @@ pub fn displace(disturbances: &Disturbances, context: DisplacementContext) -> Di
     let obstacles = &context.environment.obstacles;
     let mut areas = Vec::new();
     let mut drags = Vec::new();
-    for (&id, before) in &disturbances.obstacles {
+    for ChangedObstacle { id, before } in &disturbances.obstacles {
         // It may have been removed since.
-        let Ok(index) = obstacles.index_of(id) else { continue };
+        let Ok(index) = obstacles.index_of(*id) else { continue };
         let obstacle = &obstacles.list()[index];
         let drag = before.as_ref().and_then(|before| Drag::of(obstacle, &before.shape()));
         let back = drag.as_ref().map_or(Vec2::ZERO, |drag| -drag.shift.as_vec2());
