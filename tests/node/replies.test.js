@@ -165,8 +165,8 @@ test("an error of range names the bound that was passed, with its unit and in fe
     ["/dt", 0, "Expected at least 0.000001 seconds, not 0."],
     [`${bird}/body/radius`, 0, "Expected at least 0.000001, not 0."],
     [`${bird}/body/maxSpeed`, -0.5, "Expected at least 0, not -0.5."],
-    [`${bird}/steering/rules/0/weight`, 2e6, "Expected at most 1,000,000, not 2000000."],
-    ["/bounds/min/0", -2e6, "Expected at least -1,000,000, not -2000000."],
+    [`${bird}/steering/rules/0/weight`, 2e6, "Expected at most 1000000, not 2000000."],
+    ["/bounds/min/0", -2e6, "Expected at least -1000000, not -2000000."],
     ["/title", undefined, "Expected a number, a string, true or false, a list or a plain object, not undefined."],
   ]) {
     assert.throws(() => world.set(pointer, value), { code: "invalid-value", message: `${cause} (at ${pointer})` });

@@ -5,8 +5,8 @@
 //! and a mask read as integers is −1 or 0. That is how hot loops choose without a branch.
 //!
 //! The wasm module is optimised for size, and at that level the compiler neither inlines freely
-//! nor unrolls loops over small arrays. So hot code asks for its inlining, and writes its four
-//! lanes out by hand.
+//! nor unrolls loops over small arrays. So hot code asks for its inlining with `#[inline(always)]`,
+//! keeps its closures small, and writes its four lanes out by hand.
 
 use super::math::TINY_LENGTH;
 use glam::Vec2;

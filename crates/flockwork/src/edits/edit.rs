@@ -40,7 +40,7 @@ macro_rules! edits {
 // An argument that is a `Value` is read as it is applied, because its errors are placed otherwise
 // than under its key, or because reading it takes the world's library.
 edits! {
-    Spawn(Spawn),
+    Spawn(Box<Spawn>),
     Remove { ids: Vec<u32> },
     Hit {
         id: u32,

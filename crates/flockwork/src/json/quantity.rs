@@ -24,7 +24,7 @@ struct End {
 }
 
 const ZERO: End = End { number: 0.0, words: "0" };
-const LARGEST: End = End { number: LARGEST_NUMBER, words: "1,000,000" };
+const LARGEST: End = End { number: LARGEST_NUMBER, words: "1000000" };
 
 fn check_range(number: f64, low: &End, high: &End) -> Result<(), String> {
     let (bound, end) = if number < low.number {
@@ -84,7 +84,7 @@ macro_rules! quantity {
 
 quantity! {
     /// A number of either sign.
-    Number from End { number: -LARGEST_NUMBER, words: "-1,000,000" }, to LARGEST
+    Number from End { number: -LARGEST_NUMBER, words: "-1000000" }, to LARGEST
 }
 
 quantity! {

@@ -221,9 +221,12 @@ fn a_well_formed_snapshot_with_impossible_contents_is_refused() {
     assert!(claiming(COUNT_AT, &[255, 255, 63]).to_string().contains("more agents than it holds"));
     // The last agent is a bird. It ends with five `f32`s (its position, its direction and its speed)
     // and one byte which says that it has no further state. Then come the additions of version 2,
-    // here a flag and three empty lists.
-    let agents_end = bytes.len() - 4;
-    assert_eq!(bytes[agents_end..], [0; 4]);
+    // here a flag, three empty lists, the first id, and the ends of four spawns of five deer.
+    let additions = [0, 0, 0, 0, 1, 4, 6, 11, 16, 21];
+    let agents_end = bytes.len() - additions.len();
+    assert_eq!(bytes[agents_end..], additions);
+    let with_spawns_out_of_order = [&bytes[..bytes.len() - 1], &[2]].concat();
+    assert!(refusal(&sealed(with_spawns_out_of_order)).to_string().contains("out of order"));
     for (from_end, number) in [(5, f32::NAN), (9, 5.0), (17, 1e9)] {
         let mut changed = bytes.clone();
         changed[agents_end - from_end..][..4].copy_from_slice(&number.to_le_bytes());

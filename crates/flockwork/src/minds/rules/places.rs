@@ -48,6 +48,12 @@ rule! {
     }
 }
 
+/// An agent's roll from −1 to 1 for one period.
+#[inline(always)]
+fn wander_roll(seed: u32, id: u32, period: u64) -> f32 {
+    RandomStream::new(seed, id, Purpose::Wander, period).between(-1.0, 1.0)
+}
+
 impl Steer for Wander {
     /// The rate of turn is value noise: a roll for each period, blended between one and the next.
     /// It is a function of the time alone, so there is nothing to remember.
@@ -56,13 +62,11 @@ impl Steer for Wander {
         let elapsed = environment.tick as f64 * f64::from(environment.dt) / self.period.precise();
         context.steer_each_agent(&|context, agent| {
             let id = context.neighbors.columns.id[agent.slot];
-            let roll = |period: u64| {
-                RandomStream::new(environment.seed, id, Purpose::Wander, period).between(-1.0, 1.0)
-            };
+            let seed = environment.seed;
             // Roll 0 puts each agent out of step with the others. Adding 2 keeps clear of that roll.
-            let periods = elapsed + f64::from(roll(0)) + 2.0;
-            let from = roll(periods as u64);
-            let to = roll((periods as u64).wrapping_add(1));
+            let periods = elapsed + f64::from(wander_roll(seed, id, 0)) + 2.0;
+            let from = wander_roll(seed, id, periods as u64);
+            let to = wander_roll(seed, id, (periods as u64).wrapping_add(1));
             let rate = (from + (to - from) * periods.fract() as f32) * self.turn_rate.get();
             turned(agent.direction, rate * environment.dt)
         });
@@ -83,6 +87,12 @@ rule! {
     }
 }
 
+/// The vector that lies a `share` of the way between two. `Vec2::lerp` rounds otherwise.
+#[inline(always)]
+fn blend(from: Vec2, to: Vec2, share: f32) -> Vec2 {
+    from + (to - from) * share
+}
+
 impl Steer for FlowField {
     fn steer(&self, context: &mut RuleContext) {
         let columns = self.columns as usize;
@@ -94,13 +104,15 @@ impl Steer for FlowField {
             let share = ((agent.position - min) / size).clamp(Vec2::ZERO, Vec2::ONE);
             let cell = share * Vec2::new(last_column as f32, last_row as f32);
             // Bilinear interpolation between the four vectors round it.
-            let vector = |right: usize, up: usize| {
-                let column = (cell.x as usize + right).min(last_column);
-                let row = (cell.y as usize + up).min(last_row);
-                self.vectors[row * columns + column].get()
-            };
-            let along_row = |up| vector(0, up) + (vector(1, up) - vector(0, up)) * cell.x.fract();
-            along_row(0) + (along_row(1) - along_row(0)) * cell.y.fract()
+            let left = (cell.x as usize).min(last_column);
+            let right = (left + 1).min(last_column);
+            let lower_row = (cell.y as usize).min(last_row);
+            let upper_row = (lower_row + 1).min(last_row);
+            let lower = &self.vectors[lower_row * columns..];
+            let upper = &self.vectors[upper_row * columns..];
+            let below = blend(lower[left].get(), lower[right].get(), cell.x.fract());
+            let above = blend(upper[left].get(), upper[right].get(), cell.x.fract());
+            blend(below, above, cell.y.fract())
         });
     }
 
