@@ -1,4 +1,5 @@
 // Reads from a world all that the element shows about its scene. It is read again only after an edit.
+import { lookOfGroup } from "./group-look.js";
 import { readPresets } from "./presets.js";
 import { settingAt } from "./settings.js";
 import { reachedStageIndex } from "./stages.js";
@@ -78,10 +79,7 @@ function readLegend(world, looks) {
   /** @type {{ group: string, label?: string, note?: string }[]} */
   const entries = world.get("/legend");
   return entries.map(({ group, label = group, note }) => {
-    const groupLooks = looks.filter((look) => look.groups.includes(group));
-    // The icon is best taken from agents whose first label is this one, since that is their flock.
-    /** @type {Look | undefined} */
-    const look = groupLooks.find((candidate) => candidate.groups[0] === group) ?? groupLooks[0];
+    const look = lookOfGroup(looks, group);
     let count = 0;
     for (const [index, { groups }] of looks.entries()) {
       if (groups.includes(group)) count += agentsByLook[index];

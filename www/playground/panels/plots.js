@@ -1,6 +1,6 @@
 // The Plots panel: the metrics over time, and what a tick and a frame cost.
 import { html, nothing } from "lit";
-import { colorsOf } from "../../render/colors.js";
+import { colorOfGroup } from "../../element/group-look.js";
 import { MAX_GROUPS } from "../activities/sampler.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
@@ -9,7 +9,7 @@ import { checkbox } from "../widgets/inputs.js";
 import { METRIC_NAMES, metricMenu } from "../widgets/metric-menu.js";
 import { Panel } from "./panel.js";
 
-/** @import { Look, World } from "../../api/index.js" */
+/** @import { World } from "../../api/index.js" */
 /** @import { MetricName } from "../widgets/metric-menu.js" */
 /** @import { Sample } from "../work/run.js" */
 
@@ -21,19 +21,6 @@ const PLOTTED_SAMPLES = 600;
  * @type {MetricName}
  */
 let shownMetric = "polarization";
-
-/**
- * The colour that a group has on the stage, if it has agents.
- * @param {Look[]} looks
- * @param {string} group
- */
-function colorOfGroup(looks, group) {
-  const members = looks.filter((look) => look.groups.includes(group));
-  const look = members.find(({ groups }) => groups[0] === group) ?? members[0];
-  if (!look) return undefined;
-  const { fill, outline, isFillInvisible } = colorsOf(look.skin, matchMedia("(prefers-color-scheme: dark)").matches);
-  return isFillInvisible ? outline : fill;
-}
 
 export default class PlotsPanel extends Panel {
   #metricChart = new Chart();
@@ -64,11 +51,12 @@ export default class PlotsPanel extends Panel {
     const column = (read) => samples.map((sample) => read(sample) ?? null);
 
     const looks = this.workspace.world?.looks() ?? [];
+    const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
     const groups = [...(samples.at(-1)?.metricsByGroup.keys() ?? [])];
     const metricLines = groups.map((group) => ({
       label: group,
       y: column((sample) => sample.metricsByGroup.get(group)?.[shownMetric]),
-      color: colorOfGroup(looks, group) ?? getComputedStyle(this.host).color,
+      color: colorOfGroup(looks, group, isDark) ?? getComputedStyle(this.host).color,
     }));
     const costLines = [
       { label: "tick", y: column((sample) => sample.stepMs) },
