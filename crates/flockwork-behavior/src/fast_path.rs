@@ -128,3 +128,12 @@ impl<T: Copy> FastPaths<T> {
         Continued { has_slept, has_task, task: path.task }
     }
 }
+
+impl<V: Vocabulary> Tree<V> {
+    /// The number and the memo that [`crate::Actor::act`] would be given for the task that
+    /// [`FastPaths::try_continue`] has named.
+    pub fn task_leaf<'a>(&self, cursor: &'a mut Cursor) -> Option<(u32, &'a mut u32)> {
+        let leaf = cursor.active.last_mut()?;
+        Some((self.nodes.get(leaf.node as usize)?.def, &mut leaf.memo))
+    }
+}

@@ -86,6 +86,8 @@ pub struct Blackboard {
     pub progress: Progress,
     /// The share of its body's base speed that it walks at. `None` is the body's own default.
     pub speed_multiplier: Option<f32>,
+    /// The leaves of its hive's tree that it has finished while others are still at them.
+    pub finished_leaves: SmallVec<[u32; 2]>,
     /// Whether its animation is a walk.
     pub is_walking: bool,
     pub follows_player: bool,
@@ -93,8 +95,6 @@ pub struct Blackboard {
     pub route: Route,
     /// The flock's centre that it has come to rest by.
     pub settled_by: Option<Vec2>,
-    /// The leaves of its hive's tree that it has finished while others are still at them.
-    pub finished_leaves: SmallVec<[u32; 2]>,
     /// `me.memory` of a JavaScript brain or action, as JSON. It is empty for `{}`.
     pub json_memory: String,
     /// `me.memory` of a Rust brain or action.

@@ -26,6 +26,9 @@ pub struct Hive {
     pub unison: bool,
     /// In unison, where that one run stands.
     pub cursor: Cursor,
+    /// Whether it is known that no member is fleeing, which spares a tick a pass over them all. It is
+    /// neither saved nor hashed, and whatever may make a member flee must clear it.
+    pub is_known_calm: bool,
 }
 
 impl Hive {
@@ -101,6 +104,7 @@ impl Groups {
                 behavior: group.behavior.clone(),
                 unison: false,
                 cursor: Cursor::default(),
+                is_known_calm: false,
             });
         }
         Ok(())

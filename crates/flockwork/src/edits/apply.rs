@@ -28,6 +28,12 @@ pub enum EditSource {
 
 /// If this fails, the state is as it was.
 pub fn apply(state: &mut State, edit: &Edit, source: EditSource) -> Result<Reply> {
+    // A hit makes a hive flee, and many other edits can bring it a member who is fleeing.
+    if !matches!(edit, Edit::SetPlayer { .. }) {
+        for hive in state.groups.list.iter_mut().filter_map(|group| group.hive.as_mut()) {
+            hive.is_known_calm = false;
+        }
+    }
     if !has_several_steps(edit) {
         let used_count = state.library.used_count();
         let result = apply_in_place(state, edit);

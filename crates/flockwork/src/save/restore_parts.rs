@@ -144,6 +144,7 @@ fn hive(saved: v1::Hive) -> Result<Hive> {
         behavior: optional_name(saved.behavior)?,
         unison: saved.unison,
         cursor: cursor(&saved.cursor),
+        is_known_calm: false,
     })
 }
 

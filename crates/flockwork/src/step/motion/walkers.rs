@@ -34,7 +34,8 @@ impl WalkerBatches {
     }
 
     /// Eases each four in `slots` toward its `wanted` velocities. A four is left to `move_each` if
-    /// one of its trees has asked for more than a velocity. `slots` starts at a four.
+    /// one of its trees has asked for more than a velocity, and none is eased twice. `slots` starts
+    /// at a four.
     #[inline(never)]
     pub fn ease(
         &mut self,
@@ -52,6 +53,9 @@ impl WalkerBatches {
         let easing = splat(easing(dt));
         for four in 0..x.len() {
             let slot = slots.start + 4 * four;
+            if self.is_eased[slot / 4] {
+                continue;
+            }
             let [a, b, c, d] =
                 [&states[slot], &states[slot + 1], &states[slot + 2], &states[slot + 3]];
             if a.request.any() | b.request.any() | c.request.any() | d.request.any() {

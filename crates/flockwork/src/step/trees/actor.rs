@@ -121,6 +121,21 @@ impl<'s, 'a> TreeActor<'s, 'a> {
         if is_fresh {
             self.forget_finished(leaf);
         }
+        if self.run_unfinished(leaf, memo, is_fresh, act) {
+            return Status::Running;
+        }
+        self.end_leaf(leaf, *memo)
+    }
+
+    /// Gives each member who is not through with a leaf a turn at it, and tells whether any goes on.
+    #[inline(always)]
+    pub fn run_unfinished(
+        &mut self,
+        leaf: u32,
+        memo: &mut u32,
+        is_fresh: bool,
+        mut act: impl FnMut(&mut TreeContext, &mut RoutePlanner, Turn) -> Status,
+    ) -> bool {
         let mut is_running = false;
         for (index, &slot) in self.members.iter().enumerate() {
             self.prefetch_if_due(index);
@@ -137,11 +152,13 @@ impl<'s, 'a> TreeActor<'s, 'a> {
             }
             self.context.agents.states[slot].blackboard.finished_leaves.push(leaf);
         }
-        if is_running {
-            return Status::Running;
-        }
+        is_running
+    }
+
+    /// Ends a leaf that every member is through with.
+    pub fn end_leaf(&mut self, leaf: u32, memo: u32) -> Status {
         self.forget_finished(leaf);
-        Status::from(*memo & HAS_SUCCEEDED != 0)
+        Status::from(memo & HAS_SUCCEEDED != 0)
     }
 
     fn forget_finished(&mut self, leaf: u32) {

@@ -1,0 +1,150 @@
+//! Runs the one tree of a hive in unison.
+//!
+//! A large hive's states do not fit in the cache, so a tick costs as much as its passes over them.
+//! The interpreter makes one for each guard and each leaf, and the walkers' move makes another. But
+//! on most ticks a hive only sleeps on or walks on, and the tree's fast paths then need just one.
+
+use super::actor::{Owner, TreeActor};
+use super::context::TreeContext;
+use crate::agents::groups::Hive;
+use crate::bodies::Body;
+use crate::space::route::RoutePlanner;
+use crate::step::motion::walkers::WalkerBatches;
+use flockwork_behavior::Runner;
+use std::ops::Range;
+
+/// This many members walk, and then begin their move while they are still in the cache. It is a
+/// multiple of four, for [`WalkerBatches::ease`].
+const MEMBERS_PER_BLOCK: usize = 8;
+
+/// Working memory for one hive.
+#[derive(Default)]
+pub struct UnisonRunner {
+    /// The indexes of its archetypes.
+    archetypes: Vec<usize>,
+    /// The slots of its members, one archetype after another.
+    members: Vec<usize>,
+}
+
+/// The `move_to` that a hive is at.
+struct Walk<'a> {
+    owner: Owner,
+    leaf: u32,
+    memo: &'a mut u32,
+    distance: f32,
+}
+
+impl UnisonRunner {
+    /// Ticks the tree of the hive of a group, if it has members in unison, and begins the move of
+    /// walkers.
+    #[inline(never)]
+    pub fn think(
+        &mut self,
+        context: &mut TreeContext,
+        group: usize,
+        hive: &mut Hive,
+        runner: &mut Runner,
+        planner: &mut RoutePlanner,
+        walkers: &mut WalkerBatches,
+    ) {
+        let mut shared_tree = None;
+        self.archetypes.clear();
+        self.members.clear();
+        for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
+            if let Some(mind) = archetype.tree_mind()
+                && mind.unison_group == Some(group)
+            {
+                shared_tree = Some(&mind.tree);
+                self.archetypes.push(index);
+                self.members.extend(context.agents.slots_of(index));
+            }
+        }
+        let Some(tree) = shared_tree else { return };
+
+        let dt = context.environment.precise_dt;
+        let owner = Owner::Hive(hive.id);
+        let components = self.shared_components(context, hive);
+        let continued = components.map(|it| tree.fast_paths.try_continue(&mut hive.cursor, it, dt));
+        let has_slept = continued.as_ref().is_some_and(|continued| continued.has_slept);
+        let task = continued.filter(|continued| continued.has_task).and_then(|it| it.task);
+
+        if let Some(distance) = task
+            && let Some((leaf, memo)) = tree.tree.task_leaf(&mut hive.cursor)
+        {
+            let mut walk = Walk { owner, leaf, memo, distance };
+            if !self.walk_on(context, &mut walk, planner, walkers) {
+                let mut actor = TreeActor::new(context, planner, &mut self.members, owner);
+                let status = actor.end_leaf(leaf, *walk.memo);
+                runner.finish_leaf(&tree.tree, &mut hive.cursor, dt, status, &mut actor);
+                hive.is_known_calm = false;
+            }
+        } else if !has_slept {
+            let mut actor = TreeActor::new(context, planner, &mut self.members, owner);
+            runner.tick(&tree.tree, &mut hive.cursor, dt, &mut actor);
+            hive.is_known_calm = false;
+        }
+        for &archetype in &self.archetypes {
+            ease(context, archetype, context.agents.slots_of(archetype), walkers);
+        }
+    }
+
+    /// The bits of the members' components, if all have the same and none is fleeing. A guard then
+    /// fails for the hive just if it would for one of them.
+    fn shared_components(&self, context: &TreeContext, hive: &mut Hive) -> Option<u32> {
+        let compiled = &context.archetypes.compiled;
+        let components = compiled[*self.archetypes.first()?].components;
+        if self.archetypes.iter().any(|&index| compiled[index].components != components) {
+            return None;
+        }
+        let is_fleeing = |&slot: &usize| context.agents.states[slot].is_fleeing;
+        hive.is_known_calm = hive.is_known_calm || !self.members.iter().any(is_fleeing);
+        hive.is_known_calm.then_some(components)
+    }
+
+    /// Takes one more step of a `move_to`, and tells whether any member is still at it.
+    fn walk_on(
+        &mut self,
+        context: &mut TreeContext,
+        walk: &mut Walk,
+        planner: &mut RoutePlanner,
+        walkers: &mut WalkerBatches,
+    ) -> bool {
+        let distance = walk.distance;
+        let mut is_running = false;
+        let mut members_before = 0;
+        for &archetype in &self.archetypes {
+            let count = context.agents.slots_of(archetype).len();
+            let members = &mut self.members[members_before..members_before + count];
+            members_before += count;
+            for block in members.chunks_mut(MEMBERS_PER_BLOCK) {
+                let slots = block[0]..block[0] + block.len();
+                is_running |= TreeActor::new(context, planner, block, walk.owner).run_unfinished(
+                    walk.leaf,
+                    walk.memo,
+                    false,
+                    #[inline(always)]
+                    |context, planner, turn| {
+                        context.agent(turn.slot).move_to(distance, false, planner)
+                    },
+                );
+                // Once the leaf is sure to go on, no other can change what the members want.
+                if is_running {
+                    ease(context, archetype, slots, walkers);
+                }
+            }
+        }
+        is_running
+    }
+}
+
+/// Begins the move of some members of an archetype, if they are walkers.
+fn ease(
+    context: &mut TreeContext,
+    archetype: usize,
+    slots: Range<usize>,
+    walkers: &mut WalkerBatches,
+) {
+    if let Body::Walker(walker) = &context.archetypes.compiled[archetype].body {
+        walkers.ease(walker, context.agents, slots, context.velocities, context.environment.dt);
+    }
+}
