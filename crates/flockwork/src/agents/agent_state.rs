@@ -30,6 +30,9 @@ pub struct AgentState {
     pub collided: bool,
     pub is_fleeing: bool,
     pub is_attacking: bool,
+    /// Whether it is known that its blackboard has no `finished_leaves`, which spares a walking hive
+    /// a third cache line. It is neither saved nor hashed.
+    pub has_finished_nothing: bool,
     /// The state of the mind in charge.
     pub blackboard: Blackboard,
     /// The state of its own mind, while it has been assigned another.

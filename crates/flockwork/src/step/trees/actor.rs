@@ -20,9 +20,7 @@ const PREFETCHED: usize = 64;
 fn prefetch(states: &AgentStates, members: &[usize]) {
     for &slot in members.iter().take(PREFETCHED) {
         let state = &states[slot];
-        let blackboard = &state.blackboard;
-        let is_waiting = blackboard.finished_leaves.is_empty();
-        std::hint::black_box((state.moved.x + blackboard.progress.seconds, is_waiting));
+        std::hint::black_box(state.moved.x + state.blackboard.progress.seconds);
     }
 }
 
@@ -139,8 +137,12 @@ impl<'s, 'a> TreeActor<'s, 'a> {
         let mut is_running = false;
         for (index, &slot) in self.members.iter().enumerate() {
             self.prefetch_if_due(index);
-            if self.context.agents.states[slot].blackboard.finished_leaves.contains(&leaf) {
-                continue;
+            let state = &mut self.context.agents.states[slot];
+            if !state.has_finished_nothing {
+                if state.blackboard.finished_leaves.contains(&leaf) {
+                    continue;
+                }
+                state.has_finished_nothing = state.blackboard.finished_leaves.is_empty();
             }
             let status = act(self.context, self.planner, Turn { slot, is_fresh });
             if status == Status::Running {
@@ -150,7 +152,9 @@ impl<'s, 'a> TreeActor<'s, 'a> {
             if status == Status::Success {
                 *memo |= HAS_SUCCEEDED;
             }
-            self.context.agents.states[slot].blackboard.finished_leaves.push(leaf);
+            let state = &mut self.context.agents.states[slot];
+            state.blackboard.finished_leaves.push(leaf);
+            state.has_finished_nothing = false;
         }
         is_running
     }
