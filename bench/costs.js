@@ -294,7 +294,9 @@ export const COSTS = [
   growth("`hide`, with an obstacle for every ten birds", 1000, scenes.hiders),
   freshGrowth("Creating a scene of so many prefabs", 100, timeCreation),
   freshGrowth("A label and a `setSpeed` for each bird", 200, timeLabelling),
+  // The first of these crosses the size of a processor's caches, and the second lies beyond it.
   freshGrowth("A hive in unison", 1e4, timeHive, 1),
+  freshGrowth("A hive in unison", 4e4, timeHive, 1),
   editEveryTick(BIRDS, "one `spawn`"),
   editEveryTick(BIRDS, "one `remove`"),
   editEveryTick(BIRDS, "one `set`"),
