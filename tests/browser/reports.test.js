@@ -156,6 +156,14 @@ test("exports hold agents with no label and with two, and trajectories go as far
   await page.getByText("the next 190 ticks").waitFor();
 });
 
+test("the magenta deer's line is magenta, although the cyan deer carry that label too", async (t) => {
+  const page = await visit(t, `${site}#scene=deer`, PAUSED);
+  await openPanel(page, "Plots");
+  const marker = page.locator(".u-series", { hasText: "magenta" }).locator(".u-marker");
+  const [red, green] = (await marker.evaluate((it) => getComputedStyle(it).borderColor)).match(/\d+/g).map(Number);
+  assert.ok(red > 2 * green, `${red}, ${green}`);
+});
+
 test("nothing that was said of one scene stays for the next", async (t) => {
   const page = await visit(t, `${site}#scene=deer`, PAUSED);
   await press(page, "1 Group");

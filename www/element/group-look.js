@@ -4,14 +4,15 @@ import { colorsOf } from "../render/colors.js";
 /** @import { Look } from "../api/types.js" */
 
 /**
- * It is best taken from agents whose first label is this one, since that is their flock.
+ * It is best taken from agents who have only this label, and else from those whose flock it is.
  * @param {Look[]} looks
  * @param {string} group
  * @returns {Look | undefined} Nothing, if the group has no agents.
  */
 export function lookOfGroup(looks, group) {
   const members = looks.filter((look) => look.groups.includes(group));
-  return members.find(({ groups }) => groups[0] === group) ?? members[0];
+  const flock = members.filter(({ groups }) => groups[0] === group);
+  return flock.find(({ groups }) => groups.length === 1) ?? flock[0] ?? members[0];
 }
 
 /**

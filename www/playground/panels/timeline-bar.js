@@ -48,14 +48,15 @@ export class TimelineBar extends Panel {
     const firstTick = this.workspace.source?.start.firstTick ?? 0;
     /** @param {Event} event */
     const onInput = (event) => this.#seek(inputOf(event).valueAsNumber);
-    return html`<div class="row">
+    // The status line comes and goes, so it is above the controls, which then stay under the pointer.
+    return html`${this.#statusRow()}
+      <div class="row">
         <span class="pair">${this.#travelButton("undo", "Undo")}${this.#travelButton("redo", "Redo")}</span>
         <label for="rewind">Rewind</label>
         <input id="rewind" type="range" min=${firstTick} max=${this.workspace.lastTick}
           .value=${live(String(this.#targetTick ?? tick))} @input=${onInput}>
         <span class="figure">tick ${tick.toLocaleString("en")} · ${seconds.toFixed(1)} s</span>
-      </div>
-      ${this.#statusRow()}`;
+      </div>`;
   }
 
   /**

@@ -201,7 +201,6 @@ export class Workspace extends EventTarget {
     }
     this.history.take(direction, this.#leave());
     this.#showMoment(world, step.moment);
-    this.#status.show({ text: `${direction === "undo" ? "Undid" : "Redid"} ${step.label}.` });
   }
 
   /**
