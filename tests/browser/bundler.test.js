@@ -82,6 +82,13 @@ for (const [fault, answer] of [
   });
 }
 
+test("if the renderer cannot be fetched, the element says so", async (t) => {
+  const page = await visit(t, url, { allow: /Failed to load resource/ });
+  await page.route(/\/renderer-[\w-]+\.js/, (route) => route.abort());
+  await addFigure(page);
+  assert.match(await page.getByRole("alert").textContent(), /renderer could not be loaded/);
+});
+
 test("the licence notices come through a bundler that keeps legal comments", () => {
   const assets = join(scratch, "dist/assets");
   const code = readdirSync(assets).map((name) => readFileSync(join(assets, name), "utf8"));

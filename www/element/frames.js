@@ -1,13 +1,14 @@
 // The frame loop. It steps the world and draws it, and asks for no frame when there is no need.
 import { Camera } from "../render/camera.js";
 import { initialRegion } from "../render/framing.js";
-import { Renderer } from "../render/renderer.js";
 import { setWorldTransform } from "../render/viewport.js";
 import { FixedTimestep } from "./fixed-timestep.js";
 import { windowOf } from "./owner-window.js";
 import { RateMeter } from "./rate-meter.js";
+import { loadRenderer } from "./renderer-loader.js";
 
 /** @import { World } from "../api/world.js" */
+/** @import { Renderer } from "../render/renderer.js" */
 /** @import { LayoutObserver } from "./layout-observer.js" */
 /** @import { Figure } from "./types.js" */
 
@@ -41,7 +42,12 @@ export class FrameLoop {
   #canvas;
   #guard;
   #timestep = new FixedTimestep();
-  /** @type {Renderer | undefined} */
+  /** @type {World | null} */
+  #world = null;
+  /**
+   * That of the world. It comes a little later, since its code is fetched on demand.
+   * @type {Renderer | undefined}
+   */
   #renderer;
   /**
    * Takes back the animation frame that has been asked for. It is absent if none has.
@@ -67,6 +73,8 @@ export class FrameLoop {
     this.#figure = figure;
     this.#canvas = canvas;
     this.#guard = guard;
+    // Its code is then fetched beside the wasm. If that fails, `show` tries again and reports it.
+    loadRenderer().catch(() => {});
   }
 
   /**
@@ -75,15 +83,28 @@ export class FrameLoop {
    */
   show(world) {
     this.#renderer?.free();
-    this.#renderer = world ? new Renderer(this.#canvas, world) : undefined;
-    if (!world) this.#canvas.getContext("2d")?.reset?.();
+    this.#renderer = undefined;
+    this.#world = world;
+    if (world) this.#startRenderer(world);
+    else this.#canvas.getContext("2d")?.reset?.();
     this.#timestep = new FixedTimestep();
+    this.request();
+  }
+
+  /** @param {World} world */
+  async #startRenderer(world) {
+    const [outcome] = await Promise.allSettled([loadRenderer()]);
+    if (world !== this.#world || this.#renderer) return;
+    this.#guard(() => {
+      if (outcome.status === "rejected") throw outcome.reason;
+      this.#renderer = new outcome.value(this.#canvas, world);
+    });
     this.request();
   }
 
   /** Fits the camera to the region that the world opens on. */
   fitCamera() {
-    if (this.#renderer) this.camera.fit(initialRegion(this.#renderer.world));
+    if (this.#world) this.camera.fit(initialRegion(this.#world));
   }
 
   /**

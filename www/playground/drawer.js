@@ -79,7 +79,8 @@ export class Drawer {
 
     const host = document.createElement("div");
     host.className = "panel";
-    host.tabIndex = -1;
+    // A panel with no controls must still be scrolled by keyboard.
+    host.tabIndex = 0;
     this.#container.ariaLabel = name;
     const closeButton = html`<button class="icon" aria-label="Close ${name}" @click=${() => this.#dismiss()}>×</button>`;
     render(html`<div class="heading"><h2>${name}</h2>${closeButton}</div>${host}`, this.#container);
