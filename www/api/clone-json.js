@@ -21,7 +21,7 @@ const PLAIN_DATA = "a number, a string, true or false, a list or a plain object"
  * One step of a JSON Pointer, escaped as RFC 6901 asks.
  * @param {string | number} key
  */
-function pointerStep(key) {
+export function pointerStep(key) {
   return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 }
 

@@ -18,7 +18,7 @@ import { World } from "./world.js";
 const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "signal"];
 
 // These tell the two saved forms that are easily given to the wrong function.
-const SNAPSHOT_MARK = "FLOCKWRK";
+export const SNAPSHOT_MARK = "FLOCKWRK";
 const LINK = /^(\w+:\/\/[^\s#]*)?#run=\d+\.[\w-]+$/;
 
 /**

@@ -11,7 +11,7 @@
  */
 
 /** A finger is never quite still, so a press is a drag only once it has moved more pixels than this. */
-const DRAG_THRESHOLD = 5;
+export const DRAG_THRESHOLD = 5;
 
 /** Some browsers count a wheel's travel in lines, which are about this many pixels high. */
 const PIXELS_PER_LINE = 16;

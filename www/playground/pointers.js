@@ -1,4 +1,5 @@
 // JSON Pointers into a scene.
+import { pointerStep } from "../api/clone-json.js";
 
 /**
  * The pointer to a member whose name the user has chosen, such as a prefab.
@@ -6,6 +7,5 @@
  * @param {string} name
  */
 export function pointerTo(table, name) {
-  // A JSON Pointer escapes these two characters.
-  return `/${table}/${name.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return `/${table}${pointerStep(name)}`;
 }

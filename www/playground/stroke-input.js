@@ -1,5 +1,6 @@
 // Tells a stroke of a tool from a pinch. The first finger of a pinch looks like the start of a stroke,
 // so nothing is done to the world until a press has shown which it is.
+import { DRAG_THRESHOLD } from "../element/pointer.js";
 
 /** @import { Point } from "../api/index.js" */
 /** @import { FlockWork } from "../element/index.js" */
@@ -13,8 +14,6 @@
  * @property {(to: Point) => void} drag
  */
 
-/** A finger is never quite still, so a press is a drag only once it has moved more pixels than this. */
-const DRAG_THRESHOLD = 5;
 /** The second finger of a pinch lands within this time of the first. */
 const SECOND_FINGER_MS = 150;
 /** Points are rounded, so that the scene stays readable and a link stays short. */

@@ -1,4 +1,5 @@
 // Opens the files that the user has dropped on the page or picked.
+import { SNAPSHOT_MARK } from "../../api/create.js";
 import { createWorld, replay, restoreWorld } from "../../api/index.js";
 import { Draft } from "../code/drafts.js";
 import { MISMATCH_WARNING } from "../shared-run.js";
@@ -15,7 +16,6 @@ import { loadAssets } from "./load-assets.js";
 const ASSET_NAME = /\.(behavior|group|prefab)(\.txt|\.json)?$/i;
 /** A snapshot of the largest world is smaller than this. */
 const MAX_FILE_BYTES = 2 ** 30;
-const SNAPSHOT_MARK = "FLOCKWRK";
 /** A formatter may have moved this key anywhere. Inside a string, its quotes would be escaped. */
 const RECORDING_MARK = /(?<!\\)\bformat["']?\s*:\s*["']flockwork-recording/;
 

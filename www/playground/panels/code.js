@@ -91,7 +91,7 @@ export default class CodePanel extends Panel {
     return html`<div class="row">${TABS.map((tab) => this.#tabButton(tab))}</div>
       ${this.#tab === "Scene" ? nothing : this.#nameAndRecipients(world, this.#tab)}
       ${this.#editor.element}
-      <div class="actions">
+      <div>
         ${this.#draftNotice()}
         <div class="row">
           <button class="primary" title="Ctrl+Enter" @click=${() => this.#apply()}>Apply</button>

@@ -31,7 +31,7 @@ const LABELS_BY_OP = {
  * The words that follow "Undo" for an edit.
  * @param {Edit} edit
  */
-export function labelOf({ op, line }) {
+export function describeEdit({ op, line }) {
   return op === "command" ? `“${line}”` : (LABELS_BY_OP[op] ?? "the edit");
 }
 

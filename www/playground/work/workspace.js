@@ -2,7 +2,7 @@
 // both. Reset, Undo, Rewind and every opening go through here, and the panels only read and ask.
 import { messageOf } from "../status-line.js";
 import { Gesture } from "./gesture.js";
-import { History, labelOf } from "./history.js";
+import { describeEdit, History } from "./history.js";
 import { Run } from "./run.js";
 import { isCodeEdit, newOrigin, sourceOf, startWorld } from "./source.js";
 
@@ -379,7 +379,7 @@ export class Workspace extends EventTarget {
     this.#gesture.begin();
     source.origin.needsStoring = true;
     const point = { tick: world.tick, edits: world._sealEdits() - 1 };
-    this.history.add({ label: labelOf(edit), moment: { source, run: this.run, point } });
+    this.history.add({ label: describeEdit(edit), moment: { source, run: this.run, point } });
     // What the status line said was about an earlier act.
     if (this.#status.progress === undefined) this.#status.clear();
     this.#announce();

@@ -126,11 +126,6 @@ impl Error {
         self.pointer().is_some_and(|pointer| pointer.starts_with("/prefabs/"))
     }
 
-    /// The cause in words, without the place.
-    pub(crate) fn cause(&self) -> &str {
-        &self.0.cause
-    }
-
     /// The kind of cause.
     pub fn code(&self) -> ErrorCode {
         self.0.code

@@ -49,7 +49,7 @@ pub struct AssetProblem {
 
 impl AssetProblem {
     fn of_error(error: &Error) -> Self {
-        Self { message: error.cause().to_owned(), line: error.line(), column: error.column() }
+        Self { message: error.reason().to_owned(), line: error.line(), column: error.column() }
     }
 
     fn of_warning(warning: &Warning) -> Self {
