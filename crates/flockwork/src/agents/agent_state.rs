@@ -10,29 +10,32 @@ use smallvec::SmallVec;
 
 /// The state of a solid agent, of one with a tree or a brain, or of one that has been hit.
 ///
-/// A large herd's speed is bound by memory, so the order of the fields matters. What every move
-/// needs fills the first cache line, and what a running leaf needs the second.
+/// A large herd's speed is bound by memory, so the order of the fields matters. In wasm, all that a
+/// hive's walk needs is in the second cache line: from `velocity` to the blackboard's
+/// `finished_leaves`. An agent with a tree of its own also needs its cursor, in the third.
 #[derive(Clone, Default)]
 #[repr(C, align(64))]
 pub struct AgentState {
-    /// A walker's own velocity, before anything gets in its way.
-    pub velocity: Vec2,
-    /// How far it really went on the last tick.
-    pub moved: Vec2,
     /// The controls of the last tick.
     pub accel: f32,
     pub turn: f32,
+    /// A tree asks for something through [`AgentState::ask`].
     pub request: MotionRequest,
     /// The steering plan that its tree steered by on the last tick. Only the inspector reads it.
     pub last_plan: Option<u32>,
     /// The damage taken so far.
     pub damage: f32,
+    pub cues: VisualCues,
+    /// A walker's own velocity, before anything gets in its way.
+    pub velocity: Vec2,
+    /// How far it really went on the last tick.
+    pub moved: Vec2,
     pub collided: bool,
     pub is_fleeing: bool,
     pub is_attacking: bool,
-    /// Whether it is known that its blackboard has no `finished_leaves`, which spares a walking hive
-    /// a third cache line. It is neither saved nor hashed.
-    pub has_finished_nothing: bool,
+    /// Whether it is known to have no controls, no `request` and no `last_plan`. That spares a walker
+    /// on a tree the first cache line. It is neither saved nor hashed.
+    pub is_known_plain: bool,
     /// The state of the mind in charge.
     pub blackboard: Blackboard,
     /// The state of its own mind, while it has been assigned another.
@@ -40,10 +43,18 @@ pub struct AgentState {
     /// Where it spawned. For a bird, where it first had a tree or a brain, or was hit.
     pub home: Vec2,
     pub instigator: Option<Instigator>,
-    pub cues: VisualCues,
     /// Present while other agents keep a walker from getting on. It is saved, but not hashed.
     pub stall: Option<Stall>,
 }
+
+// A new field must not push a part of what a hive's walk needs into another cache line.
+#[cfg(target_arch = "wasm32")]
+const _: () = {
+    let line = align_of::<AgentState>();
+    let start = std::mem::offset_of!(AgentState, velocity);
+    assert!(start.is_multiple_of(line));
+    assert!(std::mem::offset_of!(AgentState, blackboard.cursor) <= start + line);
+};
 
 /// How long a walker has been held up by others, and what it is doing about it.
 #[derive(Clone, Copy, Default)]
@@ -82,8 +93,6 @@ pub enum Instigator {
 #[derive(Clone, Default)]
 #[repr(C)]
 pub struct Blackboard {
-    /// Where its tree stands. A hive in unison has one cursor for all, and this one is unused.
-    pub cursor: Cursor,
     /// Where `move_to` goes.
     pub target: Option<Vec2>,
     pub progress: Progress,
@@ -91,6 +100,8 @@ pub struct Blackboard {
     pub speed_multiplier: Option<f32>,
     /// The leaves of its hive's tree that it has finished while others are still at them.
     pub finished_leaves: SmallVec<[u32; 2]>,
+    /// Where its tree stands. A hive in unison has one cursor for all, and this one is unused.
+    pub cursor: Cursor,
     /// Whether its animation is a walk.
     pub is_walking: bool,
     pub follows_player: bool,
@@ -151,6 +162,21 @@ impl AgentState {
         Self { home, velocity, ..Self::default() }
     }
 
+    /// Its request, to add to or to take. It is then no longer known to be plain.
+    #[inline(always)]
+    pub fn ask(&mut self) -> &mut MotionRequest {
+        self.is_known_plain = false;
+        &mut self.request
+    }
+
+    /// Takes back any request to steer, since a later leaf has chosen its velocity.
+    #[inline(always)]
+    pub fn stop_steering(&mut self) {
+        if !self.is_known_plain {
+            self.request.plan = None;
+        }
+    }
+
     /// Shows every part to `visitor`. The hash and the check of a snapshot both go by this, so the
     /// order, and the way that numbers are paired into vectors, must stay as they are.
     pub fn visit(&self, visitor: &mut dyn StateVisitor) {
@@ -199,9 +225,9 @@ impl Blackboard {
 }
 
 impl MotionRequest {
-    /// Whether it asks for anything. There is no branch, since a hot loop tests four at a time.
+    /// Whether it asks for anything.
     #[inline(always)]
     pub fn any(&self) -> bool {
-        self.facing.is_some() | self.plan.is_some() | self.halt
+        self.facing.is_some() || self.plan.is_some() || self.halt
     }
 }

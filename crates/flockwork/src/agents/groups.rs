@@ -27,7 +27,8 @@ pub struct Hive {
     /// In unison, where that one run stands.
     pub cursor: Cursor,
     /// Whether it is known that no member is fleeing, which spares a tick a pass over them all. It is
-    /// neither saved nor hashed, and whatever may make a member flee must clear it.
+    /// neither saved nor hashed, and whatever may make a member flee must clear it. So must whatever
+    /// changes a member's velocity or blackboard, since a calm hive leaves out those who are at rest.
     pub is_known_calm: bool,
 }
 

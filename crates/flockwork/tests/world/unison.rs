@@ -41,3 +41,36 @@ fn the_blow_that_is_logged_is_that_of_the_highest_id() {
     world.step(1);
     assert!(world.messages().iter().any(|line| line.contains("Agent 5000 hits")));
 }
+
+/// A world that has just been restored knows of nobody who is at rest, so it is the plain reference.
+#[test]
+fn leaving_out_the_members_who_are_at_rest_changes_nothing() {
+    let stroll = "set_target_nearby_block, move_to";
+    let mut world = large_hive(&format!("{{ sequence: [{stroll}, {{ sleep: {{ time: 3 }} }}] }}"));
+    // These walk among the members, and bump into them.
+    world.spawn("deer", Placement::disc([0.0, 0.0], 100.0).count(300)).unwrap();
+    let mut reference = restored(&world);
+    for tick in 1..=600 {
+        reference = restored(&reference);
+        for world in [&mut world, &mut reference] {
+            if tick % 70 == 0 {
+                world.remove(&[tick]).unwrap();
+                world.leave(&[tick + 1]).unwrap();
+                world.join("herd", &[5000 + tick / 70]).unwrap();
+            }
+            world.step(1);
+        }
+        assert_eq!(world.hash(), reference.hash(), "on tick {tick}");
+    }
+}
+
+#[test]
+fn members_who_are_at_rest_may_be_given_another_body() {
+    let mut world = large_hive("{ sleep: { time: 100 } }");
+    world.step(60);
+    world.set("/prefabs/member/body", r#"{ "type": "bird" }"#).unwrap();
+    let mut reference = restored(&world);
+    world.step(5);
+    reference.step(5);
+    assert_eq!(world.hash(), reference.hash());
+}

@@ -119,7 +119,7 @@ fn move_each(
     let mut spare_state = AgentState::default();
     for slot in slots {
         let state = states.get_mut(slot).unwrap_or(&mut spare_state);
-        let request = std::mem::take(&mut state.request);
+        let request = std::mem::take(state.ask());
         state.last_plan = request.plan;
         let intent = read_intent(context, slot, &request, state);
         let plan = match archetype.mind {

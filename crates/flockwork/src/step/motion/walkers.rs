@@ -7,7 +7,7 @@
 
 use crate::agents::agent_state::AgentState;
 use crate::agents::columns::Columns;
-use crate::agents::storage::Agents;
+use crate::agents::storage::{AgentStates, Agents};
 use crate::base::simd::{Vec2x4, splat};
 use crate::bodies::walker::{Walker, easing};
 use glam::Vec2;
@@ -58,11 +58,13 @@ impl WalkerBatches {
             }
             let [a, b, c, d] =
                 [&states[slot], &states[slot + 1], &states[slot + 2], &states[slot + 3]];
-            if a.request.any() | b.request.any() | c.request.any() | d.request.any() {
+            let are_plain =
+                a.is_known_plain & b.is_known_plain & c.is_known_plain & d.is_known_plain;
+            let before = Vec2x4::from_lanes([a.velocity, b.velocity, c.velocity, d.velocity]);
+            if !are_plain && !try_make_plain(states, slot..slot + 4) {
                 continue;
             }
             let wanted = Vec2x4::from_lanes(wanted[four]);
-            let before = Vec2x4::from_lanes([a.velocity, b.velocity, c.velocity, d.velocity]);
             let comes_to_rest = wanted.x.simd_eq(f32x4::ZERO)
                 & wanted.y.simd_eq(f32x4::ZERO)
                 & before.length_squared().simd_lt(resting_speed_squared);
@@ -78,6 +80,15 @@ impl WalkerBatches {
             self.velocities[slot / 4] = velocity;
             self.is_eased[slot / 4] = true;
         }
+    }
+
+    /// Does what [`WalkerBatches::ease`] would for whole fours that are at rest and want nothing,
+    /// without reading their states.
+    pub fn keep_at_rest(&mut self, slots: Range<usize>) {
+        let first = slots.start / 4;
+        let fours = first..first + slots.len() / 4;
+        self.is_eased[fours.clone()].fill(true);
+        self.velocities[fours].fill(Vec2x4::ZERO);
     }
 
     /// Ends the move of each four in `slots`, up to the first that was not eased. Returns how many
@@ -121,7 +132,21 @@ fn note_step(state: &mut AgentState, velocity: Vec2, moved: Vec2) {
     state.velocity = velocity;
     state.moved = moved;
     state.collided = false;
-    state.accel = 0.0;
-    state.turn = 0.0;
-    state.last_plan = None;
+}
+
+/// Notes that some walkers move by a velocity alone, with no controls and no steering plan. It does
+/// nothing, and returns false, if one of their trees has asked for more.
+#[inline(never)]
+fn try_make_plain(states: &mut AgentStates, slots: Range<usize>) -> bool {
+    if slots.clone().any(|slot| states[slot].request.any()) {
+        return false;
+    }
+    for slot in slots {
+        let state = &mut states[slot];
+        state.accel = 0.0;
+        state.turn = 0.0;
+        state.last_plan = None;
+        state.is_known_plain = true;
+    }
+    true
 }

@@ -12,15 +12,14 @@ const HAS_BEGUN: u32 = 1;
 const HAS_SUCCEEDED: u32 = 1 << 31;
 
 /// This many members' states are fetched from memory at a time.
-const PREFETCHED: usize = 64;
+pub const PREFETCHED: usize = 64;
 
 /// Reads what a running leaf needs of the first few members. A large hive's states do not fit in
 /// the cache, and reads in a loop of their own overlap their trips to memory.
 #[inline(never)]
-fn prefetch(states: &AgentStates, members: &[usize]) {
+pub fn prefetch(states: &AgentStates, members: &[usize]) {
     for &slot in members.iter().take(PREFETCHED) {
-        let state = &states[slot];
-        std::hint::black_box(state.moved.x + state.blackboard.progress.seconds);
+        std::hint::black_box(states[slot].moved.x);
     }
 }
 
@@ -137,12 +136,10 @@ impl<'s, 'a> TreeActor<'s, 'a> {
         let mut is_running = false;
         for (index, &slot) in self.members.iter().enumerate() {
             self.prefetch_if_due(index);
-            let state = &mut self.context.agents.states[slot];
-            if !state.has_finished_nothing {
-                if state.blackboard.finished_leaves.contains(&leaf) {
-                    continue;
-                }
-                state.has_finished_nothing = state.blackboard.finished_leaves.is_empty();
+            let finished = &self.context.agents.states[slot].blackboard.finished_leaves;
+            #[expect(clippy::manual_contains, reason = "`contains` is made for long lists")]
+            if finished.iter().any(|&finished| finished == leaf) {
+                continue;
             }
             let status = act(self.context, self.planner, Turn { slot, is_fresh });
             if status == Status::Running {
@@ -152,9 +149,7 @@ impl<'s, 'a> TreeActor<'s, 'a> {
             if status == Status::Success {
                 *memo |= HAS_SUCCEEDED;
             }
-            let state = &mut self.context.agents.states[slot];
-            state.blackboard.finished_leaves.push(leaf);
-            state.has_finished_nothing = false;
+            self.context.agents.states[slot].blackboard.finished_leaves.push(leaf);
         }
         is_running
     }

@@ -106,7 +106,7 @@ impl<'a> TreeAgent<'a> {
             }
             Action::StopMoving => {
                 *self.wanted_velocity = Vec2::ZERO;
-                self.state.request.plan = None;
+                self.state.stop_steering();
             }
             Action::FollowPlayer if has_player => self.state.blackboard.follows_player = true,
             Action::WatchPlayer if has_player => self.state.blackboard.watches_player = true,
@@ -123,7 +123,7 @@ impl<'a> TreeAgent<'a> {
                 return self.is_within(self.watched(), max_distance);
             }
             Action::LookAt { max_angle } => {
-                self.state.request.facing = self.turn_to_watched(max_angle);
+                self.state.ask().facing = self.turn_to_watched(max_angle);
                 return self.state.request.facing.is_some();
             }
             _ => return false,

@@ -113,7 +113,7 @@ fn steer(actor: &mut TreeActor, leaf: u32, time: Option<f64>, memo: &mut u32) ->
     for &slot in actor.members.iter() {
         let steer_leaves = actor.context.mind(slot).map_or(&[][..], |mind| &mind.steer_leaves);
         let plan = steer_leaves.iter().find(|steer| steer.leaf == leaf).map(|steer| steer.plan);
-        actor.context.agents.states[slot].request.plan = plan;
+        actor.context.agents.states[slot].ask().plan = plan;
     }
     let Some(time) = time else {
         *memo = 1;

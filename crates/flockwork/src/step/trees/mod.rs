@@ -9,6 +9,7 @@ mod context;
 mod custom;
 pub mod flock_centers;
 mod leaves;
+mod resting;
 mod solo;
 mod targeting;
 mod unison;

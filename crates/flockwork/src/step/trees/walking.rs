@@ -67,7 +67,7 @@ impl TreeAgent<'_> {
         progress.seconds += dt;
         progress.wanted += speed * dt;
         *self.wanted_velocity = direction * speed;
-        state.request.plan = None;
+        state.stop_steering();
         true
     }
 
