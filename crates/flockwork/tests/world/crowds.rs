@@ -140,6 +140,18 @@ proptest! {
     }
 }
 
+/// With these seeds, the followers who have arrived form a crowd whose tail ends in the door.
+#[test]
+fn the_last_of_a_crowd_that_has_backed_up_into_a_door_get_through() {
+    for (seed, thickness) in [(6, 0.0), (27, 0.0), (52, 0.2), (76, 0.2), (84, 0.0)] {
+        let door = Door { width: 1.0, thickness };
+        let mut world = world_with_trees(door_scene(door, Mind::FollowPath, 1.3, [100, 0]), seed);
+        assert_all_get_through(&mut world, door, 120.0);
+        world.step(120 * 30);
+        assert!(positions(&world, None).iter().all(|[x, _]| *x > thickness / 2.0), "all stay out");
+    }
+}
+
 #[test]
 fn two_crowds_change_sides_through_a_door_that_takes_one_at_a_time() {
     for mind in MINDS {

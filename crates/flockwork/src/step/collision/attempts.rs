@@ -31,7 +31,7 @@ pub fn begin_attempt(stall: &mut Stall, jam: Jam, radius: f32) {
         }
         // A crowd that does not make room for a straight attempt has nowhere to go.
         Jam::Queue if stall.attempts >= STRAIGHT_ATTEMPTS => return,
-        Jam::Arch | Jam::Queue | Jam::Counterflow => {
+        Jam::Arch | Jam::Queue | Jam::Plug | Jam::Counterflow => {
             let detours = stall.attempts.checked_sub(STRAIGHT_ATTEMPTS);
             stall.course = Vec2::ZERO;
             stall.aside = detours.map_or(0.0, detour) * FIRST_SIDESTEP_IN_RADII * radius;

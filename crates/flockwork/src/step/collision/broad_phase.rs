@@ -131,6 +131,19 @@ impl BroadPhase {
         self.is_complete.then_some(&self.pairs)
     }
 
+    /// Whether `test` holds for some solid agent. It is asked of at least those whose rims are within
+    /// `range` of a place. [`BroadPhase::pairs`] must have been called on this tick, and leaves the
+    /// grid fit for this even when it gives no list.
+    pub fn any_near(&self, place: Vec2, range: f32, test: &dyn Fn(usize) -> bool) -> bool {
+        // A slot that has lost its disc may no longer have an agent.
+        let passes = |&slot: &u32| self.discs[slot as usize].radius > 0.0 && test(slot as usize);
+        let mut is_found = false;
+        self.grid.for_each_run(Aabb::point(place), range + self.largest_radius, |run| {
+            is_found = is_found || self.grid.slots[run].iter().any(passes);
+        });
+        is_found || self.patched.iter().any(passes)
+    }
+
     #[cold]
     #[inline(never)]
     fn add_misfit(&mut self, slot: usize) {
@@ -361,6 +374,31 @@ mod tests {
                 assert_eq!(pairs, Some(expected));
             }
             assert!((150..200).contains(&patched_ticks), "{patched_ticks}");
+        }
+    }
+
+    #[test]
+    fn a_search_finds_each_solid_agent_near_a_place_with_a_patched_list_or_with_none() {
+        const RANGE: f32 = 2.0;
+        for (edge, fat_radius) in
+            [(Edge::Open, FAT_RADIUS), (Edge::Wrap, FAT_RADIUS), (Edge::Open, 1000.0)]
+        {
+            let bounds = Bounds::new(edge, Vec2::splat(-20.0), Vec2::splat(20.0));
+            let mut random = RandomStream::new(1, 1, Purpose::Spawn, 0);
+            let mut columns = scattered(&mut random);
+            let mut broad_phase = BroadPhase::default();
+            for _ in 0..100 {
+                let solids = [0..150 + random.below(3) as usize, 200..SLOT_COUNT];
+                let place = random_place(&mut random);
+                columns.set_position(random.below(SLOT_COUNT as u32) as usize, place);
+                pairs_of_tick(&mut broad_phase, &columns, &solids, &bounds, fat_radius);
+                for slot in 0..SLOT_COUNT {
+                    if bounds.offset(place, columns.position(slot)).length() < RANGE + REACH {
+                        let is_found = broad_phase.any_near(place, RANGE, &|other| other == slot);
+                        assert_eq!(is_found, holds(&solids, slot));
+                    }
+                }
+            }
         }
     }
 

@@ -84,6 +84,14 @@ impl WayAhead<'_> {
         }
     }
 
+    /// Whether the walker is at a door or still has part of its body in one, and has far to go.
+    pub fn starts_in_door(&self) -> bool {
+        // From here, the first place that may count as a neck is the walker's own.
+        let Some(start) = self.places_behind().nth(STEPS_PAST_DOORWAY - 1) else { return false };
+        self.length >= INSIDE_IN_RADII * self.terrain.radius
+            && Self { start, ..*self }.leads_through(Doorway::Door)
+    }
+
     /// A place that the walker would come to well inside the doorway, beyond any arch at its mouth.
     /// There is none if its destination comes first.
     pub fn place_inside(&self) -> Option<Vec2> {

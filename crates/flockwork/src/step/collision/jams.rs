@@ -3,6 +3,7 @@
 //! Most stalled walkers only wait in a queue, or stand in a crowd that has arrived. They are left
 //! alone. A lock is undone from its front, by the few who are in one of the [`Jam`]s.
 
+use super::broad_phase::BroadPhase;
 use super::contact::{CollisionContext, ContactBody};
 use super::destination::{Encounter, distance_to_destination};
 use super::doorway::{Doorway, WayAhead};
@@ -15,6 +16,9 @@ use glam::Vec2;
 /// A queue is at a standstill when a walker and those round it have stalled for this many seconds. An
 /// arch at its front has had its turn by then, which matters because a push from behind tightens it.
 const STANDSTILL_SECONDS: f32 = 5.0;
+/// A door is plugged when a walker has queued at it for this many seconds. A queue that only creeps
+/// has moved on by then.
+const PLUGGED_SECONDS: f32 = 20.0;
 /// A neighbour whose step is under this share of the walker's stands idle.
 const IDLE_SHARE: f32 = 0.1;
 /// A neighbour is ahead if the cosine of its bearing is above this, and otherwise beside or behind.
@@ -39,6 +43,9 @@ pub enum Jam {
     Arch,
     /// It stands in a doorway, to which a crowd beyond has backed up.
     Queue,
+    /// It has long stood at or in a door, as the tail of a crowd beyond. There is room to either
+    /// side of that crowd, so it goes on to make attempts that go aside.
+    Plug,
     /// It stands face to face with one who goes the other way.
     Counterflow,
 }
@@ -51,6 +58,7 @@ pub struct Surrounded<'a> {
     pub bodies: &'a [ContactBody],
     /// The indexes of the bodies that it touches, in the order of their ids.
     pub touching: &'a [u32],
+    pub broad_phase: &'a BroadPhase,
     pub states: &'a AgentStates,
     pub context: &'a CollisionContext<'a>,
 }
@@ -80,6 +88,10 @@ impl Surrounded<'_> {
             |body: &ContactBody| self.stall_of(body).seconds >= STANDSTILL_SECONDS;
         if !beside_or_ahead().chain([self.walker]).all(is_at_standstill) {
             return None;
+        }
+        let has_waited_long = self.stall_of(self.walker).seconds >= PLUGGED_SECONDS;
+        if has_waited_long && self.way_ahead().starts_in_door() {
+            return Some(Jam::Plug);
         }
         // Walkers whose ways cross can form an arch in which each has another ahead of it.
         let is_crossed = beside_or_ahead().any(|other| self.parts_ways(other, CROSSING_COSINE));
@@ -157,26 +169,29 @@ impl Surrounded<'_> {
         Encounter { walker, other, states, context }.is_at_destination()
     }
 
-    /// Whether it is at a door, or at a doorway of this shape that has room inside.
-    fn is_at(&self, doorway: Doorway) -> bool {
+    fn way_ahead(&self) -> WayAhead<'_> {
         let Self { walker, way, states, context, .. } = *self;
-        let way_ahead = WayAhead {
+        WayAhead {
             terrain: context.environment.terrain(walker.radius),
             start: walker.position,
             direction: way,
             length: distance_to_destination(walker, way, states, context),
-        };
+        }
+    }
+
+    /// Whether it is at a door, or at a doorway of this shape that has room inside.
+    fn is_at(&self, doorway: Doorway) -> bool {
+        let way_ahead = self.way_ahead();
         // A crowd can spread out beyond a door, but a corridor that is full takes nobody more.
         way_ahead.leads_through(Doorway::Door)
             || (way_ahead.leads_through(doorway)
                 && way_ahead.place_inside().is_some_and(|place| !self.is_anyone_waiting_at(place)))
     }
 
-    /// Whether a stalled walker stands where this one would touch it. This looks at
-    /// every agent, which only the few at a mouth or at the front of a lock have cause to do.
+    /// Whether a stalled walker stands where this one would touch it.
     fn is_anyone_waiting_at(&self, place: Vec2) -> bool {
         let CollisionContext { columns, archetypes, environment } = *self.context;
-        (0..columns.len()).any(|slot| {
+        self.broad_phase.any_near(place, self.walker.radius, &|slot| {
             self.states.get(slot).is_some_and(|state| state.stall.is_some())
                 && environment.bounds.offset(place, columns.position(slot)).length()
                     < self.walker.radius + archetypes.compiled_of(columns, slot).radius

@@ -101,7 +101,7 @@ impl CollisionSystem {
         self.narrow_phase.resolve(&context);
 
         note_outcomes(self.narrow_phase.disturbed(), agents, environment, goals, &mut self.stalls);
-        self.stalls.end(&self.narrow_phase, agents, archetypes, environment);
+        self.stalls.end(&self.broad_phase, &self.narrow_phase, agents, archetypes, environment);
         for slots in &self.solids {
             move_to_goals(&mut agents.columns, slots.clone(), goals, &environment.bounds);
         }

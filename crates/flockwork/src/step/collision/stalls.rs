@@ -7,6 +7,7 @@
 //! crowd that has nowhere to go comes to rest.
 
 use super::attempts::{AHEAD_IN_RADII, MOST_ATTEMPTS, begin_attempt};
+use super::broad_phase::BroadPhase;
 use super::contact::{CollisionContext, ContactBody};
 use super::destination::tree_destination;
 use super::jams::Surrounded;
@@ -180,6 +181,7 @@ impl Stalls {
     #[inline(never)]
     pub fn end(
         &mut self,
+        broad_phase: &BroadPhase,
         narrow_phase: &NarrowPhase,
         agents: &mut Agents,
         archetypes: &ArchetypeTable,
@@ -189,7 +191,7 @@ impl Stalls {
         let context = CollisionContext { columns, archetypes, environment };
         // Walkers look at their neighbours' clocks, so all look before any clock goes on.
         for walker in &self.walkers {
-            look_round(walker, narrow_phase, states, &context, &mut self.touching);
+            look_round(walker, broad_phase, narrow_phase, states, &context, &mut self.touching);
         }
         self.walkers.retain(|walker| {
             let slot = walker.slot as usize;
@@ -253,6 +255,7 @@ fn presses_on(stall: &Stall, wanted: Vec2) -> bool {
 /// stream. It changes no clock.
 fn look_round(
     walker: &StalledWalker,
+    broad_phase: &BroadPhase,
     narrow_phase: &NarrowPhase,
     states: &mut AgentStates,
     context: &CollisionContext,
@@ -280,7 +283,8 @@ fn look_round(
     narrow_phase.find_touching(index, context, touching);
     let way = unit_or_zero(walker.wanted_step);
     let bodies = &narrow_phase.bodies;
-    let surrounded = Surrounded { walker: body, way, bodies, touching, states, context };
+    let surrounded =
+        Surrounded { walker: body, way, bodies, touching, broad_phase, states, context };
     if is_making_way {
         let has_just_gained =
             stall.gained + states[slot].moved.dot(way) > FREEING_GAIN_IN_RADII * body.radius;
