@@ -1,0 +1,122 @@
+//! The loop of each operation over a column.
+
+use super::column::{Group, Lanes};
+use crate::graph::{Binary, Unary};
+use crate::lanes::arithmetic::{self, one_if};
+use crate::lanes::{dice, exponential, splat, trigonometry};
+use wide::f32x4;
+
+/// A loop that is written out for a whole group. It is for operations so cheap that the loop's own
+/// work would otherwise count.
+#[inline(always)]
+fn unrolled(a: Lanes, b: Lanes, out: &mut [Group], operation: impl Fn(f32x4, f32x4) -> f32x4) {
+    for (index, out) in out.iter_mut().enumerate() {
+        let a = a.group(index);
+        let b = b.group(index);
+        out[0] = operation(a[0], b[0]);
+        out[1] = operation(a[1], b[1]);
+        out[2] = operation(a[2], b[2]);
+        out[3] = operation(a[3], b[3]);
+    }
+}
+
+/// A loop with one copy of its operation, for those that are long or rare.
+#[inline(always)]
+fn plain(a: Lanes, b: Lanes, out: &mut [Group], operation: impl Fn(f32x4, f32x4) -> f32x4) {
+    for (index, out) in out.as_flattened_mut().iter_mut().enumerate() {
+        *out = operation(a.batch(index), b.batch(index));
+    }
+}
+
+/// Each loop is a function of its own, so that it has all the processor's registers to itself.
+macro_rules! run_loop {
+    ($kind:ident, $a:ident, $b:ident, $out:ident, |$left:pat_param, $right:pat_param| $body:expr) => {{
+        #[inline(never)]
+        fn run(a: Lanes, b: Lanes, out: &mut [Group]) {
+            $kind(
+                a,
+                b,
+                out,
+                #[inline(always)]
+                |$left: f32x4, $right: f32x4| $body,
+            );
+        }
+        run($a, $b, $out)
+    }};
+}
+
+pub fn unary(operation: Unary, a: Lanes, out: &mut [Group]) {
+    match operation {
+        Unary::Abs => run_loop!(plain, a, a, out, |a, _| a.abs()),
+        Unary::Floor => run_loop!(plain, a, a, out, |a, _| arithmetic::floor(a)),
+        Unary::Round => run_loop!(plain, a, a, out, |a, _| arithmetic::round(a)),
+        Unary::Sign => run_loop!(plain, a, a, out, |a, _| arithmetic::sign(a)),
+        Unary::Sqrt => run_loop!(plain, a, a, out, |a, _| a.sqrt()),
+        Unary::Exp => run_loop!(plain, a, a, out, |a, _| exponential::exp(a)),
+        Unary::Log => run_loop!(plain, a, a, out, |a, _| exponential::log(a)),
+        Unary::Sin => run_loop!(plain, a, a, out, |a, _| trigonometry::sin(a)),
+        Unary::Cos => run_loop!(plain, a, a, out, |a, _| trigonometry::cos(a)),
+        Unary::Tan => run_loop!(plain, a, a, out, |a, _| trigonometry::tan(a)),
+        Unary::Tanh => run_loop!(plain, a, a, out, |a, _| exponential::tanh(a)),
+        Unary::Chance => run_loop!(plain, a, a, out, |a, _| exponential::chance(a)),
+        Unary::Roll => run_loop!(plain, a, a, out, |a, _| dice::roll(a)),
+        Unary::FineRoll => run_loop!(plain, a, a, out, |a, _| dice::fine_roll(a)),
+    }
+}
+
+pub fn binary(operation: Binary, a: Lanes, b: Lanes, out: &mut [Group]) {
+    match operation {
+        Binary::Add => run_loop!(unrolled, a, b, out, |a, b| a + b),
+        Binary::Subtract => run_loop!(unrolled, a, b, out, |a, b| a - b),
+        Binary::Multiply => run_loop!(unrolled, a, b, out, |a, b| a * b),
+        Binary::Divide => run_loop!(unrolled, a, b, out, |a, b| a / b),
+        Binary::DivideOrZero => {
+            run_loop!(unrolled, a, b, out, |a, b| arithmetic::divide_or_zero(a, b))
+        }
+        Binary::Min => run_loop!(unrolled, a, b, out, |a, b| arithmetic::min(a, b)),
+        Binary::Max => run_loop!(unrolled, a, b, out, |a, b| arithmetic::max(a, b)),
+        Binary::Less => run_loop!(unrolled, a, b, out, |a, b| one_if(a.simd_lt(b))),
+        Binary::LessOrEqual => run_loop!(plain, a, b, out, |a, b| one_if(a.simd_le(b))),
+        Binary::Equal => run_loop!(plain, a, b, out, |a, b| one_if(a.simd_eq(b))),
+        Binary::Modulo => run_loop!(plain, a, b, out, |a, b| arithmetic::modulo(a, b)),
+        Binary::Power => run_loop!(plain, a, b, out, |a, b| exponential::power(a, b)),
+        Binary::Atan2 => run_loop!(plain, a, b, out, |a, b| trigonometry::atan2(a, b)),
+        Binary::Stir => run_loop!(plain, a, b, out, |a, b| dice::stir(a, b)),
+        Binary::Hypot => {
+            if hypot_overflows(a, b, out) {
+                run_loop!(plain, a, b, out, |a, b| arithmetic::wide_hypot(a, b));
+            }
+        }
+    }
+}
+
+/// Works lengths out the quick way, and tells whether any was too long for that.
+#[inline(never)]
+fn hypot_overflows(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
+    let mut overflows = f32x4::ZERO;
+    for (index, out) in out.as_flattened_mut().iter_mut().enumerate() {
+        *out = arithmetic::hypot(x.batch(index), y.batch(index));
+        overflows |= out.simd_eq(splat(f32::INFINITY));
+    }
+    overflows.any()
+}
+
+#[inline(never)]
+pub fn choose(test: Lanes, if_true: Lanes, if_false: Lanes, out: &mut [Group]) {
+    for (index, out) in out.iter_mut().enumerate() {
+        let test = test.group(index);
+        let a = if_true.group(index);
+        let b = if_false.group(index);
+        out[0] = arithmetic::choose(test[0], a[0], b[0]);
+        out[1] = arithmetic::choose(test[1], a[1], b[1]);
+        out[2] = arithmetic::choose(test[2], a[2], b[2]);
+        out[3] = arithmetic::choose(test[3], a[3], b[3]);
+    }
+}
+
+#[inline(never)]
+pub fn fill(value: f32x4, out: &mut [Group]) {
+    for out in out {
+        *out = [value, value, value, value];
+    }
+}
