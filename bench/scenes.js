@@ -75,3 +75,27 @@ export function bugs(count) {
     prefabs: { chaser: { parent: "bug", brain: "chase" } },
   };
 }
+
+/**
+ * The flocks of {@link birds}, with the same three rules written as formulas.
+ * @param {number} count
+ */
+export function formulaBirds(count) {
+  const center = `direction + (mean(near, offset) - direction) * (dt / ${SMOOTH_TIME})`;
+  const prefabOf = (/** @type {(typeof FLOCKS)[number]} */ { label, avoidanceRadius }) => ({
+    parent: `${label}Bird`,
+    senses: { near: { radius: NEIGHBOR_RADIUS, filter: "sameFlock" } },
+    steering: {
+      rules: [
+        { type: "formula", weight: COHESION_WEIGHT, move: `count(near) ? limit(${center}, 1) : direction` },
+        { type: "formula", weight: ALIGNMENT_WEIGHT, move: "count(near) ? mean(near, other.direction) : direction" },
+        {
+          type: "formula",
+          weight: AVOIDANCE_WEIGHT,
+          move: `limit(sum(near, offset * min(0, 1 / ${avoidanceRadius} - 1 / distance)), 1)`,
+        },
+      ],
+    },
+  });
+  return { ...birds(count), prefabs: Object.fromEntries(FLOCKS.map((flock) => [flock.label, prefabOf(flock)])) };
+}

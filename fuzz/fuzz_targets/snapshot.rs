@@ -2,8 +2,10 @@
 
 // The input is a payload. Without a right header, hardly any would get past the checksum.
 libfuzzer_sys::fuzz_target!(|payload: &[u8]| {
-    let bytes = flockwork::boundary::seal_snapshot(payload);
-    if let Ok(world) = flockwork::World::restore(&bytes, flockwork::Functions::new()) {
-        flockwork_fuzz::exercise(world);
+    for version in 1..=3 {
+        let bytes = flockwork::boundary::seal_snapshot(payload, version);
+        if let Ok(world) = flockwork::World::restore(&bytes, flockwork::Functions::new()) {
+            flockwork_fuzz::exercise(world);
+        }
     }
 });

@@ -11,9 +11,9 @@ export class FlockworkError extends Error {
   /**
    * @param {ErrorCode} code
    * @param {string} message
-   * @param {{ pointer?: string, line?: number, column?: number, reason?: string, cause?: unknown }} [place]
+   * @param {{ pointer?: string, line?: number, column?: number, formulaColumn?: number, reason?: string, cause?: unknown }} [place]
    */
-  constructor(code, message, { pointer, line, column, reason = message, cause } = {}) {
+  constructor(code, message, { pointer, line, column, formulaColumn, reason = message, cause } = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.name = "FlockworkError";
     /** The kind of cause. Codes are stable; the wording of messages is not. */
@@ -24,8 +24,10 @@ export class FlockworkError extends Error {
     this.pointer = pointer;
     /** The line of the text at fault, from 1. */
     this.line = line;
-    /** The column of the text at fault, from 1. */
+    /** The column of the text at fault, from 1. For a fault in a formula, it is `formulaColumn`. */
     this.column = column;
+    /** For a fault in a formula, the character of that formula which it is at, from 1. */
+    this.formulaColumn = formulaColumn;
   }
 }
 

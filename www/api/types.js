@@ -15,6 +15,8 @@
  * @property {Point} [max] The upper right corner of the box.
  * @property {number} [heading] In radians; random unless given.
  * @property {number} [speed] 0 unless given.
+ * @property {number} [spacing] The least distance between any two of them.
+ * @property {Record<string, number | string>} [vars] Starting values, as numbers or formulas, in place of the prefab's.
  * @property {boolean} [squeeze] Puts solid agents there even if there is no room. The next tick parts them.
  * @property {string[]} [groups] Their labels, in place of the prefab's.
  * @property {string} [skin] Their colour, in place of the prefab's.
@@ -75,6 +77,17 @@
  * @property {Float32Array} y
  * @property {Float32Array} heading
  * @property {Float32Array} speed
+ * @property {Record<string, Float32Array>} vars Each var that any prefab has. An agent that lacks one has 0.
+ */
+
+/**
+ * A copy of a scene's patches.
+ * @typedef {object} Patches
+ * @property {number} columns
+ * @property {number} rows
+ * @property {Point} min The lower left corner.
+ * @property {number} size The side of a cell.
+ * @property {Record<string, Float32Array>} vars Row by row from the lower left.
  */
 
 /**
@@ -138,7 +151,7 @@
  * @typedef {object} SteeringMind
  * @property {"steering"} type
  * @property {number[]} neighbors Those whom it perceives, before any filter.
- * @property {{ type: string, weight: number, move: Point, weighted: Point }[]} rules
+ * @property {{ type: string, label?: string, weight: number, move: Point, weighted: Point }[]} rules
  * @property {Point} wanted The sum of the weighted moves, times `drive`.
  * @property {number} neighborRadius
  * @property {number} avoidanceRadius
@@ -192,9 +205,16 @@
  * @property {Mind | null} mind
  * @property {boolean} assigned Whether `restore` would take its mind away.
  * @property {Mind | null} remembered The mind that `restore` would resume.
+ * @property {Record<string, number>} vars
+ * @property {Record<string, number[]>} senses The ids of the agents or obstacles in each, nearest first.
+ * @property {{ label: string | null, when: boolean, rate: number | null }[]} steps Each as the world now stands.
  */
 
-/** @typedef {{ id: number, prefab: string, x: number, y: number, heading: number, speed: number, radius: number }} Neighbor */
+/**
+ * An agent as a brain senses it. It has `vars` in a world where any prefab has some.
+ * @typedef {{ id: number, prefab: string, x: number, y: number, heading: number, speed: number, radius: number,
+ *   vars?: Record<string, number> }} Neighbor
+ */
 /** @typedef {{ id: number, shape: string, layer: string, solid: boolean, x: number, y: number }} Thing */
 
 /**

@@ -164,7 +164,10 @@ export class World {
     return this.#withRaw("read", (raw) => raw.dt);
   }
 
-  /** Grows with every edit but `setPlayer`. Looks, obstacles and settings change only when it does. */
+  /**
+   * Grows with every edit but `setPlayer`, and with a tick in which a prefab gets its first agent or
+   * loses its last. Looks, obstacles and settings change only when it does.
+   */
   get revision() {
     return this.#revision;
   }
@@ -211,16 +214,29 @@ export class World {
   /** Runs the given number of ticks. */
   step(ticks = 1) {
     expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    this.#withRaw("change", (raw) => raw.step(ticks));
+    this.#runTicks((raw) => raw.step(ticks));
+  }
+
+  /**
+   * @template R
+   * @param {(raw: RawWorld) => R} run
+   */
+  #runTicks(run) {
+    const result = this.#withRaw("change", (raw) => {
+      const looksVersion = raw.looksVersion;
+      const answer = run(raw);
+      if (raw.looksVersion !== looksVersion) this.#revision++;
+      return answer;
+    });
     this.#notifyListeners();
+    return result;
   }
 
   /** Like `step`, and returns the milliseconds that each phase took. */
   profile(ticks = 1) {
     expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
     /** @type {{ index: number, think: number, move: number, collide: number }} */
-    const milliseconds = this.#withRaw("change", (raw) => raw.profile(ticks));
-    this.#notifyListeners();
+    const milliseconds = this.#runTicks((raw) => raw.profile(ticks));
     return milliseconds;
   }
 
@@ -249,7 +265,9 @@ export class World {
    */
   agents(group) {
     // The module answers with the count, and the address of each column in its memory.
-    const { count, id, x, y, heading, speed } = this.#withRaw("copyOut", (raw) => raw.agents(optionalGroup(group)));
+    const { count, id, x, y, heading, speed, vars } = this.#withRaw("copyOut", (raw) =>
+      raw.agents(optionalGroup(group)),
+    );
     const { buffer } = memory;
     return {
       count,
@@ -258,7 +276,44 @@ export class World {
       y: new Float32Array(buffer, y, count).slice(),
       heading: new Float32Array(buffer, heading, count).slice(),
       speed: new Float32Array(buffer, speed, count).slice(),
+      vars: copyVars(vars, count),
     };
+  }
+
+  /**
+   * A copy of the patches, or `null` if the scene has none.
+   * @returns {T.Patches | null}
+   */
+  patches() {
+    const patches = this.#withRaw("read", (raw) => raw.patches());
+    return patches && { ...patches, vars: copyVars(patches.vars, patches.columns * patches.rows) };
+  }
+
+  /**
+   * The value of the scene's measure of this name, or else of the text as a formula.
+   * @param {string} nameOrFormula
+   * @returns {number | T.Point}
+   */
+  measure(nameOrFormula) {
+    expectString(nameOrFormula, "nameOrFormula");
+    return this.#withRaw("read", (raw) => raw.measure(nameOrFormula));
+  }
+
+  /**
+   * The values of all the scene's measures, by name.
+   * @returns {Record<string, number | T.Point>}
+   */
+  measures() {
+    return Object.fromEntries(this.#withRaw("read", (raw) => raw.measures()));
+  }
+
+  /**
+   * The words that the formula at a pointer can use, for completion. It is not promised.
+   * @param {string} pointer
+   * @returns {{ names: string[], functions: string[] }}
+   */
+  _formulaWords(pointer) {
+    return this.#withRaw("read", (raw) => raw.formulaWords(pointer));
   }
 
   /**
@@ -699,6 +754,15 @@ export class World {
   _sealEdits() {
     return this.#withRaw("change", (raw) => raw.sealEdits());
   }
+}
+
+/**
+ * Copies of some vars in the module's memory, by name.
+ * @param {[name: string, address: number][]} addresses
+ * @param {number} count
+ */
+function copyVars(addresses, count) {
+  return Object.fromEntries(addresses.map(([name, at]) => [name, new Float32Array(memory.buffer, at, count).slice()]));
 }
 
 /**

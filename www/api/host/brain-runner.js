@@ -5,7 +5,8 @@
 // stopped. So the layout is given as plain constants, and the loops call no more than they must.
 //
 // The numbers of a batch hold, for each agent that thinks: its own fields, the counts of the agents
-// and things that it senses, and a sighting of each of those. The table of sensed agents comes last.
+// and things that it senses, and a sighting of each of those. The table of sensed agents follows.
+// In a world with vars, those of each thinker and then of each row of that table come last.
 
 // Where an agent's own fields are, counted from its id.
 const ME_PREFAB = 1;
@@ -184,6 +185,30 @@ function findOddity(chosen, accel, turn) {
 }
 
 /**
+ * Wraps a brain so that each agent that it is shown has its `vars`. A world with no vars goes without
+ * this, and so burns no fuel for it.
+ * @param {Function} brain
+ * @param {Float64Array} numbers
+ * @param {{ varNames: string[], tableAt: number, rowCount: number, memories: string[] }} header
+ */
+function withVars(brain, numbers, { varNames, tableAt, rowCount, memories }) {
+  const varsAt = tableAt + ROW_LENGTH * rowCount;
+  /** @param {number} holder A thinker's index, or a row counted on from the last thinker. */
+  const varsOf = (holder) => {
+    const all = varNames.map((name, index) => [name, numbers[varsAt + holder * varNames.length + index]]);
+    return Object.fromEntries(all.filter(([, value]) => !Number.isNaN(value)));
+  };
+  const rowsById = new Map();
+  for (let row = 0; row < rowCount; row++) rowsById.set(numbers[tableAt + ROW_LENGTH * row], row);
+  let thinker = 0;
+  return (/** @type {any} */ me, /** @type {any[]} */ agents, /** @type {any[]} */ ...rest) => {
+    me.vars = varsOf(thinker++);
+    for (const agent of agents) agent.vars = varsOf(memories.length + rowsById.get(agent.id));
+    return brain(me, agents, ...rest);
+  };
+}
+
+/**
  * Runs a brain for each agent of a batch.
  * @param {Function} brain
  * @param {Float64Array} numbers
@@ -191,7 +216,9 @@ function findOddity(chosen, accel, turn) {
  * @returns {BatchResult}
  */
 export function runBatch(brain, numbers, text) {
-  const { setting, tableAt, prefabs, things: thingTable, memories } = JSON.parse(text);
+  const header = JSON.parse(text);
+  const { setting, tableAt, prefabs, things: thingTable, memories } = header;
+  const run = header.varNames ? withVars(brain, numbers, header) : brain;
   const controls = new Float64Array(2 * memories.length);
   /** @type {BatchResult["updates"]} */
   const updates = [];
@@ -211,7 +238,7 @@ export function runBatch(brain, numbers, text) {
   let things;
   /** @type {(me: any, tools: any) => void} */
   const think = (me, tools) => {
-    const chosen = brain(me, agents, things, tools);
+    const chosen = run(me, agents, things, tools);
     const accel = chosen?.accel;
     const turn = chosen?.turn;
     if (typeof accel === "number") controls[2 * index] = accel;

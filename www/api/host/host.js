@@ -164,11 +164,12 @@ export class Host {
    */
   act(name, request) {
     try {
-      const { me: numbers, params, ...context } = JSON.parse(request);
+      const { me: numbers, params, vars, ...context } = JSON.parse(request);
       const action = /** @type {Action} */ (this.actions.get(name));
       /** @type {{ status?: unknown, target?: number[] }} */
       const reply = {};
       const result = runAsAgent(numbers, 0, context, (me, tools) => {
+        if (vars) me.vars = Object.fromEntries(vars);
         tools.setTarget = (/** @type {number[]} */ at) => {
           reply.target = readTarget(at);
         };

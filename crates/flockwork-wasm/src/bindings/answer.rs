@@ -47,6 +47,8 @@ impl From<Refusal> for JsValue {
             line: Option<u32>,
             #[serde(skip_serializing_if = "Option::is_none")]
             column: Option<u32>,
+            #[serde(rename = "formulaColumn", skip_serializing_if = "Option::is_none")]
+            formula_column: Option<u32>,
         }
 
         let refusal = Fields {
@@ -56,6 +58,7 @@ impl From<Refusal> for JsValue {
             pointer: error.pointer(),
             line: error.line(),
             column: error.column(),
+            formula_column: error.formula_column(),
         };
         to_js(&Thrown { refusal })
     }

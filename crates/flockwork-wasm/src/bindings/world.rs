@@ -61,13 +61,24 @@ struct ViewAddresses {
 
 /// Where the columns of an [`AgentTable`] are in linear memory.
 #[derive(Serialize)]
-struct TableAddresses {
+struct TableAddresses<'a> {
     count: usize,
     id: usize,
     x: usize,
     y: usize,
     heading: usize,
     speed: usize,
+    vars: Vec<(&'a str, usize)>,
+}
+
+/// The patches, with where each of their vars is in linear memory.
+#[derive(Serialize)]
+struct PatchAddresses<'a> {
+    columns: usize,
+    rows: usize,
+    min: [f64; 2],
+    size: f64,
+    vars: Vec<(&'a str, usize)>,
 }
 
 /// Passes a document on, unless it is too long for JavaScript.
@@ -231,6 +242,11 @@ impl RawWorld {
             y: address(&table.y),
             heading: address(&table.heading),
             speed: address(&table.speed),
+            vars: table
+                .vars
+                .iter()
+                .map(|(name, values)| (name.as_str(), address(values)))
+                .collect(),
         });
         // This comes last, because a trap in this call frees all that the call has allocated.
         self.table.set(table);
@@ -240,6 +256,39 @@ impl RawWorld {
     /// What the column `look` indexes.
     pub fn looks(&self) -> JsValue {
         to_js(&self.world.looks())
+    }
+
+    /// A count that grows whenever a tick changes the looks.
+    #[wasm_bindgen(getter, js_name = looksVersion)]
+    pub fn looks_version(&self) -> f64 {
+        boundary::looks_version(&self.world) as f64
+    }
+
+    /// The patches with the addresses of their vars, which hold until the next call, or `null`.
+    pub fn patches(&self) -> JsValue {
+        to_js(&self.world.patches().map(|patches| PatchAddresses {
+            columns: patches.columns,
+            rows: patches.rows,
+            min: patches.min,
+            size: patches.size,
+            vars: patches.vars.iter().map(|&(name, values)| (name, address(values))).collect(),
+        }))
+    }
+
+    /// The value of a measure, by its name, or of a formula.
+    pub fn measure(&self, name_or_formula: &str) -> Result<JsValue, Refusal> {
+        Ok(to_js(&self.world.measure(name_or_formula)?))
+    }
+
+    /// A pair of a name and a value for each measure.
+    pub fn measures(&self) -> JsValue {
+        to_js(&self.world.measures())
+    }
+
+    /// The names and the functions that the formula at a pointer can use.
+    #[wasm_bindgen(js_name = formulaWords)]
+    pub fn formula_words(&self, pointer: &str) -> Result<JsValue, Refusal> {
+        Ok(to_js(&boundary::formula_words(&self.world, pointer)?))
     }
 
     /// The groups and their hives.

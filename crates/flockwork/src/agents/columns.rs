@@ -5,6 +5,7 @@ use super::reordering::{Move, SpareColumns, move_items, reorder_column};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::memory;
 use crate::base::simd::splat_uint;
+use crate::space::variables::{ABSENT, Variables};
 use glam::Vec2;
 use std::ops::Range;
 use wide::u32x4;
@@ -22,6 +23,8 @@ pub struct Columns {
     pub speed: Vec<f32>,
     /// An index into the list of archetypes.
     pub archetype: Vec<u32>,
+    /// Every var that any prefab has.
+    pub vars: Variables,
     slots_by_id: IdIndex,
 }
 
@@ -121,7 +124,7 @@ impl Columns {
             .ok_or_else(|| Error::new(ErrorCode::UnknownId, format!("There is no agent {id}.")))
     }
 
-    /// Adds an agent whose id is above all others.
+    /// Adds an agent whose id is above all others. It has no vars yet.
     pub fn push(&mut self, row: Row) {
         self.slots_by_id.push(row.id, self.id.len());
         self.id.push(row.id);
@@ -131,10 +134,16 @@ impl Columns {
         self.dir_y.push(row.direction.y);
         self.speed.push(row.speed);
         self.archetype.push(row.archetype);
+        for variable in self.vars.as_mut() {
+            variable.values.push(ABSENT);
+        }
     }
 
-    fn float_columns(&mut self) -> [&mut Vec<f32>; 5] {
+    fn float_columns(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
+        let vars = self.vars.as_mut().iter_mut().map(|variable| &mut variable.values);
         [&mut self.x, &mut self.y, &mut self.dir_x, &mut self.dir_y, &mut self.speed]
+            .into_iter()
+            .chain(vars)
     }
 
     pub(super) fn reserve(&mut self, more: usize) -> Result<()> {

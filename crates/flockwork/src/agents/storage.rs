@@ -10,6 +10,7 @@ use super::path_progress::{NewMark, PathMark, PathProgress};
 use super::reordering::{Move, SpareColumns};
 use super::sparse_column::SparseColumn;
 use crate::base::error::Result;
+use crate::base::memory::clear_with_room;
 use std::ops::Range;
 
 /// Handling one agent by itself costs about as much as this many do in a pass over everyone.
@@ -29,6 +30,17 @@ pub struct Reordering {
     next_free: Vec<usize>,
     moves: Vec<Move>,
     spare: SpareColumns,
+}
+
+impl Reordering {
+    /// Makes room to move any number of so many agents, so that no sort of them allocates.
+    pub fn reserve(&mut self, count: usize) {
+        clear_with_room(&mut self.order, count);
+        clear_with_room(&mut self.misfits, count);
+        clear_with_room(&mut self.moves, count / COST_OF_ONE_ALONE + 1);
+        clear_with_room(&mut self.spare.integers, count);
+        clear_with_room(&mut self.spare.floats, count);
+    }
 }
 
 #[derive(Clone, Default)]
@@ -213,11 +225,17 @@ impl Agents {
         let mut slots = slots.to_vec();
         slots.sort_unstable();
         for &slot in slots.iter().rev() {
-            self.columns.swap_remove(slot);
-            self.states.swap_remove(slot);
-            if let Some(paths) = &mut self.paths.column {
-                paths.swap_remove(slot);
-            }
+            self.swap_remove(slot);
+        }
+    }
+
+    /// Removes the agent in a slot, and puts the last in its place.
+    pub fn swap_remove(&mut self, slot: usize) {
+        self.mark_unsorted();
+        self.columns.swap_remove(slot);
+        self.states.swap_remove(slot);
+        if let Some(paths) = &mut self.paths.column {
+            paths.swap_remove(slot);
         }
     }
 

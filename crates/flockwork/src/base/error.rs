@@ -3,6 +3,7 @@
 //! The place is a JSON Pointer that grows from the inside out. The code that finds a bad value
 //! knows only that value, and each caller adds its own key in front with [`Within::within`].
 
+use flockwork_formula::ErrorKind as FormulaErrorKind;
 use flockwork_reader::names::{quoted, suggest};
 use flockwork_reader::{Position, Problem, ProblemKind};
 use std::fmt;
@@ -53,6 +54,10 @@ struct Report {
     file: Option<String>,
     /// Line 0 means that the error has no position in any text.
     position: Position,
+    /// For a fault in a formula: its column there, from 1.
+    formula_column: Option<u32>,
+    /// Whether the pointer starts at the root of the scene already, so that callers add nothing.
+    is_rooted: bool,
 }
 
 impl Error {
@@ -63,6 +68,8 @@ impl Error {
             pointer: None,
             file: None,
             position: Position::default(),
+            formula_column: None,
+            is_rooted: false,
         }))
     }
 
@@ -98,8 +105,35 @@ impl Error {
         Self::new(code, problem.message).at_position(problem.at)
     }
 
+    /// Converts a refusal of the formula at `pointer`. One within a define is placed there instead.
+    pub(crate) fn from_formula(refusal: flockwork_formula::Error, pointer: &str) -> Self {
+        let code = match refusal.kind {
+            FormulaErrorKind::Syntax => ErrorCode::Syntax,
+            FormulaErrorKind::UnknownName => ErrorCode::UnknownName,
+            FormulaErrorKind::Invalid => ErrorCode::InvalidValue,
+            FormulaErrorKind::Limit => ErrorCode::Limit,
+            FormulaErrorKind::Circular => ErrorCode::Circular,
+        };
+        let mut error = Self::new(code, refusal.message).at_pointer(pointer);
+        error.0.formula_column = Some(refusal.column.max(1));
+        if let Some(name) = refusal.define {
+            error = error.at_pointer(&format!("/define/{name}"));
+            error.0.is_rooted = true;
+        }
+        error
+    }
+
+    /// Gives the error this pointer, whose keys are escaped already.
+    pub(crate) fn at_pointer(mut self, pointer: &str) -> Self {
+        self.0.pointer = (!pointer.is_empty()).then(|| pointer.to_owned());
+        self
+    }
+
     /// Places the error inside the member `key` of whatever is being read.
     pub(crate) fn within(mut self, key: &str) -> Self {
+        if self.0.is_rooted {
+            return self;
+        }
         let escaped = key.replace('~', "~0").replace('/', "~1");
         let inner = self.0.pointer.take().unwrap_or_default();
         self.0.pointer = Some(format!("/{escaped}{inner}"));
@@ -147,14 +181,35 @@ impl Error {
         (line > 0).then_some(line)
     }
 
-    /// The column of the text at fault, from 1.
+    /// The column of the text at fault, from 1. For a fault in a formula, it is
+    /// [`Error::formula_column`].
     pub fn column(&self) -> Option<u32> {
-        self.line().map(|_| self.0.position.column)
+        self.formula_column().or(self.line().map(|_| self.0.position.column))
+    }
+
+    /// For a fault in a formula, the character of that formula which it is at, from 1.
+    pub fn formula_column(&self) -> Option<u32> {
+        self.0.formula_column
+    }
+}
+
+impl Report {
+    /// A formula's error has its place after its first sentence, and any advice after that.
+    fn fmt_in_formula(&self, column: u32, out: &mut fmt::Formatter) -> fmt::Result {
+        let (fault, advice) = self.cause.split_once(". ").unwrap_or((&self.cause, ""));
+        write!(out, "{} (at ", fault.strip_suffix('.').unwrap_or(fault))?;
+        if let Some(pointer) = &self.pointer {
+            write!(out, "{pointer}, ")?;
+        }
+        write!(out, "column {column}).{}{advice}", if advice.is_empty() { "" } else { " " })
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(column) = self.formula_column {
+            return self.fmt_in_formula(column, out);
+        }
         let mut places = Vec::new();
         places.extend(self.pointer.clone());
         places.extend(self.file.clone());

@@ -24,6 +24,14 @@ pub const SANDBOXED_BRAINS: Limit = Limit::new(32, "brains from source text");
 pub const ARCHETYPES: Limit =
     Limit::new(10_000, "different combinations of prefab, labels, skin and mind");
 pub const LIST_ENTRIES: Limit = Limit::new(10_000, "entries in a scene's list");
+pub const VARS: Limit = Limit::new(256, "different vars of agents, of patches or of the world");
+pub const TABLE_ENTRIES: Limit =
+    Limit::new(1000, "params, defines, measures, vars or senses in one object");
+pub const SENSES: Limit = Limit::new(64, "senses of a prefab");
+pub const STEPS: Limit = Limit::new(256, "steps in an update");
+pub const PATCH_VALUES: Limit = Limit::new(1 << 25, "cells of patches, times their vars");
+pub const MODEL_TERMS: Limit =
+    Limit::new(500_000, "terms in all of a scene's formulas, with their defines put in");
 pub const IDS: Limit = Limit::new(u32::MAX as u64 - 1, "ids in the life of a world");
 pub const TICKS_AT_ONCE: Limit = Limit::new(10_000_000, "ticks in one call");
 pub const TICKS_IN_ALL: Limit = Limit::new(1 << 40, "ticks in the life of a world");

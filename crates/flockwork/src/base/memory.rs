@@ -10,3 +10,10 @@ pub fn reserve<T>(list: &mut Vec<T>, more: usize) -> Result<()> {
     result
         .map_err(|_| Error::new(ErrorCode::Limit, "There is not enough memory for so many agents."))
 }
+
+/// Empties a list of working memory, and makes room for the most that it may come to hold. That is
+/// how a tick avoids allocating just because more happens on it than on any before.
+pub fn clear_with_room<T>(list: &mut Vec<T>, most: usize) {
+    list.clear();
+    list.reserve(most);
+}

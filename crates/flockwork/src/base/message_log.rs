@@ -125,7 +125,8 @@ impl MessageLog {
 
     /// Logs a warning, unless it has been given before. A slider would repeat it on every tick.
     pub fn warn_once(&mut self, text: &str) {
-        if self.warnings.insert(text.to_owned()) {
+        if !self.warnings.contains(text) {
+            self.warnings.insert(text.to_owned());
             self.warn(text);
         }
     }

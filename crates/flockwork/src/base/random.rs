@@ -33,6 +33,11 @@ pub enum Purpose {
     Wander = 6,
 }
 
+/// A new agent has two streams, which go by these numbers in place of a tick. So its heading does
+/// not depend on how many tries it took to place it.
+pub const PLACE_STREAM: u64 = 0;
+pub const HEADING_STREAM: u64 = 1;
+
 /// The rolls of one owner, such as an agent or a hive, for one purpose on one tick.
 #[derive(Clone, Debug)]
 pub struct RandomStream(SplitMix64);

@@ -13,11 +13,7 @@ use glam::Vec2;
 use std::ops::{Add, Div, Mul, Sub};
 use wide::{f32x4, i32x4, u32x4};
 
-/// One number in all four lanes. `wide`'s own becomes a loop when the build optimises for size.
-#[inline(always)]
-pub fn splat(value: f32) -> f32x4 {
-    f32x4::from_array([value, value, value, value])
-}
+pub use flockwork_formula::splat;
 
 /// See [`splat`].
 #[inline(always)]

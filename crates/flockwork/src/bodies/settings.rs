@@ -6,6 +6,7 @@ use super::bug::Bug;
 use super::intent::Limits;
 use super::walker::Walker;
 use crate::base::error::{Error, Result};
+use crate::json::formula::Formula;
 use crate::json::quantity::{Amount, Number, Positive};
 use std::f64::consts::TAU;
 
@@ -38,6 +39,9 @@ settings! {
         pub max_speed: Amount = 5.0,
         /// The fastest turn, in radians a second; any unless given.
         pub max_turn_rate: Option<Amount> = None,
+        /// A formula for a factor on its speed, which is read after each update.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub speed_factor: Option<Formula> = None,
     }
 }
 
@@ -50,6 +54,9 @@ settings! {
         pub speed: Amount = 3.0,
         /// The multiplier of the base speed, until a tree sets another.
         pub speed_multiplier: Amount = 0.3,
+        /// A formula for a factor on its speed, which is read after each update.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub speed_factor: Option<Formula> = None,
     }
 }
 
@@ -68,6 +75,9 @@ settings! {
         pub max_turn: Number = TAU,
         /// Each hundredth of a second, it loses `drag` × `radius`² of its speed.
         pub drag: Amount = 100.0,
+        /// A formula for a factor on its speed, which is read after each update.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub speed_factor: Option<Formula> = None,
     }
 }
 
@@ -119,6 +129,14 @@ impl BodySettings {
             Self::Bird(bird) => bird.radius,
             Self::Walker(walker) => walker.radius,
             Self::Bug(bug) => bug.radius,
+        }
+    }
+
+    pub fn speed_factor(&self) -> Option<&Formula> {
+        match self {
+            Self::Bird(bird) => bird.speed_factor.as_ref(),
+            Self::Walker(walker) => walker.speed_factor.as_ref(),
+            Self::Bug(bug) => bug.speed_factor.as_ref(),
         }
     }
 

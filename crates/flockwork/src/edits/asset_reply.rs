@@ -1,12 +1,12 @@
 //! What loading a file has done to a world.
 
 use super::assets::LoadedFile;
-use super::population::compile_own_tree;
 use crate::base::error::{Error, Result, Within};
 use crate::json::pointer;
 use crate::scene::library::{AssetKind, Library};
 use crate::state::State;
 use crate::state::archetype::Archetype;
+use crate::state::compiled_tree::compile_own_tree;
 use crate::state::compiled_tree::{CompiledTree, TreeSource};
 use flockwork_reader::names::same;
 use flockwork_reader::{Position, Warning};

@@ -10,6 +10,7 @@ use crate::minds::steering::settings::Steering;
 use crate::scene::skin::Skin;
 use crate::state::State;
 use crate::state::archetype::MindSpec;
+use crate::state::archetype_formulas::check_assigned_mind;
 use crate::state::compiled_tree::CompiledTree;
 use flockwork_behavior::Cursor;
 use flockwork_reader::Value;
@@ -62,6 +63,11 @@ pub fn assign(state: &mut State, label: &Name, assignment: Assignment) -> Result
             return Err(Error::invalid("Only a tree can be run in unison.").within("unison"));
         }
         mind = MindSpec::Unison;
+    }
+
+    for index in state.archetypes.reached_by(label) {
+        check_assigned_mind(&state.archetypes[index as usize], &mind, &state.model.declarations)
+            .within("mind")?;
     }
 
     let slots = recipients(state, label);

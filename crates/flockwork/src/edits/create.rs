@@ -1,6 +1,6 @@
 //! Fills a state from its scene, a step at a time, so that a page can stay responsive meanwhile.
 
-use super::{asset_reply, assets, console, obstacles, population, scene_groups, settings};
+use super::{asset_reply, assets, console, model, obstacles, population, scene_groups, settings};
 use crate::base::error::{ErrorCode, Result, Within};
 use crate::base::message_log::{LogLevel, MessageLog};
 use crate::json::name::Name;
@@ -58,6 +58,7 @@ impl Setup {
         }
         setup.push_prefabs(prefabs);
         setup.push(|state, _| obstacles::add_all(&mut state.environment.obstacles, obstacle_list));
+        setup.push(|state, _| model::refresh(state));
         (state, setup)
     }
 
@@ -104,10 +105,11 @@ impl Setup {
 
     /// Takes the next step, if there is one. After an error the state is of no use.
     pub fn advance(&mut self, state: &mut State, log: &mut MessageLog) -> Result<()> {
-        match self.steps.pop_front() {
-            Some(step) => step(state, log),
-            None => Ok(()),
+        if let Some(step) = self.steps.pop_front() {
+            step(state, log)?;
         }
+        state.faults.report(log);
+        Ok(())
     }
 
     /// Takes all the steps that are left. What they would log is dropped.

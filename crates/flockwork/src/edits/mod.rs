@@ -15,6 +15,7 @@ pub mod create;
 pub mod edit;
 mod group_tests;
 mod membership;
+pub mod model;
 mod obstacles;
 mod placement;
 mod population;

@@ -1,4 +1,4 @@
-//! Finds places for new solid agents, clear of everything else.
+//! Finds places for new agents that need room: solid ones, and those of a spawn with a `spacing`.
 
 use super::region::Region;
 use crate::base::error::{Error, ErrorCode, Result, Within};
@@ -6,7 +6,9 @@ use crate::base::math::direction;
 use crate::base::memory;
 use crate::base::random::RandomStream;
 use crate::base::shared::Shared;
+use crate::json::quantity::SMALLEST_POSITIVE;
 use crate::space::bounds::Bounds;
+use crate::space::disc_hash::{Disc, DiscHash};
 use crate::state::State;
 use crate::state::occupancy::{Occupancy, Residents};
 use crate::step::collision::clearance::clearance;
@@ -24,11 +26,13 @@ const ESTIMATE_SLACK_ONE_IN: usize = 8;
 /// The turn between one seed of a sunflower and the next, which packs a spiral evenly.
 const GOLDEN_ANGLE: f32 = 2.399_963_3;
 
-/// Solid agents that are to be placed.
+/// Agents that are to be placed.
 #[derive(Clone, Copy)]
-pub struct SolidSpawn<'a> {
+pub struct SpacedSpawn<'a> {
     pub radius: f32,
-    /// Whether those who cannot all stand on a single point stand round it, as walkers do.
+    /// The least distance between any two of them, which may be 0.
+    pub spacing: f32,
+    /// Whether those who cannot all stand on a single point stand round it, as all but bugs do.
     pub gathers: bool,
     /// Whether those who find the region full may stand beyond it.
     pub may_overflow: bool,
@@ -95,10 +99,41 @@ fn no_room(count: usize, would_fit: usize) -> Error {
     Error::new(ErrorCode::NoRoom, cause).within("count")
 }
 
-pub fn place_solids(state: &mut State, region: Region, spawn: SolidSpawn) -> Result<PlacedSolids> {
-    let SolidSpawn { radius, gathers, may_overflow, squeezes, count, streams } = spawn;
+pub fn place_solids(state: &mut State, region: Region, spawn: SpacedSpawn) -> Result<PlacedSolids> {
+    let SpacedSpawn { radius, spacing, .. } = spawn;
     let State { environment, archetypes, agents, occupancy: kept, .. } = state;
     let bounds = &environment.bounds;
+    let residents = Residents { columns: &agents.columns, archetypes, bounds };
+    let mut occupancy = kept.take().unwrap_or_else(|| Occupancy::new(residents).into());
+    let terrain = environment.terrain(radius);
+    let mut take_place = |place: Vec2| {
+        let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
+        let has_room = spawn.squeezes
+            || (terrain.is_free(place) && occupancy.is_clear(place, residents, &needed, &|_| true));
+        if has_room {
+            occupancy.place(place, radius);
+        }
+        has_room
+    };
+    let spawn = SpacedSpawn { radius: radius.max(spacing / 2.0), ..spawn };
+    let places = find_places(bounds, region, spawn, &mut take_place)?;
+    Ok(PlacedSolids { places, occupancy })
+}
+
+/// Birds keep their distance only from each other.
+pub fn place_birds(bounds: &Bounds, region: Region, spawn: SpacedSpawn) -> Result<Vec<Vec2>> {
+    let radius = (spawn.spacing / 2.0).max(SMALLEST_POSITIVE as f32);
+    find_places(bounds, region, SpacedSpawn { radius, ..spawn }, &mut |_| true)
+}
+
+/// `take_place` is offered each place that keeps the spacing, and tells whether it has taken it.
+fn find_places(
+    bounds: &Bounds,
+    region: Region,
+    spawn: SpacedSpawn,
+    take_place: &mut dyn FnMut(Vec2) -> bool,
+) -> Result<Vec<Vec2>> {
+    let SpacedSpawn { radius, spacing, gathers, may_overflow, squeezes, count, streams } = spawn;
     let estimate = region.estimate_capacity(bounds, radius);
     if !may_overflow
         && !squeezes
@@ -117,23 +152,22 @@ pub fn place_solids(state: &mut State, region: Region, spawn: SolidSpawn) -> Res
         is_widened: false,
     };
 
-    let residents = Residents { columns: &agents.columns, archetypes, bounds };
-    let mut occupancy = kept.take().unwrap_or_else(|| Occupancy::new(residents).into());
-    let terrain = environment.terrain(radius);
     let mut places = Vec::new();
     memory::reserve(&mut places, count).within("count")?;
+    let mut siblings = DiscHash::default();
     for index in 0..count {
         let mut has_room = |place: Vec2| {
-            let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
-            squeezes
-                || (terrain.is_free(place)
-                    && occupancy.is_clear(place, residents, &needed, &|_| true))
+            let is_apart =
+                |sibling: &Disc| bounds.offset(place, sibling.center).length() >= spacing;
+            siblings.all_near(place, bounds, &|_| spacing, &is_apart) && take_place(place)
         };
         let place = search.find(&mut streams(index), &mut has_room);
         // A tenth fewer than fitted this time are likely to fit with any seed.
         let place = place.ok_or_else(|| no_room(count, index - index / 10))?;
-        occupancy.place(place, radius);
+        if spacing > 0.0 && !squeezes {
+            siblings.insert(Disc { center: place, radius, slot: None });
+        }
         places.push(place);
     }
-    Ok(PlacedSolids { places, occupancy })
+    Ok(places)
 }

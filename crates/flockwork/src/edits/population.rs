@@ -1,39 +1,25 @@
 //! Edits that make, wound and remove agents.
 
-use super::placement::{SolidSpawn, place_solids};
+use super::placement::{SpacedSpawn, place_birds, place_solids};
 use super::region::Region;
-use super::{membership, scene_groups, spawn_traits};
+use super::{membership, model, scene_groups, spawn_traits};
 use crate::agents::agent_state::Instigator;
 use crate::agents::columns::Row;
 use crate::agents::storage::Agents;
 use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::base::math::direction;
-use crate::base::random::{Purpose, RandomStream};
+use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
 use crate::bodies::settings::BodySettings;
 use crate::json::quantity::Amount;
+use crate::minds::model::declarations::Holder;
 use crate::scene::format::Spawn;
-use crate::scene::library::{Library, ResolvedPrefab};
-use crate::scene::prefab::Prefab;
+use crate::scene::library::ResolvedPrefab;
 use crate::space::bounds::Edge;
 use crate::state::State;
 use crate::state::archetype::Archetype;
-use crate::state::compiled_tree::CompiledTree;
+use crate::state::compiled_tree::compile_own_tree;
 use std::ops::Range;
-
-/// A new agent has two streams, which go by these numbers in place of a tick. So its heading does
-/// not depend on how many tries it took to place it.
-const PLACE_STREAM: u64 = 0;
-const HEADING_STREAM: u64 = 1;
-
-/// Checks that a prefab's mind exists, and compiles its tree if it has one.
-pub fn compile_own_tree(prefab: &Prefab, library: &Library) -> Result<Option<CompiledTree>> {
-    if let Some(brain) = &prefab.brain {
-        library.check_brain(brain).within("brain")?;
-    }
-    let Some(tree) = &prefab.behavior else { return Ok(None) };
-    CompiledTree::link(tree, library).map(Some).within("behavior")
-}
 
 /// Makes agents, and returns their ids.
 pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
@@ -49,6 +35,7 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     let region = Region::of(spawn, &bounds, radius)?;
     let mut archetype = Archetype::new(name, prefab);
     let assigned_tree = spawn_traits::apply(state, spawn, &mut archetype)?;
+    let starting_values = model::starting_values_of_spawn(&state.model, &archetype, &spawn.vars)?;
     let ids = state.last_id + 1..state.last_id + 1 + spawn.count;
     if ids.is_empty() {
         return Ok(ids);
@@ -58,26 +45,27 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     let stream = |id, which| RandomStream::new(seed, id, Purpose::Spawn, which);
     let leader = member_to_follow(state, &archetype);
     let known_index = state.archetypes.index_of(&archetype);
-    // Birds go anywhere, so their places need not be found, or kept, beforehand.
-    let mut solid_places = None;
+    // Birds that keep no distance go anywhere, so their places need not be found, or kept, beforehand.
+    let mut found_places = None;
     let mut occupancy = None;
+    let streams = |index: usize| stream(ids.start + index as u32, PLACE_STREAM);
+    // In open bounds, a spawn that gives no place may have any.
+    let has_place = spawn.at.is_some() || spawn.radius.is_some() || spawn.min.is_some();
+    let request = SpacedSpawn {
+        radius,
+        spacing: spawn.spacing.map_or(0.0, Amount::get),
+        gathers: !matches!(archetype.settings.body, BodySettings::Bug(_)),
+        may_overflow: bounds.edge == Edge::Open && !has_place,
+        squeezes: spawn.squeeze,
+        count: ids.len(),
+        streams: &streams,
+    };
     if archetype.settings.solid_radius().is_some() {
-        let gathers = matches!(archetype.settings.body, BodySettings::Walker(_));
-        let streams = |index: usize| stream(ids.start + index as u32, PLACE_STREAM);
-        // In open bounds, a spawn that gives no place may have any.
-        let has_place = spawn.at.is_some() || spawn.radius.is_some() || spawn.min.is_some();
-        let may_overflow = bounds.edge == Edge::Open && !has_place;
-        let request = SolidSpawn {
-            radius,
-            gathers,
-            may_overflow,
-            squeezes: spawn.squeeze,
-            count: ids.len(),
-            streams: &streams,
-        };
         let placed = place_solids(state, region, request)?;
-        solid_places = Some(placed.places);
+        found_places = Some(placed.places);
         occupancy = Some(placed.occupancy);
+    } else if request.spacing > 0.0 {
+        found_places = Some(place_birds(&bounds, region, request)?);
     }
     limits::ARCHETYPES.check_len(state.archetypes.len() + usize::from(known_index.is_none()))?;
     let needs_state = archetype.needs_state();
@@ -90,7 +78,7 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     let archetype = archetype as u32;
     let speed = spawn.speed.map_or(0.0, Amount::get);
     for (index, id) in ids.clone().enumerate() {
-        let position = match &solid_places {
+        let position = match &found_places {
             Some(places) => places[index],
             None => region.sample(&bounds, &mut stream(id, PLACE_STREAM)),
         };
@@ -114,8 +102,9 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
             state.archetypes.put_tree(tree);
         }
     }
+    let end = state.agents.columns.len();
+    model::fill_absent_from(state, Holder::Agents, &mut (end - ids.len()..end), &starting_values);
     if let Some(leader) = leader {
-        let end = state.agents.columns.len();
         for newcomer in end - ids.len()..end {
             membership::catch_up(state, newcomer, leader);
         }

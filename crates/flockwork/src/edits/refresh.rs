@@ -1,11 +1,11 @@
 //! Brings living agents up to date after their prefabs or trees have changed in the library.
 
-use super::population::compile_own_tree;
+use super::model;
 use crate::agents::agent_state::Blackboard;
 use crate::base::error::Result;
 use crate::scene::library::{AssetKind, Library, LibraryEntry};
 use crate::state::State;
-use crate::state::compiled_tree::CompiledTree;
+use crate::state::compiled_tree::{CompiledTree, compile_own_tree};
 
 /// What no longer resolves carries on as it was, since files may be loaded in any order. But with
 /// `library_before`, a prefab that has been broken since then is an error.
@@ -22,7 +22,7 @@ pub fn refresh_agents(state: &mut State, library_before: Option<&Library>) -> Re
         refresh_archetype(state, index, library_before.is_some())?;
     }
     state.invalidate_table();
-    Ok(())
+    model::refresh(state)
 }
 
 /// Refuses a prefab that does not resolve, unless it did not before either and is unchanged.

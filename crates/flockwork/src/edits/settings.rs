@@ -1,13 +1,14 @@
 //! Changes a scene's settings while its world runs.
 
-use super::{assets, obstacles, population, refresh};
+use super::{assets, model, obstacles, population, refresh};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::shared::Shared;
 use crate::json::name::Name;
-use crate::json::{decode, pointer};
+use crate::json::pointer;
 use crate::scene::format::Scene;
 use crate::scene::library::{AssetKind, Library, LibraryEntry, name_key};
 use crate::scene::prefab::Prefab;
+use crate::space::variables::Variables;
 use crate::state::State;
 use crate::state::archetypes::Archetypes;
 use crate::state::spawned_ids::SpawnedIds;
@@ -35,6 +36,9 @@ pub fn set(state: &mut State, values: &Value) -> Result<SetOutcome> {
 
 /// Like [`set`], but a respawn leaves the world empty, for the caller to fill.
 pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutcome> {
+    if model::set_params(state, values) {
+        return Ok(SetOutcome { has_respawned: false });
+    }
     let library_before = state.library.clone();
     // The scene's other keys are changed in one document, which is checked as a whole at the end.
     let mut scene_document = None;
@@ -101,12 +105,14 @@ fn expect_prefab(document: &Value) -> Result<()> {
     Err(Error::invalid(format!("A prefab is an object, not {}.", document.describe())))
 }
 
-/// Removes every agent and hive, and takes on the scene's `dt` and bounds. Only the groups of
+/// Removes every agent, hive and value of a var, and takes on the scene's `dt` and bounds. Only the groups of
 /// loaded files stay registered.
 fn empty_world(state: &mut State) -> Result<()> {
     state.agents = Shared::default();
     state.archetypes = Archetypes::default();
     state.occupancy = None;
+    state.environment.world_vars = Variables::default();
+    state.environment.patch_vars = Variables::default();
     state.spawned_ids = SpawnedIds::after(state.last_id);
     state.environment.set_dt(state.scene.dt.precise());
     state.environment.bounds = state.scene.bounds.compile();
@@ -169,7 +175,7 @@ fn set_prefab(library: &mut Library, name: &str, keys: &[String], value: &Value)
         return put_prefab(library, old.as_ref().map_or(name, |old| &old.name), value);
     }
     let entry = library.prefab_entry(name)?;
-    let filled = library.prefab(name).ok().map(|prefab| decode::to_value(&prefab.settings));
+    let filled = library.prefab(name).ok().map(|prefab| prefab.settings.with_every_key());
     let mut written = Value::clone(&entry.document);
     match keys {
         [key] if !value.is_null() => Prefab::drop_other_minds(&mut written, key),

@@ -7,6 +7,7 @@ use crate::json::name::add_name;
 use crate::scene::format::Spawn;
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
+use crate::state::archetype_formulas::check_assigned_mind;
 use crate::state::compiled_tree::CompiledTree;
 
 /// Changes a prefab's archetype as a spawn asks. If that assigns a tree, it is returned compiled.
@@ -42,6 +43,7 @@ pub fn apply(
         }
         let label = spawn.assigned_to.as_ref().unwrap_or(archetype.default_assignee());
         let (mind, tree) = read_mind(state, mind, label).within("mind")?;
+        check_assigned_mind(archetype, &mind, &state.model.declarations).within("mind")?;
         archetype.assigned = Some(mind);
         assigned_tree = tree;
     }

@@ -65,7 +65,8 @@ impl Trial {
 /// the places of later agents depend.
 fn try_spawn(state: &mut State, mut entry: Spawn) -> Result<()> {
     let is_solid = state.library.prefab(&entry.prefab)?.settings.solid_radius().is_some();
-    let left_out = if is_solid { 0 } else { entry.count.saturating_sub(1) };
+    let left_out =
+        if is_solid || entry.spacing.is_some() { 0 } else { entry.count.saturating_sub(1) };
     entry.count -= left_out;
     population::spawn(state, &entry)?;
     state.last_id += left_out;

@@ -8,7 +8,9 @@ mod macros;
 
 pub mod decode;
 mod deserializer;
+pub mod formula;
 pub mod key_order;
 pub mod name;
 pub mod pointer;
 pub mod quantity;
+pub mod table;

@@ -25,6 +25,11 @@ pub fn split(pointer: &str) -> Result<Vec<String>> {
     Ok(keys.splitn(MOST_KEYS, '/').map(unescape).collect())
 }
 
+/// A key as a pointer writes it.
+pub fn escape(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
 /// Whether the text after a `~` makes an escape of it.
 fn is_escape(after_tilde: &str) -> bool {
     after_tilde.starts_with(['0', '1'])

@@ -4,6 +4,8 @@
 
 use super::components::{COMPONENT_NAMES, Component, ComponentField, FIELD_NAMES};
 use super::steering::settings::Steering;
+use crate::base::error::Error;
+use crate::json::formula::Formula;
 use crate::json::name::Name;
 use flockwork_behavior::Vocabulary;
 use flockwork_reader::{Params, Value};
@@ -71,6 +73,8 @@ pub enum Action {
         group: Name,
         radius: f32,
     },
+    /// Succeeds where a formula is true.
+    Check(Formula),
     /// The user's own, with its parameters as JSON.
     Custom {
         name: String,
@@ -121,6 +125,7 @@ const ACTIONS: &[(&str, ReadAction)] = &[
     }),
     ("steer", steer),
     ("check_nearby", check_nearby),
+    ("check", check),
 ];
 
 /// The classes that Terasology's older form has for some of those leaves, and for `move_along_path`.
@@ -185,6 +190,19 @@ fn check_nearby(params: &mut Params) -> Action {
     match Name::new(params.text("group").unwrap_or_default()) {
         Ok(group) => Action::CheckNearby { group, radius },
         Err(_) => broken(params, &"it needs a \"group\"."),
+    }
+}
+
+/// Its names are those of the agent that runs it, so only its syntax can be checked here.
+fn check(params: &mut Params) -> Action {
+    let formula = match params.get("formula").map(Formula::from_value) {
+        Some(Ok(formula)) => formula,
+        Some(Err(cause)) => return broken(params, &cause),
+        None => return broken(params, &"it needs a \"formula\"."),
+    };
+    match flockwork_formula::check_syntax(&formula.text()) {
+        Ok(()) => Action::Check(formula),
+        Err(refusal) => broken(params, &Error::from_formula(refusal, "/formula")),
     }
 }
 

@@ -9,6 +9,7 @@ use crate::bodies::Body;
 use crate::bodies::intent::Limits;
 use crate::space::bounds::{Bounds, Edge};
 use crate::space::environment::Environment;
+use crate::space::variables::Variables;
 use glam::Vec2;
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -64,6 +65,36 @@ impl Controls {
     }
 }
 
+/// The vars of one agent, as the tick began.
+#[derive(Clone, Default)]
+pub struct Vars {
+    all: Variables,
+    slot: u32,
+}
+
+impl Vars {
+    #[inline(always)]
+    pub(crate) fn of(columns: &Columns, slot: usize) -> Self {
+        Self { all: columns.vars.clone(), slot: slot as u32 }
+    }
+
+    /// The value of the var of this name, if the agent has it.
+    pub fn get(&self, name: &str) -> Option<f32> {
+        self.iter().find(|&(known, _)| known == name).map(|(_, value)| value)
+    }
+
+    /// The name and the value of each, in the order of their names.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f32)> {
+        self.all.of(self.slot as usize)
+    }
+}
+
+impl std::fmt::Debug for Vars {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.debug_map().entries(self.iter()).finish()
+    }
+}
+
 /// The agent that is thinking. It is a copy: only a change to `memory` lasts.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -90,6 +121,8 @@ pub struct Me {
     pub collided: bool,
     /// Up to 8,192 finite numbers that last between ticks and are saved with the world.
     pub memory: Vec<f64>,
+    /// Its vars.
+    pub vars: Vars,
     /// `bird`, `walker` or `bug`.
     pub(crate) body: &'static str,
 }
@@ -116,6 +149,7 @@ impl Me {
             limits: body.limits(),
             collided: state.collided,
             memory: Vec::new(),
+            vars: Vars::of(columns, slot),
             body: body.name(),
         }
     }
@@ -166,6 +200,8 @@ pub struct Neighbor {
     pub speed: f32,
     /// The radius of its body.
     pub radius: f32,
+    /// Its vars.
+    pub vars: Vars,
     pub(crate) direction: Vec2,
     pub(crate) prefab: Rc<str>,
     /// `bird`, `walker` or `bug`.

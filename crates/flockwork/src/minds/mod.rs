@@ -2,7 +2,7 @@
 //!
 //! There are three kinds: [`steering`], a weighted list of [`rules`]; a behaviour tree, whose
 //! leaves are [`actions`]; and a [`brain`], a function from sensors to controls. This layer
-//! defines them. The `step` layer runs them.
+//! defines them, and the formulas of a user's own [`model`]. The `step` layer runs them.
 
 pub mod actions;
 pub mod brain;
@@ -10,5 +10,6 @@ pub mod builtin_brains;
 pub mod components;
 pub mod functions;
 pub mod host;
+pub mod model;
 pub mod rules;
 pub mod steering;

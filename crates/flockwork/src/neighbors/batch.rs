@@ -92,6 +92,15 @@ pub struct AdjacentEntries {
 }
 
 impl Batch {
+    /// A batch of any four agents, however far apart. It follows no plan.
+    #[inline(always)]
+    pub fn of_slots(columns: &Columns, slots: [u32; 4]) -> Self {
+        let position = gather(&columns.x, &columns.y, slots);
+        let direction = gather(&columns.dir_x, &columns.dir_y, slots);
+        let area = PackedBox::around(position);
+        Self { position, direction, area, slots, count: 4, plan: 0, adjacent: None }
+    }
+
     /// A batch of four adjacent entries of `grid`, if there are four and they lie close together.
     #[inline(always)]
     pub fn from_grid(

@@ -125,7 +125,7 @@ impl NeighborQuery<'_> {
     }
 
     #[inline(always)]
-    fn observer(&self) -> Observer {
+    pub(super) fn observer(&self) -> Observer {
         let bounds = self.context.bounds;
         let radius = self.perception.radius;
         let reaches_edge = || {

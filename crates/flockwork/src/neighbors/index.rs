@@ -76,8 +76,13 @@ impl SpatialIndex {
         columns: &'a Columns,
         bounds: &'a Bounds,
     ) -> SetSearch<'a> {
-        let population = Population { columns, bounds, flock_sets: &self.flock_sets };
+        let population = self.population(columns, bounds);
         SetSearch::new(population, &self.grids[set], self.searches[set].borrow_mut())
+    }
+
+    #[inline(always)]
+    pub fn population<'a>(&'a self, columns: &'a Columns, bounds: &'a Bounds) -> Population<'a> {
+        Population { columns, bounds, flock_sets: &self.flock_sets }
     }
 }
 

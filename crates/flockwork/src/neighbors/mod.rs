@@ -11,7 +11,8 @@
 //!   that, a [`set_search`] builds a [`kd_tree`].
 //!
 //! All three give the same bits as a loop over all pairs would. Brains, which want a list of
-//! neighbours rather than sums, use the [`sensors`].
+//! neighbours rather than sums, use the [`sensors`]. Formulas, which may add up anything, are given
+//! their neighbours as [`rows`].
 
 pub mod batch;
 mod fast_scan;
@@ -26,6 +27,7 @@ pub mod nearest_scan;
 mod nearest_tests;
 pub mod perception;
 mod ranking;
+pub mod rows;
 pub mod sensors;
 pub mod set_search;
 pub mod sets;

@@ -22,9 +22,13 @@ use wide::f32x4;
 const MOST_OFFSET_STEPS: f32 = 9e15;
 /// A batch first looks this many times as far as the lanes of the one before had to, on average.
 /// The seventh nearest in an even crowd varies by a fifth, so that is usually far enough.
-const GUESS_PER_LAST_REACH: f32 = 1.4;
+pub(super) const GUESS_PER_LAST_REACH: f32 = 1.4;
 
-fn query_of(perception: &Perception, filter: NeighborFilter, slot: usize) -> NearestQuery {
+pub(super) fn query_of(
+    perception: &Perception,
+    filter: NeighborFilter,
+    slot: usize,
+) -> NearestQuery {
     NearestQuery {
         count: perception.nearest.unwrap_or(1) as usize,
         view_threshold: perception.view_threshold,

@@ -57,7 +57,9 @@ impl Sensors {
             self.is_grid_current = true;
         }
         self.sense_agents(columns, slot, range, &environment.bounds);
-        self.sense_things(&environment.obstacles, columns.position(slot), range);
+        self.things.clear();
+        find_things(&environment.obstacles, columns.position(slot), range, &mut self.things);
+        Found::sort(&mut self.things);
     }
 
     /// Who is in range, and who is nearer, cannot be predicted. So no branch asks either.
@@ -93,24 +95,27 @@ impl Sensors {
             Found::sort(agents);
         }
     }
+}
 
-    #[inline(always)]
-    fn sense_things(&mut self, obstacles: &Obstacles, position: Vec2, range: f32) {
-        let position = position.as_dvec2();
-        let range = f64::from(range);
-        self.things.clear();
-        obstacles.for_each_near(position - range, position + range, |index, obstacle| {
-            let contact = obstacle.shape.nearest(position);
-            if contact.distance < range {
-                // To an agent that stands on a thing, the thing's nearest point is its own position.
-                let is_outside = contact.distance > 0.0;
-                let offset =
-                    if is_outside { (contact.point - position).as_vec2() } else { Vec2::ZERO };
-                self.things.push(Found::new(obstacle.id, index, offset));
-            }
-        });
-        Found::sort(&mut self.things);
-    }
+/// Adds to `things` the nearest point of each obstacle that is within `range` of a position.
+#[inline(always)]
+pub(super) fn find_things(
+    obstacles: &Obstacles,
+    position: Vec2,
+    range: f32,
+    things: &mut Vec<Found>,
+) {
+    let position = position.as_dvec2();
+    let range = f64::from(range);
+    obstacles.for_each_near(position - range, position + range, |index, obstacle| {
+        let contact = obstacle.shape.nearest(position);
+        if contact.distance < range {
+            // To an agent that stands on a thing, the thing's nearest point is its own position.
+            let is_outside = contact.distance > 0.0;
+            let offset = if is_outside { (contact.point - position).as_vec2() } else { Vec2::ZERO };
+            things.push(Found::new(obstacle.id, index, offset));
+        }
+    });
 }
 
 /// The indexes of a few agents, nearest first. An agent's rank is the number who are nearer, which

@@ -7,12 +7,13 @@ use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::groups::Group;
 use crate::base::digest::Digest;
 use crate::space::obstacles::Obstacle;
+use crate::space::variables::Variable;
 use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
 use flockwork_behavior::Cursor;
 use glam::Vec2;
 
-/// Stands for a vector that is absent. No finite vector has these bits.
+/// Stands for a vector or a var that is absent. Nothing finite has these bits.
 const NO_VECTOR: u64 = u64::MAX;
 
 /// The state as 16 hexadecimal digits.
@@ -48,6 +49,12 @@ pub fn hash(state: &State) -> String {
         digest.vector(position);
         digest.word(environment.player.is_present.into());
     }
+    for variable in columns.vars.iter() {
+        add_variable(&mut digest, variable, &mut columns.in_id_order());
+    }
+    for variable in environment.world_vars.iter().chain(environment.patch_vars.iter()) {
+        add_variable(&mut digest, variable, &mut (0..variable.values.len()));
+    }
     format!("{:016x}", digest.finish())
 }
 
@@ -71,6 +78,21 @@ fn archetype_digest(archetype: &Archetype) -> u64 {
     }
     digest.vector(Vec2::new(archetype.speed_factor, 0.0));
     digest.finish()
+}
+
+fn add_variable(
+    digest: &mut Digest,
+    variable: &Variable,
+    indexes: &mut dyn Iterator<Item = usize>,
+) {
+    digest.text(&variable.name);
+    for value in indexes.map(|index| variable.values[index]) {
+        if value.is_nan() {
+            digest.word(NO_VECTOR);
+        } else {
+            digest.number(value.into());
+        }
+    }
 }
 
 fn add_obstacle(digest: &mut Digest, obstacle: &Obstacle) {

@@ -1,6 +1,7 @@
 //! Describes one agent in full.
 
 use super::inspection::{Details, Inspection, MindView, to_pair};
+use super::model_view::senses_and_steps;
 use super::steering_view::{idle_steering_view, steering_view};
 use crate::agents::agent_state::{AgentState, Blackboard};
 use crate::base::math::heading;
@@ -51,6 +52,7 @@ pub fn inspect(state: &State, slot: usize) -> Inspection {
     let subject = Subject { state, slot, agent };
     let columns = &state.agents.columns;
     let archetype = state.archetype_of(slot);
+    let (senses, steps) = senses_and_steps(state, slot);
     Inspection {
         id: columns.id[slot],
         prefab: archetype.prefab.as_str().to_owned(),
@@ -68,6 +70,13 @@ pub fn inspect(state: &State, slot: usize) -> Inspection {
         mind: subject.mind_in_charge(),
         assigned: archetype.assigned.is_some(),
         remembered: subject.remembered_mind(),
+        vars: columns
+            .vars
+            .of(slot)
+            .map(|(name, value)| (name.to_owned(), (value + 0.0).into()))
+            .collect(),
+        senses,
+        steps,
     }
 }
 

@@ -44,6 +44,26 @@ pub struct Inspection {
     pub assigned: bool,
     /// Its own mind, as `restore` would resume it.
     pub remembered: Option<MindView>,
+    /// The name and the value of each of its vars, in the order of their names.
+    #[serde(serialize_with = "as_object")]
+    pub vars: Vec<(String, f64)>,
+    /// The name of each of its senses, with the ids of the agents or obstacles in it, nearest first.
+    #[serde(serialize_with = "as_object")]
+    pub senses: Vec<(String, Vec<u32>)>,
+    /// Its steps.
+    pub steps: Vec<StepView>,
+}
+
+/// One of an agent's steps, as the world now stands.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct StepView {
+    /// Its label.
+    pub label: Option<String>,
+    /// Whether its `when` holds, or it has none. It is false if there is nothing for it to claim.
+    pub when: bool,
+    /// The value of its `rate`, if it has one and has anything to claim.
+    pub rate: Option<f64>,
 }
 
 /// A rule's share in a steering mind's next move.
@@ -53,12 +73,15 @@ pub struct RuleView {
     /// The rule's type.
     #[serde(rename = "type")]
     pub rule: &'static str,
+    /// The label of a `formula` rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// Its weight.
     pub weight: f64,
     /// Its move.
     #[serde(rename = "move")]
     pub step: [f64; 2],
-    /// The move, shortened to length 1 if it is longer, times the weight.
+    /// The move times the weight. Any move but a formula's is first shortened to length 1.
     pub weighted: [f64; 2],
 }
 
@@ -140,4 +163,11 @@ pub(super) fn to_pair(vector: Vec2) -> [f64; 2] {
 
 fn as_shortest_decimal<S: Serializer>(number: &f32, out: S) -> Result<S::Ok, S::Error> {
     out.serialize_f64(shortest_decimal(*number))
+}
+
+fn as_object<S: Serializer, T: Serialize>(
+    members: &[(String, T)],
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    out.collect_map(members.iter().map(|(name, value)| (name, value)))
 }

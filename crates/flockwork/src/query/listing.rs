@@ -5,6 +5,7 @@ use crate::base::math::heading;
 use crate::minds::rules::selectors::Target;
 use crate::scene::prefab::Silhouette;
 use crate::space::environment::Environment;
+use crate::space::variables::Variable;
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::state::compiled_archetype::CompiledArchetype;
@@ -24,6 +25,16 @@ pub struct AgentTable {
     pub heading: Vec<f32>,
     /// Along the heading, in units a second.
     pub speed: Vec<f32>,
+    /// The name and the values of each var that any prefab has. An agent that lacks one has 0.
+    pub vars: Vec<(String, Vec<f32>)>,
+}
+
+impl AgentTable {
+    /// The values of the var of this name.
+    pub fn var(&self, name: &str) -> Option<&[f32]> {
+        let (_, values) = self.vars.iter().find(|(known, _)| known == name)?;
+        Some(values)
+    }
 }
 
 /// What a renderer needs to know of the agents that share it.
@@ -98,6 +109,16 @@ pub fn agent_table(state: &State, label: Option<&str>) -> AgentTable {
         y: column(&|slot| columns.y[slot]),
         heading: column(&|slot| heading(columns.direction(slot))),
         speed: column(&|slot| columns.speed[slot]),
+        vars: columns
+            .vars
+            .iter()
+            .map(|Variable { name, values }| {
+                (
+                    name.clone(),
+                    column(&|slot| if values[slot].is_nan() { 0.0 } else { values[slot] + 0.0 }),
+                )
+            })
+            .collect(),
     }
 }
 
@@ -109,6 +130,9 @@ pub fn looks(state: &State) -> Vec<Look> {
             Some(plan) => plan.settings.targets().any(|target| *target == Target::Player),
             None => compiled.tree_mind().is_some(),
         };
+        let has_player_formula =
+            compiled.formulas.as_ref().is_some_and(|formulas| formulas.usage.reads_player);
+        let senses_player = senses_player || has_player_formula || state.model.usage.reads_player;
         Look {
             prefab: archetype.prefab.as_str().to_owned(),
             body: compiled.body.name(),

@@ -67,18 +67,24 @@ fn prefabs_in_use(state: &State) -> Value {
         // A `null` is kept only where it undoes something of the parent's.
         let parent =
             prefab.settings.parent.as_ref().and_then(|name| state.library.prefab(name).ok());
-        let inherited = parent.map(|parent| decode::to_value(&parent.settings));
-        let mut document = decode::to_value(&prefab.settings.filled());
+        let inherited = parent.as_ref().map(|parent| decode::to_value(&parent.settings));
+        let settings = prefab.settings.filled();
+        let mut document = parent.map_or_else(
+            || decode::to_value(&settings),
+            |parent| settings.written_over(&parent.settings),
+        );
         pointer::drop_nulls(&mut document, inherited.as_ref());
         prefabs.push((prefab.name.as_str().to_owned(), document));
     }
     Data::Map(prefabs).into()
 }
 
-fn filled_prefab(library: &Library, name: &str) -> Result<Value> {
+/// With `every_key`, it also has those that are not written while they are unset.
+fn filled_prefab(library: &Library, name: &str, every_key: bool) -> Result<Value> {
     library.peek(|| {
         library.prefab_entry(name).within(name).within("prefabs")?;
-        Ok(decode::to_value(&library.prefab(name)?.settings.filled()))
+        let settings = library.prefab(name)?.settings.filled();
+        Ok(if every_key { settings.with_every_key() } else { decode::to_value(&settings) })
     })
 }
 
@@ -90,7 +96,9 @@ pub fn setting(state: &State, path: &str) -> Result<Value> {
     }
     // Start from the smallest document that holds it. That accounts for the first so many keys.
     let (mut value, keys_used) = match &keys[..] {
-        [first, name, ..] if first == "prefabs" => (filled_prefab(&state.library, name)?, 2),
+        [first, name, rest @ ..] if first == "prefabs" => {
+            (filled_prefab(&state.library, name, !rest.is_empty())?, 2)
+        }
         [first] if first == "prefabs" => (state.library.peek(|| prefabs_in_use(state)), 1),
         [first, ..] if first == "obstacles" => (obstacle_list(state), 1),
         [first, ..] if KEPT_ELSEWHERE.contains(&first.as_str()) => (scene_document(state), 0),

@@ -4,7 +4,9 @@ use super::census::entry_for;
 use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::base::math::{clamp, heading};
 use crate::bodies::settings::BodySettings;
+use crate::json::decode::shortest_decimal;
 use crate::json::quantity::Point;
+use crate::json::table::Table;
 use crate::scene::format::Spawn;
 use crate::space::bounds::{Aabb, Edge};
 use crate::state::State;
@@ -99,9 +101,23 @@ fn own_entries(state: &State, kinds: &[Spawn], survivors: &[Vec<usize>]) -> Vec<
 
 /// An entry for `count` agents of a kind, with the placement of `original`.
 fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
-    let Spawn { at, radius, min, max, heading, speed, squeeze, .. } = *original;
+    let Spawn { at, radius, min, max, heading, speed, spacing, squeeze, .. } = *original;
     let prefab = original.prefab.clone();
-    Spawn { prefab, count, at, radius, min, max, heading, speed, squeeze, ..kind.clone() }
+    let vars = original.vars.clone();
+    Spawn {
+        prefab,
+        count,
+        at,
+        radius,
+        min,
+        max,
+        heading,
+        speed,
+        spacing,
+        vars,
+        squeeze,
+        ..kind.clone()
+    }
 }
 
 /// An entry for one agent, where it now is.
@@ -113,8 +129,14 @@ fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn
     let speed = rounding.number(columns.speed[slot].max(0.0));
     // With another seed, the scene's own entries may take its place, and a bug cannot step aside.
     let is_bug = matches!(state.archetypes[archetype].settings.body, BodySettings::Bug(_));
+    let declared = &state.archetypes[archetype].settings.vars;
+    let mut vars = Table::default();
+    for (name, value) in columns.vars.of(slot).filter(|(name, _)| declared.get(name).is_some()) {
+        vars.put(name, shortest_decimal(value).into());
+    }
     Spawn {
         count: 1,
+        vars,
         squeeze: is_bug,
         at: Some(rounding.point(columns.position(slot))),
         heading: Some(round(heading(columns.direction(slot)), HEADING_STEPS).into()),

@@ -1,6 +1,9 @@
 //! Explains why a steering agent is about to move as it does.
 
 use super::inspection::{MindView, RuleView, to_pair};
+use crate::json::formula::Weight;
+use crate::minds::model::evaluator::{Evaluator, ModelView};
+use crate::minds::rules::Rule;
 use crate::minds::steering::composite::{Composite, RuleShare, Surroundings};
 use crate::minds::steering::plan::SteeringPlan;
 use crate::minds::steering::settings::Steering;
@@ -28,15 +31,23 @@ pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
     let block = [builder.build(columns, plan_index)];
 
     let mut shares = Vec::new();
-    let surroundings = Surroundings { environment, neighbors: context, paths: &agents.paths };
+    let model = ModelView { index: Some((&index, &archetypes.sets)), ..state.model_view() };
+    let surroundings = Surroundings { environment, neighbors: context, model };
     let mut composite = Composite::default();
-    let velocities = composite.run(plan, &block, &surroundings, &mut |share| shares.push(share));
+    let velocities =
+        composite.run(plan, &block, &surroundings, &mut Evaluator::default(), &mut |share| {
+            shares.push(share)
+        });
 
     let mut view = idle_steering_view(&plan.settings);
     if let MindView::Steering { neighbors, rules, wanted, .. } = &mut view {
         *neighbors = perceived_ids(&context, plan, slot);
         *wanted = to_pair(velocities[0].lane(0));
-        for (rule, RuleShare { raw_move, weighted }) in rules.iter_mut().zip(shares) {
+        for ((rule, settings), share) in rules.iter_mut().zip(&plan.settings.rules).zip(shares) {
+            let RuleShare { raw_move, weight, weighted } = share;
+            if let Weight::Formula(_) = settings.weight() {
+                rule.weight = weight.to_array()[0].into();
+            }
             rule.step = to_pair(raw_move.lane(0));
             rule.weighted = to_pair(weighted.lane(0));
         }
@@ -48,7 +59,8 @@ pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
 pub fn idle_steering_view(settings: &Steering) -> MindView {
     let rules = settings.rules.iter().map(|rule| RuleView {
         rule: rule.name(),
-        weight: rule.weight().precise(),
+        label: if let Rule::Formula(rule) = rule { rule.label.clone() } else { None },
+        weight: if let Weight::Fixed(weight) = rule.weight() { weight.precise() } else { 0.0 },
         step: [0.0; 2],
         weighted: [0.0; 2],
     });

@@ -2,9 +2,10 @@
 
 use super::settings::setting;
 use crate::base::error::Error;
+use crate::json::name::Name;
 use crate::scene::library::AssetKind;
 use crate::state::State;
-use flockwork_reader::names::{quoted, same};
+use flockwork_reader::names::{quoted, same, suggest};
 
 /// A warning if a pointer of the slider at `index` names no setting. Such a slider does no harm,
 /// and a world's own scene has one as soon as the rule that it points at has been removed.
@@ -42,4 +43,29 @@ pub fn missing_group_trees(state: &State) -> Vec<String> {
         }
     }
     warnings
+}
+
+/// A warning for each label that a formula or a sense asks about, but that nothing gives an agent. A
+/// program may yet tag some with it, so it is no error.
+pub fn unused_labels(state: &State) -> Vec<String> {
+    let wanted = &state.model.usage.labels;
+    if wanted.is_empty() {
+        return Vec::new();
+    }
+    let library = &state.library;
+    let prefabs = library
+        .names(AssetKind::Prefab)
+        .filter_map(|name| library.peek(|| library.prefab(name)).ok());
+    let of_prefabs: Vec<Name> = prefabs.flat_map(|prefab| prefab.settings.groups).collect();
+    let of_spawns = state.scene.spawn.iter().flat_map(|spawn| spawn.groups.iter().flatten());
+    let mut known = state.labels();
+    known.extend(of_prefabs.iter().chain(of_spawns).map(Name::as_str));
+    let warning = |label: &Name| {
+        let advice = suggest(label, &mut known.iter().copied());
+        format!(
+            "The model asks about the label {}, which no prefab has in its \"groups\".{advice}",
+            quoted(label)
+        )
+    };
+    wanted.iter().filter(|label| !known.contains(&label.as_str())).map(warning).collect()
 }

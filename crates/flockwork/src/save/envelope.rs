@@ -1,12 +1,12 @@
 //! The header round a snapshot's payload. It is the same in every version.
 
-use super::v2;
+use super::v3;
 use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode, Result};
 
 const MAGIC: &[u8; 8] = b"FLOCKWRK";
-/// The version that this release writes, and the newest that it reads.
-const NEWEST_VERSION: u32 = v2::VERSION;
+/// The newest version that this release writes and reads.
+pub const NEWEST_VERSION: u32 = v3::VERSION;
 /// The magic number, the version, the payload's length and its checksum.
 pub const HEADER_BYTES: usize = 8 + 4 + 8 + 8;
 
@@ -23,11 +23,11 @@ fn checksum(payload: &[u8]) -> u64 {
 }
 
 /// Fills in the header. `bytes` starts with room for it, so that a large payload is not copied.
-pub fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn seal(mut bytes: Vec<u8>, version: u32) -> Vec<u8> {
     let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
     let fields = [
         &MAGIC[..],
-        &NEWEST_VERSION.to_le_bytes(),
+        &version.to_le_bytes(),
         &(payload.len() as u64).to_le_bytes(),
         &checksum(payload).to_le_bytes(),
     ];

@@ -66,10 +66,12 @@ impl Overwrite {
 }
 
 /// Whether a setting keeps no trace of the values that it passed through. That holds for a plain
-/// number of a prefab or an obstacle, and not for what respawns the scene or changes labels.
+/// number of a prefab, an obstacle or a param. It does not for what respawns the scene or changes
+/// labels, nor for a var, whose first value living agents keep.
 fn leaves_no_trace(pointer: &str, value: &Value) -> bool {
-    (pointer.starts_with("/prefabs/") || pointer.starts_with("/obstacles/"))
+    ["/prefabs/", "/obstacles/", "/params/"].iter().any(|start| pointer.starts_with(start))
         && !pointer.contains("/groups")
+        && !pointer.contains("/vars/")
         && matches!(value.data, Data::Number(_))
 }
 

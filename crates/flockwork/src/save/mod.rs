@@ -12,4 +12,6 @@ pub mod recording;
 mod restore_parts;
 mod v1;
 mod v2;
+mod v3;
+mod vars;
 pub mod write_snapshot;

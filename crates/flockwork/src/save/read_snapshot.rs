@@ -4,7 +4,7 @@
 //! a snapshot that opens must run.
 
 use super::restore_parts::{self as restore, each, ensure, unreadable};
-use super::{additions, envelope, v1};
+use super::{additions, envelope, v1, v3, vars};
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
@@ -41,12 +41,14 @@ pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
     }
     state.archetypes.drop_empty(0..state.archetypes.len(), &mut state.agents);
     state.invalidate_table();
-    if version == v1::VERSION {
-        additions::make_up(&mut state);
-    } else {
-        additions::restore(&mut state, take(&mut payload)?)?;
-    }
+    let saved_additions = (version > v1::VERSION).then(|| take(&mut payload)).transpose()?;
+    let saved_vars = (version >= v3::VERSION).then(|| take(&mut payload)).transpose()?;
     ensure(payload.is_empty(), "there is more after its end")?;
+    vars::restore(&mut state, saved_vars)?;
+    match saved_additions {
+        Some(saved) => additions::restore(&mut state, saved)?,
+        None => additions::make_up(&mut state),
+    }
     Ok(state)
 }
 

@@ -1,7 +1,7 @@
 //! Copies a live state into the structs of the newest snapshot format, and writes them as bytes.
 
 use super::envelope::{self, HEADER_BYTES};
-use super::{additions, v1};
+use super::{additions, v1, v2, v3, vars};
 use crate::agents::agent_state::{AgentState, Blackboard, Instigator};
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Group;
@@ -28,7 +28,11 @@ pub fn write_snapshot(state: &State) -> Vec<u8> {
     for slot in columns.in_id_order() {
         bytes = append(bytes, &agent(&state.agents, slot));
     }
-    envelope::seal(append(bytes, &additions::write(state)))
+    bytes = append(bytes, &additions::write(state));
+    match vars::write(state) {
+        Some(vars) => envelope::seal(append(bytes, &vars), v3::VERSION),
+        None => envelope::seal(bytes, v2::VERSION),
+    }
 }
 
 fn append(bytes: Vec<u8>, part: &impl Serialize) -> Vec<u8> {

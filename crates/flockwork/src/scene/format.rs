@@ -9,15 +9,19 @@ use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
 use super::skin::Skin;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
+use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
+use crate::json::table::Table;
 use crate::json::{decode, pointer};
+use crate::minds::model::settings::{Patches, Step};
 use crate::space::bounds::BoundsSettings;
 use crate::space::obstacles::settings::ObstacleSettings;
 use flockwork_reader::{Data, Value};
 
 /// The newest version of the scene format.
 const VERSION: u32 = 1;
+const DEFAULT_MAX_AGENTS: u32 = 100_000;
 
 settings! {
     /// A Flockwork scene. Lengths are in world units, times in seconds and angles in radians.
@@ -33,6 +37,28 @@ settings! {
         pub dt: Seconds = 1.0 / 60.0,
         /// The edges of the world.
         pub bounds: BoundsSettings = BoundsSettings::default(),
+        /// Named numbers that formulas can read, and sliders can change.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, f64>"))]
+        pub params: Table<Formula> = Table::default(),
+        /// Named formulas, which are put in place wherever their names are used.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        pub define: Table<Formula> = Table::default(),
+        /// The world's own numbers, read as `world.NAME`, with their starting values.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        pub vars: Table<Formula> = Table::default(),
+        /// The world's own steps, which come after those of the agents and the patches.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub update: Vec<Step> = [],
+        /// A grid of cells on the ground.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub patches: Option<Patches> = None,
+        /// Named formulas for plots, sweeps and programs. They never affect a run.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        pub measures: Table<Formula> = Table::default(),
+        /// Steps make no more agents once there are this many; 100,000 unless given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub max_agents: Option<u32> = None,
         /// Kinds of agent, by name. One with the name of a built-in replaces it.
         #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, Prefab>"))]
         pub prefabs: Value = Value::map(),
@@ -104,6 +130,12 @@ settings! {
         pub heading: Option<Number>,
         /// The speed in units a second; 0 unless given.
         pub speed: Option<Amount>,
+        /// The least distance between the centres of any two of them.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub spacing: Option<Amount>,
+        /// Starting values of their vars, in place of the prefab's.
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        pub vars: Table<Formula>,
         /// Whether solid agents are put there even if there is no room. The next tick parts them.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         pub squeeze: bool,
@@ -146,6 +178,8 @@ impl Spawn {
             max: None,
             heading: None,
             speed: None,
+            spacing: None,
+            vars: Table::default(),
             squeeze: false,
             groups: None,
             skin: None,
@@ -186,7 +220,54 @@ impl Scene {
         document.put("groups", decode::to_value(&self.groups));
         document.put("testData", Data::Bool(self.test_data).into());
         document.put("stage", decode::to_value(&self.stage));
+        for (key, table) in self.tables() {
+            document.put(key, decode::to_value(table));
+        }
+        document.put("update", decode::to_value(&self.update));
+        document.put("patches", decode::to_value(&self.patches));
+        document.put("maxAgents", decode::to_value(&self.max_agents));
         document
+    }
+
+    fn tables(&self) -> [(&'static str, &Table<Formula>); 4] {
+        [
+            ("params", &self.params),
+            ("define", &self.define),
+            ("vars", &self.vars),
+            ("measures", &self.measures),
+        ]
+    }
+
+    /// Whether it has any part of a model outside its prefabs.
+    pub fn has_model(&self) -> bool {
+        self.tables().iter().any(|(_, table)| !table.is_empty())
+            || !self.update.is_empty()
+            || self.patches.is_some()
+    }
+
+    /// The number of agents at which births stop.
+    pub fn max_agents(&self) -> usize {
+        self.max_agents.unwrap_or(DEFAULT_MAX_AGENTS) as usize
+    }
+
+    fn check_model(&self) -> Result<()> {
+        self.params.check_names().within("params")?;
+        for (name, value) in self.params.iter() {
+            if value.number().is_none() {
+                let cause = "A param is a plain number. A formula goes under \"define\".";
+                return Err(Error::invalid(cause).within(name).within("params"));
+            }
+        }
+        self.define.check_names().within("define")?;
+        self.vars.check_names().within("vars")?;
+        if let Some(patches) = &self.patches {
+            patches.vars.check_names().within("vars").within("patches")?;
+        }
+        limits::TABLE_ENTRIES.check_len(self.measures.len()).within("measures")?;
+        for name in self.measures.names() {
+            Name::new(name).within(name).within("measures")?;
+        }
+        limits::AGENTS.check_len(self.max_agents()).within("maxAgents")
     }
 
     /// Checks what the types of the fields cannot.
@@ -208,6 +289,7 @@ impl Scene {
             total += u64::from(spawn.count);
             limits::AGENTS.check(total).within("count").within_item("spawn", index)?;
         }
+        self.check_model()?;
         self.check_presentation()
     }
 

@@ -256,16 +256,19 @@ impl Library {
         }
         match Prefab::read(merged) {
             Ok(settings) => Ok(ResolvedPrefab { name: lineage[0].name.clone(), settings }),
-            Err(error) => {
-                // Blame the nearest ancestor that wrote the bad field.
-                let keys = pointer::keys_of(&error);
-                let wrote_it = |entry: &&LibraryEntry| {
-                    keys.iter().try_fold(&*entry.document, |part, key| part.get(key)).is_some()
-                };
-                let author = lineage.iter().find(wrote_it).unwrap_or(&lineage[0]);
-                Err(error.within(&author.name).within("prefabs"))
-            }
+            Err(error) => Err(self.blame(name, error)),
         }
+    }
+
+    /// Places an error of a merged prefab in the nearest of its ancestors that wrote the bad field.
+    pub fn blame(&self, name: &str, error: Error) -> Error {
+        let lineage = self.peek(|| self.lineage(name)).unwrap_or_default();
+        let keys = pointer::keys_of(&error);
+        let wrote_it = |entry: &&LibraryEntry| {
+            keys.iter().try_fold(&*entry.document, |part, key| part.get(key)).is_some()
+        };
+        let author = lineage.iter().find(wrote_it).or(lineage.first());
+        error.within(author.map_or(name, |author| &author.name)).within("prefabs")
     }
 
     /// Whether the prefab `name` is `ancestor` or inherits from it. Its lineage may be broken higher up.

@@ -5,10 +5,13 @@ use crate::base::error::{Error, Result, Within};
 use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::bodies::settings::BodySettings;
 use crate::json::decode;
+use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Positive};
+use crate::json::table::Table;
+use crate::minds::model::settings::{Sense, Step};
 use crate::minds::steering::settings::Steering;
-use flockwork_reader::Value;
+use flockwork_reader::{Data, Value};
 
 settings! {
     /// A kind of agent. Its mind is at most one of `steering`, `behavior` and `brain`.
@@ -23,6 +26,15 @@ settings! {
         pub silhouette: Option<Silhouette> = None,
         /// Its group labels. The first is its flock.
         pub groups: Vec<Name> = [],
+        /// Each agent's own numbers, with their values at birth.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        pub vars: Table<Formula> = Table::default(),
+        /// Named neighbourhoods that its formulas can go over.
+        #[serde(skip_serializing_if = "Table::is_empty")]
+        pub senses: Table<Sense> = Table::default(),
+        /// The steps that each agent takes on a tick.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub update: Vec<Step> = [],
         /// A mind of weighted steering rules.
         pub steering: Option<Steering> = None,
         /// A mind that runs the behaviour tree of this name.
@@ -78,6 +90,8 @@ settings! {
 const MIND_KEYS: [&str; 3] = ["steering", "behavior", "brain"];
 /// The settings of a body that only a bird has.
 const BIRD_KEYS: [&str; 3] = ["minSpeed", "maxSpeed", "maxTurnRate"];
+/// The keys of a prefab whose members have names of the user's choosing.
+const TABLE_KEYS: [&str; 2] = ["vars", "senses"];
 /// How far a brain senses unless the prefab says, in body radii.
 const DEFAULT_SENSOR_RADII: f64 = 10.0;
 /// No object of settings has this many keys. One that does is about to be refused, so it is not
@@ -91,6 +105,8 @@ impl Prefab {
         let prefab: Self = decode::lenient(&document)?;
         prefab.body.check().within("body")?;
         limits::LABELS.check_len(prefab.groups.len()).within("groups")?;
+        prefab.vars.check_names().within("vars")?;
+        prefab.senses.check_names().within("senses")?;
         if let Some(steering) = &prefab.steering {
             steering.check().within("steering")?;
         }
@@ -111,7 +127,69 @@ impl Prefab {
         if parent.get("body").is_some_and(|body| body.members().iter().any(is_birds_key)) {
             Self::default_to_bird(parent);
         }
+        let tables = TABLE_KEYS.map(|key| parent.take(key));
         overlay(parent, child);
+        for (key, inherited) in TABLE_KEYS.into_iter().zip(tables) {
+            if let Some(inherited) = inherited {
+                parent.put(key, overlay_table(inherited, child.get(key)));
+            }
+        }
+    }
+
+    /// Whether it has any part of a model.
+    pub fn has_model(&self) -> bool {
+        let has_tables = !self.vars.is_empty() || !self.senses.is_empty();
+        has_tables
+            || !self.update.is_empty()
+            || self.body.speed_factor().is_some()
+            || self.steering.as_ref().is_some_and(Steering::has_formulas)
+    }
+
+    /// False only if a prefab's own document gives no part of a model. It is far quicker than reading it.
+    pub fn may_add_model(document: &Value) -> bool {
+        let rules = document.get("steering").and_then(|steering| steering.get("rules"));
+        let has_formula = |rule: &Value| {
+            rule.get("type").and_then(Value::text) == Some("formula")
+                || rule.get("weight").is_some_and(|weight| weight.text().is_some())
+        };
+        ["vars", "senses", "update"].iter().any(|key| document.get(key).is_some())
+            || document.get("body").is_some_and(|body| body.get("speedFactor").is_some())
+            || rules.is_some_and(|rules| rules.items().iter().any(has_formula))
+    }
+
+    /// The prefab as a document for pointers to reach into. It also has the keys that are not written
+    /// while they are unset.
+    pub fn with_every_key(&self) -> Value {
+        let mut document = decode::to_value(self);
+        document.put("vars", decode::to_value(&self.vars));
+        document.put("senses", decode::to_value(&self.senses));
+        document.put("update", decode::to_value(&self.update));
+        if let Some(body) = document.get_mut("body") {
+            body.put("speedFactor", decode::to_value(&self.body.speed_factor()));
+        }
+        document
+    }
+
+    /// The prefab as a document that means the same when it is laid over `parent`. So it has a `null`
+    /// for each part of the parent's model that it has dropped.
+    pub fn written_over(&self, parent: &Self) -> Value {
+        let mut document = decode::to_value(self);
+        let dropped_vars = parent.vars.names().filter(|name| self.vars.get(name).is_none());
+        let dropped_senses = parent.senses.names().filter(|name| self.senses.get(name).is_none());
+        let has_dropped_factor =
+            parent.body.speed_factor().is_some() && self.body.speed_factor().is_none();
+        let dropped = dropped_vars
+            .map(|name| ("vars", name))
+            .chain(dropped_senses.map(|name| ("senses", name)));
+        for (key, name) in dropped.chain(has_dropped_factor.then_some(("body", "speedFactor"))) {
+            let mut object = document.take(key).unwrap_or_default();
+            object.put(name, Value::default());
+            document.put(key, object);
+        }
+        if self.update.is_empty() && !parent.update.is_empty() {
+            document.put("update", Data::List(Vec::new()).into());
+        }
+        document
     }
 
     /// Gives a body that names no type the default one.
@@ -180,4 +258,19 @@ fn overlay(parent: &mut Value, child: &Value) {
             None => parent.put(key, value.clone()),
         }
     }
+}
+
+/// Like [`overlay`], for an object in which no key is special, not even `type`.
+fn overlay_table(mut parent: Value, child: Option<&Value>) -> Value {
+    let Some(child) = child else { return parent };
+    if !parent.is_map() || !child.is_map() || !limits::TABLE_ENTRIES.allows(child.members().len()) {
+        return child.clone();
+    }
+    for (name, value) in child.members() {
+        match parent.get_mut(name) {
+            Some(inherited) => overlay(inherited, value),
+            None => parent.put(name, value.clone()),
+        }
+    }
+    parent
 }

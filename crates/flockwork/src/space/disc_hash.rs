@@ -52,6 +52,14 @@ fn cell_of(point: DVec2, cell_width: f32) -> [i64; 2] {
 }
 
 impl DiscHash {
+    /// Removes every disc, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.discs.clear();
+        self.next.clear();
+        self.buckets.fill(NO_DISC);
+        self.levels.clear();
+    }
+
     pub fn insert(&mut self, disc: Disc) {
         let width = cell_width(disc.radius);
         match self.levels.iter_mut().find(|level| level.cell_width == width) {

@@ -1,8 +1,11 @@
-//! Everything round the agents: the clock, the seed, the bounds, the obstacles and the player.
+//! Everything round the agents: the clock, the seed, the bounds, the obstacles, the player, and a
+//! model's params, patches and world vars.
 
 use super::bounds::Bounds;
 use super::obstacles::Obstacles;
+use super::patches::PatchGrid;
 use super::terrain::Terrain;
+use super::variables::Variables;
 use crate::base::random::{Purpose, RandomStream};
 use crate::base::shared::Shared;
 use glam::Vec2;
@@ -31,7 +34,7 @@ pub struct Epoch {
     pub time: f64,
 }
 
-/// What the systems of a tick read, and never change.
+/// What the systems of a tick read. Only the update changes any of it, and only the vars.
 #[derive(Clone)]
 pub struct Environment {
     pub seed: u32,
@@ -45,6 +48,11 @@ pub struct Environment {
     pub bounds: Bounds,
     pub obstacles: Shared<Obstacles>,
     pub player: Player,
+    /// The values of the scene's params, in the order of their names.
+    pub params: Vec<f32>,
+    pub world_vars: Variables,
+    pub patch_grid: Option<PatchGrid>,
+    pub patch_vars: Variables,
 }
 
 impl Environment {
@@ -59,6 +67,10 @@ impl Environment {
             bounds,
             obstacles: Shared::default(),
             player: Player::default(),
+            params: Vec::new(),
+            world_vars: Variables::default(),
+            patch_grid: None,
+            patch_vars: Variables::default(),
         }
     }
 

@@ -8,5 +8,7 @@ pub mod disc_hash;
 pub mod disturbances;
 pub mod environment;
 pub mod obstacles;
+pub mod patches;
 pub mod route;
 pub mod terrain;
+pub mod variables;

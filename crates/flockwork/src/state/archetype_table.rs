@@ -1,6 +1,7 @@
 //! The archetypes of a world in the form that a tick wants, with their steering plans and sets.
 
 use super::archetype::{Archetype, MindSpec};
+use super::archetype_formulas::{ArchetypeFormulas, LeafFormulas};
 use super::compiled_archetype::{CompiledArchetype, Mind, SteerLeaf, TreeMind, components_of};
 use super::compiled_tree::CompiledTree;
 use crate::agents::columns::Columns;
@@ -8,9 +9,11 @@ use crate::agents::groups::Groups;
 use crate::json::name::Name;
 use crate::json::quantity::SMALLEST_POSITIVE;
 use crate::minds::actions::Action;
+use crate::minds::model::senses::CompiledSense;
 use crate::minds::rules::context::BodyTraits;
 use crate::minds::steering::plan::{PlanOwner, SteeringPlan};
 use crate::neighbors::sets::{NeighborSets, Searcher, SetKey};
+use crate::space::environment::Environment;
 use flockwork_reader::names::same;
 use std::rc::Rc;
 
@@ -20,6 +23,10 @@ pub struct ArchetypeTable {
     pub compiled: Vec<CompiledArchetype>,
     pub plans: Vec<SteeringPlan>,
     pub sets: NeighborSets,
+    /// The most steps that any archetype has.
+    pub round_count: usize,
+    /// Whether any archetype has formulas.
+    pub has_formulas: bool,
 }
 
 /// What an archetype's mind may name.
@@ -27,22 +34,23 @@ pub struct ArchetypeTable {
 struct MindSources<'a> {
     trees: &'a [Rc<CompiledTree>],
     groups: &'a Groups,
+    formulas: Option<&'a Rc<ArchetypeFormulas>>,
 }
 
 impl ArchetypeTable {
     /// Every tree and hive that the archetypes name must be there.
     pub fn new<'a>(
-        archetypes: impl Iterator<Item = &'a Archetype>,
+        archetypes: impl Iterator<Item = (&'a Archetype, Option<&'a Rc<ArchetypeFormulas>>)>,
         trees: &[Rc<CompiledTree>],
         groups: &Groups,
-        dt: f32,
+        environment: &Environment,
     ) -> Self {
-        let archetypes: Vec<&Archetype> = archetypes.collect();
+        let archetypes: Vec<_> = archetypes.collect();
         let mut table = Self::default();
-        for archetype in &archetypes {
-            table.compile(archetype, MindSources { trees, groups }, dt);
+        for &(archetype, formulas) in &archetypes {
+            table.compile(archetype, MindSources { trees, groups, formulas }, environment);
         }
-        for (index, archetype) in (0..).zip(archetypes) {
+        for (index, (archetype, _)) in (0..).zip(archetypes) {
             table.sets.enroll(index, archetype.flock(), &archetype.groups);
         }
         table
@@ -70,10 +78,10 @@ impl ArchetypeTable {
             .chain(leaves.map(|leaf| &self.plans[leaf.plan as usize]))
     }
 
-    fn compile(&mut self, archetype: &Archetype, sources: MindSources, dt: f32) {
-        let body = archetype.settings.body.compile(dt);
+    fn compile(&mut self, archetype: &Archetype, sources: MindSources, environment: &Environment) {
+        let body = archetype.settings.body.compile(environment.dt);
         let radius = archetype.settings.body.radius().get();
-        let owner = PlanOwner {
+        let mut owner = PlanOwner {
             archetype: self.compiled.len() as u32,
             flock: archetype.flock(),
             groups: &archetype.groups,
@@ -83,7 +91,12 @@ impl ArchetypeTable {
                 can_stop: body.can_stop(),
                 turns_at_once: body.turns_at_once(),
             },
+            senses: Rc::default(),
+            senses_everyone: false,
         };
+        let update_set = sources
+            .formulas
+            .and_then(|formulas| self.add_senses(formulas, &environment.params, &mut owner));
         let mind = self.compile_mind(archetype, &owner, sources);
         self.compiled.push(CompiledArchetype {
             body,
@@ -93,7 +106,33 @@ impl ArchetypeTable {
             components: components_of(&archetype.settings),
             prefab: archetype.prefab.as_str().into(),
             settings: archetype.settings.clone(),
+            formulas: sources.formulas.cloned(),
+            senses: owner.senses,
+            update_set,
+            has_speed_formula: sources
+                .formulas
+                .is_some_and(|formulas| formulas.speed_factor.is_some()),
         });
+    }
+
+    /// Gives `owner` its senses. Returns the set that orders its update, if it needs one.
+    fn add_senses(
+        &mut self,
+        formulas: &ArchetypeFormulas,
+        params: &[f32],
+        owner: &mut PlanOwner,
+    ) -> Option<usize> {
+        self.has_formulas = true;
+        self.round_count = self.round_count.max(formulas.steps.len());
+        owner.senses = formulas
+            .senses
+            .iter()
+            .map(|sense| sense.resolve(params, owner, &mut self.sets))
+            .collect();
+        owner.senses_everyone = formulas.senses.iter().any(CompiledSense::searches_everyone);
+        let has_update = !formulas.steps.is_empty() || formulas.speed_factor.is_some();
+        (has_update && !formulas.senses.is_empty())
+            .then(|| owner.batching_set(false, &mut self.sets))
     }
 
     /// It is `None` if the archetype names a tree or a hive that is not there.
@@ -101,23 +140,24 @@ impl ArchetypeTable {
         &mut self,
         archetype: &Archetype,
         owner: &PlanOwner,
-        MindSources { trees, groups }: MindSources,
+        MindSources { trees, groups, formulas }: MindSources,
     ) -> Option<Mind> {
         let find_tree = |name: &str| trees.iter().find(|tree| same(&tree.name, name)).cloned();
         Some(match archetype.mind() {
             None => Mind::None,
             Some(MindSpec::Steering(steering)) => {
-                let plan = SteeringPlan::new(&steering, owner, &mut self.sets);
+                let formulas = formulas.and_then(|formulas| formulas.steering.clone());
+                let plan = SteeringPlan::new(&steering, formulas, owner, &mut self.sets);
                 Mind::Steering(self.add_plan(plan))
             }
             Some(MindSpec::Brain(name)) => Mind::Brain(name),
             Some(MindSpec::Tree { name, label }) => {
-                Mind::Tree(self.tree_mind(find_tree(&name)?, &label, owner))
+                Mind::Tree(self.tree_mind(find_tree(&name)?, &label, formulas, owner))
             }
             Some(MindSpec::Unison) => {
                 let label = archetype.hive.as_ref()?;
                 let tree = find_tree(groups.hive(label)?.unison_tree()?)?;
-                let mind = self.tree_mind(tree, label, owner);
+                let mind = self.tree_mind(tree, label, formulas, owner);
                 Mind::Tree(TreeMind { unison_group: groups.index_of(label), ..mind })
             }
         })
@@ -129,14 +169,26 @@ impl ArchetypeTable {
     }
 
     /// Prepares what the leaves of a tree will need: plans, sets, and a label to gather under.
-    fn tree_mind(&mut self, tree: Rc<CompiledTree>, label: &Name, owner: &PlanOwner) -> TreeMind {
+    fn tree_mind(
+        &mut self,
+        tree: Rc<CompiledTree>,
+        label: &Name,
+        formulas: Option<&Rc<ArchetypeFormulas>>,
+        owner: &PlanOwner,
+    ) -> TreeMind {
         let mut flock_label = None;
         let mut steer_leaves = Vec::new();
         for (leaf, action) in tree.tree.actions() {
             match action {
                 Action::FlockMove { .. } => flock_label = Some(label.clone()),
                 Action::Steer { steering, .. } => {
-                    let plan = SteeringPlan::new(steering, owner, &mut self.sets);
+                    let formulas = match formulas.and_then(|formulas| formulas.of_leaf(leaf)) {
+                        Some(LeafFormulas::Steer(formulas)) => Some(formulas.clone()),
+                        // A leaf that has no plan fails.
+                        Some(_) => continue,
+                        None => None,
+                    };
+                    let plan = SteeringPlan::new(steering, formulas, owner, &mut self.sets);
                     steer_leaves.push(SteerLeaf { leaf, plan: self.add_plan(plan) });
                 }
                 Action::CheckNearby { group, radius } => {

@@ -4,12 +4,16 @@
 //! is compiled when it is next asked for, so a thousand edits in a row pay for it once.
 
 use super::archetype::Archetype;
+use super::archetype_formulas::ArchetypeFormulas;
 use super::archetype_table::ArchetypeTable;
 use super::compiled_tree::CompiledTree;
+use super::model::Model;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::digest::Digest;
+use crate::minds::model::evaluator::ArchetypeTraits;
 use crate::scene::library::name_key;
+use crate::space::environment::Environment;
 use flockwork_reader::names::same;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -23,6 +27,8 @@ struct Entry {
     serial: u64,
     /// How many agents have it.
     population: usize,
+    /// They are compiled with the first table that has it, and kept for the later ones.
+    formulas: OnceCell<Option<Rc<ArchetypeFormulas>>>,
 }
 
 /// The agents' `archetype` column indexes this. Between edits, every entry has at least one agent.
@@ -118,7 +124,12 @@ impl Archetypes {
         self.last_serial += 1;
         let serial = self.last_serial;
         self.by_key.extend(search_keys(&archetype).map(|key| (key, serial)));
-        self.entries.push(Entry { archetype: Rc::new(archetype), serial, population: 0 });
+        self.entries.push(Entry {
+            archetype: Rc::new(archetype),
+            serial,
+            population: 0,
+            formulas: OnceCell::new(),
+        });
         self.invalidate();
         self.len() - 1
     }
@@ -134,6 +145,7 @@ impl Archetypes {
         let entry = &mut self.entries[index];
         self.by_key.extend(search_keys(&archetype).map(|key| (key, entry.serial)));
         entry.archetype = Rc::new(archetype);
+        entry.formulas.take();
         self.invalidate();
     }
 
@@ -178,10 +190,32 @@ impl Archetypes {
     }
 
     /// Keeps a tree at hand, in place of any other of its name.
-    pub fn put_tree(&mut self, tree: CompiledTree) {
+    pub fn put_tree(&mut self, tree: impl Into<Rc<CompiledTree>>) {
+        self.put_shared_tree(tree.into());
+    }
+
+    fn put_shared_tree(&mut self, tree: Rc<CompiledTree>) {
+        // A hive may be about to run this tree in place of any other.
+        if tree.has_formulas || self.trees.iter().any(|old| old.has_formulas) {
+            self.forget_formulas();
+        }
         self.trees.retain(|old| !same(&old.name, &tree.name));
-        self.trees.push(Rc::new(tree));
+        self.trees.push(tree);
         self.invalidate();
+    }
+
+    /// Notes that something which the archetypes' formulas are compiled from has changed.
+    pub fn forget_formulas(&mut self) {
+        for entry in &mut self.entries {
+            entry.formulas.take();
+        }
+        self.invalidate();
+    }
+
+    /// A count that grows whenever an archetype is added or dropped.
+    pub fn change_count(&self) -> u64 {
+        let dropped = self.last_serial - self.len() as u64;
+        self.last_serial + dropped
     }
 
     /// Drops the trees that no agent runs or remembers, and that no hive runs in unison.
@@ -202,10 +236,34 @@ impl Archetypes {
         self.has_run = false;
     }
 
-    /// The archetypes, compiled for these hives and ticks of `dt` seconds. A change of either must
-    /// be followed by [`Archetypes::invalidate`].
-    pub fn table(&self, groups: &Groups, dt: f32) -> &Rc<ArchetypeTable> {
-        self.table
-            .get_or_init(|| Rc::new(ArchetypeTable::new(self.iter(), &self.trees, groups, dt)))
+    /// The archetypes, compiled for these hives, this model, and the environment's `dt` and params. A
+    /// change of any of those that matters must be followed by [`Archetypes::invalidate`].
+    pub fn table(
+        &self,
+        groups: &Groups,
+        environment: &Environment,
+        model: &Model,
+    ) -> &Rc<ArchetypeTable> {
+        self.table.get_or_init(|| {
+            let with_formulas = self.entries.iter().map(|Entry { archetype, formulas, .. }| {
+                let formulas = formulas.get_or_init(|| {
+                    let tree = archetype.running_tree(groups).and_then(|name| self.tree(name));
+                    ArchetypeFormulas::new(archetype, tree.map(Rc::as_ref), &model.declarations)
+                        .map(Rc::new)
+                });
+                (&**archetype, formulas.as_ref())
+            });
+            Rc::new(ArchetypeTable::new(with_formulas, &self.trees, groups, environment))
+        })
+    }
+}
+
+impl ArchetypeTraits for Archetypes {
+    fn radius(&self, archetype: usize) -> f32 {
+        self[archetype].settings.body.radius().get()
+    }
+
+    fn carries(&self, archetype: usize, label: &str) -> bool {
+        self[archetype].carries(label)
     }
 }

@@ -1,9 +1,13 @@
 //! An archetype in the form that a tick wants. It is never saved, since it can be compiled again.
 
+use super::archetype_formulas::ArchetypeFormulas;
 use super::compiled_tree::CompiledTree;
+use crate::agents::agent_state::Blackboard;
 use crate::bodies::Body;
 use crate::json::name::Name;
 use crate::minds::components::Component;
+use crate::minds::model::steps::CompiledStep;
+use crate::neighbors::rows::Neighborhood;
 use crate::scene::prefab::Prefab;
 use std::rc::Rc;
 
@@ -17,6 +21,13 @@ pub struct CompiledArchetype {
     pub components: u32,
     pub prefab: Rc<str>,
     pub settings: Rc<Prefab>,
+    /// Present if it has any formulas.
+    pub formulas: Option<Rc<ArchetypeFormulas>>,
+    pub senses: Rc<[Neighborhood]>,
+    /// If the update uses its senses: a set whose grid has its agents in an order by place.
+    pub update_set: Option<usize>,
+    /// Whether its body has a `speedFactor`.
+    pub has_speed_formula: bool,
 }
 
 #[derive(Clone)]
@@ -50,6 +61,19 @@ impl CompiledArchetype {
     #[inline(always)]
     pub fn is_solid(&self) -> bool {
         !matches!(self.body, Body::Bird(_))
+    }
+
+    /// The speed that its tree walks at, but for any formula's factor.
+    #[inline(always)]
+    pub fn tree_speed(&self, blackboard: &Blackboard) -> f32 {
+        // With a multiplier of 0 it would never get there, so the default stands in.
+        let multiplier = blackboard.speed_multiplier.filter(|&multiplier| multiplier > 0.0);
+        let multiplier = multiplier.unwrap_or(self.body.default_speed_multiplier());
+        self.body.base_speed() * multiplier * self.speed_factor
+    }
+
+    pub fn steps(&self) -> &[CompiledStep] {
+        self.formulas.as_ref().map_or(&[], |formulas| &formulas.steps)
     }
 
     #[inline(always)]

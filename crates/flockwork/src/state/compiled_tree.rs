@@ -1,10 +1,11 @@
 //! A compiled behaviour tree, with the documents that it came from.
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, Result, Within};
 use crate::json::name::Name;
 use crate::minds::actions::{Action, TreeVocabulary};
 use crate::minds::components::Component;
 use crate::scene::library::{AssetKind, Library};
+use crate::scene::prefab::Prefab;
 use flockwork_behavior::{FastPaths, Tree};
 use flockwork_reader::names::same;
 use flockwork_reader::{Position, Value};
@@ -19,12 +20,23 @@ pub struct CompiledTree {
     /// Tells the ticks that only go on with a sleep or a `move_to`, without running the tree. Each
     /// `move_to` is known by its `distance`.
     pub fast_paths: FastPaths<f32>,
+    /// Whether any leaf has a formula, which each archetype that runs the tree compiles for itself.
+    pub has_formulas: bool,
 }
 
 #[derive(Clone)]
 pub struct TreeSource {
     pub name: Name,
     pub document: Rc<Value>,
+}
+
+/// Checks that a prefab's mind exists, and compiles its tree if it has one.
+pub fn compile_own_tree(prefab: &Prefab, library: &Library) -> Result<Option<CompiledTree>> {
+    if let Some(brain) = &prefab.brain {
+        library.check_brain(brain).within("brain")?;
+    }
+    let Some(tree) = &prefab.behavior else { return Ok(None) };
+    CompiledTree::link(tree, library).map(Some).within("behavior")
 }
 
 impl CompiledTree {
@@ -73,6 +85,10 @@ impl CompiledTree {
             Action::MoveTo { distance } => Some(distance),
             _ => None,
         });
-        Ok(Self { name: sources[0].name.clone(), sources, tree, fast_paths })
+        let has_formulas = tree.actions().any(|(_, action)| match action {
+            Action::Steer { steering, .. } => steering.has_formulas(),
+            _ => matches!(action, Action::Check(_)),
+        });
+        Ok(Self { name: sources[0].name.clone(), sources, tree, fast_paths, has_formulas })
     }
 }

@@ -1,10 +1,12 @@
 //! All that a run consists of at one tick. A snapshot saves exactly this.
 
 pub mod archetype;
+pub mod archetype_formulas;
 pub mod archetype_table;
 pub mod archetypes;
 pub mod compiled_archetype;
 pub mod compiled_tree;
+pub mod model;
 pub mod occupancy;
 pub mod spawned_ids;
 
@@ -13,6 +15,7 @@ use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::shared::Shared;
 use crate::json::name::Name;
+use crate::minds::model::evaluator::{Faults, ModelView};
 use crate::scene::format::Scene;
 use crate::scene::library::Library;
 use crate::space::disturbances::Disturbances;
@@ -21,6 +24,7 @@ use archetype::Archetype;
 use archetype_table::ArchetypeTable;
 use archetypes::Archetypes;
 use compiled_archetype::CompiledArchetype;
+use model::Model;
 use occupancy::Occupancy;
 use spawned_ids::SpawnedIds;
 use std::collections::BTreeSet;
@@ -35,6 +39,10 @@ pub struct State {
     /// in the environment.
     pub scene: Rc<Scene>,
     pub library: Library,
+    /// The scene's formulas, compiled. It is not saved, since it can be compiled again.
+    pub model: Rc<Model>,
+    /// What starting values have had to warn of, until the world logs it. It is not saved.
+    pub faults: Faults,
     pub archetypes: Archetypes,
     pub agents: Shared<Agents>,
     /// The id of the newest agent. Ids start at 1, and are never used again.
@@ -57,6 +65,8 @@ impl State {
             environment: Environment::new(seed, scene.dt.precise(), scene.bounds.compile()),
             scene: Rc::new(scene),
             library: Library::default(),
+            model: Rc::default(),
+            faults: Faults::default(),
             archetypes: Archetypes::default(),
             agents: Shared::default(),
             last_id: 0,
@@ -70,7 +80,17 @@ impl State {
 
     /// The compiled archetypes. The first call after a change compiles them.
     pub fn table(&self) -> &Rc<ArchetypeTable> {
-        self.archetypes.table(&self.groups, self.environment.dt)
+        self.archetypes.table(&self.groups, &self.environment, &self.model)
+    }
+
+    /// What a formula reads, if it uses no sense.
+    pub fn model_view(&self) -> ModelView<'_> {
+        ModelView {
+            environment: &self.environment,
+            agents: &self.agents,
+            archetypes: &self.archetypes,
+            index: None,
+        }
     }
 
     pub fn archetype_of(&self, slot: usize) -> &Archetype {

@@ -10,4 +10,6 @@ pub struct Intents {
     pub velocities: Vec<Vec2>,
     /// From brains. It ends with the last agent that has one.
     pub controls: Vec<Controls>,
+    /// From the `speedFactor` of bodies. It is empty in a world that has none.
+    pub speed_factors: Vec<f32>,
 }

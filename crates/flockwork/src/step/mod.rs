@@ -13,3 +13,4 @@ pub mod pipeline;
 mod spatial_sort;
 mod steering;
 mod trees;
+pub mod update;

@@ -1,4 +1,4 @@
-//! One tick: index, think, move, collide.
+//! One tick: index, think, update, move, collide, and then births and deaths.
 
 use super::brains::{BrainContext, BrainSystem, StoppedBrain};
 use super::collision::CollisionSystem;
@@ -6,13 +6,15 @@ use super::displacement::{DisplacementContext, displace};
 use super::intents::Intents;
 use super::motion::{self, walkers::WalkerBatches};
 use super::spatial_sort::SpatialSorter;
-use super::steering::{SteeringInputs, SteeringSystem};
+use super::steering::{SteeringInputs, SteeringOutputs, SteeringSystem};
 use super::trees::flock_centers::update_flock_centers;
 use super::trees::{TreeContext, TreeSystem};
+use super::update::{Population, Stores, UpdateContext, UpdateSystem};
 use crate::base::message_log::MessageLog;
 use crate::json::name::{Name, add_name};
 use crate::minds::brain::Controls;
 use crate::minds::functions::Functions;
+use crate::minds::model::evaluator::{Evaluator, ModelView};
 use crate::minds::steering::composite::Surroundings;
 use crate::neighbors::index::{NeighborContext, SpatialIndex};
 use crate::space::disturbances::Disturbances;
@@ -26,11 +28,11 @@ use glam::Vec2;
 pub enum Phase {
     /// Storage is sorted, and the grids are built.
     Index,
-    /// Minds read the world as the tick began, and write intents.
+    /// Minds read the world as the tick began, and write intents. Then a model takes its steps.
     Think,
     /// Bodies act on the intents.
     Move,
-    /// Solid bodies are kept apart.
+    /// Solid bodies are kept apart. Then agents are born, changed and removed.
     Collide,
 }
 
@@ -43,6 +45,8 @@ pub struct Pipeline {
     trees: TreeSystem,
     brains: BrainSystem,
     steering: SteeringSystem,
+    update: UpdateSystem,
+    evaluator: Evaluator,
     collision: CollisionSystem,
     intents: Intents,
     walkers: WalkerBatches,
@@ -60,11 +64,19 @@ impl Pipeline {
         phase_ended: &mut dyn FnMut(Phase),
     ) {
         let archetypes = &*state.table().clone();
+        let has_formulas = archetypes.has_formulas || state.model.scene.is_some();
+        self.walkers.must_wait = false;
+        if has_formulas {
+            self.prepare_formulas(state, archetypes, messages);
+        }
         self.prepare(state, archetypes);
         self.index.build(&state.agents, &archetypes.sets, &state.environment.bounds);
         phase_ended(Phase::Index);
 
         self.think(state, archetypes, functions, messages);
+        if has_formulas {
+            self.run_update(state, archetypes);
+        }
         phase_ended(Phase::Think);
 
         let State { environment, agents, .. } = state;
@@ -79,8 +91,73 @@ impl Pipeline {
         phase_ended(Phase::Move);
 
         self.collision.resolve(agents, archetypes, environment, &mut self.goals);
-        environment.tick += 1;
+        if has_formulas {
+            self.end_update(state, messages);
+        }
+        state.environment.tick += 1;
         phase_ended(Phase::Collide);
+    }
+
+    #[inline(never)]
+    fn prepare_formulas(
+        &mut self,
+        state: &State,
+        archetypes: &ArchetypeTable,
+        messages: &mut MessageLog,
+    ) {
+        self.evaluator.reserve(&state.model.usage);
+        if !state.model.blueprints.is_empty() || archetypes.round_count > 0 {
+            self.sorter.reserve(state.agents.columns.len());
+        }
+        self.walkers.must_wait = state.model.usage.reads_collided;
+        for formulas in
+            archetypes.compiled.iter().filter_map(|archetype| archetype.formulas.as_ref())
+        {
+            self.evaluator.reserve(&formulas.usage);
+            self.walkers.must_wait |=
+                formulas.usage.reads_collided || formulas.speed_factor.is_some();
+            for warning in &formulas.warnings {
+                messages.warn_once(warning);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn run_update(&mut self, state: &mut State, table: &ArchetypeTable) {
+        let State { environment, agents, archetypes, model, scene, .. } = state;
+        let stores =
+            Stores { environment, agents, archetypes, index: Some((&self.index, &table.sets)) };
+        let context = &mut UpdateContext { stores, table, model, evaluator: &mut self.evaluator };
+        self.update.take_steps(context, scene.max_agents());
+        self.update.find_speed_factors(context, &mut self.intents.speed_factors);
+    }
+
+    #[inline(never)]
+    fn end_update(&mut self, state: &mut State, messages: &mut MessageLog) {
+        let State {
+            environment,
+            agents,
+            archetypes,
+            model,
+            scene,
+            groups,
+            last_id,
+            disturbances,
+            ..
+        } = state;
+        self.update.apply(&mut Population {
+            environment,
+            agents,
+            archetypes,
+            groups,
+            last_id,
+            disturbances,
+            model,
+            max_agents: scene.max_agents(),
+            evaluator: &mut self.evaluator,
+            messages,
+        });
+        self.evaluator.faults.report(messages);
     }
 
     /// Takes the sandboxed brains that overran on the last tick.
@@ -129,6 +206,7 @@ impl Pipeline {
         messages: &mut MessageLog,
     ) {
         let State { environment, scene, library, agents, groups, flock_centers, .. } = state;
+        let archetype_traits = &state.archetypes;
 
         let tree_context = TreeContext {
             environment,
@@ -139,6 +217,8 @@ impl Pipeline {
             index: &self.index,
             agents,
             velocities: &mut self.intents.velocities,
+            archetype_traits,
+            evaluator: &mut self.evaluator,
             functions,
             messages,
         };
@@ -160,9 +240,15 @@ impl Pipeline {
             sets: &archetypes.sets,
             index: &self.index,
         };
-        let surroundings = Surroundings { environment, neighbors, paths: &agents.paths };
+        let index = Some((&self.index, &archetypes.sets));
+        let model = ModelView { environment, agents, archetypes: archetype_traits, index };
+        let surroundings = Surroundings { environment, neighbors, model };
         let inputs = SteeringInputs { surroundings, archetypes, states: &agents.states };
-        self.steering.think(&inputs, &mut self.intents.velocities);
+        let mut outputs = SteeringOutputs {
+            velocities: &mut self.intents.velocities,
+            evaluator: &mut self.evaluator,
+        };
+        self.steering.think(&inputs, &mut outputs);
         for mark in self.steering.take_path_marks() {
             agents.put_path_mark(mark);
         }

@@ -26,6 +26,11 @@ pub struct SpatialSorter {
 }
 
 impl SpatialSorter {
+    /// Makes room beforehand, for a world in which any number of agents may change on any tick.
+    pub fn reserve(&mut self, agent_count: usize) {
+        self.reordering.reserve(agent_count);
+    }
+
     pub fn sort_by_archetype(&mut self, agents: &mut Agents, archetypes: &ArchetypeTable) {
         agents.sort_by_archetype(archetypes.compiled.len(), &mut self.reordering);
     }

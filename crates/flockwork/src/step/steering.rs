@@ -4,6 +4,7 @@ use crate::agents::columns::Columns;
 use crate::agents::path_progress::NewMark;
 use crate::agents::storage::AgentStates;
 use crate::base::math::fast_max;
+use crate::minds::model::evaluator::Evaluator;
 use crate::minds::steering::composite::{Composite, Surroundings};
 use crate::minds::steering::plan::SteeringPlan;
 use crate::neighbors::batch::{AdjacentEntries, BATCHES_PER_BLOCK, Batch, BatchBuilder};
@@ -21,6 +22,13 @@ pub struct SteeringInputs<'a> {
     pub states: &'a AgentStates,
 }
 
+/// All that it writes.
+pub struct SteeringOutputs<'a> {
+    /// By slot.
+    pub velocities: &'a mut [Vec2],
+    pub evaluator: &'a mut Evaluator,
+}
+
 /// Working memory for steering.
 #[derive(Default)]
 pub struct SteeringSystem {
@@ -34,14 +42,14 @@ pub struct SteeringSystem {
 impl SteeringSystem {
     /// Writes the wanted velocity of every agent that steers on this tick.
     #[inline(never)]
-    pub fn think(&mut self, inputs: &SteeringInputs, velocities: &mut [Vec2]) {
+    pub fn think(&mut self, inputs: &SteeringInputs, outputs: &mut SteeringOutputs) {
         let neighbors = &inputs.surroundings.neighbors;
         self.builders.resize(inputs.archetypes.plans.len(), BatchBuilder::default());
         // Four entries may each end a batch before the queue's length is looked at.
         self.queue.reserve(BATCHES_PER_BLOCK + 4);
         for (index, set) in neighbors.sets.list.iter().enumerate() {
             if set.orders_batches {
-                self.steer_set(inputs, index, velocities);
+                self.steer_set(inputs, index, outputs);
             }
         }
         for plan in 0..self.builders.len() {
@@ -49,10 +57,10 @@ impl SteeringSystem {
                 self.finish_batch(neighbors.columns, plan as u32);
             }
             if self.queue.len() >= BATCHES_PER_BLOCK {
-                self.run_queue(inputs, velocities);
+                self.run_queue(inputs, outputs);
             }
         }
-        self.run_queue(inputs, velocities);
+        self.run_queue(inputs, outputs);
     }
 
     /// Where those who follow a path have come to on it, on this tick.
@@ -62,7 +70,7 @@ impl SteeringSystem {
 
     /// Walks a set's grid, which brings agents in an order in which each is near the last.
     #[inline(always)]
-    fn steer_set(&mut self, inputs: &SteeringInputs, set: usize, velocities: &mut [Vec2]) {
+    fn steer_set(&mut self, inputs: &SteeringInputs, set: usize, outputs: &mut SteeringOutputs) {
         let neighbors = &inputs.surroundings.neighbors;
         let grid = neighbors.grid(set);
         let only_plan = only_plan(inputs.archetypes, set);
@@ -80,7 +88,7 @@ impl SteeringSystem {
             }
             first += 4;
             if self.queue.len() >= BATCHES_PER_BLOCK {
-                self.run_queue(inputs, velocities);
+                self.run_queue(inputs, outputs);
             }
         }
     }
@@ -123,13 +131,15 @@ impl SteeringSystem {
 
     /// Empties the queue, a block of one plan at a time.
     #[inline(never)]
-    fn run_queue(&mut self, inputs: &SteeringInputs, velocities: &mut [Vec2]) {
+    fn run_queue(&mut self, inputs: &SteeringInputs, outputs: &mut SteeringOutputs) {
+        let SteeringOutputs { velocities, evaluator } = outputs;
         let mut waiting = &mut self.queue[..];
         while !waiting.is_empty() {
             let count = gather_block(waiting);
             let (block, rest) = waiting.split_at_mut(count);
             let plan: &SteeringPlan = &inputs.archetypes.plans[block[0].plan as usize];
-            let wanted = self.composite.run(plan, block, &inputs.surroundings, &mut |_| {});
+            let wanted =
+                self.composite.run(plan, block, &inputs.surroundings, evaluator, &mut |_| {});
             for (index, wanted) in wanted.iter().enumerate() {
                 // Lane 0 is written last, since any spare lanes have its slot too.
                 let [a, b, c, d] = block[index].slots;

@@ -10,16 +10,22 @@ pub use crate::save::recording::read_recording;
 pub use crate::step::pipeline::Phase;
 
 use super::{World, long_texts};
+use crate::agents::storage::Reordering;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
+use crate::base::random::{Purpose, RandomStream};
 use crate::edits::console;
 use crate::edits::edit::Edit;
-use crate::json::decode;
+use crate::json::{decode, pointer};
 use crate::minds::functions::Functions;
+use crate::minds::model::declarations::Holder;
+use crate::minds::model::scope::{Context, FUNCTIONS};
 use crate::query::listing;
 use crate::save::envelope::{self, HEADER_BYTES};
 use crate::scene::format::parse_scene;
 use crate::scene::library::AssetKind;
+use crate::state::State;
+use crate::state::archetype_formulas::context_of;
 use serde::Serialize;
 
 /// Functions of these names, which `host` runs.
@@ -143,9 +149,66 @@ pub fn poses(world: &World, poses: &mut Vec<u8>) {
     listing::poses(&world.state, poses);
 }
 
+/// A count that grows whenever a tick changes what [`World::looks`] gives.
+pub fn looks_version(world: &World) -> u64 {
+    world.state.archetypes.change_count()
+}
+
 /// A snapshot with a right header round any payload, for the fuzzer.
-pub fn seal_snapshot(payload: &[u8]) -> Vec<u8> {
-    envelope::seal([&[0; HEADER_BYTES], payload].concat())
+pub fn seal_snapshot(payload: &[u8], version: u32) -> Vec<u8> {
+    envelope::seal([&[0; HEADER_BYTES], payload].concat(), version)
+}
+
+/// Stores the agents in another order, for tests that nothing depends on it.
+pub fn shuffle_storage(world: &mut World, seed: u32) {
+    let agents = &mut world.state.agents;
+    let mut stream = RandomStream::new(seed, 0, Purpose::Spawn, 0);
+    let mut reordering = Reordering::default();
+    reordering.order.extend(0..agents.columns.len() as u32);
+    for last in 1..reordering.order.len() {
+        reordering.order.swap(last, stream.below(last as u32 + 1) as usize);
+    }
+    agents.reorder(&mut reordering);
+    agents.mark_unsorted();
+    world.state.occupancy = None;
+}
+
+/// The words that a formula can have, for completion.
+#[derive(Serialize)]
+pub struct FormulaWords {
+    names: Vec<String>,
+    functions: Vec<&'static str>,
+}
+
+/// The words of the formula at a pointer, with those that it has within a `sum` or the like.
+pub fn formula_words(world: &World, pointer: &str) -> Result<FormulaWords> {
+    let State { library, model, .. } = &world.state;
+    let declarations = &model.declarations;
+    let keys = pointer::split(pointer)?;
+    let mut names = match &keys[..] {
+        [first, name, ..] if first == "prefabs" => {
+            let prefab = library.peek(|| library.prefab(name))?.settings;
+            let context = Context { claim: Some(0), ..context_of(&prefab, declarations, "") };
+            let mut names = context.names();
+            names.extend(context.sense_names().map(str::to_owned));
+            names
+        }
+        [first, ..] if first == "patches" => Context::new(declarations, Holder::Patches).names(),
+        // A define may be used anywhere, and a measure may go over agents.
+        _ => {
+            let mut names =
+                Context { claim: Some(0), ..Context::new(declarations, Holder::Agents) }.names();
+            names.extend_from_slice(&declarations.agent_vars);
+            names.extend(["agents".to_owned(), "patches".to_owned()]);
+            names
+        }
+    };
+    names.extend(declarations.defines.names().chain(["pi", "true", "false"]).map(str::to_owned));
+    let of_host = FUNCTIONS.iter().map(|&(name, _)| name);
+    Ok(FormulaWords {
+        names,
+        functions: flockwork_formula::function_names().chain(of_host).collect(),
+    })
 }
 
 /// The JSON Schema of a scene.

@@ -9,7 +9,7 @@ use crate::edits::trial::Trial;
 use crate::json::name::Name;
 use crate::json::{decode, key_order, pointer};
 use crate::minds::functions::Functions;
-use crate::query::warnings::{capped_radii, missing_group_trees, stale_slider};
+use crate::query::warnings::{capped_radii, missing_group_trees, stale_slider, unused_labels};
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
 use crate::save::recording::{FunctionNames, Origin};
@@ -175,6 +175,7 @@ impl World {
             pipeline: Pipeline::default(),
             functions,
             messages,
+            measure_faults: Default::default(),
             origin,
             journal: Journal::default(),
             matches_recording: None,
@@ -185,7 +186,9 @@ impl World {
 /// Adds the steps that warn of what is odd in a scene. Each pointer of each slider takes one.
 fn push_warnings(setup: &mut Setup, scene: &Scene) {
     setup.push(|state, log| {
-        for warning in [capped_radii(state), missing_group_trees(state)].concat() {
+        for warning in
+            [capped_radii(state), missing_group_trees(state), unused_labels(state)].concat()
+        {
             log.warn_once(&warning);
         }
         Ok(())

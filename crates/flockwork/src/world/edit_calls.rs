@@ -91,6 +91,18 @@ impl Placement {
         self.with("speed", speed.into())
     }
 
+    /// With at least this distance between any two of them.
+    pub fn spacing(self, spacing: f64) -> Self {
+        self.with("spacing", spacing.into())
+    }
+
+    /// With this starting value of a var, in place of the prefab's.
+    pub fn var(mut self, name: &str, value: f64) -> Self {
+        let mut vars = self.0.take("vars").unwrap_or_default();
+        vars.put(name, value.into());
+        self.with("vars", vars)
+    }
+
     /// Solid agents are put there even if there is no room, and the next tick parts them.
     pub fn squeeze(self) -> Self {
         self.with("squeeze", Data::Bool(true).into())

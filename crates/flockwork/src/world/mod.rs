@@ -18,13 +18,15 @@ use crate::edits::edit::{Edit, Reply};
 use crate::edits::{apply, console};
 use crate::json::decode;
 use crate::minds::functions::Functions;
+use crate::minds::model::evaluator::Faults;
 use crate::minds::steering::settings::Steering;
-use crate::query::warnings::capped_radii;
+use crate::query::warnings::{capped_radii, unused_labels};
 use crate::save::journal::Journal;
 use crate::save::recording::Origin;
 use crate::state::State;
 use crate::step::pipeline::{Phase, Pipeline};
 use flockwork_reader::Value;
+use std::cell::Cell;
 
 /// One simulation. A run is a function of its scene, its seed and its edits alone.
 pub struct World {
@@ -32,6 +34,8 @@ pub struct World {
     pipeline: Pipeline,
     functions: Functions,
     messages: MessageLog,
+    /// What measures have had to warn of. They only read the world, so they cannot write to its log.
+    measure_faults: Cell<Faults>,
     origin: Origin,
     journal: Journal,
     matches_recording: Option<bool>,
@@ -100,6 +104,7 @@ impl World {
             self.messages.forget_odd_answer(name);
         }
         self.warn_of(edit);
+        self.state.faults.report(&mut self.messages);
         if let Edit::SkipBrain { name } = edit {
             self.pipeline.skip_brain(name);
         }
@@ -113,7 +118,7 @@ impl World {
     /// Logs what is odd in the settings that an edit has given.
     fn warn_of(&mut self, edit: &Edit) {
         match edit {
-            Edit::Set { .. } | Edit::LoadAsset { .. } => self.warn_of_capped_radii(),
+            Edit::Set { .. } | Edit::LoadAsset { .. } => self.warn_of_odd_settings(),
             Edit::Assign { mind, .. } => {
                 let steering = mind.get("steering").and_then(|given| Steering::read(given).ok());
                 for warning in steering.iter().flat_map(Steering::warnings) {
@@ -124,8 +129,8 @@ impl World {
         }
     }
 
-    fn warn_of_capped_radii(&mut self) {
-        for warning in capped_radii(&self.state) {
+    fn warn_of_odd_settings(&mut self) {
+        for warning in [capped_radii(&self.state), unused_labels(&self.state)].concat() {
             self.messages.warn_once(&warning);
         }
     }

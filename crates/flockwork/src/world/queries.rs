@@ -3,10 +3,12 @@
 use super::World;
 use crate::base::error::Result;
 use crate::base::message_log::LogRecord;
+use crate::minds::model::evaluator::Faults;
 use crate::query::hash::hash;
 use crate::query::inspect::inspect;
 use crate::query::inspection::Inspection;
 use crate::query::listing::{self, AgentTable, GroupInfo, Look};
+use crate::query::measures::{self, Measurement, PatchView};
 use crate::query::metrics::{Metrics, metrics};
 use crate::query::settings;
 use crate::save::recording::write_recording;
@@ -77,7 +79,8 @@ impl World {
         }
     }
 
-    /// What [`View::look`] indexes. Only an edit changes it.
+    /// What [`View::look`] indexes. An edit may change it, and so may a tick in which a prefab
+    /// gets its first agent or loses its last.
     pub fn looks(&self) -> Vec<Look> {
         listing::looks(&self.state)
     }
@@ -116,6 +119,28 @@ impl World {
         metrics(&self.state, group)
     }
 
+    /// The value of the scene's measure of this name, or else of the text as a formula.
+    pub fn measure(&self, name_or_formula: &str) -> Result<Measurement> {
+        self.with_measure_faults(|faults| measures::measure(&self.state, name_or_formula, faults))
+    }
+
+    /// The name and the value of each of the scene's measures, in its order.
+    pub fn measures(&self) -> Vec<(String, Measurement)> {
+        self.with_measure_faults(|faults| measures::measures(&self.state, faults))
+    }
+
+    fn with_measure_faults<T>(&self, read: impl FnOnce(&mut Faults) -> T) -> T {
+        let mut faults = self.measure_faults.take();
+        let answer = read(&mut faults);
+        self.measure_faults.set(faults);
+        answer
+    }
+
+    /// The patches, if the scene has any.
+    pub fn patches(&self) -> Option<PatchView<'_>> {
+        measures::patches(&self.state)
+    }
+
     /// Returns and clears the log lines and the errors of minds. The last 1,000 are kept.
     pub fn messages(&mut self) -> Vec<String> {
         self.log().into_iter().map(|record| record.text).collect()
@@ -123,6 +148,7 @@ impl World {
 
     /// Like [`World::messages`], and takes from the same queue, but gives records with fields.
     pub fn log(&mut self) -> Vec<LogRecord> {
+        self.measure_faults.get_mut().report(&mut self.messages);
         self.messages.take()
     }
 

@@ -6,6 +6,7 @@ use super::targets::Stop;
 use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::error::Result;
 use crate::base::simd::Vec2x4;
+use crate::json::formula::Weight;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::perception::Terms;
@@ -64,6 +65,8 @@ pub struct RuleContext<'a> {
     pub body: BodyTraits,
     /// All the rules of the plan.
     pub rules: &'a [Rule],
+    /// By rule, if any weight is a formula: see [`RuleContext::weight`].
+    pub formula_weights: &'a [f32],
     /// What the weighted sum of all moves will be multiplied by.
     pub drive: f32,
     pub block: &'a [Batch],
@@ -95,6 +98,16 @@ pub struct ResolvedTarget {
 }
 
 impl RuleContext<'_> {
+    /// The weight of one of the plan's rules, for a rule that allows for it. A formula that may differ
+    /// between agents counts as 1 here.
+    pub fn weight(&self, weight: &Weight) -> f32 {
+        if let Weight::Fixed(number) = weight {
+            return number.get();
+        }
+        let index = self.rules.iter().position(|rule| std::ptr::eq(rule.weight(), weight));
+        index.map_or(1.0, |index| self.formula_weights[index])
+    }
+
     /// Works the moves out for four agents at a time, in SIMD lanes.
     #[inline(always)]
     pub fn steer_each_batch(&mut self, rule: impl Fn(&Batch, &NeighborSums) -> Vec2x4) {

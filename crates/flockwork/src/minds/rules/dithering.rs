@@ -46,7 +46,7 @@ pub fn stopping_rule<'a>(context: &RuleContext<'a>) -> Option<&'a Rule> {
     // Some rules keep an agent going wherever it is, so one that they outweigh never stops it.
     let mut onward_weight = 0.0;
     for rule in context.rules {
-        let weight = rule.weight().get();
+        let weight = context.weight(rule.weight());
         if can_stop(rule) && weight > most_weight {
             heaviest = Some(rule);
             most_weight = weight;
@@ -83,7 +83,7 @@ impl<'a, 'b> Approach<'a, 'b> {
             return None;
         }
         let stop = rule.as_steer().stop(context, agent)?;
-        let pull = stop.pull.clamp_length_max(1.0) * rule.weight().get();
+        let pull = stop.pull.clamp_length_max(1.0) * context.weight(rule.weight());
         Some(Self { avoid, context, agent, stop, pull })
     }
 
@@ -99,7 +99,7 @@ impl<'a, 'b> Approach<'a, 'b> {
     }
 
     fn weighted(&self, turn: Vec2) -> Vec2 {
-        turn.clamp_length_max(1.0) * self.avoid.weight.get()
+        turn.clamp_length_max(1.0) * self.context.weight(&self.avoid.weight)
     }
 
     /// The weighted turn that the agent would make if it had this heading.
@@ -201,7 +201,7 @@ impl<'a, 'b> Approach<'a, 'b> {
 
         // A move counts only up to length 1. So a light rule turns the pull by also shortening it.
         let course = course(angle);
-        let weight = self.avoid.weight.get();
+        let weight = self.context.weight(&self.avoid.weight);
         let across = self.pull.perp_dot(course);
         let longest = self.pull.dot(course) + (weight * weight - across * across).max(0.0).sqrt();
         let strength = self.pull.length();

@@ -7,8 +7,8 @@ macro_rules! rule {
         settings! {
             $(#[$meta])*
             pub struct $name {
-                /// The move, shortened to length 1 if it is longer, is multiplied by this.
-                pub weight: $crate::json::quantity::Number = 1.0,
+                /// A number or a formula that the move is multiplied by. Any move but a formula's is first shortened to length 1.
+                pub weight: $crate::json::formula::Weight = 1.0,
                 $($fields)*
             }
         }
@@ -19,16 +19,18 @@ pub mod context;
 mod dithering;
 mod flocking;
 mod follow_path;
+mod formula;
 mod hide;
 mod obstacles;
 mod places;
 pub mod selectors;
 mod targets;
 
-use crate::json::quantity::Number;
+use crate::json::formula::Weight;
 use context::Steer;
 use flocking::{Alignment, Avoidance, Cohesion, SteeredCohesion, Zones};
 use follow_path::FollowPath;
+use formula::FormulaRule as Formula;
 use hide::Hide;
 use obstacles::{AvoidObstacles, AvoidWalls};
 use places::{FlowField, StayInRadius, Wander};
@@ -48,8 +50,8 @@ macro_rules! rules {
                 match self { $(Self::$name(_) => $tag,)+ }
             }
 
-            pub fn weight(&self) -> Number {
-                match self { $(Self::$name(rule) => rule.weight,)+ }
+            pub fn weight(&self) -> &Weight {
+                match self { $(Self::$name(rule) => &rule.weight,)+ }
             }
 
             pub fn as_steer(&self) -> &dyn Steer {
@@ -79,4 +81,5 @@ rules! {
     Interpose "interpose",
     Hide "hide",
     FlowField "flowField",
+    Formula "formula",
 }

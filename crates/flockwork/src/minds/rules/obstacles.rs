@@ -77,7 +77,7 @@ impl AvoidObstacles {
 
 impl Steer for AvoidObstacles {
     fn steer(&self, context: &mut RuleContext) {
-        let stopping_rule = stopping_rule(context).filter(|_| self.weight.get() > 0.0);
+        let stopping_rule = stopping_rule(context).filter(|_| context.weight(&self.weight) > 0.0);
         context.steer_each_agent(&|context, agent| {
             let turn = self.turn_away(context, agent);
             let approach = stopping_rule.and_then(|rule| Approach::new(self, rule, context, agent));

@@ -198,7 +198,7 @@ impl FollowLeader {
         let stop = Stop::new(to_place, self.slowing_radius, leader, context);
         // The composite multiplies by weight and drive, which turns this back into the leader's
         // velocity.
-        let gain = self.weight.get() * context.drive;
+        let gain = context.weight(&self.weight) * context.drive;
         let keep_pace = if gain > NEGLIGIBLE { leader.velocity / gain } else { Vec2::ZERO };
         Stop { pull: stop.pull + keep_pace, ..stop }
     }

@@ -1,27 +1,38 @@
 //! Runs a steering plan for a block of agents: the passes over neighbours, and then each rule.
 
 use super::plan::SteeringPlan;
-use crate::agents::path_progress::{NewMark, PathProgress};
-use crate::base::simd::Vec2x4;
+use crate::agents::path_progress::NewMark;
+use crate::base::memory::clear_with_room;
+use crate::base::simd::{Vec2x4, splat};
+use crate::json::formula::Weight;
+use crate::minds::model::evaluator::{Evaluator, ModelView, Owners, is_finite};
+use crate::minds::model::rule_formulas::{RuleFormulas, RuleOutputs};
 use crate::minds::rules::context::RuleContext;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::sums::{NeighborScanner, NeighborSums};
 use crate::space::environment::Environment;
+use wide::f32x4;
+
+/// A wanted velocity is scaled down to this on its longer axis, so that its square is still finite.
+/// Only formulas can ask for more, and no body goes nearly so fast.
+const FASTEST_WANTED: f32 = 1e15;
 
 /// What steering reads of the world.
 #[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub environment: &'a Environment,
     pub neighbors: NeighborContext<'a>,
-    pub paths: &'a PathProgress,
+    /// What formulas read, which is also where agents' marks on paths are.
+    pub model: ModelView<'a>,
 }
 
 /// One rule's part in the wanted velocities of a batch.
 #[derive(Clone, Copy)]
 pub struct RuleShare {
     pub raw_move: Vec2x4,
-    /// The move, shortened to length 1 if it is longer, times the rule's weight.
+    pub weight: f32x4,
+    /// The move times the weight. Any move but a formula's is first shortened to length 1.
     pub weighted: Vec2x4,
 }
 
@@ -34,6 +45,10 @@ pub struct Composite {
     /// The moves of the rule that is running.
     moves: [Vec2x4; BATCHES_PER_BLOCK],
     totals: [Vec2x4; BATCHES_PER_BLOCK],
+    /// The slot of each lane, for formulas.
+    slots: Vec<u32>,
+    /// By rule: see [`RuleContext::weight`].
+    formula_weights: Vec<f32>,
     /// What rules want remembered. The tick keeps these, and the inspector does not.
     pub new_marks: Vec<NewMark>,
 }
@@ -47,6 +62,7 @@ impl Composite {
         plan: &SteeringPlan,
         block: &[Batch],
         surroundings: &Surroundings,
+        evaluator: &mut Evaluator,
         report: &mut dyn FnMut(RuleShare),
     ) -> &[Vec2x4] {
         let count = block.len().min(BATCHES_PER_BLOCK);
@@ -59,31 +75,112 @@ impl Composite {
             self.scanner.sum(&surroundings.neighbors, &plan.perception, pass, block, sums);
         }
 
+        if let Some(formulas) = &plan.formulas {
+            self.run_formulas(formulas, plan, block, surroundings, evaluator);
+        }
+
         let drive = plan.settings.drive.get();
         self.totals[..count].fill(Vec2x4::ZERO);
-        for (rule, &pass) in plan.settings.rules.iter().zip(&plan.pass_of_rule) {
+        for (index, (rule, &pass)) in plan.settings.rules.iter().zip(&plan.pass_of_rule).enumerate()
+        {
             rule.as_steer().steer(&mut RuleContext {
                 environment: surroundings.environment,
                 neighbors: &surroundings.neighbors,
                 body: plan.body,
                 rules: &plan.settings.rules,
+                formula_weights: &self.formula_weights,
                 drive,
                 block,
                 sums: &self.sums[pass],
                 moves: &mut self.moves,
-                paths: surroundings.paths,
+                paths: &surroundings.model.agents.paths,
                 new_marks: &mut self.new_marks,
             });
-            let weight = rule.weight().get();
+            let weight = if let Weight::Fixed(weight) = rule.weight() {
+                splat(weight.get())
+            } else {
+                f32x4::ZERO
+            };
+            if let Some(formulas) = &plan.formulas {
+                report(self.add_with_formulas(formulas, index, weight, count, evaluator));
+                continue;
+            }
             let raw_move = self.moves[0];
-            report(RuleShare { raw_move, weighted: raw_move.at_most_unit() * weight });
+            report(RuleShare { raw_move, weight, weighted: raw_move.at_most_unit() * weight });
             for batch in 0..count {
                 self.totals[batch] = self.totals[batch] + self.moves[batch].at_most_unit() * weight;
             }
         }
         for total in &mut self.totals[..count] {
-            *total = *total * drive;
+            *total =
+                if plan.formulas.is_some() { within_reason(*total, drive) } else { *total * drive };
         }
         &self.totals[..count]
     }
+
+    #[inline(never)]
+    fn run_formulas(
+        &mut self,
+        formulas: &RuleFormulas,
+        plan: &SteeringPlan,
+        block: &[Batch],
+        surroundings: &Surroundings,
+        evaluator: &mut Evaluator,
+    ) {
+        clear_with_room(&mut self.slots, 4 * BATCHES_PER_BLOCK);
+        for batch in block {
+            self.slots.extend_from_slice(&batch.slots);
+        }
+        let RuleFormulas { formulas, rules } = formulas;
+        evaluator.run(formulas, &Owners::new(&self.slots, &plan.senses), &surroundings.model);
+        let shared_weight = |outputs: &RuleOutputs| {
+            let weight = outputs.weight.filter(|weight| formulas.outputs[weight.0].x.is_uniform());
+            weight.map_or(1.0, |weight| evaluator.read(formulas, weight).number(0).unwrap_or(0.0))
+        };
+        self.formula_weights.clear();
+        self.formula_weights.extend(rules.iter().map(shared_weight));
+    }
+
+    /// Adds the rule at `index` to the totals, in a plan that has formulas. Returns its share in the
+    /// first batch. A move or a weight that is not finite counts as 0.
+    #[inline(never)]
+    fn add_with_formulas(
+        &mut self,
+        formulas: &RuleFormulas,
+        index: usize,
+        fixed_weight: f32x4,
+        count: usize,
+        evaluator: &Evaluator,
+    ) -> RuleShare {
+        let finite_or_zero =
+            |vector: Vec2x4| Vec2x4::select(is_finite(vector), vector, Vec2x4::ZERO);
+        let RuleOutputs { step, weight } = formulas.rules[index];
+        let steps = step.map(|step| evaluator.read(&formulas.formulas, step));
+        let weights = weight.map(|weight| evaluator.read(&formulas.formulas, weight));
+        let mut share =
+            RuleShare { raw_move: Vec2x4::ZERO, weight: fixed_weight, weighted: Vec2x4::ZERO };
+        // The first batch comes last, so that it is the one left in `share`.
+        for batch in (0..count.min(BATCHES_PER_BLOCK)).rev() {
+            if let Some(weights) = weights {
+                share.weight = finite_or_zero(weights.batch(batch)).x;
+            }
+            if let Some(steps) = steps {
+                share.raw_move = finite_or_zero(steps.batch(batch));
+                share.weighted = finite_or_zero(share.raw_move * share.weight);
+            } else {
+                share.raw_move = self.moves[batch];
+                share.weighted = finite_or_zero(share.raw_move.at_most_unit() * share.weight);
+            }
+            self.totals[batch] = self.totals[batch] + share.weighted;
+        }
+        share
+    }
+}
+
+/// The sum of some weighted moves times `drive`, held to [`FASTEST_WANTED`].
+#[inline(always)]
+fn within_reason(total: Vec2x4, drive: f32) -> Vec2x4 {
+    let total = Vec2x4::select(is_finite(total), total, Vec2x4::ZERO);
+    let longer_axis = total.x.abs().fast_max(total.y.abs());
+    total * (splat(FASTEST_WANTED) / longer_axis).fast_min(splat(drive))
 }

@@ -2,10 +2,12 @@
 
 use super::settings::Steering;
 use crate::json::name::Name;
+use crate::minds::model::rule_formulas::RuleFormulas;
 use crate::minds::rules::Rule;
 use crate::minds::rules::context::BodyTraits;
 use crate::minds::rules::selectors::{Filter, Target};
 use crate::neighbors::perception::{NeighborFilter, Perception, Terms};
+use crate::neighbors::rows::Neighborhood;
 use crate::neighbors::sets::{NeighborSets, Searcher, SetKey};
 use crate::neighbors::sums::NeighborPass;
 use std::rc::Rc;
@@ -23,6 +25,10 @@ pub struct SteeringPlan {
     pub batching_set: usize,
     /// The layers of its `avoidObstacles` rules. A bird never enters an obstacle of one of these.
     pub avoided_layers: Vec<Name>,
+    /// Present if any move or weight is a formula.
+    pub formulas: Option<Rc<RuleFormulas>>,
+    /// The senses of its archetype, which those may go over.
+    pub senses: Rc<[Neighborhood]>,
 }
 
 /// The archetype that a plan is compiled for.
@@ -31,11 +37,28 @@ pub struct PlanOwner<'a> {
     pub flock: &'a Name,
     pub groups: &'a [Name],
     pub body: BodyTraits,
+    pub senses: Rc<[Neighborhood]>,
+    /// Whether one of those searches all agents.
+    pub senses_everyone: bool,
+}
+
+impl PlanOwner<'_> {
+    /// A set that holds its agents, whose grid gives an order to take them in. Batches that follow the
+    /// grid which they search read it from front to back.
+    pub fn batching_set(&self, searches_everyone: bool, sets: &mut NeighborSets) -> usize {
+        let is_all = searches_everyone || self.senses_everyone;
+        sets.require(if is_all { SetKey::All } else { SetKey::Flock(self.flock.clone()) }, None)
+    }
 }
 
 impl SteeringPlan {
     /// Compiles a mind, and adds to `sets` those that it searches.
-    pub fn new(settings: &Rc<Steering>, owner: &PlanOwner, sets: &mut NeighborSets) -> Self {
+    pub fn new(
+        settings: &Rc<Steering>,
+        formulas: Option<Rc<RuleFormulas>>,
+        owner: &PlanOwner,
+        sets: &mut NeighborSets,
+    ) -> Self {
         let perception = perception(settings);
         // A search for the nearest has no radius to tune a grid for.
         let searcher = Searcher { archetype: owner.archetype, radius: perception.radius };
@@ -63,9 +86,7 @@ impl SteeringPlan {
             }
         }
 
-        // Batches that follow the grid which they search read it from front to back.
-        let key = if searches_everyone { SetKey::All } else { SetKey::Flock(owner.flock.clone()) };
-        let batching_set = sets.require(key, None);
+        let batching_set = owner.batching_set(searches_everyone, sets);
         sets.list[batching_set].orders_batches = true;
 
         Self {
@@ -76,6 +97,8 @@ impl SteeringPlan {
             pass_of_rule,
             batching_set,
             avoided_layers,
+            formulas,
+            senses: owner.senses.clone(),
         }
     }
 }
@@ -90,7 +113,7 @@ fn perception(settings: &Steering) -> Perception {
     perception
 }
 
-fn compile_filter(
+pub fn compile_filter(
     filter: &Filter,
     owner: &PlanOwner,
     searcher: Option<Searcher>,

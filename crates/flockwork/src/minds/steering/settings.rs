@@ -3,6 +3,7 @@
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::decode;
+use crate::json::formula::Weight;
 use crate::json::quantity::{Amount, Angle, Positive};
 use crate::minds::rules::Rule;
 use crate::minds::rules::selectors::Target;
@@ -30,6 +31,15 @@ settings! {
     }
 }
 
+/// Checks the setting `nearest`, of a steering mind or of a sense.
+pub fn check_nearest(nearest: Option<u32>) -> Result<()> {
+    if nearest.is_some_and(|count| !(1..=MOST_NEAREST).contains(&count)) {
+        let cause = format!("Expected a whole number from 1 to {MOST_NEAREST}.");
+        return Err(Error::invalid(cause).within("nearest"));
+    }
+    Ok(())
+}
+
 impl Steering {
     pub fn read(document: &Value) -> Result<Self> {
         let steering: Self = decode::lenient(document)?;
@@ -40,10 +50,7 @@ impl Steering {
     /// Checks what the types of the fields cannot.
     pub fn check(&self) -> Result<()> {
         limits::RULES.check_len(self.rules.len()).within("rules")?;
-        if self.nearest.is_some_and(|count| !(1..=MOST_NEAREST).contains(&count)) {
-            let cause = format!("Expected a whole number from 1 to {MOST_NEAREST}.");
-            return Err(Error::invalid(cause).within("nearest"));
-        }
+        check_nearest(self.nearest)?;
         for (index, rule) in self.rules.iter().enumerate() {
             rule.as_steer().check().within_item("rules", index)?;
         }
@@ -67,6 +74,14 @@ impl Steering {
             format!("\"{name}\" is above \"neighborRadius\", and reaches no further than that.")
         };
         radii.into_iter().map(warning).collect()
+    }
+
+    /// Whether any of its moves or weights is a formula.
+    pub fn has_formulas(&self) -> bool {
+        let has_formula = |rule: &Rule| {
+            matches!(rule, Rule::Formula(_)) || matches!(rule.weight(), Weight::Formula(_))
+        };
+        self.rules.iter().any(has_formula)
     }
 
     /// Everything that its rules steer by.

@@ -33,6 +33,10 @@ impl Found {
         self.sort_key
     }
 
+    pub fn id(&self) -> u32 {
+        self.sort_key as u32
+    }
+
     /// The sort key of an agent with this squared distance and id.
     #[inline(always)]
     pub fn key_of(distance_squared: f32, id: u32) -> u64 {

@@ -9,6 +9,9 @@
 //!
 //! The table of sensed agents follows, with five numbers a row: id, archetype, heading, speed and
 //! radius. The table of things, and all else that is not a number, goes beside it as JSON.
+//!
+//! In a world with vars, those of each thinker and then of each row come last, with NaN for any that
+//! an agent lacks.
 
 use super::context::BrainContext;
 use super::remark::Remark;
@@ -89,8 +92,13 @@ struct Header<'a> {
     prefabs: Vec<&'a str>,
     /// By row: `[id, [shape, layer, solid]]`.
     things: Vec<(u32, (&'a str, &'a str, bool))>,
+    /// The rows of the table of agents, if vars follow it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row_count: Option<u32>,
     /// One for each agent that thinks.
     memories: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    var_names: Vec<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_rationed: bool,
 }
@@ -172,7 +180,16 @@ impl HostBatch {
                 .map(|archetype| &*archetype.prefab)
                 .collect(),
             things: self.things.members.iter().map(thing).collect(),
+            row_count: (!context.agents.columns.vars.is_empty())
+                .then_some(self.agents.members.len() as u32),
             memories: self.thinkers.iter().map(memory).collect(),
+            var_names: context
+                .agents
+                .columns
+                .vars
+                .iter()
+                .map(|variable| variable.name.as_str())
+                .collect(),
             is_rationed: self.is_rationed,
         })
     }
@@ -187,6 +204,10 @@ impl HostBatch {
                 columns.speed[slot].into(),
                 context.archetypes.compiled_of(columns, slot).radius.into(),
             ]);
+        }
+        for &slot in self.thinkers.iter().chain(&self.agents.members) {
+            self.numbers
+                .extend(columns.vars.iter().map(|variable| f64::from(variable.values[slot])));
         }
     }
 }

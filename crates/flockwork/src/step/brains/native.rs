@@ -1,7 +1,7 @@
 //! Runs a brain that is written in Rust, for one agent after another.
 
 use super::context::BrainContext;
-use crate::minds::brain::{Brain, Neighbor, Thing, Tools};
+use crate::minds::brain::{Brain, Neighbor, Thing, Tools, Vars};
 use crate::neighbors::sensors::{Sensors, apparent_position};
 
 /// Working memory: what one agent senses, as a brain sees it.
@@ -41,6 +41,8 @@ impl NativeRunner {
                 Err(cause) => context.fail(slot, name, &cause, None),
             }
         }
+        // These share the columns of vars, which would have to be copied to be written meanwhile.
+        self.agents.clear();
     }
 
     fn fill_views(&mut self, context: &BrainContext, sensors: &Sensors, slot: usize) {
@@ -56,6 +58,7 @@ impl NativeRunner {
                 y: position.y,
                 speed: columns.speed[sensed.slot],
                 radius: archetype.radius,
+                vars: Vars::of(columns, sensed.slot),
                 direction: columns.direction(sensed.slot),
                 prefab: archetype.prefab.clone(),
                 body: archetype.body.name(),

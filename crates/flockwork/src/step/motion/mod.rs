@@ -13,7 +13,7 @@ pub mod walkers;
 use super::intents::Intents;
 use crate::agents::agent_state::{AgentState, MotionRequest};
 use crate::agents::storage::Agents;
-use crate::base::math::turned;
+use crate::base::math::{direction_and_length, fast_min, turned};
 use crate::bodies::Body;
 use crate::bodies::bird::Airspace;
 use crate::bodies::intent::{Intent, Motion};
@@ -49,6 +49,7 @@ pub fn move_all(
         let mut slots = agents.slots_of(index);
         let context = MotionContext { archetype, plans: &archetypes.plans, environment, intents };
         match (&archetype.body, &archetype.mind) {
+            _ if archetype.has_speed_formula => move_each(agents, slots, &context, goals),
             (Body::Bird(bird), &Mind::Steering(plan)) => {
                 let plan = &archetypes.plans[plan as usize];
                 let speed_factor = archetype.speed_factor;
@@ -103,6 +104,16 @@ fn read_intent(
     }
 }
 
+/// Finishes what a tree's walking leaf has left to the move, for an agent whose speed has a formula.
+#[inline(never)]
+fn hold_to_tree_speed(intent: Intent, fastest: f32, state: &mut AgentState, dt: f32) -> Intent {
+    let Intent::ExactVelocity(wanted) = intent else { return intent };
+    let Some((direction, speed)) = direction_and_length(wanted) else { return intent };
+    let speed = fast_min(speed, fastest);
+    state.blackboard.progress.wanted += speed * dt;
+    Intent::ExactVelocity(direction * speed)
+}
+
 /// Moves agents of one archetype one at a time, whatever its body and its mind.
 #[inline(never)]
 fn move_each(
@@ -113,7 +124,6 @@ fn move_each(
 ) {
     let MotionContext { archetype, plans, environment, .. } = *context;
     let Agents { columns, states, .. } = agents;
-    let speed_factor = archetype.speed_factor;
     let dt = environment.dt;
     // A bird with no mind has no state either. It borrows this one, which nothing reads.
     let mut spare_state = AgentState::default();
@@ -121,7 +131,18 @@ fn move_each(
         let state = states.get_mut(slot).unwrap_or(&mut spare_state);
         let request = std::mem::take(state.ask());
         state.last_plan = request.plan;
-        let intent = read_intent(context, slot, &request, state);
+        let mut intent = read_intent(context, slot, &request, state);
+        let mut speed_factor = archetype.speed_factor;
+        if archetype.has_speed_formula {
+            let factor = context.intents.speed_factors[slot];
+            speed_factor *= factor;
+            intent = hold_to_tree_speed(
+                intent,
+                archetype.tree_speed(&state.blackboard) * factor,
+                state,
+                dt,
+            );
+        }
         let plan = match archetype.mind {
             Mind::Steering(plan) => Some(plan),
             _ => request.plan,

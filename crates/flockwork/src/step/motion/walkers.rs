@@ -22,6 +22,9 @@ pub struct WalkerBatches {
     is_eased: Vec<bool>,
     /// If so, its new velocities.
     velocities: Vec<Vec2x4>,
+    /// Whether all must wait for `move_each`, because a formula is still to read what easing changes,
+    /// or to set their speed.
+    pub must_wait: bool,
 }
 
 impl WalkerBatches {
@@ -45,6 +48,9 @@ impl WalkerBatches {
         wanted: &[Vec2],
         dt: f32,
     ) {
+        if self.must_wait {
+            return;
+        }
         let Agents { columns, states, .. } = agents;
         let (x, _) = columns.x[slots.clone()].as_chunks::<4>();
         let (y, _) = columns.y[slots.clone()].as_chunks::<4>();

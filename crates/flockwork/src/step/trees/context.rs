@@ -6,9 +6,12 @@ use crate::agents::storage::Agents;
 use crate::base::message_log::MessageLog;
 use crate::json::name::Name;
 use crate::minds::functions::Functions;
+use crate::minds::model::evaluator::{ArchetypeTraits, Evaluator, ModelView, Owners};
+use crate::minds::model::formulas::Formulas;
 use crate::neighbors::index::SpatialIndex;
 use crate::space::bounds::BoundsSettings;
 use crate::space::environment::Environment;
+use crate::state::archetype_formulas::LeafFormulas;
 use crate::state::archetype_table::ArchetypeTable;
 use crate::state::compiled_archetype::TreeMind;
 use glam::Vec2;
@@ -28,6 +31,8 @@ pub struct TreeContext<'a> {
     pub agents: &'a mut Agents,
     /// By slot: the velocity that each agent wants.
     pub velocities: &'a mut [Vec2],
+    pub archetype_traits: &'a dyn ArchetypeTraits,
+    pub evaluator: &'a mut Evaluator,
     pub functions: &'a mut Functions,
     pub messages: &'a mut MessageLog,
 }
@@ -61,6 +66,25 @@ impl<'a> TreeContext<'a> {
         let index = indexes.find(|&index| self.flock_centers[index].label == *label)?;
         self.last_center.set(index);
         Some(&self.flock_centers[index])
+    }
+
+    /// Whether the formula of a `check` leaf is true for an agent.
+    pub(super) fn is_formula_true(&mut self, slot: usize, leaf: u32) -> bool {
+        let archetype = self.archetypes.compiled_of(&self.agents.columns, slot);
+        let Some(LeafFormulas::Check(formulas)) =
+            archetype.formulas.as_ref().and_then(|formulas| formulas.of_leaf(leaf))
+        else {
+            return false;
+        };
+        let index = Some((self.index, &self.archetypes.sets));
+        let view = ModelView {
+            environment: self.environment,
+            agents: self.agents,
+            archetypes: self.archetype_traits,
+            index,
+        };
+        self.evaluator.run(formulas, &Owners::new(&[slot as u32], &archetype.senses), &view);
+        self.evaluator.read(formulas, Formulas::ONLY).number(0).is_some_and(|truth| truth != 0.0)
     }
 
     /// Whether any other carrier of a label is within `radius` of an agent.

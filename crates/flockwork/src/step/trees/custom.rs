@@ -29,6 +29,9 @@ struct HostRequest<'a> {
     prefab: &'a str,
     memory: &'a str,
     params: &'a str,
+    /// It is left out in a world that has no vars.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    vars: Option<Vec<(&'a str, f64)>>,
 }
 
 /// What an action gave.
@@ -61,6 +64,8 @@ impl CustomCall<'_> {
                 prefab: &archetype.prefab,
                 memory: &blackboard.json_memory,
                 params: self.params,
+                vars: (!columns.vars.is_empty())
+                    .then(|| me.vars.iter().map(|(name, value)| (name, value.into())).collect()),
             };
             read_host_reply(&host.act(self.name, &decode::to_json(&request)), blackboard)
         } else {

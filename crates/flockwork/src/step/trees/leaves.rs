@@ -104,16 +104,24 @@ fn act_out_of_line(actor: &mut TreeActor, leaf: u32, action: &Action, memo: &mut
             let is_near = |&slot: &usize| actor.context.is_group_near(slot, group, radius);
             actor.members.iter().any(is_near).into()
         }
+        Action::Check(_) => {
+            actor.members.iter().any(|&slot| actor.context.is_formula_true(slot, leaf)).into()
+        }
         _ => actor.any(&mut |agent, _| agent.act(action)).into(),
     }
 }
 
 /// Hands the members on to the steering system for this tick. `memo` counts the ticks.
 fn steer(actor: &mut TreeActor, leaf: u32, time: Option<f64>, memo: &mut u32) -> Status {
+    let mut has_any_plan = actor.members.is_empty();
     for &slot in actor.members.iter() {
         let steer_leaves = actor.context.mind(slot).map_or(&[][..], |mind| &mind.steer_leaves);
         let plan = steer_leaves.iter().find(|steer| steer.leaf == leaf).map(|steer| steer.plan);
         actor.context.agents.states[slot].ask().plan = plan;
+        has_any_plan |= plan.is_some();
+    }
+    if !has_any_plan {
+        return Status::Failure;
     }
     let Some(time) = time else {
         *memo = 1;

@@ -34,12 +34,7 @@ impl TreeAgent<'_> {
 
     #[inline(always)]
     fn full_speed(&self) -> f32 {
-        let body = &self.archetype.body;
-        // With a multiplier of 0 it would never get there, so the default stands in.
-        let multiplier =
-            self.state.blackboard.speed_multiplier.filter(|&multiplier| multiplier > 0.0);
-        let multiplier = multiplier.unwrap_or(body.default_speed_multiplier());
-        body.base_speed() * multiplier * self.archetype.speed_factor
+        self.archetype.tree_speed(&self.state.blackboard)
     }
 
     /// Asks to go along `way`, to a goal at its end. False if it is stuck. Only distance toward the goal counts as
@@ -48,7 +43,14 @@ impl TreeAgent<'_> {
     fn approach(&mut self, way: Vec2, is_fresh: bool) -> bool {
         let dt = self.environment.dt;
         let (direction, distance) = direction_and_length(way).unwrap_or((self.direction, 0.0));
-        let speed = fast_min(self.full_speed(), distance / dt);
+        // A formula's factor is not known until after the update. So such an agent asks to arrive at
+        // once, and it is the move that holds it to its speed and counts what it has wanted.
+        let has_speed_formula = self.archetype.has_speed_formula;
+        let speed = if has_speed_formula {
+            distance / dt
+        } else {
+            fast_min(self.full_speed(), distance / dt)
+        };
 
         let state = &mut *self.state;
         let progress = &mut state.blackboard.progress;
@@ -65,7 +67,9 @@ impl TreeAgent<'_> {
             }
         }
         progress.seconds += dt;
-        progress.wanted += speed * dt;
+        if !has_speed_formula {
+            progress.wanted += speed * dt;
+        }
         *self.wanted_velocity = direction * speed;
         state.stop_steering();
         true

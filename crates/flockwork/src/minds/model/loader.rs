@@ -1,0 +1,374 @@
+//! Reads the inputs of running formulas from the world's columns.
+
+use super::evaluator::{BLOCK_SIZE, ModelView, Owners};
+use super::input::{AgentValue, Axis, CellValue, Input, MemberSet, Whose};
+use super::scope::Reads;
+use crate::base::random::scramble;
+use crate::base::simd::splat;
+use crate::neighbors::rows::{RowLister, Search};
+use crate::space::patches::{Adjacent, PatchGrid};
+use crate::space::variables::Variables;
+use flockwork_formula::{BATCHES_PER_GROUP, Column, Group, Level, Load, Members, SetId, Source};
+use glam::Vec2;
+use wide::f32x4;
+
+/// A group has a value for this many owners.
+const OWNERS_PER_GROUP: usize = 4 * BATCHES_PER_GROUP;
+
+/// A block of slots or cells, filled up to whole groups.
+pub(super) struct IndexBlock {
+    list: Vec<u32>,
+    /// How many it has without the filling.
+    count: usize,
+}
+
+impl Default for IndexBlock {
+    fn default() -> Self {
+        Self { list: Vec::with_capacity(BLOCK_SIZE), count: 0 }
+    }
+}
+
+impl IndexBlock {
+    /// The last stands in for any that are missing, so a spare lane works out what a real one does.
+    #[inline(always)]
+    pub fn fill(&mut self, indexes: impl Iterator<Item = u32>) {
+        self.list.clear();
+        self.list.extend(indexes);
+        self.count = self.list.len();
+        let last = self.list.last().copied().unwrap_or(0);
+        self.list.resize(self.count.next_multiple_of(OWNERS_PER_GROUP), last);
+    }
+
+    pub fn batches(&self) -> &[[u32; 4]] {
+        let (batches, _) = self.list.as_chunks();
+        &batches[..self.count.div_ceil(4)]
+    }
+}
+
+#[derive(Default)]
+pub(super) struct LoaderMemory {
+    pub owners: IndexBlock,
+    claimed: IndexBlock,
+    /// The part of a shared set that is in hand.
+    shared: IndexBlock,
+    pub lister: RowLister,
+}
+
+/// Whose values go into a column.
+#[derive(Clone, Copy)]
+enum Listed<'a> {
+    /// One for each lane.
+    ByLane(&'a [u32]),
+    /// One for each row, which all four lanes see.
+    ByRow(&'a [u32]),
+}
+
+impl Listed<'_> {
+    /// The quick way, for a value that is in a column.
+    #[inline(never)]
+    fn gather(self, column: &[f32], out: &mut [Group]) {
+        let read = |index: u32| column[index as usize];
+        match self {
+            Self::ByLane(indexes) => {
+                for (out, &[a, b, c, d]) in
+                    out.as_flattened_mut().iter_mut().zip(indexes.as_chunks().0)
+                {
+                    *out = f32x4::from_array([read(a), read(b), read(c), read(d)]);
+                }
+            }
+            Self::ByRow(indexes) => {
+                for (out, &[a, b, c, d]) in out.iter_mut().zip(indexes.as_chunks().0) {
+                    *out = [splat(read(a)), splat(read(b)), splat(read(c)), splat(read(d))];
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn map(self, value: &mut dyn FnMut(usize) -> f32, out: &mut [Group]) {
+        let mut read = |index: u32| value(index as usize);
+        let out = out.as_flattened_mut().iter_mut();
+        match self {
+            Self::ByLane(indexes) => {
+                for (out, &[a, b, c, d]) in out.zip(indexes.as_chunks().0) {
+                    *out = f32x4::from_array([read(a), read(b), read(c), read(d)]);
+                }
+            }
+            Self::ByRow(indexes) => {
+                for (out, &index) in out.zip(indexes) {
+                    *out = splat(read(index));
+                }
+            }
+        }
+    }
+}
+
+/// Fills each lane by its number.
+#[inline(never)]
+fn fill_lanes(value: &dyn Fn(usize) -> f32, out: &mut [Group]) {
+    for (batch, out) in out.as_flattened_mut().iter_mut().enumerate() {
+        let first = 4 * batch;
+        *out =
+            f32x4::from_array([value(first), value(first + 1), value(first + 2), value(first + 3)]);
+    }
+}
+
+pub(super) struct Loader<'a> {
+    reads: &'a Reads,
+    owners: &'a Owners<'a>,
+    view: &'a ModelView<'a>,
+    memory: &'a mut LoaderMemory,
+    /// The slot at which the search for the next members of a shared set goes on.
+    next_slot: usize,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(
+        reads: &'a Reads,
+        owners: &'a Owners,
+        view: &'a ModelView,
+        memory: &'a mut LoaderMemory,
+    ) -> Self {
+        memory.owners.fill(owners.indexes.iter().copied());
+        memory.claimed.fill(owners.claimed.iter().map(|claimed| claimed.index));
+        Self { reads, owners, view, memory, next_slot: 0 }
+    }
+
+    fn listed(&self, whose: Whose, level: Level) -> Listed<'_> {
+        let memory = &*self.memory;
+        match (whose, level) {
+            (Whose::Claimed, _) => Listed::ByLane(&memory.claimed.list),
+            (_, Level::Member(set)) => match self.reads.sets[set as usize] {
+                MemberSet::Sense(_) => Listed::ByRow(&memory.lister.rows.indexes),
+                MemberSet::Agents(_) | MemberSet::Patches => Listed::ByLane(&memory.shared.list),
+            },
+            _ => Listed::ByLane(&memory.owners.list),
+        }
+    }
+
+    fn uniform(&self, input: &Input) -> f32 {
+        let environment = self.view.environment;
+        match *input {
+            Input::Param(param) => environment.params[param],
+            Input::WorldVar(var) => environment.world_vars[var].values[0],
+            Input::Dt => environment.dt,
+            Input::Time => environment.time() as f32,
+            Input::Player(axis) => {
+                environment.player.last_position.unwrap_or_default()[axis as usize]
+            }
+            Input::HasPlayer => environment.player.is_present.into(),
+            Input::Salt(place) => {
+                let tick_key = scramble(scramble(environment.seed.into()) ^ environment.tick);
+                f32::from_bits((scramble(tick_key ^ place) >> 32) as u32)
+            }
+            _ => unreachable!("this input is not uniform"),
+        }
+    }
+
+    fn load_agents(&self, value: &AgentValue, listed: Listed, out: &mut [Group]) {
+        let ModelView { agents, archetypes, .. } = *self.view;
+        let columns = &agents.columns;
+        let column = match *value {
+            AgentValue::Position(Axis::X) => &columns.x,
+            AgentValue::Position(Axis::Y) => &columns.y,
+            AgentValue::Direction(Axis::X) => &columns.dir_x,
+            AgentValue::Direction(Axis::Y) => &columns.dir_y,
+            AgentValue::Speed => &columns.speed,
+            AgentValue::Var(var) => &columns.vars[var].values,
+            AgentValue::Id => return listed.map(&mut |slot| columns.id[slot] as f32, out),
+            AgentValue::Key => {
+                return listed.map(&mut |slot| f32::from_bits(columns.id[slot]), out);
+            }
+            AgentValue::Collided => {
+                return listed.map(
+                    &mut |slot| agents.states.get(slot).is_some_and(|state| state.collided).into(),
+                    out,
+                );
+            }
+            AgentValue::Radius => {
+                return listed.map(&mut |slot| archetypes.radius(columns.archetype_of(slot)), out);
+            }
+            AgentValue::Carries(ref label) => {
+                let mut carries = LabelTest::new(self.view, label);
+                return listed.map(&mut |slot| carries.holds_for(slot).into(), out);
+            }
+        };
+        listed.gather(column, out);
+    }
+
+    fn patches(&self) -> PatchReader<'a> {
+        let environment = self.view.environment;
+        let grid = environment.patch_grid.as_ref().expect("only a scene with patches reads them");
+        PatchReader { grid, vars: &environment.patch_vars }
+    }
+}
+
+impl Source for Loader<'_> {
+    fn load(&mut self, load: &Load, into: &mut Column) {
+        let out = into.first(load.group_count);
+        let last_owner = self.owners.indexes.len() - 1;
+        let obstacles = self.view.environment.obstacles.list();
+        match self.reads.inputs[load.input as usize] {
+            Input::Offset(Whose::Member, axis) => {
+                let rows = &mut self.memory.lister.rows;
+                std::mem::swap(
+                    into,
+                    if axis == Axis::X { &mut rows.offset_x } else { &mut rows.offset_y },
+                );
+            }
+            Input::Offset(_, axis) => fill_lanes(
+                &|lane| self.owners.claimed[lane.min(last_owner)].offset[axis as usize],
+                out,
+            ),
+            Input::ChildIndex => fill_lanes(
+                &|lane| f32::from_bits(self.owners.child_indexes[lane.min(last_owner)]),
+                out,
+            ),
+            Input::Agent(whose, ref value) => {
+                self.load_agents(value, self.listed(whose, load.level), out)
+            }
+            Input::ObstacleId(whose) => {
+                self.listed(whose, load.level).map(&mut |index| obstacles[index].id as f32, out)
+            }
+            Input::ObstacleKey(whose) => self
+                .listed(whose, load.level)
+                .map(&mut |index| f32::from_bits(obstacles[index].id), out),
+            Input::Cell(whose, value) => {
+                self.patches().load(value, self.listed(whose, load.level), out)
+            }
+            Input::CellAt(value) => {
+                let patches = self.patches();
+                let [x, y] = [load.arguments[0], load.arguments[1]];
+                fill_lanes(
+                    &|lane| patches.value_at(value, Vec2::new(x.get(lane), y.get(lane))),
+                    out,
+                );
+            }
+            ref input => out[0].fill(splat(self.uniform(input))),
+        }
+    }
+
+    fn gather(&mut self, set: SetId, members: &mut Members) {
+        let MemberSet::Sense(sense) = self.reads.sets[set as usize] else {
+            unreachable!("any other set is shared")
+        };
+        let search = Search {
+            context: &self.view.neighbors(),
+            obstacles: &self.view.environment.obstacles,
+            neighborhood: &self.owners.senses[sense],
+        };
+        self.memory.lister.list(&search, self.memory.owners.batches(), members);
+    }
+
+    fn gather_shared(&mut self, set: SetId, first: usize) -> usize {
+        let agent_count = self.view.agents.columns.len();
+        let count = match &self.reads.sets[set as usize] {
+            MemberSet::Agents(Some(label)) => {
+                let mut carries = LabelTest::new(self.view, label);
+                let mut slots = if first == 0 { 0 } else { self.next_slot }..agent_count;
+                let members =
+                    slots.by_ref().filter(|&slot| carries.holds_for(slot)).take(BLOCK_SIZE);
+                self.memory.shared.fill(members.map(|slot| slot as u32));
+                self.next_slot = slots.start;
+                return self.memory.shared.count;
+            }
+            MemberSet::Patches => self.patches().grid.cell_count(),
+            _ => agent_count,
+        };
+        self.memory.shared.fill(first as u32..count.min(first + BLOCK_SIZE) as u32);
+        self.memory.shared.count
+    }
+}
+
+/// Tells which agents carry a label. It remembers its last few archetypes, to spare comparing text.
+struct LabelTest<'a> {
+    view: &'a ModelView<'a>,
+    label: &'a str,
+    /// An archetype and its answer are kept at its index, modulo the length.
+    known: [(usize, bool); 16],
+}
+
+impl<'a> LabelTest<'a> {
+    fn new(view: &'a ModelView, label: &'a str) -> Self {
+        Self { view, label, known: [(usize::MAX, false); 16] }
+    }
+
+    #[inline(always)]
+    fn holds_for(&mut self, slot: usize) -> bool {
+        let archetype = self.view.agents.columns.archetype_of(slot);
+        let (known, answer) = &mut self.known[archetype % self.known.len()];
+        if *known != archetype {
+            *known = archetype;
+            *answer = self.view.archetypes.carries(archetype, self.label);
+        }
+        *answer
+    }
+}
+
+#[derive(Clone, Copy)]
+struct PatchReader<'a> {
+    grid: &'a PatchGrid,
+    vars: &'a Variables,
+}
+
+impl PatchReader<'_> {
+    fn load(&self, value: CellValue, cells: Listed, out: &mut [Group]) {
+        match (value, cells) {
+            (CellValue::Var(var), _) => cells.gather(&self.vars[var].values, out),
+            (CellValue::Laplacian(var), Listed::ByLane(cells)) => {
+                self.load_laplacians(var, cells, out)
+            }
+            _ => cells.map(&mut |cell| self.value(value, cell), out),
+        }
+    }
+
+    /// A point that is not finite has no value.
+    #[inline(always)]
+    fn value_at(&self, value: CellValue, point: Vec2) -> f32 {
+        if point.is_finite() { self.value(value, self.grid.cell_for(point)) } else { f32::NAN }
+    }
+
+    fn value(&self, value: CellValue, cell: usize) -> f32 {
+        let size = self.grid.size;
+        match value {
+            CellValue::Middle(axis) => self.grid.middle(cell)[axis as usize],
+            CellValue::Key => f32::from_bits(cell as u32),
+            CellValue::Var(var) => self.vars[var].values[cell],
+            CellValue::Gradient(var, axis) => {
+                let values = &self.vars[var].values;
+                let Adjacent { left, right, below, above } = self.grid.adjacent(cell);
+                let [from, to] = if axis == Axis::X { [left, right] } else { [below, above] };
+                (values[to] - values[from]) / (2.0 * size)
+            }
+            CellValue::Laplacian(var) => {
+                let values = &self.vars[var].values;
+                let Adjacent { left, right, below, above } = self.grid.adjacent(cell);
+                let around = (values[left] + values[right]) + (values[below] + values[above]);
+                (around - 4.0 * values[cell]) / (size * size)
+            }
+        }
+    }
+
+    /// Diffusion is the commonest step of patches, so four cells side by side are taken at once.
+    #[inline(never)]
+    fn load_laplacians(&self, var: usize, cells: &[u32], out: &mut [Group]) {
+        let PatchGrid { columns, size, .. } = *self.grid;
+        let values = &self.vars[var].values[..];
+        let four_from = |cell: usize| {
+            f32x4::from_array(*values[cell..].first_chunk().expect("it is within the grid"))
+        };
+        for (out, &four) in out.as_flattened_mut().iter_mut().zip(cells.as_chunks::<4>().0) {
+            let first = four[0] as usize;
+            let is_inner = four == [four[0], four[0] + 1, four[0] + 2, four[0] + 3]
+                && (columns..values.len() - columns).contains(&first)
+                && (1..columns.saturating_sub(4)).contains(&(first % columns));
+            *out = if is_inner {
+                let around = (four_from(first - 1) + four_from(first + 1))
+                    + (four_from(first - columns) + four_from(first + columns));
+                (around - splat(4.0) * four_from(first)) / splat(size * size)
+            } else {
+                four.map(|cell| self.value(CellValue::Laplacian(var), cell as usize)).into()
+            };
+        }
+    }
+}

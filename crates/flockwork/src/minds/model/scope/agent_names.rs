@@ -1,0 +1,99 @@
+//! The names that an agent has, such as `speed` and its vars.
+
+use super::{ModelScope, OWNER, Subject};
+use crate::minds::model::declarations::index_in;
+use crate::minds::model::input::{AXES, AgentValue, Input};
+use flockwork_formula::{Binary, Graph, Node, Value};
+
+pub(super) const AGENT_NAMES: [&str; 10] =
+    ["position", "x", "y", "velocity", "direction", "heading", "speed", "radius", "id", "collided"];
+
+pub(super) struct AgentNames<'s, 'a> {
+    pub scope: &'s mut ModelScope<'a>,
+    pub agent: Subject,
+    pub graph: &'s mut Graph,
+}
+
+impl AgentNames<'_, '_> {
+    fn read(&mut self, value: AgentValue) -> Node {
+        self.scope.input(Input::Agent(self.agent.whose, value), self.agent.level, self.graph)
+    }
+
+    pub fn position(&mut self) -> [Node; 2] {
+        AXES.map(|axis| self.read(AgentValue::Position(axis)))
+    }
+
+    fn direction(&mut self) -> [Node; 2] {
+        AXES.map(|axis| self.read(AgentValue::Direction(axis)))
+    }
+
+    /// A name of the formula's own agent, which is sure to have the vars of its prefab.
+    pub fn of_owner(&mut self, name: &str) -> Option<Value> {
+        let context = self.scope.context;
+        if !context.var_names().any(|var| var == name) {
+            return self.built_in(name);
+        }
+        let var = index_in(&context.declarations.agent_vars, name)?;
+        Some(Value::Number(self.read(AgentValue::Var(var))))
+    }
+
+    /// A name of an agent of any prefab. One that lacks the var has 0, or else the built-in number
+    /// that the var hides in other prefabs.
+    pub fn of_any_agent(&mut self, name: &str) -> Option<Value> {
+        let built_in = self.built_in(name);
+        let Some(var) = index_in(&self.scope.context.declarations.agent_vars, name) else {
+            return built_in;
+        };
+        let value = self.read(AgentValue::Var(var));
+        // Only NaN, which stands for a var that is absent, differs from itself.
+        let has_it = self.graph.binary(Binary::Equal, value, value);
+        let otherwise = built_in.and_then(|value| value.number().ok());
+        let otherwise = otherwise.unwrap_or_else(|| self.graph.constant(0.0));
+        Some(Value::Number(self.graph.choose(has_it, value, otherwise)))
+    }
+
+    /// An obstacle has an id, and is at its nearest point. All else of it is 0.
+    pub fn of_obstacle(&mut self, name: &str, offset: [Node; 2]) -> Option<Value> {
+        let own = AgentNames { scope: self.scope, agent: OWNER, graph: self.graph }.position();
+        let [x, y] = [0, 1].map(|axis| self.graph.binary(Binary::Add, own[axis], offset[axis]));
+        let zero = self.graph.constant(0.0);
+        let is_var = index_in(&self.scope.context.declarations.agent_vars, name).is_some();
+        Some(match name {
+            "position" => Value::Vector([x, y]),
+            "x" => Value::Number(x),
+            "y" => Value::Number(y),
+            "id" => Value::Number(self.scope.input(
+                Input::ObstacleId(self.agent.whose),
+                self.agent.level,
+                self.graph,
+            )),
+            "velocity" | "direction" => Value::Vector([zero, zero]),
+            _ if is_var || AGENT_NAMES.contains(&name) => Value::Number(zero),
+            _ => return None,
+        })
+    }
+
+    fn built_in(&mut self, name: &str) -> Option<Value> {
+        Some(match name {
+            "position" => Value::Vector(self.position()),
+            "x" => Value::Number(self.position()[0]),
+            "y" => Value::Number(self.position()[1]),
+            "direction" => Value::Vector(self.direction()),
+            "velocity" => {
+                let speed = self.read(AgentValue::Speed);
+                Value::Vector(
+                    self.direction().map(|part| self.graph.binary(Binary::Multiply, part, speed)),
+                )
+            }
+            "heading" => {
+                let [x, y] = self.direction();
+                Value::Number(self.graph.binary(Binary::Atan2, y, x))
+            }
+            "speed" => Value::Number(self.read(AgentValue::Speed)),
+            "radius" => Value::Number(self.read(AgentValue::Radius)),
+            "id" => Value::Number(self.read(AgentValue::Id)),
+            "collided" => Value::Number(self.read(AgentValue::Collided)),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,447 @@
+//! What the names in a formula mean, which depends on where in the scene it stands.
+
+mod agent_names;
+mod functions;
+
+use super::declarations::{Declarations, Holder, index_in};
+use super::input::{AXES, AgentValue, CellValue, Input, MemberSet, Whose};
+use super::settings::Sense;
+use crate::base::digest::Digest;
+use crate::json::formula::Formula;
+use crate::json::name::Name;
+use crate::json::table::Table;
+use agent_names::{AGENT_NAMES, AgentNames};
+use flockwork_formula::{
+    Binary, Error, Graph, Level, Node, Result, Scope, Set, SetId, Value, Word,
+};
+use flockwork_reader::names::quoted;
+
+pub use functions::FUNCTIONS;
+
+/// The names that any formula has, but for that of a sense's radius.
+const COMMON_NAMES: [&str; 4] = ["dt", "time", "player", "hasPlayer"];
+const CELL_NAMES: [&str; 3] = ["position", "x", "y"];
+
+/// What a formula is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// A step, a rule or the like.
+    Tick,
+    /// A var's starting value, which is worked out when there is nothing to go over.
+    Start,
+    /// A measure, which rolls no dice.
+    Measure,
+    /// A sense's radius, which has only params.
+    Radius,
+}
+
+/// Where a formula stands.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub declarations: &'a Declarations,
+    pub holder: Holder,
+    /// For an agent's formula, the vars and the senses of its prefab.
+    pub vars: Option<&'a Table<Formula>>,
+    pub senses: Option<&'a Table<Sense>>,
+    pub purpose: Purpose,
+    /// The index of the sense that its step claims from.
+    pub claim: Option<usize>,
+    /// Whether it is worked out for each child of a `spawn`.
+    pub is_for_children: bool,
+    /// What messages put before its pointer, such as `/prefabs/wolf`.
+    pub prefix: &'a str,
+}
+
+impl<'a> Context<'a> {
+    /// For the formulas of the patches or of the world.
+    pub fn new(declarations: &'a Declarations, holder: Holder) -> Self {
+        Self {
+            declarations,
+            holder,
+            vars: None,
+            senses: None,
+            purpose: Purpose::Tick,
+            claim: None,
+            is_for_children: false,
+            prefix: "",
+        }
+    }
+
+    pub fn var_names(&self) -> impl Iterator<Item = &'a str> {
+        self.vars.into_iter().flat_map(Table::names)
+    }
+
+    pub fn sense_names(&self) -> impl Iterator<Item = &'a str> {
+        self.senses.into_iter().flat_map(Table::names)
+    }
+
+    pub fn sense_index(&self, name: &str) -> Option<usize> {
+        self.senses?.index_of(name)
+    }
+
+    pub fn senses_obstacles(&self, sense: usize) -> bool {
+        self.senses
+            .and_then(|senses| senses.iter().nth(sense))
+            .is_some_and(|(_, sense)| sense.layer.is_some())
+    }
+
+    /// The names that the formula has, outside any function that goes over many.
+    pub fn names(&self) -> Vec<String> {
+        ModelScope { context: *self, pointer: "", reads: &mut Reads::default() }.names(None)
+    }
+}
+
+/// All that some formulas read. The compiled ones know each by its index here.
+#[derive(Default)]
+pub struct Reads {
+    pub inputs: Vec<Input>,
+    pub sets: Vec<MemberSet>,
+}
+
+/// The scope of one formula.
+pub struct ModelScope<'a> {
+    pub context: Context<'a>,
+    /// Its place in its prefab or scene, by which its dice are keyed.
+    pub pointer: &'a str,
+    pub reads: &'a mut Reads,
+}
+
+/// The agent or the cell whose names are bare, or the one that is called `other`.
+#[derive(Clone, Copy)]
+struct Subject {
+    whose: Whose,
+    level: Level,
+}
+
+const OWNER: Subject = Subject { whose: Whose::Own, level: Level::Owner };
+
+impl ModelScope<'_> {
+    pub fn input(&mut self, input: Input, level: Level, graph: &mut Graph) -> Node {
+        graph.input(self.input_id(input), level)
+    }
+
+    fn input_id(&mut self, input: Input) -> u32 {
+        let inputs = &mut self.reads.inputs;
+        // Each salt is new, and there may be thousands.
+        let known = if let Input::Salt(_) = input {
+            None
+        } else {
+            inputs.iter().position(|known| *known == input)
+        };
+        let index = known.unwrap_or(inputs.len());
+        if known.is_none() {
+            inputs.push(input);
+        }
+        index as u32
+    }
+
+    /// The kind of holder whose names are bare here, and which one that is.
+    fn subject(&self, over: Option<SetId>) -> (Holder, Subject) {
+        let Some(set) = over else { return (self.context.holder, OWNER) };
+        let member = Subject { whose: Whose::Member, level: Level::Member(set) };
+        match self.reads.sets[set as usize] {
+            MemberSet::Sense(_) => (Holder::Agents, OWNER),
+            MemberSet::Agents(_) => (Holder::Agents, member),
+            MemberSet::Patches => (Holder::Patches, member),
+        }
+    }
+
+    /// The one that is called `other` here, and the sense that it is from.
+    fn other(&self, over: Option<SetId>) -> Option<(Subject, usize)> {
+        let Some(set) = over else {
+            return Some((
+                Subject { whose: Whose::Claimed, level: Level::Owner },
+                self.context.claim?,
+            ));
+        };
+        let MemberSet::Sense(sense) = self.reads.sets[set as usize] else { return None };
+        Some((Subject { whose: Whose::Member, level: Level::Member(set) }, sense))
+    }
+
+    fn common_value(&mut self, name: &str, graph: &mut Graph) -> Option<Value> {
+        let input = match name {
+            "dt" => Input::Dt,
+            "time" => Input::Time,
+            "hasPlayer" => Input::HasPlayer,
+            "player" => {
+                return Some(Value::Vector(
+                    AXES.map(|axis| self.input(Input::Player(axis), Level::Uniform, graph)),
+                ));
+            }
+            _ => match self.context.declarations.shared_var(name)? {
+                (Holder::World, var) => Input::WorldVar(var),
+                _ => return None,
+            },
+        };
+        Some(Value::Number(self.input(input, Level::Uniform, graph)))
+    }
+
+    fn cell_position(&mut self, name: &str, cell: Subject, graph: &mut Graph) -> Option<Value> {
+        let [x, y] = AXES.map(|axis| {
+            self.input(Input::Cell(cell.whose, CellValue::Middle(axis)), cell.level, graph)
+        });
+        match name {
+            "position" => Some(Value::Vector([x, y])),
+            "x" => Some(Value::Number(x)),
+            "y" => Some(Value::Number(y)),
+            _ => None,
+        }
+    }
+
+    /// Something of the cell that is meant here: an agent's is the one that it stands in.
+    fn own_cell(
+        &mut self,
+        value: CellValue,
+        over: Option<SetId>,
+        graph: &mut Graph,
+    ) -> Result<Node> {
+        match self.subject(over) {
+            (Holder::Patches, cell) => {
+                Ok(self.input(Input::Cell(cell.whose, value), cell.level, graph))
+            }
+            (Holder::Agents, agent) => {
+                let position = AgentNames { scope: self, agent, graph }.position();
+                Ok(graph.lookup(self.input_id(Input::CellAt(value)), position))
+            }
+            (Holder::World, _) => Err(Error::invalid(
+                "The world stands in no one patch. Write mean(patches, …), or sample(patch.NAME, [x, y]).",
+            )),
+        }
+    }
+
+    /// `offset`, `distance` or `other.NAME`.
+    fn other_value(
+        &mut self,
+        name: &str,
+        over: Option<SetId>,
+        graph: &mut Graph,
+    ) -> Result<Option<Value>> {
+        let Some((other, sense)) = self.other(over) else {
+            return Err(Error::invalid(format!(
+                "There is no other one here for {}. Use it over a sense, as in sum(near, {name}), or in a step that claims from one.",
+                quoted(name)
+            )));
+        };
+        let [x, y] =
+            AXES.map(|axis| self.input(Input::Offset(other.whose, axis), other.level, graph));
+        let is_obstacle = self.context.senses_obstacles(sense);
+        let mut names = AgentNames { scope: self, agent: other, graph };
+        Ok(match name.strip_prefix("other.") {
+            Some(field) if is_obstacle => names.of_obstacle(field, [x, y]),
+            Some(field) => names.of_any_agent(field),
+            None if name == "offset" => Some(Value::Vector([x, y])),
+            None => Some(Value::Number(graph.binary(Binary::Hypot, x, y))),
+        })
+    }
+
+    /// The bits that tell the members of a set apart.
+    fn member_key(&mut self, set: SetId, graph: &mut Graph) -> Node {
+        let input = match self.reads.sets[set as usize] {
+            MemberSet::Sense(sense) if self.context.senses_obstacles(sense) => {
+                Input::ObstacleKey(Whose::Member)
+            }
+            MemberSet::Sense(_) | MemberSet::Agents(_) => {
+                Input::Agent(Whose::Member, AgentValue::Key)
+            }
+            MemberSet::Patches => Input::Cell(Whose::Member, CellValue::Key),
+        };
+        self.input(input, Level::Member(set), graph)
+    }
+
+    fn member_set(&self, word: &Word) -> Result<MemberSet> {
+        let Context { holder, purpose, declarations, .. } = self.context;
+        if matches!(purpose, Purpose::Start | Purpose::Radius) {
+            return Err(Error::invalid(
+                "There is nobody to go over here. Set a var to this in a step.",
+            ));
+        }
+        let is_whole_world = word.is_quoted || matches!(&*word.text, "agents" | "patches");
+        match holder {
+            Holder::Agents => {
+                match self.context.sense_index(&word.text).filter(|_| !word.is_quoted) {
+                    Some(sense) => Ok(MemberSet::Sense(sense)),
+                    None if is_whole_world => Err(Error::invalid(
+                        "An agent goes over only its own senses, whose names have no quotes. Keep a figure of the whole world in a world var.",
+                    )),
+                    None if self.context.sense_names().next().is_none() => Err(Error::new(
+                        flockwork_formula::ErrorKind::UnknownName,
+                        format!(
+                            "Unknown sense {}. Give the prefab one under \"senses\".",
+                            quoted(&word.text)
+                        ),
+                    )),
+                    None => {
+                        Err(Error::unknown("sense", &word.text, &mut self.context.sense_names()))
+                    }
+                }
+            }
+            Holder::Patches => Err(Error::invalid(
+                "A patch cannot go over many. Let agents add to it, or keep the figure in a world var.",
+            )),
+            Holder::World => match &*word.text {
+                _ if word.is_quoted => Ok(MemberSet::Agents(Some(label(word)?))),
+                "agents" => Ok(MemberSet::Agents(None)),
+                "patches" if declarations.patch_vars.is_some() => Ok(MemberSet::Patches),
+                "patches" => Err(Error::invalid("This scene has no patches.")),
+                text => Err(Error::invalid(format!(
+                    "Expected agents, patches or a label in quotes. Did you mean '{text}'?"
+                ))),
+            },
+        }
+    }
+}
+
+fn label(word: &Word) -> Result<Name> {
+    Name::new(&word.text).map_err(|error| Error::invalid(error.reason()).at(word.column))
+}
+
+impl Scope for ModelScope<'_> {
+    fn value(
+        &mut self,
+        name: &str,
+        over: Option<SetId>,
+        graph: &mut Graph,
+    ) -> Result<Option<Value>> {
+        let declarations = self.context.declarations;
+        if let Some(param) = index_in(&declarations.params, name) {
+            return Ok(Some(Value::Number(self.input(Input::Param(param), Level::Uniform, graph))));
+        }
+        if self.context.purpose == Purpose::Radius {
+            if name == "pi" {
+                return Ok(None);
+            }
+            let mut error =
+                Error::unknown("param", name, &mut declarations.params.iter().map(String::as_str));
+            error.message += " A sense's radius may use only params.";
+            return Err(error);
+        }
+        if self.context.sense_index(name).is_some() {
+            return Err(Error::invalid(format!(
+                "{} is a sense, which has no value. Try count({name}).",
+                quoted(name)
+            )));
+        }
+        let (holder, subject) = self.subject(over);
+        let own_value = match holder {
+            Holder::Agents if subject.whose == Whose::Own => {
+                AgentNames { scope: self, agent: subject, graph }.of_owner(name)
+            }
+            Holder::Agents => AgentNames { scope: self, agent: subject, graph }.of_any_agent(name),
+            Holder::Patches => self.cell_position(name, subject, graph),
+            Holder::World => None,
+        };
+        if let Some(value) = own_value.or_else(|| self.common_value(name, graph)) {
+            return Ok(Some(value));
+        }
+        if let Some((Holder::Patches, var)) = declarations.shared_var(name) {
+            return Ok(Some(Value::Number(self.own_cell(CellValue::Var(var), over, graph)?)));
+        }
+        if matches!(name, "offset" | "distance") || name.starts_with("other.") {
+            return self.other_value(name, over, graph);
+        }
+        Ok(None)
+    }
+
+    fn is_namespace(&self, name: &str) -> bool {
+        matches!(name, "other" | "patch" | "world")
+            && index_in(&self.context.declarations.params, name).is_none()
+            && !self.context.var_names().any(|var| var == name)
+    }
+
+    fn names(&self, over: Option<SetId>) -> Vec<String> {
+        let declarations = self.context.declarations;
+        let any_agents = || declarations.agent_vars.iter().map(String::as_str).chain(AGENT_NAMES);
+        let mut bare: Vec<&str> = match self.subject(over) {
+            (Holder::Agents, Subject { whose: Whose::Own, .. }) => {
+                self.context.var_names().chain(AGENT_NAMES).collect()
+            }
+            (Holder::Agents, _) => any_agents().collect(),
+            (Holder::Patches, _) => CELL_NAMES.into(),
+            (Holder::World, _) => Vec::new(),
+        };
+        bare.extend(COMMON_NAMES);
+        let mut names = declarations.params.clone();
+        names.extend(bare.into_iter().map(str::to_owned));
+        names.extend(declarations.full_names(Holder::World));
+        names.extend(declarations.full_names(Holder::Patches));
+        if self.other(over).is_some() {
+            names.extend(["offset".to_owned(), "distance".to_owned()]);
+            names.extend(any_agents().map(|name| format!("other.{name}")));
+        }
+        names
+    }
+
+    fn set(&mut self, word: &Word) -> Result<Set> {
+        let set = self.member_set(word)?;
+        let is_shared = !matches!(set, MemberSet::Sense(_));
+        let sets = &mut self.reads.sets;
+        let index = sets.iter().position(|known| *known == set).unwrap_or(sets.len());
+        if index == sets.len() {
+            sets.push(set);
+        }
+        Ok(Set { id: index as u32, is_shared })
+    }
+
+    fn rank(&mut self, set: SetId, graph: &mut Graph) -> Result<[Node; 2]> {
+        let Some((other, _)) = self.other(Some(set)) else {
+            return Err(Error::invalid("nearest needs an agent's sense. Try minOf or maxOf."));
+        };
+        let [x_squared, y_squared] = AXES.map(|axis| {
+            let offset = self.input(Input::Offset(other.whose, axis), other.level, graph);
+            graph.binary(Binary::Multiply, offset, offset)
+        });
+        Ok([graph.binary(Binary::Add, x_squared, y_squared), self.member_key(set, graph)])
+    }
+
+    /// What goes into a key, and in which order, is part of every saved run.
+    fn dice_key(&mut self, roll: u32, over: Option<SetId>, graph: &mut Graph) -> Result<Node> {
+        let mut key = match (self.context.purpose, self.context.holder) {
+            (Purpose::Measure, _) => return Err(Error::invalid("A measure cannot roll dice.")),
+            (Purpose::Radius, _) => {
+                return Err(Error::invalid("A sense's radius cannot roll dice."));
+            }
+            (_, Holder::Agents) => {
+                self.input(Input::Agent(Whose::Own, AgentValue::Key), Level::Owner, graph)
+            }
+            (_, Holder::Patches) => {
+                self.input(Input::Cell(Whose::Own, CellValue::Key), Level::Owner, graph)
+            }
+            (_, Holder::World) => graph.constant(0.0),
+        };
+        // Two salts make 64 bits, so that no two rolls of a run are likely to share them.
+        for half in 0..2 {
+            let mut place = Digest::default();
+            place.text(self.pointer);
+            place.word(u64::from(roll) << 1 | half);
+            let salt = self.input(Input::Salt(place.finish()), Level::Uniform, graph);
+            key = graph.binary(Binary::Stir, key, salt);
+        }
+        if self.context.is_for_children {
+            let child = self.input(Input::ChildIndex, Level::Owner, graph);
+            key = graph.binary(Binary::Stir, key, child);
+        }
+        if let Some(set) = over {
+            let member = self.member_key(set, graph);
+            key = graph.binary(Binary::Stir, key, member);
+        }
+        Ok(key)
+    }
+
+    fn functions(&self) -> &'static [(&'static str, usize)] {
+        if self.context.purpose == Purpose::Radius { &[] } else { FUNCTIONS }
+    }
+
+    fn call(
+        &mut self,
+        name: &str,
+        words: &[Word],
+        values: &[Value],
+        over: Option<SetId>,
+        graph: &mut Graph,
+    ) -> Result<Value> {
+        if name == "is" {
+            return self.has_label(words, over, graph).map(Value::Number);
+        }
+        self.read_patches(name, words, values, over, graph)
+    }
+}

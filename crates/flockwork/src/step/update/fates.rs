@@ -1,0 +1,95 @@
+//! What is to become of each agent at the end of the tick.
+
+use crate::minds::model::steps::Changes;
+use glam::Vec2;
+
+/// In place of the index of a prefab: the agent stays what it is.
+const UNCHANGED: u16 = u16::MAX;
+
+/// Each list is by slot. A later change takes the place of an earlier one.
+#[derive(Default)]
+pub struct Fates {
+    is_dead: Vec<bool>,
+    /// An index into the model's blueprints, of which there are at most about a thousand.
+    new_prefabs: Vec<u16>,
+    /// NaN stands for no new place. It is empty until some step may set one.
+    new_places: Vec<Vec2>,
+    pub has_deaths: bool,
+    /// Whether anybody has a new prefab or place.
+    pub has_changes: bool,
+}
+
+impl Fates {
+    pub fn begin_tick(&mut self, agent_count: usize) {
+        if self.has_deaths {
+            self.is_dead.clear();
+        }
+        if self.has_changes {
+            self.new_prefabs.clear();
+            self.new_places.clear();
+        }
+        self.is_dead.resize(agent_count, false);
+        self.new_prefabs.resize(agent_count, UNCHANGED);
+        self.has_deaths = false;
+        self.has_changes = false;
+    }
+
+    /// Notes the `become` and the `die` of a step for the agents in some slots.
+    pub fn note(&mut self, changes: &Changes, slots: &mut dyn Iterator<Item = u32>) {
+        if !changes.dies && changes.new_prefab.is_none() {
+            return;
+        }
+        for slot in slots {
+            self.is_dead[slot as usize] |= changes.dies;
+            self.has_deaths |= changes.dies;
+            if let Some(prefab) = changes.new_prefab {
+                self.new_prefabs[slot as usize] = prefab as u16;
+                self.has_changes = true;
+            }
+        }
+    }
+
+    /// Makes room for new places. It comes before [`Fates::note_place`] in each round that may call that.
+    pub fn expect_places(&mut self) {
+        self.new_places.resize(self.is_dead.len(), Vec2::NAN);
+    }
+
+    pub fn note_place(&mut self, slot: usize, place: Vec2) {
+        self.new_places[slot] = place;
+        self.has_changes = true;
+    }
+
+    #[inline(always)]
+    pub fn is_dead(&self, slot: usize) -> bool {
+        self.is_dead.get(slot) == Some(&true)
+    }
+
+    pub fn death_count(&self) -> usize {
+        if self.has_deaths { self.is_dead.iter().filter(|&&is_dead| is_dead).count() } else { 0 }
+    }
+
+    /// The slots of the dead, from the last to the first.
+    pub fn dead_from_last(&self) -> impl Iterator<Item = usize> {
+        let count = if self.has_deaths { self.is_dead.len() } else { 0 };
+        (0..count).rev().filter(|&slot| self.is_dead[slot])
+    }
+
+    /// The slots of the living who have a new prefab or place.
+    pub fn changed(&self) -> impl Iterator<Item = usize> {
+        let count = if self.has_changes { self.is_dead.len() } else { 0 };
+        let is_changed =
+            |slot: usize| self.new_prefab(slot).is_some() || self.new_place(slot).is_some();
+        (0..count).filter(move |&slot| is_changed(slot) && !self.is_dead[slot])
+    }
+
+    #[inline(always)]
+    pub fn new_prefab(&self, slot: usize) -> Option<usize> {
+        let prefab = self.new_prefabs[slot];
+        (prefab != UNCHANGED).then_some(prefab.into())
+    }
+
+    #[inline(always)]
+    pub fn new_place(&self, slot: usize) -> Option<Vec2> {
+        self.new_places.get(slot).copied().filter(|place| !place.x.is_nan())
+    }
+}

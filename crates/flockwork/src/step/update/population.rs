@@ -1,0 +1,335 @@
+//! The end of a tick: changes of place and of prefab, then removals, and then births.
+//!
+//! Archetypes are added in the order of the model's blueprints, and solid agents are placed in the
+//! order of their ids. So nothing here depends on the order of storage.
+
+use super::fates::Fates;
+use super::litters::{Birthplace, Litters};
+use super::round::Outcomes;
+use super::solids::SolidPlacer;
+use super::stores::Stores;
+use crate::agents::agent_state::AgentState;
+use crate::agents::columns::Row;
+use crate::agents::groups::Groups;
+use crate::agents::storage::Agents;
+use crate::base::limits;
+use crate::base::math::direction;
+use crate::base::memory::clear_with_room;
+use crate::base::message_log::MessageLog;
+use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
+use crate::minds::model::declarations::Holder;
+use crate::minds::model::evaluator::Evaluator;
+use crate::space::bounds::Edge;
+use crate::space::disturbances::Disturbances;
+use crate::space::environment::Environment;
+use crate::state::archetypes::Archetypes;
+use crate::state::model::Model;
+use crate::state::occupancy::Residents;
+use glam::Vec2;
+
+const AT_MAX_AGENTS: &str = "Some births did not happen, because there are as many agents as the scene's \"maxAgents\" allows.";
+const NO_ROOM: &str =
+    "Some births did not happen, because there is no room for another solid agent.";
+const AT_LIMIT: &str = "Some births or changes of prefab did not happen, because the world has run out of memory, ids or kinds of agent.";
+
+/// All that births and deaths read and change.
+pub struct Population<'a> {
+    pub environment: &'a mut Environment,
+    pub agents: &'a mut Agents,
+    pub archetypes: &'a mut Archetypes,
+    pub groups: &'a Groups,
+    pub last_id: &'a mut u32,
+    pub disturbances: &'a mut Disturbances,
+    pub model: &'a Model,
+    pub max_agents: usize,
+    pub evaluator: &'a mut Evaluator,
+    pub messages: &'a mut MessageLog,
+}
+
+/// Working memory.
+#[derive(Default)]
+pub struct PopulationChanger {
+    /// By blueprint: whether it is needed on this tick, and then the index of its archetype.
+    archetypes: Vec<Option<usize>>,
+    /// The slots of the living who have a new prefab or place.
+    changed: Vec<usize>,
+    /// Those of them who are solid and need room.
+    unplaced: Vec<usize>,
+    /// The children that are born, each as its index and its place.
+    born: Vec<(usize, Vec2)>,
+    solids: SolidPlacer,
+}
+
+impl PopulationChanger {
+    #[inline(never)]
+    pub fn apply(
+        &mut self,
+        Outcomes { fates, litters }: &mut Outcomes,
+        population: &mut Population,
+    ) {
+        let most_changed = if population.model.blueprints.is_empty() {
+            0
+        } else {
+            population.agents.columns.len()
+        };
+        clear_with_room(&mut self.changed, most_changed);
+        clear_with_room(&mut self.born, litters.children.capacity());
+        if litters.is_cut_short {
+            population.messages.warn_once(AT_MAX_AGENTS);
+        }
+        if !fates.has_changes && !fates.has_deaths && litters.children.is_empty() {
+            return;
+        }
+        self.changed.extend(fates.changed());
+        self.solids.begin_tick();
+        self.add_archetypes(fates, litters, population);
+        self.change_agents(fates, population);
+        self.place_children(fates, litters, population);
+        for slot in fates.dead_from_last() {
+            population.archetypes.count_out(population.agents.columns.archetype_of(slot), 1);
+            population.agents.swap_remove(slot);
+        }
+        self.give_birth(litters, population);
+
+        let Population { archetypes, agents, groups, .. } = population;
+        let archetype_count = archetypes.len();
+        archetypes.drop_empty(0..archetype_count, agents);
+        if archetypes.len() < archetype_count {
+            archetypes.drop_unused_trees(groups);
+        }
+    }
+
+    /// Finds the archetype of each prefab that agents are about to have, and adds those that are new.
+    fn add_archetypes(&mut self, fates: &Fates, litters: &Litters, population: &mut Population) {
+        let Population { archetypes, model, messages, .. } = population;
+        self.archetypes.clear();
+        self.archetypes.resize(model.blueprints.len(), None);
+        let new_prefabs = self.changed.iter().filter_map(|&slot| fates.new_prefab(slot));
+        for prefab in new_prefabs.chain(litters.children.iter().map(|child| child.prefab)) {
+            self.archetypes[prefab] = Some(0);
+        }
+        for (index, blueprint) in
+            self.archetypes.iter_mut().zip(&model.blueprints).filter(|(index, _)| index.is_some())
+        {
+            *index = archetypes.index_of(&blueprint.archetype);
+            if index.is_some() {
+                continue;
+            }
+            if !limits::ARCHETYPES.allows(archetypes.len() + 1) {
+                messages.warn_once(AT_LIMIT);
+                continue;
+            }
+            *index = Some(archetypes.push(blueprint.archetype.clone()));
+            if let Some(tree) =
+                blueprint.tree.as_ref().filter(|tree| archetypes.tree(&tree.name).is_none())
+            {
+                archetypes.put_tree(tree.clone());
+            }
+        }
+    }
+
+    fn change_agents(&mut self, fates: &Fates, population: &mut Population) {
+        self.unplaced.clear();
+        for &slot in &self.changed {
+            let solid_radius = |population: &Population| {
+                population.archetypes[population.agents.columns.archetype_of(slot)]
+                    .settings
+                    .solid_radius()
+            };
+            let old_radius = solid_radius(population);
+            if let Some(archetype) =
+                fates.new_prefab(slot).and_then(|prefab| self.archetypes[prefab])
+            {
+                change_archetype(slot, archetype, population);
+            }
+            let radius = solid_radius(population);
+            let columns = &mut population.agents.columns;
+            match (radius, fates.new_place(slot)) {
+                (None, Some(place)) => {
+                    columns.set_position(slot, population.environment.bounds.confine(place, 0.0))
+                }
+                (Some(_), place) if place.is_some() || radius > old_radius => {
+                    self.solids.lift(slot, columns.len());
+                    self.unplaced.push(slot);
+                }
+                _ => {}
+            }
+        }
+        self.place_changed_solids(fates, population);
+
+        for (prefab, blueprint) in population.model.blueprints.iter().enumerate() {
+            if self.archetypes[prefab].is_some() {
+                let mut slots = self
+                    .changed
+                    .iter()
+                    .copied()
+                    .filter(|&slot| fates.new_prefab(slot) == Some(prefab));
+                let Population { environment, agents, archetypes, evaluator, .. } = population;
+                let mut stores = Stores { environment, agents, archetypes, index: None };
+                stores.fill_absent(
+                    Holder::Agents,
+                    &mut slots,
+                    &blueprint.starting_values,
+                    evaluator,
+                );
+            }
+        }
+    }
+
+    fn place_changed_solids(&mut self, fates: &Fates, population: &mut Population) {
+        let Population { environment, agents, archetypes, disturbances, .. } = population;
+        agents.columns.sort_by_id(&mut self.unplaced);
+        for &slot in &self.unplaced {
+            let columns = &agents.columns;
+            let radius = archetypes[columns.archetype_of(slot)].settings.body.radius().get();
+            let position = columns.position(slot);
+            let residents = Residents { columns, archetypes, bounds: &environment.bounds };
+            match self.solids.put_down(
+                fates.new_place(slot).unwrap_or(position),
+                radius,
+                residents,
+                fates,
+                environment,
+            ) {
+                Some(place) => agents.columns.set_position(slot, place),
+                None => {
+                    // It stays where it is, and the next tick parts it from what it overlaps, if it can.
+                    self.solids.occupy(position, radius);
+                    disturbances.is_due = true;
+                    disturbances.is_anywhere = true;
+                }
+            }
+            agents.states[slot].stall = None;
+        }
+    }
+
+    /// Decides which children are born, and where. Parents who have died are still in their slots.
+    fn place_children(&mut self, fates: &Fates, litters: &Litters, population: &mut Population) {
+        let Population { environment, agents, archetypes, model, messages, .. } = population;
+        let columns = &agents.columns;
+        let bounds = &environment.bounds;
+        let room = population.max_agents.saturating_sub(columns.len() - fates.death_count());
+        // Once a body has found no room anywhere, no larger one will.
+        let mut too_large = f32::INFINITY;
+        for (index, child) in litters
+            .children
+            .iter()
+            .enumerate()
+            .filter(|(_, child)| self.archetypes[child.prefab].is_some())
+        {
+            if self.born.len() == room {
+                return messages.warn_once(AT_MAX_AGENTS);
+            }
+            let id = u64::from(*population.last_id) + self.born.len() as u64 + 1;
+            if id > limits::IDS.most() {
+                return messages.warn_once(AT_LIMIT);
+            }
+            let wanted = match child.place {
+                Birthplace::At(place) => place,
+                Birthplace::WithParent(slot) => columns.position(slot),
+                Birthplace::Anywhere if bounds.edge == Edge::Open => Vec2::ZERO,
+                Birthplace::Anywhere => {
+                    let mut stream = RandomStream::new(
+                        environment.seed,
+                        id as u32,
+                        Purpose::Spawn,
+                        PLACE_STREAM,
+                    );
+                    Vec2::new(
+                        stream.between(bounds.min.x, bounds.max.x),
+                        stream.between(bounds.min.y, bounds.max.y),
+                    )
+                }
+            };
+            let Some(radius) = model.blueprints[child.prefab].archetype.settings.solid_radius()
+            else {
+                self.born.push((index, bounds.confine(wanted, 0.0)));
+                continue;
+            };
+            if radius >= too_large {
+                continue;
+            }
+            let residents = Residents { columns, archetypes, bounds };
+            match self.solids.put_down(wanted, radius, residents, fates, environment) {
+                Some(place) => self.born.push((index, place)),
+                None => {
+                    too_large = radius;
+                    messages.warn_once(NO_ROOM);
+                }
+            }
+        }
+    }
+
+    fn give_birth(&mut self, litters: &Litters, population: &mut Population) {
+        let Population {
+            environment, agents, archetypes, last_id, model, evaluator, messages, ..
+        } = population;
+        let children = || self.born.iter().map(|&(index, _)| &litters.children[index]);
+        let needs_states =
+            children().any(|child| model.blueprints[child.prefab].archetype.needs_state());
+        if agents.reserve(self.born.len(), needs_states).is_err() {
+            return messages.warn_once(AT_LIMIT);
+        }
+        let first_slot = agents.columns.len();
+        for (child, &(_, position)) in children().zip(&self.born) {
+            let archetype =
+                self.archetypes[child.prefab].expect("a child that has a place has an archetype");
+            **last_id += 1;
+            let id = **last_id;
+            let direction = match child.heading {
+                Some(heading) => direction(heading),
+                None => RandomStream::new(environment.seed, id, Purpose::Spawn, HEADING_STREAM)
+                    .direction(),
+            };
+            archetypes.count_in(archetype, 1);
+            let slot = agents.push(Row {
+                id,
+                archetype: archetype as u32,
+                position,
+                direction,
+                speed: 0.0,
+            });
+            if archetypes[archetype].needs_state() {
+                agents.ensure_state(slot);
+            }
+            for &(var, value) in &litters.vars[child.vars.clone()] {
+                agents.columns.vars.as_mut()[var].values[slot] = value;
+            }
+        }
+        let mut stores = Stores { environment, agents, archetypes, index: None };
+        for (prefab, blueprint) in model
+            .blueprints
+            .iter()
+            .enumerate()
+            .filter(|(prefab, _)| self.archetypes[*prefab].is_some())
+        {
+            let mut slots = (first_slot..)
+                .zip(children())
+                .filter(|(_, child)| child.prefab == prefab)
+                .map(|(slot, _)| slot);
+            stores.fill_absent(Holder::Agents, &mut slots, &blueprint.starting_values, evaluator);
+        }
+    }
+}
+
+/// Moves an agent to the archetype of its new prefab. Its new mind starts afresh.
+fn change_archetype(
+    slot: usize,
+    archetype: usize,
+    Population { agents, archetypes, .. }: &mut Population,
+) {
+    archetypes.count_out(agents.columns.archetype_of(slot), 1);
+    archetypes.count_in(archetype, 1);
+    agents.columns.archetype[slot] = archetype as u32;
+    agents.mark_unsorted();
+    let velocity = agents.columns.velocity(slot);
+    if let Some(state) = agents.states.get_mut(slot) {
+        let AgentState { home, damage, collided, moved, .. } = *state;
+        *state = AgentState::new(home, velocity);
+        state.damage = damage;
+        state.collided = collided;
+        state.moved = moved;
+    } else if archetypes[archetype].needs_state() {
+        agents.ensure_state(slot);
+    }
+}

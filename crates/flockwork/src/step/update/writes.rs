@@ -1,0 +1,172 @@
+//! The `set` of steps.
+//!
+//! An owner's formulas are all worked out before any of its vars is written. So a var can be written
+//! at once, unless some step of the round reads that of another agent or cell. Then the values wait
+//! for the end of the round, as a new position and whatever is set for a claimed one always do.
+
+use super::fates::Fates;
+use super::round::{Actors, Block, Round};
+use super::stores::Stores;
+use crate::base::memory::clear_with_room;
+use crate::minds::model::declarations::Holder;
+use crate::minds::model::evaluator::{BLOCK_SIZE, Evaluator, Values};
+use crate::minds::model::steps::{Changes, CompiledStep};
+use glam::Vec2;
+
+#[derive(Default)]
+pub struct Writes {
+    vars_must_wait: bool,
+    own: Waiting,
+    others: Waiting,
+}
+
+/// Values in the order that they were worked out: by block, then by key, then by owner. Going through
+/// the blocks again tells whose each is.
+#[derive(Default)]
+struct Waiting {
+    values: Vec<f32>,
+    /// How many of them have been taken.
+    taken: usize,
+}
+
+impl Waiting {
+    fn clear(&mut self, most: usize) {
+        clear_with_room(&mut self.values, most);
+        self.taken = 0;
+    }
+
+    /// Keeps the first or the second component of so many owners' values.
+    fn push(&mut self, values: Values, is_y: bool, count: usize) {
+        let end = self.values.len() + count;
+        for batch in 0..count.div_ceil(4) {
+            let vector = values.batch(batch);
+            self.values.extend_from_slice(if is_y { vector.y } else { vector.x }.as_array());
+        }
+        self.values.truncate(end);
+    }
+
+    fn push_position(
+        &mut self,
+        step: &CompiledStep,
+        changes: &Changes,
+        count: usize,
+        evaluator: &Evaluator,
+    ) {
+        if let Some(position) = changes.position {
+            self.push(evaluator.read(&step.effects, position), false, count);
+            self.push(evaluator.read(&step.effects, position), true, count);
+        }
+    }
+
+    fn take(&mut self, count: usize) -> &[f32] {
+        self.taken += count;
+        &self.values[self.taken - count..self.taken]
+    }
+
+    fn land_vars(
+        &mut self,
+        holder: Holder,
+        changes: &Changes,
+        indexes: &[u32],
+        stores: &mut Stores,
+    ) {
+        for write in &changes.vars {
+            let column = stores.values_mut(holder, write.var);
+            for (&index, &value) in indexes.iter().zip(self.take(indexes.len())) {
+                if value.is_finite() {
+                    column[index as usize] = value;
+                }
+            }
+        }
+    }
+
+    fn land_position(&mut self, changes: &Changes, slots: &[u32], fates: &mut Fates) {
+        if changes.position.is_none() {
+            return;
+        }
+        let (x, y) = self.take(2 * slots.len()).split_at(slots.len());
+        for (owner, &slot) in slots.iter().enumerate() {
+            let place = Vec2::new(x[owner], y[owner]);
+            if place.is_finite() {
+                fates.note_place(slot as usize, place);
+            }
+        }
+    }
+}
+
+/// A list is padded to whole batches while it is being added to.
+const PADDING: usize = 3;
+
+impl Writes {
+    pub fn begin_round(&mut self, round: Round, most_actors: usize) {
+        self.vars_must_wait = round.steps().any(|(_, step)| step.reads_others);
+        let numbers = |changes: &Changes, with_vars: bool| {
+            usize::from(with_vars) * changes.vars.len()
+                + 2 * usize::from(changes.position.is_some())
+        };
+        let own = round
+            .steps()
+            .map(|(_, step)| numbers(&step.own, self.vars_must_wait))
+            .max()
+            .unwrap_or(0);
+        let others = round.steps().map(|(_, step)| numbers(&step.other, true)).max().unwrap_or(0);
+        self.own.clear(own * most_actors + PADDING);
+        self.others.clear(others * most_actors + PADDING);
+    }
+
+    /// Takes the values of a block whose effects have just been worked out.
+    pub fn note(
+        &mut self,
+        holder: Holder,
+        Block { step, owners, .. }: &Block,
+        evaluator: &Evaluator,
+        stores: &mut Stores,
+    ) {
+        let count = owners.indexes.len();
+        for write in &step.own.vars {
+            let values = evaluator.read(&step.effects, write.value);
+            if self.vars_must_wait {
+                self.own.push(values, false, count);
+                continue;
+            }
+            let column = stores.values_mut(holder, write.var);
+            for (batch, indexes) in owners.indexes.chunks(4).enumerate() {
+                for (&index, value) in indexes.iter().zip(values.batch(batch).x.to_array()) {
+                    if value.is_finite() {
+                        column[index as usize] = value;
+                    }
+                }
+            }
+        }
+        self.own.push_position(step, &step.own, count, evaluator);
+        for write in &step.other.vars {
+            self.others.push(evaluator.read(&step.effects, write.value), false, count);
+        }
+        self.others.push_position(step, &step.other, count, evaluator);
+    }
+
+    /// Ends the round. What a claimer does to another lands after that one's own writes.
+    pub fn land(&mut self, round: Round, actors: &Actors, stores: &mut Stores, fates: &mut Fates) {
+        if round.steps().any(|(_, step)| step.own.position.or(step.other.position).is_some()) {
+            fates.expect_places();
+        }
+        for Block { step, owners, .. } in actors.blocks(round) {
+            if self.vars_must_wait {
+                self.own.land_vars(round.holder, &step.own, owners.indexes, stores);
+            }
+            self.own.land_position(&step.own, owners.indexes, fates);
+        }
+        let mut slots = [0; BLOCK_SIZE];
+        for Block { step, owners, .. } in
+            actors.blocks(round).filter(|block| block.step.claim.is_some())
+        {
+            let slots = &mut slots[..owners.claimed.len()];
+            for (slot, claimed) in slots.iter_mut().zip(owners.claimed) {
+                *slot = claimed.index;
+            }
+            self.others.land_vars(Holder::Agents, &step.other, slots, stores);
+            self.others.land_position(&step.other, slots, fates);
+            fates.note(&step.other, &mut slots.iter().copied());
+        }
+    }
+}
