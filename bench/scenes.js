@@ -22,6 +22,8 @@ export const BIRDS_PER_AREA = 2;
 const AREA_PER_DEER = 16;
 const AREA_PER_BUG = 0.01;
 
+/** By this tick, birds have gathered in dense flocks. */
+export const FLOCKING_TICKS = 600;
 /** By this tick, deer are spread over their tree. */
 export const DEER_WARMUP_TICKS = 300;
 

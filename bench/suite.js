@@ -1,29 +1,19 @@
 // The measurements of the simulation, which run alike in Node and in a browser. Each makes one table.
+import { AGREEMENT_TICKS, BASELINE_SPLITS, baselineTick, checkAgreement } from "./baseline.js";
 import { measureCosts } from "./costs.js";
+import { birdsWithVars, measureModels } from "./models.js";
 import { floccFlock, mistreevousHerd, yukaFlock } from "./rivals.js";
-import { birds, bugs, DEER_WARMUP_TICKS, deer, FLOCKS } from "./scenes.js";
+import { birds, bugs, DEER_WARMUP_TICKS, deer, FLOCKING_TICKS, FLOCKS } from "./scenes.js";
 import { inSequence, median, race, rounded } from "./timing.js";
-import { TunedFlock } from "./tuned.js";
 import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
 /** @import { Report } from "./timing.js" */
 
-/**
- * The baseline is raced with each of these numbers of cells to a neighbour radius along a row, and
- * its best time counts. With the first, its cells are square.
- */
-const BASELINE_SPLITS = [1, 2, 4];
-/** Yuka is likewise raced with cells of each of these sides. */
+/** Yuka is raced with cells of each of these sides, and its best time counts. */
 const YUKA_CELL_SIDES = [1, 1.5, 3];
 
-/** Flocking is chaotic, so rounding soon parts the baseline from Flockwork. They are compared early. */
-const AGREEMENT_TICKS = 10;
-/** A baseline that strays further than this is doing other work, and racing it would mean nothing. */
-const MAX_BASELINE_GAP = 0.01;
-
-/** By these ticks, birds have gathered in dense flocks, and bugs are chasing. */
-const FLOCKING_TICKS = 600;
+/** By this tick, bugs are chasing. */
 const BUG_WARMUP_TICKS = 20;
 
 /** A small world runs several ticks in a turn, to be long enough to time. The largest runs few rounds. */
@@ -45,6 +35,9 @@ const GROWTH_RACES = [
   { name: "bugs", sceneOf: bugs, count: 1e4, warmup: BUG_WARMUP_TICKS, ticksPerTurn: 4 },
 ];
 
+/** The memory of a var is measured as the mean of this many. */
+const EXTRA_VARS = 20;
+
 /** A race whose turns are slow has only this many rounds. */
 const FEW_ROUNDS = 5;
 /** Both herds first run past the three-second wait in their tree, so that every part of it is at work. */
@@ -58,6 +51,7 @@ const TABLES = {
   rivals: { title: "Milliseconds a tick, against other libraries", measure: raceRivals },
   growth: { title: "Growth at the same density, and the larger world's phases", measure: measureGrowth },
   deer: { title: "Milliseconds a tick of deer and birds", measure: raceDeerAndBirds },
+  models: { title: "Models of the user's own", measure: measureModels },
   costs: { title: "Costs that must not grow faster than the job", measure: measureCosts },
 };
 
@@ -75,52 +69,45 @@ export async function runSuite(api, report, only) {
   }
 }
 
-/** @param {typeof Api} api */
-async function measureMemoryAndAgreement(api) {
-  const bytesPerBird = await withWorlds(api, [birds(1e6)], (world) => {
+/**
+ * How much wasm memory grows for each agent of each scene. All are kept until the last is measured,
+ * since one would otherwise move into what another has left.
+ * @param {typeof Api} api
+ * @param {Api.Scene[]} scenes
+ */
+async function bytesPerAgent(api, scenes) {
+  const worlds = [];
+  const sizes = [];
+  let bytesBefore = 0;
+  for (const scene of scenes) {
+    const world = await api.createWorld(scene);
+    worlds.push(world);
     // The buffers of a tick are made when they are first needed.
     world.step(2);
-    const wasmMemory = world.view().id.buffer;
-    return wasmMemory.byteLength / world.count;
-  });
-  const gap = await withWorlds(api, [birds(3000)], largestGapToBaseline);
-  const agrees = gap < MAX_BASELINE_GAP;
-  if (!agrees) throw new Error(`The baseline has strayed ${gap} from Flockwork's motion.`);
+    const bytes = world.view().id.buffer.byteLength;
+    sizes.push((bytes - bytesBefore) / world.count);
+    bytesBefore = bytes;
+  }
+  for (const world of worlds) world.free();
+  return sizes;
+}
+
+/** @param {typeof Api} api */
+async function measureMemoryAndAgreement(api) {
+  const [plain, oneVar, manyVars] = await bytesPerAgent(api, [
+    birds(1e6),
+    birdsWithVars(1e6, 1),
+    birdsWithVars(1e6, 1 + EXTRA_VARS),
+  ]);
+  const gap = await withWorlds(api, [birds(3000)], checkAgreement);
   return [
     {
-      "bytes a bird at 1,000,000": rounded(bytesPerBird),
+      "bytes a bird at 1,000,000": rounded(plain),
+      "with a step and a var": rounded(oneVar),
+      "each further var": rounded((manyVars - oneVar) / EXTRA_VARS),
       [`largest gap after ${AGREEMENT_TICKS} ticks`]: rounded(gap),
     },
   ];
-}
-
-/**
- * Runs the first flock in both engines, and returns the largest distance between a bird and its twin.
- * @param {Api.World} world
- */
-function largestGapToBaseline(world) {
-  const { label, avoidanceRadius } = FLOCKS[0];
-  const baseline = new TunedFlock(world.agents(label), avoidanceRadius, Math.max(...BASELINE_SPLITS));
-  for (let tick = 0; tick < AGREEMENT_TICKS; tick++) baseline.step();
-  world.step(AGREEMENT_TICKS);
-
-  // The world lists birds by id, and the first flock's ids start at 1. The baseline has its own order.
-  const { x, y } = world.agents(label);
-  const twins = baseline.current;
-  const gaps = Array.from(twins.id, (id, index) => Math.hypot(twins.x[index] - x[id - 1], twins.y[index] - y[id - 1]));
-  return Math.max(...gaps);
-}
-
-/**
- * A tick of the baseline for all three flocks, starting from the world's present state.
- * @param {Api.World} world
- * @param {number} splits
- */
-function baselineTick(world, splits) {
-  const flocks = FLOCKS.map(
-    ({ label, avoidanceRadius }) => new TunedFlock(world.agents(label), avoidanceRadius, splits),
-  );
-  return inSequence(flocks.map((flock) => () => flock.step()));
 }
 
 /** @param {typeof Api} api */

@@ -35,6 +35,9 @@ const ZOPFLI_ITERATIONS = 5;
 const WASM_OPT_ARGS = [
   // Merging every function into its one caller would hurt the engine's register allocation.
   "--one-caller-inline-max-function-size=200",
+  // Rust puts its stack first, so the lowest kilobyte is reached only just before that overflows. Knowing
+  // this, Binaryen folds the small offsets of loads and stores into their instructions.
+  "--low-memory-unused",
   "-Oz",
   // Copies of one generic function compress best side by side.
   "--reorder-functions-by-name",

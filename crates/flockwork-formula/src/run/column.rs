@@ -52,6 +52,11 @@ pub struct Lanes<'a> {
 
 impl<'a> Lanes<'a> {
     #[inline(always)]
+    pub(super) fn is_uniform(&self) -> bool {
+        self.step == 0
+    }
+
+    #[inline(always)]
     pub(super) fn group(&self, index: usize) -> &'a Group {
         &self.groups[index * self.step]
     }

@@ -1,9 +1,10 @@
 //! The interpreter.
 
 use super::column::{BATCHES_PER_GROUP, Column, Group, Lanes};
-use super::folds::{self, Folded, Rows};
+use super::folds::{self, Batches, Results};
 use super::operations;
 use super::shared_folds::SharedFold;
+use super::sums::count_batches;
 use crate::graph::{Fold, InputId, Level, MOST_OPERANDS, Operation, SetId};
 use crate::lanes::splat;
 use crate::program::{Instruction, Location, Pass, Program};
@@ -80,24 +81,33 @@ impl Registers {
         }
     }
 
-    /// Stores what a fold has given for one batch.
+    /// Stores what a fold has given for some batches, from the one at `first` on.
     #[inline(always)]
     fn write_folded(
         &mut self,
         instruction: &Instruction,
         fold: Fold,
-        batch: usize,
-        folded: Folded,
+        first: usize,
+        results: Results,
     ) {
-        let mut write = |result: usize, value: f32x4| {
-            let column = &mut self.columns[instruction.results[result].register as usize];
-            column.groups.as_flattened_mut()[batch] = value;
-        };
-        write(0, folded.skipped);
-        write(1, folded.components[0]);
-        if fold.component_count(instruction.operand_count) > 1 {
-            write(2, folded.components[1]);
+        let [skipped, x, y] = instruction.results;
+        let count = results.skipped.len();
+        for (out, &value) in self.batches(skipped, first, count).iter_mut().zip(&*results.skipped) {
+            *out = value;
         }
+        for (out, value) in self.batches(x, first, count).iter_mut().zip(&*results.components) {
+            *out = value[0];
+        }
+        if fold.component_count(instruction.operand_count) > 1 {
+            for (out, value) in self.batches(y, first, count).iter_mut().zip(&*results.components) {
+                *out = value[1];
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn batches(&mut self, location: Location, first: usize, count: usize) -> &mut [f32x4] {
+        &mut self.columns[location.register as usize].groups.as_flattened_mut()[first..][..count]
     }
 }
 
@@ -108,6 +118,9 @@ pub struct Machine {
     members: Members,
     /// For each batch of `members`: how many rows each lane has.
     counts: Vec<f32x4>,
+    /// For each of those batches: what the fold in hand gives.
+    skipped: Vec<f32x4>,
+    components: Vec<[f32x4; 2]>,
     /// For each fold of a pass over a shared set.
     shared_folds: Vec<SharedFold>,
     /// Stands in for a register while that is being written.
@@ -125,7 +138,9 @@ impl Machine {
             self.spare = Column::with_room();
             self.members.masks = Column::with_room();
             self.members.ends.reserve(Self::MOST_BATCHES);
-            self.counts.reserve(Self::MOST_BATCHES);
+            self.counts.resize(Self::MOST_BATCHES, f32x4::ZERO);
+            self.skipped.resize(Self::MOST_BATCHES, f32x4::ZERO);
+            self.components.resize(Self::MOST_BATCHES, Default::default());
         }
         if uniforms.len() <= uniform_count {
             uniforms.resize(uniform_count + 1, Group::default());
@@ -175,7 +190,7 @@ impl Machine {
         while self.members.first_batch < batch_count {
             self.members.ends.clear();
             source.gather(pass.set, &mut self.members);
-            self.count_members();
+            count_batches(&self.members.masks.groups, &self.members.ends, &mut self.counts);
             let group_count = self.members.group_count();
             for instruction in instructions {
                 match instruction.operation {
@@ -188,30 +203,29 @@ impl Machine {
         }
     }
 
-    #[inline(never)]
-    fn count_members(&mut self) {
-        self.counts.clear();
-        for index in 0..self.members.ends.len() {
-            self.counts
-                .push(folds::count(&self.members.masks.groups[self.members.groups_of(index)]));
-        }
-    }
-
     /// Folds each of the batches in hand.
     #[inline(never)]
     fn fold(&mut self, instruction: &Instruction, fold: Fold) {
-        let Self { registers, members, counts, spare, .. } = self;
-        for (index, &count) in counts.iter().enumerate() {
-            let groups = members.groups_of(index);
-            let mut operands: [&[Group]; MOST_OPERANDS] = [&[]; MOST_OPERANDS];
-            let operands = &mut operands[..instruction.operand_count];
-            for (operand, location) in operands.iter_mut().zip(&instruction.operands) {
-                *operand = &registers.columns[location.register as usize].groups[groups.clone()];
-            }
-            let rows = Rows { masks: &members.masks.groups[groups], count, operands };
-            let folded = folds::fold(fold, &rows, spare);
-            registers.write_folded(instruction, fold, members.first_batch + index, folded);
+        let Self { registers, members, counts, skipped, components, spare, .. } = self;
+        let counts = &counts[..members.ends.len()];
+        let skipped = &mut skipped[..counts.len()];
+        let mut operands: [&[Group]; MOST_OPERANDS] = [&[], &[], &[], &[]];
+        let operands = &mut operands[..instruction.operand_count];
+        for (operand, location) in operands.iter_mut().zip(&instruction.operands) {
+            *operand = &registers.columns[location.register as usize].groups;
         }
+        folds::fold(
+            fold,
+            Batches { members, counts, operands },
+            Results { skipped, components },
+            spare,
+        );
+        registers.write_folded(
+            instruction,
+            fold,
+            members.first_batch,
+            Results { skipped, components },
+        );
     }
 
     fn run_shared_pass(
@@ -251,9 +265,14 @@ impl Machine {
             first += count;
         }
         for ((instruction, fold), totals) in folds.zip(&self.shared_folds) {
-            for batch in 0..batch_count {
-                self.registers.write_folded(instruction, fold, batch, totals.finish(fold));
-            }
+            let folded = totals.finish(fold);
+            let results = Results {
+                skipped: &mut self.skipped[..batch_count],
+                components: &mut self.components[..batch_count],
+            };
+            results.skipped.fill(folded.skipped);
+            results.components.fill(folded.components);
+            self.registers.write_folded(instruction, fold, 0, results);
         }
     }
 
@@ -264,7 +283,10 @@ impl Machine {
         let group_count = if result.is_uniform { 1 } else { group_count };
         // The result is written to the spare column, which then changes places with its register.
         let out = spare.first(group_count);
-        let operand = |index: usize| registers.read(instruction.operands[index]);
+        let operand = {
+            #[inline(always)]
+            |index: usize| registers.read(instruction.operands[index])
+        };
         match instruction.operation {
             Operation::Constant(bits) => operations::fill(splat(f32::from_bits(bits)), out),
             Operation::Input(input, level) => {

@@ -10,3 +10,4 @@ mod folds;
 pub mod machine;
 mod operations;
 mod shared_folds;
+mod sums;

@@ -4,19 +4,53 @@ use super::column::{Group, Lanes};
 use crate::graph::{Binary, Unary};
 use crate::lanes::arithmetic::{self, one_if};
 use crate::lanes::{dice, exponential, splat, trigonometry};
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
-/// A loop that is written out for a whole group. It is for operations so cheap that the loop's own
-/// work would otherwise count.
+/// Loops that are written out for a whole group, and keep a uniform operand in a register. They are
+/// for operations so cheap that the loop's own work would otherwise count.
 #[inline(always)]
-fn unrolled(a: Lanes, b: Lanes, out: &mut [Group], operation: impl Fn(f32x4, f32x4) -> f32x4) {
-    for (index, out) in out.iter_mut().enumerate() {
-        let a = a.group(index);
-        let b = b.group(index);
-        out[0] = operation(a[0], b[0]);
-        out[1] = operation(a[1], b[1]);
-        out[2] = operation(a[2], b[2]);
-        out[3] = operation(a[3], b[3]);
+fn unrolled(
+    a: Lanes,
+    b: Lanes,
+    out: &mut [Group],
+    mut operation: impl FnMut(f32x4, f32x4) -> f32x4,
+) {
+    if b.is_uniform() {
+        let b = b.batch(0);
+        map_groups(
+            a.groups,
+            out,
+            #[inline(always)]
+            |a| operation(a, b),
+        );
+    } else if a.is_uniform() {
+        let a = a.batch(0);
+        map_groups(
+            b.groups,
+            out,
+            #[inline(always)]
+            |b| operation(a, b),
+        );
+    } else {
+        let a = &a.groups[..out.len()];
+        let b = &b.groups[..out.len()];
+        for index in 0..out.len() {
+            out[index][0] = operation(a[index][0], b[index][0]);
+            out[index][1] = operation(a[index][1], b[index][1]);
+            out[index][2] = operation(a[index][2], b[index][2]);
+            out[index][3] = operation(a[index][3], b[index][3]);
+        }
+    }
+}
+
+#[inline(always)]
+fn map_groups(a: &[Group], out: &mut [Group], mut operation: impl FnMut(f32x4) -> f32x4) {
+    let a = &a[..out.len()];
+    for index in 0..out.len() {
+        out[index][0] = operation(a[index][0]);
+        out[index][1] = operation(a[index][1]);
+        out[index][2] = operation(a[index][2]);
+        out[index][3] = operation(a[index][3]);
     }
 }
 
@@ -90,15 +124,23 @@ pub fn binary(operation: Binary, a: Lanes, b: Lanes, out: &mut [Group]) {
     }
 }
 
-/// Works lengths out the quick way, and tells whether any was too long for that.
+/// Works lengths out the quick way, and tells whether any may have been too long for that.
 #[inline(never)]
 fn hypot_overflows(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
-    let mut overflows = f32x4::ZERO;
-    for (index, out) in out.as_flattened_mut().iter_mut().enumerate() {
-        *out = arithmetic::hypot(x.batch(index), y.batch(index));
-        overflows |= out.simd_eq(splat(f32::INFINITY));
-    }
-    overflows.any()
+    // The bits of a length sort as it does, and those of a NaN come after those of infinity.
+    let mut longest = u32x4::ZERO;
+    unrolled(
+        x,
+        y,
+        out,
+        #[inline(always)]
+        |x, y| {
+            let length = arithmetic::hypot(x, y);
+            longest = longest.max(length.to_bits());
+            length
+        },
+    );
+    !longest.simd_lt(splat(f32::INFINITY).to_bits()).all()
 }
 
 #[inline(never)]

@@ -34,7 +34,7 @@ impl PackedBox {
 
     /// The box round four points.
     #[inline(always)]
-    fn around(points: Vec2x4) -> Self {
+    pub(super) fn around(points: Vec2x4) -> Self {
         // These hold x and y of points 0 and 1, and of points 2 and 3.
         let first_two = points.x.interleave_low(points.y);
         let last_two = points.x.interleave_high(points.y);
@@ -164,7 +164,7 @@ impl BatchBuilder {
 
 /// Loads the vectors in four slots of a column of x and a column of y.
 #[inline(always)]
-fn gather(x: &[f32], y: &[f32], [a, b, c, d]: [u32; 4]) -> Vec2x4 {
+pub(super) fn gather(x: &[f32], y: &[f32], [a, b, c, d]: [u32; 4]) -> Vec2x4 {
     // With equal lengths, one check of bounds serves both columns.
     let y = &y[..x.len()];
     let [a, b, c, d] = [a as usize, b as usize, c as usize, d as usize];

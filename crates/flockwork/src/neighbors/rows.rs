@@ -3,14 +3,15 @@
 //! There is one *row* for each agent or obstacle that any of the four lanes senses. It has that one's
 //! slot or index, its offset from each lane, and a mask of the lanes that sense it.
 
-use super::batch::Batch;
+use super::batch::{self, Batch, PackedBox};
 use super::general_scan::{NeighborQuery, Observer};
-use super::grid::{Found, Grid, WindowFinder};
+use super::grid::{Found, Grid, GridEntry, WindowFinder};
 use super::index::NeighborContext;
 use super::nearest_lanes::NearestLanes;
 use super::nearest_scan::{GUESS_PER_LAST_REACH, query_of};
 use super::perception::{NeighborFilter, Perception};
 use super::sensors::find_things;
+use crate::agents::columns::Columns;
 use crate::base::math::fast_max;
 use crate::base::simd::{Vec2x4, splat, splat_uint};
 use crate::json::name::Name;
@@ -22,10 +23,12 @@ use std::ops::Range;
 use wide::{f32x4, u32x4};
 
 /// Batches are listed until there are this many rows. A formula's columns then stay in the cache.
-const ROWS_AT_ONCE: usize = 160;
+const ROWS_AT_ONCE: usize = 192;
 /// Four agents search together if that covers at most this many squares of their search radius.
 /// Four searches of their own would cover about 24, in rows of cells as high as the radius.
 const MOST_SHARED_AREA: f32 = 32.0;
+/// The most rows that it takes to fill a group up.
+const PADDING: usize = BATCHES_PER_GROUP - 1;
 /// A batch seldom has more runs of candidates, or more obstacles in range, than this.
 const USUAL_MOST: usize = 64;
 
@@ -90,8 +93,11 @@ impl Rows {
         if self.indexes.len() < self.count + count {
             self.indexes.resize((self.count + count).next_power_of_two(), 0);
         }
-        let free = |column: &'a mut Column| {
-            &mut column.first(group_count).as_flattened_mut()[self.count..][..count]
+        let free = {
+            #[inline(always)]
+            |column: &'a mut Column| {
+                &mut column.first(group_count).as_flattened_mut()[self.count..][..count]
+            }
         };
         FreeRows {
             offset_x: free(&mut self.offset_x),
@@ -108,14 +114,9 @@ impl Rows {
         self.count += usize::from(mask.any());
     }
 
-    /// Fills the last group up with rows that belong to no lane.
+    /// Ends a batch whose rows have been padded.
     #[inline(always)]
     fn end_batch(&mut self, members: &mut Members) {
-        // Writing all three that may be needed takes no branch.
-        let mut free = self.free(&mut members.masks, BATCHES_PER_GROUP - 1);
-        free.put(0, 0, Vec2x4::ZERO, f32x4::ZERO);
-        free.put(1, 0, Vec2x4::ZERO, f32x4::ZERO);
-        free.put(2, 0, Vec2x4::ZERO, f32x4::ZERO);
         self.count = self.count.next_multiple_of(BATCHES_PER_GROUP);
         members.ends.push(self.count / BATCHES_PER_GROUP);
     }
@@ -139,6 +140,15 @@ impl Rows {
 }
 
 impl FreeRows<'_> {
+    /// Fills the last group up with rows that belong to no lane. Writing as many as may be needed
+    /// takes no branch.
+    #[inline(always)]
+    fn pad(&mut self, first: usize) {
+        self.put(first + 2, 0, Vec2x4::ZERO, f32x4::ZERO);
+        self.put(first + 1, 0, Vec2x4::ZERO, f32x4::ZERO);
+        self.put(first, 0, Vec2x4::ZERO, f32x4::ZERO);
+    }
+
     #[inline(always)]
     fn put(&mut self, row: usize, index: u32, offset: Vec2x4, mask: f32x4) {
         self.offset_x[row] = offset.x;
@@ -162,60 +172,51 @@ impl RowLister {
         debug_assert!(batches.len() <= Machine::MOST_BATCHES);
         let Search { context, neighborhood: Neighborhood { perception, sensed }, .. } = *search;
         self.rows.count = 0;
-        let mut windows = None;
+        let plain_search = match *sensed {
+            Sensed::Agents(filter) => PlainSearch::new(context, perception, filter),
+            Sensed::Obstacles(_) => None,
+        };
         let mut nearest_reach = None;
         for &slots in &batches[members.first_batch..] {
-            let query = NeighborQuery {
-                context,
-                perception,
-                batch: &Batch::of_slots(context.columns, slots),
-            };
-            let masks = &mut members.masks;
-            match *sensed {
-                Sensed::Obstacles(ref layer) => {
-                    self.list_obstacles(&query, search.obstacles, layer, masks)
-                }
-                Sensed::Agents(filter) if perception.nearest.is_some() => {
-                    self.list_nearest(&query, filter, &mut nearest_reach, masks);
-                }
-                Sensed::Agents(filter) => {
-                    let grid = context.grid(filter.set);
-                    let windows =
-                        windows.get_or_insert_with(|| WindowFinder::new(grid, perception.radius));
-                    self.list_within_radius(&query, filter, windows, masks);
-                }
+            if !plain_search
+                .as_ref()
+                .is_some_and(|plain| plain.list(slots, &mut self.rows, members))
+            {
+                self.list_batch(search, slots, &mut nearest_reach, members);
             }
-            self.rows.end_batch(members);
             if self.rows.count >= ROWS_AT_ONCE {
                 break;
             }
         }
     }
 
-    #[inline(always)]
-    fn list_within_radius(
+    #[inline(never)]
+    fn list_batch(
         &mut self,
-        query: &NeighborQuery,
-        filter: NeighborFilter,
-        windows: &WindowFinder,
-        masks: &mut Column,
+        search: &Search,
+        slots: [u32; 4],
+        nearest_reach: &mut Option<f32>,
+        members: &mut Members,
     ) {
-        let NeighborQuery { context, perception, batch } = *query;
-        let grid = context.grid(filter.set);
-        let reach = fast_max(perception.radius, grid.radius);
-        let covered = batch.area.unpack().size() / reach + 2.0;
-        if covered.x * covered.y > MOST_SHARED_AREA {
-            return self.list_apart(query, filter, masks);
+        let Search { context, neighborhood: Neighborhood { perception, sensed }, obstacles } =
+            *search;
+        let batch = &Batch::of_slots(context.columns, slots);
+        let query = &NeighborQuery { context, perception, batch };
+        let masks = &mut members.masks;
+        match *sensed {
+            Sensed::Obstacles(ref layer) => self.list_obstacles(query, obstacles, layer, masks),
+            Sensed::Agents(filter) if perception.nearest.is_some() => {
+                self.list_nearest(query, filter, nearest_reach, masks)
+            }
+            Sensed::Agents(filter)
+                if is_compact(batch.area, perception.radius, context.grid(filter.set)) =>
+            {
+                self.list_in_general(query, filter, !f32x4::ZERO, masks);
+            }
+            Sensed::Agents(filter) => self.list_apart(query, filter, masks),
         }
-        let is_plain = perception.view_threshold.is_none() && filter.except.is_none();
-        let Some(window) = windows.find(batch.area.sides).filter(|_| is_plain) else {
-            return self.list_in_general(query, filter, !f32x4::ZERO, masks);
-        };
-        for run in grid.window_runs(window) {
-            let run = run.start as usize..run.end as usize;
-            let free = self.rows.free(masks, run.len());
-            self.rows.count += list_plain_run(batch, perception.radius, grid, run, free);
-        }
+        self.rows.free(masks, PADDING).pad(0);
+        self.rows.end_batch(members);
     }
 
     /// Gives each agent of a widely spread batch a search of its own.
@@ -348,35 +349,110 @@ fn distinct_slots(batch: &Batch) -> impl Iterator<Item = (u32, f32x4)> {
     })
 }
 
-/// The commonest case: all round, with no edge in reach. Returns how many rows it has kept.
-#[inline(never)]
-fn list_plain_run(
-    batch: &Batch,
+/// Whether four agents lie close enough together to share their candidates.
+#[inline(always)]
+fn is_compact(area: PackedBox, radius: f32, grid: &Grid) -> bool {
+    let reach = fast_max(radius, grid.radius);
+    let covered = area.unpack().size() + 2.0 * reach;
+    covered.x * covered.y <= MOST_SHARED_AREA * reach * reach
+}
+
+/// The commonest search: within a radius, all round, and for all of one set.
+struct PlainSearch<'a> {
+    columns: &'a Columns,
+    grid: &'a Grid,
+    windows: WindowFinder,
     radius: f32,
-    grid: &Grid,
-    run: Range<usize>,
-    free: FreeRows,
-) -> usize {
-    // Slices of equal length let the compiler drop most checks of bounds in the loop.
-    let entries = &grid.entries[run.clone()];
-    let slots = &grid.slots[run][..entries.len()];
-    let mut free = FreeRows {
-        offset_x: &mut free.offset_x[..entries.len()],
-        offset_y: &mut free.offset_y[..entries.len()],
-        masks: &mut free.masks[..entries.len()],
-        indexes: &mut free.indexes[..entries.len()],
-    };
-    let position = batch.position;
-    let own_slots = u32x4::from_array(batch.slots);
-    let radius_squared = splat(radius * radius);
-    let mut count = 0;
-    for index in 0..entries.len() {
-        let offset = Vec2x4::splat(entries[index].position) - position;
-        let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slots[index])));
-        let mask = offset.length_squared().simd_lt(radius_squared) & !is_self;
-        // Every candidate is written, and one that no lane senses is overwritten by the next.
-        free.put(count, slots[index], offset, mask);
-        count += usize::from(mask.any());
+}
+
+impl<'a> PlainSearch<'a> {
+    fn new(
+        context: &NeighborContext<'a>,
+        perception: &Perception,
+        filter: NeighborFilter,
+    ) -> Option<Self> {
+        let is_plain = perception.nearest.is_none()
+            && perception.view_threshold.is_none()
+            && filter.except.is_none();
+        let grid = context.grid(filter.set);
+        let radius = perception.radius;
+        is_plain.then(|| Self {
+            columns: context.columns,
+            grid,
+            windows: WindowFinder::new(grid, radius),
+            radius,
+        })
     }
-    count
+
+    /// Lists the rows of a batch, unless it is widely spread or has an edge or a fold in reach.
+    #[inline(never)]
+    fn list(&self, slots: [u32; 4], rows: &mut Rows, members: &mut Members) -> bool {
+        let grid = self.grid;
+        let position = batch::gather(&self.columns.x, &self.columns.y, slots);
+        let area = PackedBox::around(position);
+        let Some(window) = self.windows.find(area.sides) else { return false };
+        if !is_compact(area, self.radius, grid) {
+            return false;
+        }
+        let mut candidate_count = 0;
+        for row in 0..window.row_count {
+            candidate_count += grid.window_run(window, row).len();
+        }
+        let mut free = rows.free(&mut members.masks, candidate_count + PADDING);
+        let observers = Observers {
+            position,
+            slots: u32x4::from_array(slots),
+            radius_squared: splat(self.radius * self.radius),
+        };
+        let mut count = 0;
+        for row in 0..window.row_count {
+            let run = grid.window_run(window, row);
+            count = observers.list(&grid.entries[run.clone()], &grid.slots[run], &mut free, count);
+        }
+        free.pad(count);
+        rows.count += count;
+        rows.end_batch(members);
+        true
+    }
+}
+
+/// The four agents of a plain search.
+struct Observers {
+    position: Vec2x4,
+    slots: u32x4,
+    radius_squared: f32x4,
+}
+
+impl Observers {
+    /// Adds the candidates that any lane senses to the `count` rows so far, and returns the new count.
+    /// It is a function of its own so that its loop has all the processor's registers.
+    #[inline(never)]
+    fn list(
+        &self,
+        entries: &[GridEntry],
+        slots: &[u32],
+        free: &mut FreeRows,
+        mut count: usize,
+    ) -> usize {
+        let Self { position, slots: own_slots, radius_squared } = *self;
+        // Slices of equal length let the compiler drop most checks of bounds in the loop.
+        let slots = &slots[..entries.len()];
+        let length = free.indexes.len();
+        let mut free = FreeRows {
+            offset_x: &mut free.offset_x[..length],
+            offset_y: &mut free.offset_y[..length],
+            masks: &mut free.masks[..length],
+            indexes: free.indexes,
+        };
+        for index in 0..entries.len() {
+            let offset = Vec2x4::splat(entries[index].position) - position;
+            let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slots[index])));
+            // A mask that is set is a NaN, which is less than nothing.
+            let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);
+            // Every candidate is written, and one that no lane senses is overwritten by the next.
+            free.put(count, slots[index], offset, mask);
+            count += usize::from(mask.any());
+        }
+        count
+    }
 }

@@ -67,20 +67,29 @@ impl Listed<'_> {
     /// The quick way, for a value that is in a column.
     #[inline(never)]
     fn gather(self, column: &[f32], out: &mut [Group]) {
-        let read = |index: u32| column[index as usize];
-        match self {
-            Self::ByLane(indexes) => {
-                for (out, &[a, b, c, d]) in
-                    out.as_flattened_mut().iter_mut().zip(indexes.as_chunks().0)
-                {
-                    *out = f32x4::from_array([read(a), read(b), read(c), read(d)]);
-                }
+        let (Self::ByLane(indexes) | Self::ByRow(indexes)) = self;
+        let (fours, _) = indexes.as_chunks::<4>();
+        if let Self::ByRow(_) = self {
+            let fours = &fours[..out.len()];
+            for group in 0..out.len() {
+                let [a, b, c, d] = fours[group];
+                out[group][0] = splat(column[a as usize]);
+                out[group][1] = splat(column[b as usize]);
+                out[group][2] = splat(column[c as usize]);
+                out[group][3] = splat(column[d as usize]);
             }
-            Self::ByRow(indexes) => {
-                for (out, &[a, b, c, d]) in out.iter_mut().zip(indexes.as_chunks().0) {
-                    *out = [splat(read(a)), splat(read(b)), splat(read(c)), splat(read(d))];
-                }
-            }
+            return;
+        }
+        let out = out.as_flattened_mut();
+        let fours = &fours[..out.len()];
+        for batch in 0..out.len() {
+            let [a, b, c, d] = fours[batch];
+            out[batch] = f32x4::from_array([
+                column[a as usize],
+                column[b as usize],
+                column[c as usize],
+                column[d as usize],
+            ]);
         }
     }
 

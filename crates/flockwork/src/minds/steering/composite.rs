@@ -152,35 +152,42 @@ impl Composite {
         count: usize,
         evaluator: &Evaluator,
     ) -> RuleShare {
-        let finite_or_zero =
-            |vector: Vec2x4| Vec2x4::select(is_finite(vector), vector, Vec2x4::ZERO);
         let RuleOutputs { step, weight } = formulas.rules[index];
         let steps = step.map(|step| evaluator.read(&formulas.formulas, step));
         let weights = weight.map(|weight| evaluator.read(&formulas.formulas, weight));
-        let mut share =
-            RuleShare { raw_move: Vec2x4::ZERO, weight: fixed_weight, weighted: Vec2x4::ZERO };
-        // The first batch comes last, so that it is the one left in `share`.
+        let weight_of = {
+            #[inline(always)]
+            |batch: usize| {
+                if let Some(weights) = weights { weights.batch(batch).x } else { fixed_weight }
+            }
+        };
+        let mut weighted = Vec2x4::ZERO;
+        // The first batch comes last, so that it is the one left in `weighted`.
         for batch in (0..count.min(BATCHES_PER_BLOCK)).rev() {
-            if let Some(weights) = weights {
-                share.weight = finite_or_zero(weights.batch(batch)).x;
-            }
-            if let Some(steps) = steps {
-                share.raw_move = finite_or_zero(steps.batch(batch));
-                share.weighted = finite_or_zero(share.raw_move * share.weight);
+            let step = if let Some(steps) = steps {
+                steps.batch(batch)
             } else {
-                share.raw_move = self.moves[batch];
-                share.weighted = finite_or_zero(share.raw_move.at_most_unit() * share.weight);
-            }
-            self.totals[batch] = self.totals[batch] + share.weighted;
+                self.moves[batch].at_most_unit()
+            };
+            weighted = finite_or_zero(step * weight_of(batch));
+            self.totals[batch] = self.totals[batch] + weighted;
         }
-        share
+        let raw_move = steps.map_or(self.moves[0], |steps| finite_or_zero(steps.batch(0)));
+        let weight = finite_or_zero(Vec2x4 { x: weight_of(0), y: f32x4::ZERO }).x;
+        RuleShare { raw_move, weight, weighted }
     }
+}
+
+#[inline(always)]
+fn finite_or_zero(vector: Vec2x4) -> Vec2x4 {
+    let mask = is_finite(vector);
+    Vec2x4 { x: vector.x & mask, y: vector.y & mask }
 }
 
 /// The sum of some weighted moves times `drive`, held to [`FASTEST_WANTED`].
 #[inline(always)]
 fn within_reason(total: Vec2x4, drive: f32) -> Vec2x4 {
-    let total = Vec2x4::select(is_finite(total), total, Vec2x4::ZERO);
+    let total = finite_or_zero(total);
     let longer_axis = total.x.abs().fast_max(total.y.abs());
     total * (splat(FASTEST_WANTED) / longer_axis).fast_min(splat(drive))
 }

@@ -75,6 +75,14 @@ impl WindowFinder {
 }
 
 impl Grid {
+    /// The run of entries in one row of a window.
+    #[inline(always)]
+    pub fn window_run(&self, window: Window, row: u32) -> Range<usize> {
+        let first_cell = (window.first_cell + row * self.x_axis.cell_count as u32) as usize;
+        let end = self.cell_starts[first_cell + window.column_count as usize];
+        self.cell_starts[first_cell] as usize..end as usize
+    }
+
     /// The run of entries in each row of a window.
     #[inline(always)]
     pub fn window_runs(&self, window: Window) -> impl Iterator<Item = Range<u32>> {
