@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "./process.js";
+import * as models from "./reference-models.js";
 
 await import("./build.js");
 /** @type {typeof import("../www/api/index.js")} */
@@ -16,6 +17,13 @@ const ALL_SEE_ALL_NOISE = 2;
 
 const COUZIN_PLAN = { warmup: 1500, ticks: 2500 };
 const COUZIN_SEEDS = 10;
+
+const SWARMALATOR_STATES = [
+  { J: 0.1, K: 1 },
+  { J: 0.1, K: -1 },
+  { J: 1, K: 0 },
+  { J: 1, K: -0.75 },
+];
 
 /**
  * Prints the polarization of a Vicsek scene at each level of noise.
@@ -48,6 +56,48 @@ async function reportCouzin({ label, set }) {
   console.log(`couzin, ${label}, polarization/rotation for seeds 1 to ${COUZIN_SEEDS}: ${results.join(" ")}`);
 }
 
+/**
+ * The mean of some values, and their range.
+ * @param {number[]} values
+ * @param {number} digits
+ */
+function summary(values, digits = 0) {
+  const [mean, least, most] = [models.mean(values), Math.min(...values), Math.max(...values)].map((value) =>
+    value.toFixed(digits),
+  );
+  return `${mean} (${least} to ${most}, ${values.length} seeds)`;
+}
+
+/** Prints the figures of the models that are written as formulas. */
+async function reportModels() {
+  console.log(`well-mixed epidemic, share ever sick: ${summary(await models.wellMixedEpidemic(createWorld), 3)}`);
+
+  const outbreaks = await models.epidemic(createWorld);
+  const headCounts = new Set(outbreaks.flatMap((run) => run.headCounts));
+  console.log(`epidemic, immune: ${summary(outbreaks.map((run) => run.immune))}, head counts: ${[...headCounts]}`);
+
+  for (const params of SWARMALATOR_STATES) {
+    const state = await models.swarmalators(createWorld, params);
+    const figures = Object.entries(state).map(([name, value]) => `${name} ${value.toFixed(3)}`);
+    console.log(`swarmalators, J ${params.J}, K ${params.K}: ${figures.join(", ")}`);
+  }
+
+  const pastures = await models.ecosystem(createWorld);
+  console.log(`ecosystem, sheep: ${summary(pastures.map((run) => run.sheep))}`);
+  console.log(`ecosystem, wolves: ${summary(pastures.map((run) => run.wolves))}`);
+
+  for (const keenness of [1, 0]) {
+    const colonies = await models.ants(createWorld, keenness);
+    const totals = new Set(colonies.flatMap((run) => run.totals));
+    const harvest = summary(colonies.map((run) => run.harvest));
+    console.log(`ants, keenness ${keenness}, harvest: ${harvest}, totals of food: ${[...totals]}`);
+  }
+
+  const rooms = await models.door(createWorld);
+  const flows = rooms.map((run) => run.flow);
+  console.log(`door, people a second: ${summary(flows, 2)}, left inside: ${summary(rooms.map((run) => run.stuck))}`);
+}
+
 await reportVicsek("vicsek", "vicsek", VICSEK_NOISES);
 const allSeeAll = await parseScene("vicsek");
 allSeeAll.prefabs.particle.steering.neighborRadius = ALL_SEE_ALL_RADIUS;
@@ -57,3 +107,5 @@ const { presets } = await parseScene("couzin");
 const [swarm, , parallel] = presets;
 const unaligned = { label: "Parallel, from random headings", set: { ...parallel.set, "/spawn": swarm.set["/spawn"] } };
 for (const preset of [...presets, unaligned]) await reportCouzin(preset);
+
+await reportModels();

@@ -19,7 +19,8 @@ macro_rules! files {
 
 pub const SCENES: &[Builtin] = files!("", ".json":
     "three-flocks", "flock-steps", "deer", "meadow", "swarm", "menagerie", "predator",
-    "murmuration", "vicsek", "couzin",
+    "murmuration", "vicsek", "couzin", "epidemic", "ecosystem", "ants", "swarmalators", "door",
+    "fireflies", "lanes", "leaders",
 );
 
 pub const TREES: &[Builtin] = files!("assets/", ".behavior":
