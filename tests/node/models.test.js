@@ -184,14 +184,22 @@ describe("captions", () => {
       assert.ok(mean(series(world, 10, "progress")) < 0.9 * progress);
     }));
 
-  test("a group goes where its informed tenth wants, unless they do not care", () =>
+  test("a group goes where its informed tenth wants", () =>
     onEachSeed("leaders", 5, (world, choose) => {
       assert.ok(after(world, 80, "mean('followers', direction.x)") > 0.85);
       choose("North");
       assert.ok(after(world, 80, "mean('followers', direction.y)") > 0.85);
-      choose("Indifferent");
-      assert.ok(after(world, 40, "accuracy") < 0.85);
     }));
+
+  test("a group whose informed do not care stays in line, and goes with or against their bearing", async () => {
+    const accuracies = [];
+    await onEachSeed("leaders", 12, (world, choose) => {
+      choose("Indifferent");
+      accuracies.push(after(world, 80, "accuracy"));
+      assert.ok(world.metrics().polarization > 0.9);
+    });
+    assert.ok(Math.min(...accuracies) < -0.5 && Math.max(...accuracies) > 0.5, String(accuracies));
+  });
 });
 
 describe("controls", () => {

@@ -37,9 +37,11 @@ async function reopened(world, agents) {
 
 test("an untouched world gives its plain scene, also after it has run or respawned", async () => {
   const withCommands = { spawn: [{ prefab: "yellowDeer" }], commands: ["loadTestData", "spawnPrefab deer 3"] };
+  // In these, agents may be born or change their prefab on the first ticks, and then the two scenes must differ.
+  const changing = ["epidemic", "ecosystem", "swarmalators", "fireflies"];
   for (const scene of [...scenes, withCommands]) {
     const world = await createWorld(scene);
-    world.step(2);
+    if (!changing.includes(scene)) world.step(2);
     assert.deepEqual(world.scene({ agents: "living" }), world.scene());
     world.set("/dt", 0.02);
     assert.deepEqual(world.scene({ agents: "living" }), world.scene());
