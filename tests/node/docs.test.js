@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
 import { createWorld, parseScene, scenes } from "flockwork";
@@ -46,6 +47,58 @@ test("the docs have each rule with a figure, each setting, each command and each
   )) {
     assert.match(read("docs/api.md"), new RegExp(`\`(await )?${member}[\`(]`));
   }
+});
+
+/** Checks that a scene opens, and runs for a while with nothing to say. */
+async function assertRunsQuietly(scene, name) {
+  const world = await createWorld(scene, { seed: 1 });
+  world.step(300);
+  world.measures();
+  assert.deepEqual(world.messages(), [], name);
+  world.free();
+}
+
+/** Lays `changes` over `base` key by key. A list is replaced whole. */
+function overlaid(base, changes) {
+  const isTable = (value) => value?.constructor === Object;
+  if (!isTable(base) || !isTable(changes)) return changes;
+  const changed = Object.entries(changes).map(([key, value]) => [key, overlaid(base[key], value)]);
+  return { ...base, ...Object.fromEntries(changed) };
+}
+
+test("the scenes and figures of the pages on models run without messages", async () => {
+  for (const page of ["README.md", "docs/own-model.md", "docs/models.md"]) {
+    for (const { language, title, code } of blocksOf(page)) {
+      if (language === "json") await assertRunsQuietly(title ? read(title) : code, title || code);
+    }
+  }
+  await assertRunsQuietly(read("scenes/figures/formula.json"), "formula");
+});
+
+test("the tutorial's listings add up to each of its figures, and to its finished scene", () => {
+  const modelOf = ({ version, seed, caption, legend, sliders, ...model }) => model;
+  const listings = blocksOf("docs/own-model.md").filter(({ language }) => language === "json");
+  const finished = listings.pop();
+  let scene = {};
+  for (const { title, code } of listings) {
+    scene = overlaid(scene, JSON.parse(code));
+    assert.deepEqual(modelOf(JSON.parse(read(title))), modelOf(scene), title);
+    assert.ok(read("docs/own-model.md").includes(`<!-- figure: ${basename(title, ".json")} -->`), title);
+  }
+  assert.deepEqual(JSON.parse(finished.code), scene);
+});
+
+test("the reference on models has each function, each built-in name and each key", async () => {
+  const reference = read("docs/models.md");
+  const world = await createWorld({ prefabs: { probe: { update: [{ when: "true" }] } } });
+  const { functions, names } = world._formulaWords("/prefabs/probe/update/0/when");
+  assert.ok(functions.includes("laplacian") && names.includes("heading"));
+  for (const name of functions) assert.ok(reference.includes(`\`${name}(`), name);
+  const keys = ["Step", "Offspring", "Sense", "Patches"].flatMap((part) =>
+    Object.keys(schema.definitions[part].properties),
+  );
+  const bareNames = names.filter((name) => !name.startsWith("other."));
+  for (const word of [...bareNames, ...keys]) assert.ok(reference.includes(`\`${word}\``), word);
 });
 
 test("the schema accepts every built-in scene, as written and as filled in, and refuses a misspelt key", async () => {
