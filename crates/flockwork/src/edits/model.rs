@@ -140,9 +140,7 @@ pub fn starting_values_of_spawn(
     let mut vars = prefab.vars.clone();
     for (name, formula) in given.iter() {
         if vars.get(name).is_none() {
-            return Err(Error::unknown("var of that prefab called", name, &mut vars.names()))
-                .within(name)
-                .within("vars");
+            return Err(Error::unknown("var", name, &mut vars.names())).within(name).within("vars");
         }
         vars.put(name, formula.clone());
     }

@@ -93,9 +93,12 @@ impl Search<'_> {
     }
 }
 
-fn no_room(count: usize, would_fit: usize) -> Error {
-    let cause =
-        format!("There is no room there for {count} without overlap: about {would_fit} would fit.");
+fn no_room(spawn: &SpacedSpawn, would_fit: usize) -> Error {
+    let manner = if spawn.spacing > 0.0 { "at that spacing" } else { "without overlap" };
+    let cause = format!(
+        "There is no room there for {} {manner}: about {would_fit} would fit.",
+        spawn.count
+    );
     Error::new(ErrorCode::NoRoom, cause).within("count")
 }
 
@@ -140,7 +143,7 @@ fn find_places(
         && estimate > TRUSTED_ESTIMATE
         && count > estimate + estimate / ESTIMATE_SLACK_ONE_IN
     {
-        return Err(no_room(count, estimate));
+        return Err(no_room(&spawn, estimate));
     }
     let is_spiral = gathers && !squeezes && matches!(region, Region::Point(_));
     let mut search = Search {
@@ -163,7 +166,7 @@ fn find_places(
         };
         let place = search.find(&mut streams(index), &mut has_room);
         // A tenth fewer than fitted this time are likely to fit with any seed.
-        let place = place.ok_or_else(|| no_room(count, index - index / 10))?;
+        let place = place.ok_or_else(|| no_room(&spawn, index - index / 10))?;
         if spacing > 0.0 && !squeezes {
             siblings.insert(Disc { center: place, radius, slot: None });
         }

@@ -59,7 +59,11 @@ pub fn unused_labels(state: &State) -> Vec<String> {
     let of_prefabs: Vec<Name> = prefabs.flat_map(|prefab| prefab.settings.groups).collect();
     let of_spawns = state.scene.spawn.iter().flat_map(|spawn| spawn.groups.iter().flatten());
     let mut known = state.labels();
-    known.extend(of_prefabs.iter().chain(of_spawns).map(Name::as_str));
+    for label in of_prefabs.iter().chain(of_spawns) {
+        if !known.contains(&label.as_str()) {
+            known.push(label);
+        }
+    }
     let warning = |label: &Name| {
         let advice = suggest(label, &mut known.iter().copied());
         format!(

@@ -4,11 +4,11 @@ use super::bounds::{BoundsSettings, Edge};
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
 use crate::json::quantity::{Point, Positive, check_rectangle};
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
-/// A width counts as a whole number of cells if it is this share of itself away from that. It lets
-/// a width of 3 hold thirty cells of 0.1, and one of 10 three cells of 3.333333.
-const FIT_TOLERANCE: f64 = 1e-6;
+/// A width counts as a whole number of cells if it is this share of a cell away from that. It lets a
+/// width of 3 hold thirty cells of 0.1, and one of 10 thirty cells of 0.333333.
+const FIT_TOLERANCE: f64 = 1e-4;
 
 /// Where the cells lie. They are numbered row by row from the lower left.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,19 +41,22 @@ impl PatchGrid {
         let [min, max] = match corners {
             [Some(min), Some(max)] => [min, max],
             [None, None] if bounds.edge != Edge::Open => [bounds.min, bounds.max],
+            [None, None] => {
+                return Err(Error::invalid(
+                    "In a world with no bounds, patches need \"min\" and \"max\".",
+                )
+                .within("min"));
+            }
             [min, _] => {
-                let cause =
-                    "Give both \"min\" and \"max\", or neither in a world that has walls or wraps.";
-                return Err(Error::invalid(cause).within(if min.is_some() {
-                    "max"
-                } else {
-                    "min"
-                }));
+                let missing = if min.is_some() { "max" } else { "min" };
+                return Err(
+                    Error::invalid("Give both \"min\" and \"max\", or neither.").within(missing)
+                );
             }
         };
         check_rectangle(min, max)?;
         let exact_counts = (max.precise() - min.precise()) / size.precise();
-        let counts = (exact_counts * (1.0 - FIT_TOLERANCE)).ceil();
+        let counts = (exact_counts - FIT_TOLERANCE).ceil().max(DVec2::ONE);
         let values = counts.x * counts.y * var_count.max(1) as f64;
         limits::PATCH_VALUES.check(values as u64).within("size")?;
 
@@ -62,7 +65,7 @@ impl PatchGrid {
             return Err(Error::invalid("In a wrapped world, the patches cover just the bounds.")
                 .within("min"));
         }
-        if wraps && counts.cmpgt(exact_counts * (1.0 + FIT_TOLERANCE)).any() {
+        if wraps && counts.cmpgt(exact_counts + FIT_TOLERANCE).any() {
             let cause =
                 "In a wrapped world, the width and the height must be whole numbers of cells.";
             return Err(Error::invalid(cause).within("size"));

@@ -122,7 +122,7 @@ impl ArchetypeFormulas {
                 ..Self::default()
             });
         if let Some(tree) = tree {
-            let prefix = format!("the tree {}, ", quoted(&tree.name));
+            let prefix = format!("a node of the tree {}, ", quoted(&tree.name));
             formulas.add_leaves(
                 tree,
                 &archetype.prefab,
@@ -141,22 +141,28 @@ impl ArchetypeFormulas {
         usage: &mut Usage,
     ) {
         for (leaf, action) in tree.tree.actions() {
-            let compiled = match action {
+            let context = Context { leaf: Some(leaf), ..context };
+            let (compiled, node) = match action {
                 Action::Check(formula) => {
-                    let pointer = format!("/node/{leaf}/formula");
-                    Formulas::single(formula, &pointer, Type::Number, context, usage)
-                        .map(|formulas| Some(LeafFormulas::Check(formulas)))
+                    let formulas =
+                        Formulas::single(formula, "/formula", Type::Number, context, usage);
+                    (
+                        formulas.map(|formulas| Some(LeafFormulas::Check(formulas))),
+                        format!("The check of {}", quoted(&formula.text())),
+                    )
                 }
                 Action::Steer { steering, .. } => {
-                    let formulas =
-                        RuleFormulas::new(steering, &format!("/node/{leaf}"), context, usage);
-                    formulas.map(|formulas| formulas.map(Rc::new).map(LeafFormulas::Steer))
+                    let formulas = RuleFormulas::new(steering, "", context, usage);
+                    (
+                        formulas.map(|formulas| formulas.map(Rc::new).map(LeafFormulas::Steer)),
+                        "A \"steer\" node".to_owned(),
+                    )
                 }
-                _ => Ok(None),
+                _ => continue,
             };
             let compiled = compiled.unwrap_or_else(|error| {
                 self.warnings.push(format!(
-                    "A node of the tree {} fails for {}: {error}",
+                    "{node} in the tree {} fails for {}: {error}",
                     quoted(&tree.name),
                     quoted(prefab)
                 ));

@@ -33,7 +33,7 @@ struct Area {
     radius: f32,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Occupancy {
     discs: DiscHash,
     areas: Vec<Area>,
@@ -46,20 +46,15 @@ pub struct Occupancy {
 
 impl Occupancy {
     pub fn new(residents: Residents) -> Self {
-        let mut occupancy = Self::default();
-        occupancy.reset(residents);
-        occupancy
-    }
-
-    /// Starts again with other residents, and keeps its memory.
-    pub fn reset(&mut self, residents: Residents) {
-        self.discs.clear();
-        self.areas.clear();
-        self.resident_count = residents.columns.len();
-        self.radii.clear();
-        self.radii
-            .extend(residents.archetypes.iter().map(|archetype| archetype.settings.solid_radius()));
-        self.largest_radius = self.radii.iter().flatten().copied().reduce(f32::max);
+        let archetypes = residents.archetypes.iter();
+        let radii: Vec<_> = archetypes.map(|archetype| archetype.settings.solid_radius()).collect();
+        Self {
+            discs: DiscHash::default(),
+            areas: Vec::new(),
+            resident_count: residents.columns.len(),
+            largest_radius: radii.iter().flatten().copied().reduce(f32::max),
+            radii,
+        }
     }
 
     pub fn place(&mut self, center: Vec2, radius: f32) {

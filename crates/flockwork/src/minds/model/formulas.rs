@@ -1,7 +1,7 @@
 //! Compiles formulas that are worked out together, so that one pass over a sense serves them all.
 
 use super::input::{AgentValue, Input, MemberSet};
-use super::scope::{Context, ModelScope, Reads};
+use super::scope::{Context, ModelScope, Purpose, Reads};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::formula::Formula;
@@ -115,11 +115,14 @@ impl<'a> FormulaBuilder<'a> {
             } else {
                 format!(" at {}{pointer}", self.context.prefix)
             };
+            let outcome = if self.context.purpose == Purpose::Tick {
+                "was left out"
+            } else {
+                "counts as 0, or as no term of a sum"
+            };
             let text = quoted(&formula.text());
-            format!(
-                "The formula {text}{place} gave a value that is not finite, which was left out."
-            )
-            .into()
+            format!("The formula {text}{place} gave a value that is not finite, which {outcome}.")
+                .into()
         });
         self.outputs.push((compiled, warning));
         OutputId(self.outputs.len() - 1)

@@ -6,13 +6,14 @@ use super::formulas::{FormulaBuilder, Formulas, OutputId, Usage};
 use super::input::Input;
 use super::scope::Context;
 use super::settings::{Offspring, Step};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::json::table::Table;
 use flockwork_formula::{Binary, Compiled, Graph, Level, Node, Scope, Type, Unary, Value};
+use flockwork_reader::names::{quoted, suggest};
 
 /// The number of the roll that decides a rate. The formula's own rolls are counted from 0.
 const RATE_ROLL: u32 = u32::MAX;
@@ -266,9 +267,12 @@ impl StepCompiler<'_> {
             } else {
                 let position = (holder == Holder::Agents).then_some("position");
                 let mut known = settable.iter().map(String::as_str).chain(position);
-                return Err(
-                    Error::unknown("var to set called", key, &mut known).at_pointer(&pointer)
+                let cause = format!(
+                    "{} cannot be set here, since it is not under \"vars\".{}",
+                    quoted(key),
+                    suggest(key, &mut known)
                 );
+                return Err(Error::new(ErrorCode::UnknownName, cause).at_pointer(&pointer));
             }
         }
         Ok(())
@@ -338,12 +342,8 @@ impl StepCompiler<'_> {
             let Some(var) = index_in(&declarations.agent_vars, name)
                 .filter(|_| known.iter().any(|var| var == name))
             else {
-                return Err(Error::unknown(
-                    "var of that prefab called",
-                    name,
-                    &mut known.iter().map(String::as_str),
-                )
-                .at_pointer(&pointer));
+                return Err(Error::unknown("var", name, &mut known.iter().map(String::as_str))
+                    .at_pointer(&pointer));
             };
             vars.push(VarWrite { var, value: builder.add(formula, &pointer, Type::Number)? });
         }

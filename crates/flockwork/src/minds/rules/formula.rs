@@ -1,6 +1,7 @@
 //! The rule whose move a user writes.
 
 use super::context::{RuleContext, Steer};
+use crate::base::simd::Vec2x4;
 use crate::json::formula::Formula;
 
 rule! {
@@ -16,5 +17,7 @@ rule! {
 
 impl Steer for FormulaRule {
     /// The composite works out all the formulas of a mind together, and takes this move from there.
-    fn steer(&self, _: &mut RuleContext) {}
+    fn steer(&self, context: &mut RuleContext) {
+        context.steer_each_batch(|_, _| Vec2x4::ZERO);
+    }
 }

@@ -1,19 +1,27 @@
 //! Finds room for the solid agents that steps have moved, enlarged or made.
 
 use super::fates::Fates;
+use crate::neighbors::grid::{Grid, SearchRadii};
+use crate::space::bounds::Aabb;
+use crate::space::disc_hash::{Disc, DiscHash};
 use crate::space::environment::Environment;
-use crate::state::occupancy::{Occupancy, Residents};
+use crate::state::occupancy::Residents;
 use crate::step::collision::clearance::clearance;
 use glam::Vec2;
-use std::cell::RefCell;
+use std::ops::ControlFlow::{Break, Continue};
 
 #[derive(Default)]
 pub struct SolidPlacer {
-    /// A search for a place takes a test that changes nothing, but this fills itself as it is asked.
-    occupancy: RefCell<Occupancy>,
+    /// All agents as the move has left them. It is built when a tick first puts one down.
+    grid: Grid,
     has_begun: bool,
+    /// By archetype: the radius of its body, if that is solid.
+    radii: Vec<Option<f32>>,
+    largest_radius: f32,
     /// By slot: whether the agent is to be put down anew, and so is in nobody's way where it was.
     is_lifted: Vec<bool>,
+    /// Those that have been put down on this tick.
+    placed: DiscHash,
 }
 
 impl SolidPlacer {
@@ -38,24 +46,65 @@ impl SolidPlacer {
         environment: &Environment,
     ) -> Option<Vec2> {
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.occupancy.get_mut().reset(residents);
+            self.read_in(residents);
         }
-        let bounds = &environment.bounds;
-        let is_in_the_way =
-            |slot: usize| !fates.is_dead(slot) && self.is_lifted.get(slot) != Some(&true);
-        let has_room = |place: Vec2| {
-            let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
-            self.occupancy.borrow_mut().is_clear(place, residents, &needed, &is_in_the_way)
-        };
+        let has_room = |place: Vec2| self.has_room(place, radius, residents, fates);
         let place = environment
             .terrain(radius)
-            .nearest_free_place(bounds.confine(wanted, radius), &has_room)?;
+            .nearest_free_place(residents.bounds.confine(wanted, radius), &has_room)?;
         self.occupy(place, radius);
         Some(place)
     }
 
     /// Notes a body that stands somewhere, with room or without.
-    pub fn occupy(&mut self, place: Vec2, radius: f32) {
-        self.occupancy.get_mut().place(place, radius);
+    pub fn occupy(&mut self, center: Vec2, radius: f32) {
+        self.placed.insert(Disc { center, radius, slot: None });
+    }
+
+    fn read_in(&mut self, Residents { columns, archetypes, bounds }: Residents) {
+        self.placed.clear();
+        self.radii.clear();
+        self.radii.extend(archetypes.iter().map(|archetype| archetype.settings.solid_radius()));
+        self.largest_radius = self.radii.iter().flatten().copied().fold(0.0, f32::max);
+        let everyone = 0..columns.len();
+        let members = std::slice::from_ref(&everyone);
+        self.grid.build(
+            columns,
+            members,
+            SearchRadii::default().grid_radius(columns, members),
+            bounds,
+        );
+    }
+
+    fn has_room(
+        &self,
+        place: Vec2,
+        radius: f32,
+        Residents { columns, bounds, .. }: Residents,
+        fates: &Fates,
+    ) -> bool {
+        let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
+        let is_apart = |center: Vec2, other_radius: f32| {
+            bounds.offset(place, center).length() >= needed(other_radius)
+        };
+        let is_in_the_way = |entry: usize| {
+            let slot = self.grid.slots[entry] as usize;
+            self.radii[columns.archetype_of(slot)].is_some_and(|other_radius| {
+                !is_apart(self.grid.entries[entry].position, other_radius)
+                    && !fates.is_dead(slot)
+                    && self.is_lifted.get(slot) != Some(&true)
+            })
+        };
+        let search = self.grid.try_for_each_run(
+            Aabb::point(place),
+            needed(self.largest_radius),
+            |mut run| {
+                if run.any(is_in_the_way) { Break(()) } else { Continue(()) }
+            },
+        );
+        search.is_continue()
+            && self
+                .placed
+                .all_near(place, bounds, &needed, &|disc| is_apart(disc.center, disc.radius))
     }
 }

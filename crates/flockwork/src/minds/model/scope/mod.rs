@@ -48,6 +48,8 @@ pub struct Context<'a> {
     pub claim: Option<usize>,
     /// Whether it is worked out for each child of a `spawn`.
     pub is_for_children: bool,
+    /// For a formula in a tree, the index of its leaf. Its pointer starts at that leaf.
+    pub leaf: Option<u32>,
     /// What messages put before its pointer, such as `/prefabs/wolf`.
     pub prefix: &'a str,
 }
@@ -63,6 +65,7 @@ impl<'a> Context<'a> {
             purpose: Purpose::Tick,
             claim: None,
             is_for_children: false,
+            leaf: None,
             prefix: "",
         }
     }
@@ -412,6 +415,9 @@ impl Scope for ModelScope<'_> {
         for half in 0..2 {
             let mut place = Digest::default();
             place.text(self.pointer);
+            if let Some(leaf) = self.context.leaf {
+                place.word(leaf.into());
+            }
             place.word(u64::from(roll) << 1 | half);
             let salt = self.input(Input::Salt(place.finish()), Level::Uniform, graph);
             key = graph.binary(Binary::Stir, key, salt);
