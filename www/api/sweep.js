@@ -1,7 +1,9 @@
-// Runs a scene for each value of one setting, and averages its metrics.
+// Runs a scene for each value of one setting, and averages its metrics and its measures.
 import { expectInteger, expectString, invalidValue, readOptions } from "./arguments.js";
 import { cloneJson } from "./clone-json.js";
 import { createWorld } from "./create.js";
+import { measureValues } from "./measure-values.js";
+import { startWithParams } from "./starting-params.js";
 import { TimeSlicer } from "./time-slicer.js";
 
 /** @import * as T from "./types.js" */
@@ -15,6 +17,10 @@ const METRIC_NAMES = /** @type {const} */ ([
   "clusters",
   "count",
 ]);
+
+/** A row has these keys of its own, so a measure with such a name is called `measures.NAME` there. */
+const ROW_KEYS = ["value", "spread"];
+const PARAM_POINTER = /^\/params\/(?<name>[^/]+)$/;
 
 const PLAN_KEYS = [
   "pointer",
@@ -40,7 +46,10 @@ const DEFAULT_SAMPLE_INTERVAL = 10;
 const MAX_SEED_COUNT = 10_000;
 const MAX_TICKS = 1e7;
 
-/** @typedef {Record<(typeof METRIC_NAMES)[number], number>} MetricValues */
+/**
+ * The metrics, and the scene's measures by their names. A measure takes the place of a metric of its name.
+ * @typedef {Record<(typeof METRIC_NAMES)[number], number> & Record<string, any>} MetricValues
+ */
 
 /**
  * The means over all seeds for one value. `spread` has the sample standard deviations of the
@@ -56,7 +65,7 @@ const MAX_TICKS = 1e7;
  * @property {number} [ticks] The length of a run, warm-up included; 1,000 after the warm-up unless given.
  * @property {number} [warmup] The first ticks, which are not measured; a third of `ticks` unless given.
  * @property {number} [every] The ticks between two measurements; 10 unless given.
- * @property {string} [group] Whom to measure; everyone unless given.
+ * @property {string} [group] Whom the metrics are of; everyone unless given.
  * @property {(fraction: number, rows: SweepRow[]) => void} [onProgress] It is also given the rows so far.
  * @property {AbortSignal} [signal]
  */
@@ -86,6 +95,9 @@ export async function sweep(scene, plan) {
   const startWorld = (seed) => createWorld(scene, { seed, brains, actions, signal });
   /** @param {unknown} value */
   const settingsFor = (value) => Object.fromEntries(pointers.map((pointer) => [pointer, value]));
+  const paramNames = pointers.flatMap((pointer) => pointer.match(PARAM_POINTER)?.groups?.name ?? []);
+  /** @param {unknown} value */
+  const paramsFor = (value) => Object.fromEntries(paramNames.map((name) => [name, value]));
 
   // Every value is tried first, so that a bad one is reported now and not after the runs before it.
   const trialWorld = await startWorld(0);
@@ -110,7 +122,7 @@ export async function sweep(scene, plan) {
       return slicer.ticksPerCheckpoint;
     };
     for (const seed of seeds) {
-      const world = await startWorld(seed);
+      const world = await startWithParams(await startWorld(seed), paramsFor(value), signal);
       try {
         world.set(settingsFor(value));
         runMeans.push(meanOf(await sampleRun(world, sampling, nextBatchSize)));
@@ -168,19 +180,34 @@ async function sampleRun(world, { ticks, warmup, every, group }, nextBatchSize) 
   const samples = [];
   do {
     await runUntil(Math.min(tick + every, ticks));
-    samples.push(world.metrics(group));
+    samples.push(takeSample(world, group));
   } while (tick < ticks);
   return samples;
 }
 
-/** @param {(name: keyof MetricValues) => number} compute */
-function mapMetrics(compute) {
-  return /** @type {MetricValues} */ (Object.fromEntries(METRIC_NAMES.map((name) => [name, compute(name)])));
+/**
+ * @param {World} world
+ * @param {string} [group]
+ */
+function takeSample(world, group) {
+  const metrics = world.metrics(group);
+  const entries = METRIC_NAMES.map((name) => /** @type {[string, number]} */ ([name, metrics[name]]));
+  for (const [name, value] of measureValues(world))
+    entries.push([ROW_KEYS.includes(name) ? `measures.${name}` : name, value]);
+  return /** @type {MetricValues} */ (Object.fromEntries(entries));
+}
+
+/**
+ * @param {MetricValues} sample It gives the names.
+ * @param {(name: string) => number} compute
+ */
+function mapMetrics(sample, compute) {
+  return /** @type {MetricValues} */ (Object.fromEntries(Object.keys(sample).map((name) => [name, compute(name)])));
 }
 
 /** @param {MetricValues[]} samples */
 function meanOf(samples) {
-  return mapMetrics((name) => samples.reduce((sum, sample) => sum + sample[name], 0) / samples.length);
+  return mapMetrics(samples[0], (name) => samples.reduce((sum, sample) => sum + sample[name], 0) / samples.length);
 }
 
 /**
@@ -189,7 +216,7 @@ function meanOf(samples) {
  */
 function standardDeviationOf(samples) {
   const mean = meanOf(samples);
-  return mapMetrics((name) => {
+  return mapMetrics(mean, (name) => {
     const sumOfSquares = samples.reduce((sum, sample) => sum + (sample[name] - mean[name]) ** 2, 0);
     return Math.sqrt(sumOfSquares / Math.max(1, samples.length - 1));
   });

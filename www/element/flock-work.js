@@ -9,7 +9,7 @@ import { LayoutObserver } from "./layout-observer.js";
 import { PageFunctions } from "./page-functions.js";
 import { listenToPointer } from "./pointer.js";
 import { createWorldFor, watchInlineScene } from "./scene-source.js";
-import { summarizeScene } from "./scene-summary.js";
+import { countAgents, summarizeScene } from "./scene-summary.js";
 import { advanceToStage, applyFirstStage, reachedStageIndex } from "./stages.js";
 import { adoptStyles, createCanvas, renderFigure } from "./template.js";
 import { WorldHolder } from "./world-holder.js";
@@ -25,7 +25,9 @@ import { WorldHolder } from "./world-holder.js";
 /** The properties that are not attributes. `camera` and `selected` are about the world, so they follow it. */
 const PLAIN_PROPERTIES = ["_hold", "_restart", "functions", "world", "camera", "selected"];
 /** These edits are part of watching a run, and leave the reply in the caption true. */
-const PASSING_EDITS = ["hit", "moveObstacle"];
+const PASSING_EDITS = ["hit", "moveObstacle", "setPlayer"];
+/** Counts that change more often than this cannot be read. */
+const RECOUNT_MS = 150;
 
 /** `<flock-work>`: a live figure. */
 export class FlockWork extends HTMLElement {
@@ -56,8 +58,13 @@ export class FlockWork extends HTMLElement {
   #summary;
   /** @type {Note | undefined} */
   #note;
-  /** The world's revision when it last told of a change. */
-  #heardRevision = 0;
+  /**
+   * The world's last edit when it last told of a change.
+   * @type {unknown}
+   */
+  #heardEdit;
+  /** When the agents were last counted, by `performance.now()`. */
+  #countTime = 0;
   /**
    * The view and the selection that the page has set for a world that is still to come.
    * @type {{ view?: Partial<Camera>, selected?: number | null }}
@@ -72,6 +79,7 @@ export class FlockWork extends HTMLElement {
     super();
     this.attachShadow({ mode: "open" });
     adoptStyles(this);
+    this.addEventListener("draw", () => this.#holder.guard(() => this.#recount()));
   }
 
   /**
@@ -374,8 +382,8 @@ export class FlockWork extends HTMLElement {
     const early = isSameWorld ? {} : this.#takeEarly();
     if (early.view) this.#loop.moveCamera(early.view);
     if (isNewRun) this.#select(early.selected ?? null);
+    this.#heardEdit = world._lastEdit;
     this.#interaction.deselectIfGone();
-    this.#heardRevision = this.#summary?.revision ?? 0;
     this.#addMissingFunctions();
     this.#render();
   }
@@ -412,15 +420,31 @@ export class FlockWork extends HTMLElement {
   }
 
   /**
-   * A tick needs only a new frame, while an edit may change the legend and the controls too.
+   * Most ticks need only a new frame, while a new revision may change the legend and the controls too.
    * @param {World} world
    */
   #onWorldChange(world) {
-    const isEdited = world.revision !== this.#heardRevision;
-    this.#heardRevision = world.revision;
+    const isEdited = world._lastEdit !== this.#heardEdit;
+    this.#heardEdit = world._lastEdit;
     if (isEdited && !PASSING_EDITS.includes(world._lastEdit?.op)) this.#note = undefined;
     if (world.revision === this.#summary?.revision) this.#loop.request();
     else this.#scheduleUpdate();
+  }
+
+  /** Follows the births, deaths and changes of prefab that ticks have brought. */
+  #recount() {
+    const { world } = this.#holder;
+    const summary = this.#summary;
+    // While the figure is paused, no later frame will come to make up for one that is skipped.
+    const isDue = this.paused || performance.now() - this.#countTime > RECOUNT_MS;
+    if (!isDue || !summary || world?.revision !== summary.revision) return;
+    this.#countTime = performance.now();
+    const { agentCount, legend } = countAgents(world, summary);
+    if (agentCount !== summary.agentCount || legend.some(({ count }, index) => count !== summary.legend[index].count)) {
+      this.#summary = { ...summary, agentCount, legend };
+      this.#render();
+    }
+    this.#interaction.deselectIfGone();
   }
 
   /** @type {TryEdit} */

@@ -1,5 +1,6 @@
-// Reads from a world all that the element shows about its scene. It is read again only after an edit.
-import { lookOfGroup } from "./group-look.js";
+// Reads from a world all that the element shows about its scene. It is read again only when the
+// world's revision grows, but for the counts of agents, which any tick may change.
+import { lookOfGroup, looksWithEmptyGroups } from "./group-look.js";
 import { readPresets } from "./presets.js";
 import { settingAt } from "./settings.js";
 import { reachedStageIndex } from "./stages.js";
@@ -10,7 +11,7 @@ import { reachedStageIndex } from "./stages.js";
 /** @import { Stage } from "./types.js" */
 
 /** @typedef {{ label: string, command: string, caption?: string }} CommandButton */
-/** @typedef {{ label: string, count: number, look: Look | undefined, note: string }} LegendEntry */
+/** @typedef {{ group: string, label: string, count: number, look: Look | undefined, note: string }} LegendEntry */
 
 /**
  * @typedef {object} Slider
@@ -47,11 +48,11 @@ import { reachedStageIndex } from "./stages.js";
  */
 export function summarizeScene(world) {
   const looks = world.looks();
+  const legend = readLegend(world);
   return {
     revision: world.revision,
-    agentCount: world.count,
     looks,
-    legend: readLegend(world, looks),
+    ...countAgents(world, { looks, legend }),
     sliders: readSliders(world),
     title: world.get("/title"),
     caption: world.get("/caption"),
@@ -66,27 +67,42 @@ export function summarizeScene(world) {
 }
 
 /**
+ * The legend's entries, with their counts still to come.
  * @param {World} world
- * @param {Look[]} looks
  * @returns {LegendEntry[]}
  */
-function readLegend(world, looks) {
+function readLegend(world) {
+  /** @type {{ group: string, label?: string, note?: string }[]} */
+  const entries = world.get("/legend");
+  const groups = entries.map(({ group }) => group);
+  const looks = looksWithEmptyGroups(world, groups);
+  const hasObstacles = world.obstacles().length > 0;
+  return entries.map(({ group, label = group, note }) => {
+    const look = lookOfGroup(looks, group);
+    const defaultNote = hasObstacles && look?.avoidsObstacles ? "avoids obstacles" : "";
+    return { group, label, count: 0, look, note: note ?? defaultNote };
+  });
+}
+
+/**
+ * The parts of a summary that change as agents are born, die or become something else.
+ * @param {World} world
+ * @param {Pick<SceneSummary, "looks" | "legend">} summary It must be of the world's present revision.
+ * @returns {Pick<SceneSummary, "agentCount" | "legend">}
+ */
+export function countAgents(world, { looks, legend }) {
   const agentsByLook = looks.map(() => 0);
   const lookColumn = world.view().look;
   for (let index = 0; index < lookColumn.length; index++) agentsByLook[lookColumn[index]]++;
-  const hasObstacles = world.obstacles().length > 0;
 
-  /** @type {{ group: string, label?: string, note?: string }[]} */
-  const entries = world.get("/legend");
-  return entries.map(({ group, label = group, note }) => {
-    const look = lookOfGroup(looks, group);
+  const counted = legend.map((entry) => {
     let count = 0;
     for (const [index, { groups }] of looks.entries()) {
-      if (groups.includes(group)) count += agentsByLook[index];
+      if (groups.includes(entry.group)) count += agentsByLook[index];
     }
-    const defaultNote = hasObstacles && look?.avoidsObstacles ? "avoids obstacles" : "";
-    return { label, count, look, note: note ?? defaultNote };
+    return { ...entry, count };
   });
+  return { agentCount: lookColumn.length, legend: counted };
 }
 
 /**

@@ -54,6 +54,19 @@ export function advanceToStage(world, targetIndex) {
 }
 
 /**
+ * The params that a reset keeps. That is all but those which stages set, since it goes back to the first stage.
+ * @param {World} world
+ * @returns {Record<string, unknown>}
+ */
+export function paramsToKeep(world) {
+  /** @type {Stage[]} */
+  const stages = world.get("/stages");
+  const isStaged = (/** @type {string} */ name) =>
+    stages.some(({ set }) => `/params/${name}` in set || "/params" in set);
+  return Object.fromEntries(Object.entries(world.get("/params")).filter(([name]) => !isStaged(name)));
+}
+
+/**
  * Whether an edit of a recording is the move to a stage.
  * @param {Record<string, any>} edit
  * @param {Stage[]} stages

@@ -1,8 +1,10 @@
 // Holds the element's world through its life: it loads it, swaps it, frees it if it is the element's
 // own, and reports all that through `ready` and the `load` and `error` events.
 import { asError, FlockworkError } from "../api/error.js";
+import { startWithParams } from "../api/starting-params.js";
 import { PendingWorld } from "./pending-world.js";
 import { savePresent, saveStart } from "./saved-run.js";
+import { paramsToKeep } from "./stages.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { Restart } from "./types.js" */
@@ -18,6 +20,7 @@ import { savePresent, saveStart } from "./saved-run.js";
  * @typedef {object} Load
  * @property {(signal: AbortSignal) => Promise<World>} make
  * @property {"tag" | "snapshot" | "recording" | "page"} from A world from the page is not the element's to free.
+ * @property {Record<string, unknown>} [params] The world starts with these in place of its scene's.
  * @property {string} [warning] The caption shows this once the world is there.
  */
 
@@ -156,16 +159,19 @@ export class WorldHolder {
   }
 
   /**
-   * Starts the run again with the same seed.
+   * Starts the run again with the same seed, and with the params as they now are.
    * @param {{ withoutStages?: boolean }} [options] Whether the stages that the run began with are left out.
    * @returns {Promise<World | undefined>} The new world, unless the restart has failed or been overtaken.
    */
   restart({ withoutStages = false } = {}) {
     const { pageRestart } = this;
     if (pageRestart) return this.#load({ from: "page", make: (signal) => pageRestart({ signal, withoutStages }) });
-    // A reset that follows a change of the tag must not bring the given run back.
-    if (this.#isGivenRun && this.#pending?.load.from !== "tag") return this.#load(this.#recordingLoad(withoutStages));
-    return this.#load(this.#tagLoad(this.world?.seed));
+    // A reset that follows a change of the tag must not bring the given run back, nor the old scene's params.
+    const pending = this.#pending?.load;
+    const isTagLoading = pending?.from === "tag";
+    const params = isTagLoading ? pending.params : this.world?.freed === false ? paramsToKeep(this.world) : undefined;
+    const isGiven = this.#isGivenRun && !isTagLoading;
+    return this.#load({ ...(isGiven ? this.#recordingLoad(withoutStages) : this.#tagLoad(this.world?.seed)), params });
   }
 
   /** Carries on with the world or the saved run, if there is one, now that the element is in a page. */
@@ -276,7 +282,8 @@ export class WorldHolder {
     }
 
     try {
-      const world = await load.make(signal);
+      let world = await load.make(signal);
+      if (load.params) world = await startWithParams(world, load.params, signal);
       if (!signal.aborted) this.#finishLoad(load, world);
       else if (load.from !== "page") world.free();
       return world === this.world ? world : undefined;

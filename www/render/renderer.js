@@ -106,7 +106,7 @@ export class Renderer {
   }
 
   /**
-   * Reads again what only an edit or a change of theme can alter.
+   * Reads again what only a new revision of the world or a change of theme can alter.
    * @param {boolean} isDark
    */
   #refreshCache(isDark) {

@@ -1,4 +1,5 @@
 // Measures the world for the plots. It starts when they are first looked at, and then goes on.
+import { measureValues } from "../../api/measure-values.js";
 import { messageOf } from "../status-line.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
@@ -12,6 +13,8 @@ const WAIT_PER_COST = 10;
 export const MAX_GROUPS = 32;
 /** Past this many measurements, which take some 30 MB, every other sample of the run is dropped. */
 const MAX_MEASUREMENTS = 200_000;
+/** This many of a scene's measures take about as much memory as the metrics of one group. */
+const MEASURES_PER_MEASUREMENT = 4;
 
 function zeroCost() {
   return { stepMs: 0, ticks: 0, drawMs: 0, frames: 0 };
@@ -80,6 +83,7 @@ export class Sampler extends EventTarget {
     this.#costSinceSample = zeroCost();
     try {
       const metricsByGroup = measureGroups(world);
+      const measures = new Map(measureValues(world));
       const stepMs = cost.ticks > 0 ? cost.stepMs / cost.ticks : undefined;
       run.samples.push({
         tick: world.tick,
@@ -87,8 +91,9 @@ export class Sampler extends EventTarget {
         stepMs,
         drawMs: cost.drawMs / cost.frames,
         metricsByGroup,
+        measures,
       });
-      if (run.samples.length * metricsByGroup.size > MAX_MEASUREMENTS) {
+      if (run.samples.length * (metricsByGroup.size + measures.size / MEASURES_PER_MEASUREMENT) > MAX_MEASUREMENTS) {
         run.samples = run.samples.filter((_, index) => index % 2 === 0);
         run.isThinned = true;
       }

@@ -44,10 +44,14 @@ export async function trajectoryTable(world) {
   const copy = await restoreWorld(world.snapshot(), world._functions);
   try {
     const parts = [csv([HEADER, ...rowsOf(copy)])];
+    let rowCount = copy.count;
     while (copy.tick < lastTick) {
       // The page goes on drawing between two samples.
       await new Promise((resolve) => setTimeout(resolve));
       copy.step(TICKS_PER_SAMPLE);
+      // The population may have grown since the length was chosen.
+      rowCount += copy.count;
+      if (rowCount > MAX_ROWS) break;
       parts.push(csvLines(rowsOf(copy)));
     }
     return new Blob(parts);

@@ -1,12 +1,12 @@
 // Draws where agents have been. It listens to the element by itself, so it stays on when its panel closes.
 
-/** @import { Look, View } from "../../api/index.js" */
+/** @import { World } from "../../api/index.js" */
 /** @import { DrawDetail, FlockWork } from "../../element/index.js" */
 
 /**
  * @typedef {object} Trail
  * @property {number[]} coordinates The x and y of each point in turn, oldest first.
- * @property {number} lookIndex
+ * @property {string} skin That of its agent when it was last seen.
  * @property {number} lastTick When its agent was last seen.
  */
 
@@ -73,12 +73,11 @@ export class Trails {
   #onFrame({ world }, frame) {
     if (!world) return;
     const { tick, dt } = world;
-    const looks = world.looks();
     if (tick >= this.#lastSampledTick + TICKS_PER_POINT) {
-      this.#sample(world.view(), looks, tick, (tick - this.#lastSampledTick) * dt);
+      this.#sample(world, tick, (tick - this.#lastSampledTick) * dt);
       this.#lastSampledTick = tick;
     }
-    this.#draw(frame, looks);
+    this.#draw(frame);
     for (const [id, trail] of this.#trails) {
       const isAgentGone = trail.lastTick !== this.#lastSampledTick;
       if (isAgentGone) this.#trails.delete(id);
@@ -87,40 +86,38 @@ export class Trails {
 
   /**
    * Adds each agent's position to its trail.
-   * @param {View} view
-   * @param {Look[]} looks
+   * @param {World} world
    * @param {number} tick
    * @param {number} seconds The time since the last sample.
    */
-  #sample({ count, id, x, y, look, speed }, looks, tick, seconds) {
+  #sample(world, tick, seconds) {
+    const looks = world.looks();
+    const { count, id, x, y, look, speed } = world.view();
     for (let index = 0; index < count; index++) {
       let trail = this.#trails.get(id[index]);
       if (!trail) {
         if (this.#trails.size >= MAX_TRAILS) continue;
-        trail = { coordinates: [], lookIndex: 0, lastTick: tick };
+        trail = { coordinates: [], skin: "", lastTick: tick };
         this.#trails.set(id[index], trail);
       }
-      trail.lookIndex = look[index];
+      trail.skin = looks[look[index]].skin;
       trail.lastTick = tick;
       const maxStep = JUMP.speedFactor * Math.abs(speed[index]) * seconds + JUMP.radii * looks[look[index]].radius;
       addPoint(trail.coordinates, x[index], y[index], maxStep);
     }
   }
 
-  /**
-   * @param {DrawDetail} frame
-   * @param {Look[]} looks
-   */
-  #draw({ context, scale }, looks) {
+  /** @param {DrawDetail} frame */
+  #draw({ context, scale }) {
     context.save();
     // The agents have been drawn already, and their trails go behind them.
     context.globalCompositeOperation = "destination-over";
     context.globalAlpha = OPACITY;
     context.lineWidth = LINE_WIDTH / scale;
-    for (const { coordinates, lookIndex } of this.#trails.values()) {
+    for (const { coordinates, skin } of this.#trails.values()) {
       // The context ignores a skin that is not a CSS colour, and the trail then stays grey.
       context.strokeStyle = "gray";
-      context.strokeStyle = looks[lookIndex]?.skin;
+      context.strokeStyle = skin;
       context.beginPath();
       for (let at = 0; at < coordinates.length; at += 2) context.lineTo(coordinates[at], coordinates[at + 1]);
       context.stroke();

@@ -28,7 +28,7 @@ export default class CodePanel extends Panel {
   #editorKey = "";
   /**
    * The world's text for the editor's document. A scene's takes a while to write, so it is kept.
-   * @type {{ world: World, revision: number, key: string, text: string | null } | undefined}
+   * @type {{ world: World, editCount: number, key: string, text: string | null } | undefined}
    */
   #cached;
   /**
@@ -61,10 +61,10 @@ export default class CodePanel extends Panel {
   get #worldText() {
     const { world } = this.workspace;
     if (!world) return this.#cached?.text ?? null;
-    const { revision } = world;
+    const { editCount } = this.workspace;
     const { key } = this.#draft;
-    if (this.#cached?.world !== world || this.#cached.revision !== revision || this.#cached.key !== key) {
-      this.#cached = { world, revision, key, text: textInWorld(world, this.#tab, this.#name) };
+    if (this.#cached?.world !== world || this.#cached.editCount !== editCount || this.#cached.key !== key) {
+      this.#cached = { world, editCount, key, text: textInWorld(world, this.#tab, this.#name) };
     }
     return this.#cached.text;
   }

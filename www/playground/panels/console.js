@@ -5,6 +5,7 @@ import { runCommand } from "../commands.js";
 import { completeLine } from "../completion.js";
 import { messageOf } from "../status-line.js";
 import { inputOf } from "../widgets/inputs.js";
+import { changesItsPopulation } from "../work/population.js";
 import { Panel } from "./panel.js";
 
 /** @import { Group, World } from "../../api/index.js" */
@@ -50,6 +51,8 @@ export default class ConsolePanel extends Panel {
   /** @param {World | null} world */
   render(world) {
     const { log } = this.page;
+    // The table counts each group's members.
+    this.isLive = world !== null && changesItsPopulation(world);
     const lines = log.lines.map(({ text, level }) => html`<div class="level-${level}">${text}</div>`);
     /** @param {Event} event */
     const onInput = (event) => {

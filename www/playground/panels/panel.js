@@ -17,7 +17,7 @@ export class Panel {
   error = "";
   #lifetime = new AbortController();
   #lastRenderTime = 0;
-  #lastRenderedRevision = -1;
+  #renderedEditCount = -1;
 
   /**
    * @param {Page} page
@@ -75,7 +75,7 @@ export class Panel {
   #onDraw(frame) {
     const { world, paused } = this.figure;
     if (!world) return;
-    let hasChanged = this.isLive || world.revision !== this.#lastRenderedRevision;
+    let hasChanged = this.isLive || this.workspace.editCount !== this.#renderedEditCount;
     try {
       this.onFrame(world, frame);
     } catch (error) {
@@ -94,7 +94,7 @@ export class Panel {
     if (this.signal.aborted) return;
     const { world } = this.figure;
     this.#lastRenderTime = performance.now();
-    this.#lastRenderedRevision = world?.revision ?? -1;
+    this.#renderedEditCount = this.workspace.editCount;
     const content = this.render(world);
     const error = this.error ? html`<p class="error" role="alert">${this.error}</p>` : nothing;
     const hadFocus = this.host.contains(document.activeElement);

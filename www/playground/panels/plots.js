@@ -1,26 +1,58 @@
-// The Plots panel: the metrics over time, and what a tick and a frame cost.
+// The Plots panel: the scene's measures and the metrics over time, and what a tick and a frame cost.
 import { html, nothing } from "lit";
-import { colorOfGroup } from "../../element/group-look.js";
+import { colorOfGroup, looksWithEmptyGroups } from "../../element/group-look.js";
 import { MAX_GROUPS } from "../activities/sampler.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
+import { isMetricName, METRIC_NAMES } from "../metric-names.js";
 import { Chart } from "../widgets/chart.js";
-import { checkbox } from "../widgets/inputs.js";
-import { METRIC_NAMES, metricMenu } from "../widgets/metric-menu.js";
+import { checkbox, labelOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
-/** @import { MetricName } from "../widgets/metric-menu.js" */
+/** @import { MetricName } from "../metric-names.js" */
 /** @import { Sample } from "../work/run.js" */
 
 /** The plots show this many of the latest samples, which is about a minute. */
 const PLOTTED_SAMPLES = 600;
 
+/** In the menu, a measure is this and then its name, since a metric may have the same name. */
+const MEASURE_PREFIX = "measure:";
+const ALL_MEASURES = "allMeasures";
+
+/** The user's choice in the menu. This outlasts the panel. */
+let chosenPlot = "";
+
+/** @param {string} plot */
+function wordsFor(plot) {
+  return plot.startsWith(MEASURE_PREFIX) ? plot.slice(MEASURE_PREFIX.length) : labelOf(plot);
+}
+
 /**
- * This outlasts the panel.
- * @type {MetricName}
+ * A line for each group, and one for all agents. A group that has died out keeps its line.
+ * @param {Sample[]} samples
+ * @param {MetricName} metric
  */
-let shownMetric = "polarization";
+function metricLines(samples, metric) {
+  const groups = [...(samples.at(-1)?.metricsByGroup.keys() ?? [])];
+  const everyone = groups.splice(-1);
+  const pastGroups = samples.flatMap((sample) => [...sample.metricsByGroup.keys()].slice(0, -1));
+  const labels = new Set([...[...new Set([...pastGroups, ...groups])].slice(-MAX_GROUPS), ...everyone]);
+  // An empty group has a count, but nothing else that could be measured.
+  const valueIfEmpty = metric === "count" ? 0 : null;
+  return [...labels].map((label) => ({
+    label,
+    y: samples.map((sample) => sample.metricsByGroup.get(label)?.[metric] ?? valueIfEmpty),
+  }));
+}
+
+/**
+ * @param {Sample[]} samples
+ * @param {string[]} names
+ */
+function measureLines(samples, names) {
+  return names.map((label) => ({ label, y: samples.map((sample) => sample.measures.get(label) ?? null) }));
+}
 
 export default class PlotsPanel extends Panel {
   #metricChart = new Chart();
@@ -44,34 +76,62 @@ export default class PlotsPanel extends Panel {
     if (!this.signal.aborted) this.#drawCharts();
   }
 
+  /** The names of the scene's measures. */
+  get #measures() {
+    return [...(this.workspace.run.samples.at(-1)?.measures.keys() ?? [])];
+  }
+
+  /**
+   * What the menu offers, and which of that is on show. A scene's own measures come first.
+   * @param {string[]} measures
+   */
+  #plots(measures) {
+    const together = measures.length > 1 ? [ALL_MEASURES] : [];
+    const plots = [...together, ...measures.map((name) => MEASURE_PREFIX + name), ...METRIC_NAMES];
+    return { plots, shown: plots.includes(chosenPlot) ? chosenPlot : plots[0] };
+  }
+
+  /** @param {Sample[]} samples */
+  #shownLines(samples) {
+    const measures = this.#measures;
+    const { shown } = this.#plots(measures);
+    const lines = isMetricName(shown)
+      ? metricLines(samples, shown)
+      : measureLines(samples, shown === ALL_MEASURES ? measures : [wordsFor(shown)]);
+
+    // A line has the colour of the group of its name. That of all agents has the text's, and a measure's any other.
+    const { world } = this.workspace;
+    const labels = lines.map(({ label }) => label);
+    const looks = world ? looksWithEmptyGroups(world, labels) : [];
+    const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
+    const otherColor = isMetricName(shown) ? getComputedStyle(this.host).color : undefined;
+    return lines.map((line) => ({ ...line, color: colorOfGroup(looks, line.label, isDark) ?? otherColor }));
+  }
+
   #drawCharts() {
     const samples = this.workspace.run.samples.slice(-PLOTTED_SAMPLES);
     const x = samples.map((sample) => sample.time);
     /** @param {(sample: Sample) => number | undefined} read */
     const column = (read) => samples.map((sample) => read(sample) ?? null);
 
-    const looks = this.workspace.world?.looks() ?? [];
-    const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
-    const groups = [...(samples.at(-1)?.metricsByGroup.keys() ?? [])];
-    const metricLines = groups.map((group) => ({
-      label: group,
-      y: column((sample) => sample.metricsByGroup.get(group)?.[shownMetric]),
-      color: colorOfGroup(looks, group, isDark) ?? getComputedStyle(this.host).color,
-    }));
     const costLines = [
       { label: "tick", y: column((sample) => sample.stepMs) },
       { label: "drawing", y: column((sample) => sample.drawMs) },
     ];
-    this.#metricChart.show({ xLabel: "seconds", x, lines: metricLines });
+    this.#metricChart.show({ xLabel: "seconds", x, lines: this.#shownLines(samples) });
     this.#costChart.show({ xLabel: "seconds", x, lines: costLines });
   }
 
   #downloadCsv() {
+    const { samples } = this.workspace.run;
+    const measureNames = [...new Set(samples.flatMap((sample) => [...sample.measures.keys()]))];
     /** @type {unknown[][]} */
-    const rows = [["tick", "time", "group", ...METRIC_NAMES]];
-    for (const { tick, time, metricsByGroup } of this.workspace.run.samples) {
+    const rows = [["tick", "time", "group", ...METRIC_NAMES, ...measureNames]];
+    for (const { tick, time, metricsByGroup, measures } of samples) {
+      // Measures are of the whole world, so each group's row has the same.
+      const values = measureNames.map((name) => measures.get(name));
       for (const [group, metrics] of metricsByGroup) {
-        rows.push([tick, time, group, ...METRIC_NAMES.map((name) => metrics[name])]);
+        rows.push([tick, time, group, ...METRIC_NAMES.map((name) => metrics[name]), ...values]);
       }
     }
     download("metrics.csv", csv(rows));
@@ -80,13 +140,14 @@ export default class PlotsPanel extends Panel {
   /** @param {World | null} world */
   render(world) {
     const { trails, sampler } = this.page;
-    /** @param {MetricName} name */
-    const chooseMetric = (name) => {
-      shownMetric = name;
+    const { plots, shown } = this.#plots(this.#measures);
+    /** @param {string} plot */
+    const choosePlot = (plot) => {
+      chosenPlot = plot;
       this.update();
     };
     const trailsCheckbox = checkbox("Trails", trails.isOn, (isChecked) => trails.setOn(this.figure, isChecked));
-    return html`${metricMenu(shownMetric, chooseMetric)}
+    return html`${menu("Metric", plots, shown, choosePlot, wordsFor)}
       <section aria-label="Metric over time">${this.#metricChart.element}</section>
       <h3>Cost in milliseconds</h3>${this.#costChart.element}
       <div class="row"><button @click=${() => this.#downloadCsv()}>Metrics as CSV</button>${trailsCheckbox}</div>

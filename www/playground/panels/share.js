@@ -9,6 +9,7 @@ import { formatScene } from "../files/scene-text.js";
 import { findClipFormat, ScreenCapture } from "../files/screen-capture.js";
 import { TICKS_PER_SAMPLE, trajectoryTable, trajectoryTicks } from "../files/trajectories.js";
 import { checkbox, inputOf } from "../widgets/inputs.js";
+import { changesItsPopulation, sceneForNewRun } from "../work/population.js";
 import { ownFunctionNames } from "../work/source.js";
 import { Panel } from "./panel.js";
 
@@ -71,14 +72,14 @@ let keepsPlaces = false;
 
 /** @param {World} world */
 function sceneText(world) {
-  return formatScene(world.scene({ agents: keepsPlaces ? "placed" : "living" }));
+  return formatScene(keepsPlaces ? world.scene({ agents: "placed" }) : sceneForNewRun(world));
 }
 
 /**
  * A link or a snippet that has been asked for.
  * @typedef {object} Offer
  * @property {World} world
- * @property {number} revision That of the world when it was asked for.
+ * @property {number} editCount That of the workspace when it was asked for.
  * @property {number} tick That of the world when it was asked for.
  * @property {string} label
  * @property {string} [text] It is absent for a run that is too long for a link.
@@ -97,7 +98,7 @@ export default class SharePanel extends Panel {
   /** @param {World | null} world */
   render(world) {
     // An offer is withdrawn when the world is edited. While it only runs on, the offer says which tick it is of.
-    if (this.#offer?.world !== world || this.#offer?.revision !== world?.revision) this.#offer = undefined;
+    if (this.#offer?.world !== world || this.#offer?.editCount !== this.workspace.editCount) this.#offer = undefined;
     const offerLink = (/** @type {World} */ shown) => this.#makeOffer(shown, "Link", makeLink(shown));
     const offerSnippet = (/** @type {World} */ shown) =>
       this.#makeOffer(shown, "Snippet", Promise.resolve(embedSnippet(sceneText(shown))));
@@ -108,9 +109,13 @@ export default class SharePanel extends Panel {
       this.update();
     };
     const names = world && ownFunctionNames(world).join(", ");
+    const startsOver = world && !keepsPlaces && changesItsPopulation(world);
+    const contents = startsOver
+      ? "settings and obstacles that you see, and the agents that the model began with"
+      : "settings, obstacles and agents that you see";
 
     return html`<p class="hint">A link replays this very run, with every change that you made at its tick. The snippet
-        and a saved scene start a new run, with the settings, obstacles and agents that you see.</p>
+        and a saved scene start a new run, with the ${contents}.</p>
       <div class="row">${this.#button("Copy link", offerLink, "primary")}${this.#button("Embed this", offerSnippet)}</div>
       ${checkbox("Start each agent where it is now", keepsPlaces, setKeepsPlaces)}
       ${names ? html`<p class="draft">No link or file holds this page's own functions: ${names}.</p>` : nothing}
@@ -172,8 +177,9 @@ export default class SharePanel extends Panel {
    */
   async #makeOffer(world, label, comingText) {
     const copying = copyToClipboard(comingText);
+    const { editCount } = this.workspace;
     /** @type {Offer} */
-    const offer = { world, revision: world.revision, label, tick: world.tick, report: "Copy it from the box." };
+    const offer = { world, editCount, label, tick: world.tick, report: "Copy it from the box." };
     this.#offer = undefined;
     try {
       offer.text = await comingText;

@@ -3,14 +3,14 @@ import { html, nothing } from "lit";
 import { readSliders } from "../../element/scene-summary.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
+import { isMetricName, METRIC_NAMES } from "../metric-names.js";
 import { Chart } from "../widgets/chart.js";
-import { menu } from "../widgets/inputs.js";
-import { METRIC_NAMES, metricMenu } from "../widgets/metric-menu.js";
+import { labelOf, menu } from "../widgets/inputs.js";
+import { sceneForNewRun } from "../work/population.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
 /** @import { Slider } from "../../element/scene-summary.js" */
-/** @import { MetricName } from "../widgets/metric-menu.js" */
 
 /** Values are rounded to this many digits, so that the CSV has 0.3 and not 0.30000000000000004. */
 const SIGNIFICANT_DIGITS = 6;
@@ -52,8 +52,7 @@ function planFor({ pointer, also = [], min, max }) {
 
 // These two outlast the panel.
 let chosenLabel = "";
-/** @type {MetricName} */
-let shownMetric = "polarization";
+let chosenMetric = "";
 
 /**
  * The label of each slider, numbered where several have the same.
@@ -84,7 +83,19 @@ export default class SweepPanel extends Panel {
     if (this.#job.settingLabel && !this.signal.aborted) this.#drawChart();
   }
 
+  /** What the rows hold: the scene's own measures, and then the metrics. */
+  get #names() {
+    const names = Object.keys(this.#job.rows[0]?.spread ?? {});
+    return [...names.filter((name) => !isMetricName(name)), ...METRIC_NAMES];
+  }
+
+  get #shownMetric() {
+    const names = this.#names;
+    return names.includes(chosenMetric) ? chosenMetric : names[0];
+  }
+
   #drawChart() {
+    const shownMetric = this.#shownMetric;
     const { rows, settingLabel } = this.#job;
     const lines = [
       { label: "mean", y: rows.map((row) => row[shownMetric]) },
@@ -96,8 +107,9 @@ export default class SweepPanel extends Panel {
 
   #downloadCsv() {
     const { rows, settingLabel } = this.#job;
-    const header = [settingLabel, ...METRIC_NAMES.flatMap((name) => [name, `${name} spread`])];
-    const cells = rows.map((row) => [row.value, ...METRIC_NAMES.flatMap((name) => [row[name], row.spread[name]])]);
+    const names = this.#names;
+    const header = [settingLabel, ...names.flatMap((name) => [name, `${name} spread`])];
+    const cells = rows.map((row) => [row.value, ...names.flatMap((name) => [row[name], row.spread[name]])]);
     download("sweep.csv", csv([header, ...cells]));
   }
 
@@ -108,7 +120,7 @@ export default class SweepPanel extends Panel {
     const startVicsek = () =>
       job.start({ scene: "vicsek", sceneTitle: "Vicsek", settingLabel: "noise", plan: VICSEK_PLAN });
     return html`<p class="hint">A sweep runs a scene for each value of one setting, over several seeds,
-        and averages the metrics. It goes on while this panel is closed.</p>
+        and averages the metrics and the scene's measures. It goes on while this panel is closed.</p>
       <div class="row"><button class="primary" @click=${startVicsek}>Draw the Vicsek curve</button></div>
       ${sliders.length > 0 ? this.#sliderRow(sliders) : nothing}
       ${job.isRunning ? this.#progressRow() : nothing}
@@ -117,13 +129,14 @@ export default class SweepPanel extends Panel {
 
   #result() {
     const { sceneTitle, settingLabel, rows, problem } = this.#job;
-    /** @param {MetricName} name */
+    /** @param {string} name */
     const chooseMetric = (name) => {
-      shownMetric = name;
+      chosenMetric = name;
       this.update();
     };
+    const wordsFor = (/** @type {string} */ name) => (isMetricName(name) ? labelOf(name) : name);
     return html`<h3>${sceneTitle}, by ${settingLabel}</h3>
-      ${metricMenu(shownMetric, chooseMetric)}
+      ${menu("Metric", this.#names, this.#shownMetric, chooseMetric, wordsFor)}
       ${this.#chart.element}
       ${rows.length > 0 ? html`<button @click=${() => this.#downloadCsv()}>Sweep as CSV</button>` : nothing}
       ${problem ? html`<p class="error" role="alert">${problem}</p>` : nothing}`;
@@ -141,7 +154,7 @@ export default class SweepPanel extends Panel {
     /** @param {World} world */
     const start = (world) =>
       this.#job.start({
-        scene: world.scene({ agents: "living" }),
+        scene: sceneForNewRun(world),
         sceneTitle: world.get("/title") ?? "This scene",
         settingLabel: labels[index],
         plan: planFor(sliders[index]),

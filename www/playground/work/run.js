@@ -18,7 +18,8 @@ import { replayPart } from "./source.js";
  * @property {number} time
  * @property {number} [stepMs] The mean cost of a tick since the sample before, if frames ran any.
  * @property {number} drawMs The mean cost of drawing a frame in that time.
- * @property {Map<string, Metrics>} metricsByGroup
+ * @property {Map<string, Metrics>} metricsByGroup Each group that has members, and last of all everyone.
+ * @property {Map<string, number>} measures The scene's own.
  */
 
 /** Most edits are moves of the pointer, each a few small objects. */

@@ -1,5 +1,7 @@
 // The one owner of what the user is working on: the source, the run on show, and the way back through
 // both. Reset, Undo, Rewind and every opening go through here, and the panels only read and ask.
+import { startWithParams } from "../../api/starting-params.js";
+import { paramsToKeep } from "../../element/stages.js";
 import { messageOf } from "../status-line.js";
 import { Gesture } from "./gesture.js";
 import { describeEdit, History } from "./history.js";
@@ -26,6 +28,8 @@ export class Workspace extends EventTarget {
   source;
   run = new Run();
   history = new History();
+  /** It grows with each edit. A world's `revision` will not do for that, since a tick may raise it too. */
+  editCount = 0;
 
   #figure;
   #status;
@@ -165,10 +169,10 @@ export class Workspace extends EventTarget {
       const start = this.#beforeRewind ?? this.#writeDown();
       if (!start) return;
       const moment = { ...start, point: start.run.pointAt(Math.min(tick, start.point.tick)) };
-      const revision = this.world?.revision;
+      const { editCount } = this;
       const world = await this.#makeWorldAt(moment);
       // An edit that was made meanwhile is in neither world's past, and must not be lost.
-      if (!world || this.world?.revision !== revision) {
+      if (!world || this.editCount !== editCount) {
         world?.free();
         return;
       }
@@ -213,8 +217,12 @@ export class Workspace extends EventTarget {
     if (!source) throw new Error("There is nothing to start again. Choose a scene under Scenes.");
     const functions = this.world?._functions ?? this.run.functions;
     const skippedStages = withoutStages ? this.world?.get("/stages") : [];
+    const params = this.world ? paramsToKeep(this.world) : {};
     /** @type {MakeWorld} */
-    const makeWorld = (progress) => startWorld(source, skippedStages, { ...functions, ...progress });
+    const makeWorld = async (progress) => {
+      const started = await startWorld(source, skippedStages, { ...functions, ...progress });
+      return startWithParams(started, params, progress.signal);
+    };
     const world = await this.#make(makeWorld, signal);
     if (!world) throw new Error("The reset was cancelled.");
     if (this.source !== source) {
@@ -350,14 +358,15 @@ export class Workspace extends EventTarget {
     this.#beforeRewind = undefined;
     this.#gesture.begin();
 
-    let { revision, tick } = world;
+    let { _lastEdit: lastEdit, tick } = world;
     world.subscribe(() => {
       if (run !== this.run) return;
       if (world.freed) {
         this.history.forget(run);
-      } else if (world.revision !== revision) {
-        revision = world.revision;
-        if (world._lastEdit) this.#onEdit(world, world._lastEdit);
+      } else if (world._lastEdit !== lastEdit) {
+        lastEdit = world._lastEdit;
+        // The player follows the pointer, which is no act of the user's.
+        if (lastEdit && lastEdit.op !== "setPlayer") this.#onEdit(world, lastEdit);
       } else if (world.tick !== tick) {
         tick = world.tick;
         this.#beforeRewind = undefined;
@@ -372,6 +381,7 @@ export class Workspace extends EventTarget {
    */
   #onEdit(world, edit) {
     const source = /** @type {Source} */ (this.source);
+    this.editCount++;
     this.#beforeRewind = undefined;
     if (isCodeEdit(edit)) this.keep(edit);
     if (this.#gesture.isOpen) return;
