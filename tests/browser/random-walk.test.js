@@ -113,6 +113,28 @@ const ACTS = {
     const buttons = await page.locator('aside .corner button:not([aria-disabled="true"])').all();
     if (buttons.length > 0) await pick(buttons).click();
   },
+  async dropModel({ page, model, mark }) {
+    const mote = { vars: { age: 0 }, update: [{ set: { age: "age + pace * dt" } }, { when: "age > 1" }] };
+    const scene = { title: mark, params: { pace: 1 }, prefabs: { mote }, spawn: [{ prefab: "mote", count: 5 }] };
+    await swapWorld(page, () => drop(page, { [`${mark}.json`]: JSON.stringify(scene) }));
+    model.work = { title: mark, files: [] };
+  },
+  async addToModel({ page, pick, mark }) {
+    await openPanel(page, "Rules");
+    await press(page, pick(["Agents", "World", "Patches"]));
+    for (const name of await page.getByRole("textbox", { name: "Name of a new" }).all()) await name.fill(mark);
+    for (const effect of await page.getByRole("combobox", { name: "New effect" }).all())
+      await effect.selectOption({ index: 1 });
+    const buttons = await page.getByRole("button", { name: /^(Add (?!rule)|Respawn)/ }).all();
+    await pick(buttons).click();
+  },
+  async typeFormula({ page, pick }) {
+    await openPanel(page, "Rules");
+    const boxes = await page.locator("formula-input textarea").all();
+    if (boxes.length === 0) return;
+    await pick(boxes).fill(pick(["2", "1 +", "nobody", ""]));
+    await page.keyboard.press("Enter");
+  },
   async useTool({ page, pick }) {
     await openPanel(page, "Tools");
     await press(page, pick(["Paint", "Paint", "Erase", "Select", "Disc"]));

@@ -1,9 +1,11 @@
 // Draws an agent's mind over the world: what it senses, and where it wants to go.
 // Every number comes from `inspect`. The context is in world units, with y up.
-import { SERIES_COLORS, seriesColor } from "../widgets/series-colors.js";
+import { looksAtNeighbors } from "../model/senses.js";
+import { SERIES_COLORS, senseColor, seriesColor } from "../widgets/series-colors.js";
 
 /** @import { BrainMind, Inspection, Point, SteeringMind, TreeMind, View } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */
+/** @import { Sense } from "../model/senses.js" */
 
 /**
  * @typedef {object} LineStyle
@@ -18,6 +20,7 @@ const LINES = /** @satisfies {Record<string, LineStyle>} */ ({
   range: { width: 1, opacity: 0.5 },
   avoidanceRange: { width: 1, opacity: 0.5, isDashed: true },
   neighbor: { width: 1, opacity: 0.25 },
+  senseRange: { width: 1.25, opacity: 0.9 },
   sensedAgent: { width: 1, opacity: 0.35 },
   sensedThing: { width: 1.5, opacity: 0.9, color: SERIES_COLORS.amber, isDashed: true },
   totalPull: { width: 3.5, opacity: 0.9 },
@@ -39,6 +42,8 @@ const MIN_ARROW_LENGTH = 2;
 const ARROWHEAD = { length: 7, radians: 0.45 };
 /** This is the length of a pull of 1. If the weights add up to more than the limit, all arrows shrink to fit. */
 const PULL_ARROW = { length: 110, weightLimit: 2.5 };
+/** A formula's move may have any length. If an arrow would be longer than this, all shrink to fit. */
+const MAX_FORMULA_ARROW_LENGTH = 120;
 /** An acceleration's arrow always clears the body, and then grows toward a bound. */
 const ACCELERATION_ARROW = { minLength: 35, maxGrowth: 30 };
 /** A turn's arc clears the body by some radii and some pixels, and shows the turn of so many seconds. */
@@ -47,11 +52,17 @@ const TURN_ARC = { radii: 2.4, gap: 5, seconds: 0.25 };
 /**
  * @param {DrawDetail} frame
  * @param {Inspection} agent
+ * @param {Sense[]} senses
  * @param {View} view
  * @param {string} textColor
  */
-export function drawMind(frame, agent, view, textColor) {
+export function drawMind(frame, agent, senses, view, textColor) {
   const pen = new Pen(frame, agent, view, textColor);
+  for (const [index, { radius, fieldOfView, members, isOfObstacles }] of senses.entries()) {
+    const color = senseColor(index);
+    if (radius !== undefined && radius > 0) pen.range({ ...LINES.senseRange, color }, radius, fieldOfView);
+    if (!isOfObstacles) pen.linksToAgents({ ...LINES.sensedAgent, color }, members);
+  }
   const { mind } = agent;
   if (mind?.type === "steering") drawSteering(pen, mind);
   if (mind?.type === "tree") drawTree(pen, mind);
@@ -62,18 +73,35 @@ export function drawMind(frame, agent, view, textColor) {
  * @param {Pen} pen
  * @param {SteeringMind} mind
  */
-function drawSteering(pen, { rules, neighbors, neighborRadius, avoidanceRadius, fieldOfView }) {
-  pen.range(LINES.range, neighborRadius, fieldOfView);
-  pen.range(LINES.avoidanceRange, avoidanceRadius);
-  pen.linksToAgents(LINES.neighbor, neighbors);
+function drawSteering(pen, mind) {
+  const { rules } = mind;
+  if (looksAtNeighbors(mind)) {
+    pen.range(LINES.range, mind.neighborRadius, mind.fieldOfView);
+    pen.range(LINES.avoidanceRange, mind.avoidanceRadius);
+    pen.linksToAgents(LINES.neighbor, mind.neighbors);
+  }
 
-  const totalWeight = rules.reduce((sum, rule) => sum + Math.abs(rule.weight), 0);
-  const unitLength = pen.toWorldUnits(PULL_ARROW.length) / Math.max(1, totalWeight / PULL_ARROW.weightLimit);
   const totalPull = [0, 1].map((axis) => rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
+  const unitLength = pen.toWorldUnits(pixelsPerPull(rules, totalPull));
   pen.arrow(LINES.totalPull, totalPull, unitLength);
   for (const [index, rule] of rules.entries()) {
     pen.arrow({ ...LINES.rulePull, color: seriesColor(index) }, rule.weighted, unitLength);
   }
+}
+
+/**
+ * How long the arrow for a pull of 1 is, in CSS pixels.
+ * @param {SteeringMind["rules"]} rules
+ * @param {Point} totalPull
+ */
+function pixelsPerPull(rules, totalPull) {
+  // The weight of a built-in rule is the most that it can pull, while that of a formula says nothing.
+  const builtIn = rules.filter(({ type }) => type !== "formula");
+  const totalWeight = builtIn.reduce((sum, rule) => sum + Math.abs(rule.weight), 0);
+  const pixels = PULL_ARROW.length / Math.max(1, totalWeight / PULL_ARROW.weightLimit);
+  if (builtIn.length === rules.length) return pixels;
+  const pulls = [totalPull, ...rules.map((rule) => rule.weighted)];
+  return Math.min(pixels, MAX_FORMULA_ARROW_LENGTH / Math.max(...pulls.map(([x, y]) => Math.hypot(x, y))));
 }
 
 /**

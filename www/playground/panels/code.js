@@ -4,12 +4,13 @@ import { applyBrain, applyTree, listRecipients } from "../code/apply-mind.js";
 import { applyScene } from "../code/apply-scene.js";
 import { DEFAULT_NAMES, documentNames, EXAMPLES, TABS, textInWorld } from "../code/documents.js";
 import { Draft, storedName, storedTab } from "../code/drafts.js";
+import { findInFormula } from "../code/formula-place.js";
 import { messageOf } from "../status-line.js";
 import { CodeEditor } from "../widgets/code-editor.js";
 import { inputOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
-/** @import { World } from "../../api/index.js" */
+/** @import { FlockworkError, World } from "../../api/index.js" */
 /** @import { Tab } from "../code/drafts.js" */
 
 /** This is the choice that loads a tree or a brain and gives it to no further agent. */
@@ -225,8 +226,10 @@ export default class CodePanel extends Panel {
       try {
         await this.workspace.asOneStep(() => this.#applyText(world, editor));
       } catch (error) {
-        const { line, column } = /** @type {{ line?: number, column?: number }} */ (error);
-        editor.showProblems([{ message: messageOf(error), line, column, severity: "error" }]);
+        const { line, column, pointer, formulaColumn } = /** @type {Partial<FlockworkError>} */ (error);
+        // The column of a fault in a formula counts from the start of that formula, and not of its line.
+        const place = formulaColumn ? { range: findInFormula(editor.text, pointer ?? "", formulaColumn) } : { column };
+        editor.showProblems([{ message: messageOf(error), line, ...place, severity: "error" }]);
         throw error;
       }
     });

@@ -1,5 +1,6 @@
 // The Inspect panel: why the selected agent moves as it does.
 import { html, nothing } from "lit";
+import { sensesOf } from "../model/senses.js";
 import { drawMind } from "../overlays/mind.js";
 import { agentDetails } from "../widgets/agent-details.js";
 import { checkbox } from "../widgets/inputs.js";
@@ -52,7 +53,9 @@ export default class InspectPanel extends Panel {
    */
   onFrame(world, frame) {
     const agent = this.#inspectSelected(world);
-    if (agent) drawMind(frame, agent, world.view(), getComputedStyle(this.host).color);
+    if (!agent) return;
+    const senses = sensesOf(world, agent);
+    drawMind(frame, agent, senses, world.view(), getComputedStyle(this.host).color);
   }
 
   /** @param {World | null} world */
@@ -63,8 +66,8 @@ export default class InspectPanel extends Panel {
       ${agent?.body === "walker" ? this.#hitButton(agent.id) : nothing}
       ${agent ? this.#followCheckbox(agent.id) : nothing}
     </div>`;
-    if (!agent) return html`${actions}<p>Click any agent to see why it moves as it does.</p>`;
-    return html`${actions} ${agentDetails(agent)}`;
+    if (!world || !agent) return html`${actions}<p>Click any agent to see why it moves as it does.</p>`;
+    return html`${actions} ${agentDetails(agent, sensesOf(world, agent))}`;
   }
 
   /** @param {number} id */

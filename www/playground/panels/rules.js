@@ -1,145 +1,138 @@
-// The Rules panel: it adds, removes, reorders and tunes the steering rules of each flock, live.
-import { html } from "lit";
+// The Rules panel: it edits a model while it runs. That is each prefab's rules, steps, vars and senses,
+// and what belongs to the world and to the patches.
+import { html, nothing } from "lit";
 import { keyed } from "lit/directives/keyed.js";
+import "../model/model.css";
+import { Form } from "../model/form.js";
+import { ruleList } from "../model/steering-rules.js";
+import { stepList } from "../model/steps.js";
+import { formulaTable, senseTable } from "../model/tables.js";
 import { pointerTo } from "../pointers.js";
-import { reorderRules } from "../rule-lists.js";
-import { labelOf, menu } from "../widgets/inputs.js";
-import { definitions, schemaFields, variantOf } from "../widgets/schema-fields.js";
+import { menu } from "../widgets/inputs.js";
+import { definitions, variantOf } from "../widgets/schema-fields.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
-/** @import { Schema } from "../widgets/schema-fields.js" */
 
-/** @typedef {{ type: string, weight: number } & Record<string, unknown>} Rule */
+const TABS = /** @type {const} */ (["Agents", "World", "Patches"]);
 
-/**
- * The prefab that is being edited.
- * @typedef {object} Flock
- * @property {string} pointer The JSON Pointer of the prefab in the scene.
- * @property {{ rules: Rule[] } & Record<string, unknown>} steering
- * @property {{ type: string } & Record<string, unknown>} body
- * @property {string[]} groups The labels that a rule's filter may name.
- */
+const PARAMS = { pointer: "/params", title: "Params", noun: "param", hint: "Named numbers. Reset keeps their values." };
+const DEFINES = {
+  pointer: "/define",
+  title: "Defines",
+  noun: "define",
+  hint: "Named formulas. The names in one are checked where it is used.",
+};
+const MEASURES = { pointer: "/measures", title: "Measures", noun: "measure", hint: "What Plots and Sweep can show." };
 
-/** @type {string[]} */
-const RULE_TYPES = definitions.Rule.oneOf.map((/** @type {Schema} */ rule) => rule.properties.type.const);
+/** An open world has no bounds for patches to cover, so new ones get this square round the origin. */
+const OPEN_WORLD_PATCHES = { min: [-20, -20], max: [20, 20] };
+const { size, min, max } = definitions.Patches.properties;
+const GRID_FIELDS = { properties: { size, min, max } };
 
-/** This outlasts the panel. */
+// These two outlast the panel.
+/** @type {(typeof TABS)[number]} */
+let shownTab = "Agents";
 let prefabName = "";
 
-export default class RulesPanel extends Panel {
-  #newRuleType = "avoidObstacles";
+/**
+ * @param {Form} form
+ * @param {string} ownerPointer
+ * @param {string} hint
+ */
+function varTable(form, ownerPointer, hint) {
+  return formulaTable(form, { pointer: `${ownerPointer}/vars`, title: "Vars", noun: "var", hint });
+}
 
+/** @param {Form} form */
+function agentsTab(form) {
+  const prefabs = form.world.get("/prefabs");
+  const names = Object.keys(prefabs);
+  if (names.length === 0) return html`<p>This scene has no prefab yet. Paint some agents under Tools.</p>`;
+  if (!names.includes(prefabName)) {
+    // One that has agents in the world is a better start than one that has none, and best if it steers.
+    const living = form.world.looks().flatMap(({ prefab }) => (names.includes(prefab) ? prefab : []));
+    prefabName = living.find((name) => prefabs[name].steering) ?? living[0] ?? names[0];
+  }
+  /** @param {string} name */
+  const choosePrefab = (name) =>
+    form.attempt(() => {
+      prefabName = name;
+    });
+  return html`${menu("Flock", names, prefabName, choosePrefab)}
+    ${keyed(prefabName, prefabEditor(form, pointerTo("prefabs", prefabName), prefabs[prefabName]))}`;
+}
+
+/**
+ * @param {Form} form
+ * @param {string} pointer
+ * @param {Record<string, any>} prefab
+ */
+function prefabEditor(form, pointer, { steering, behavior, brain, body }) {
+  const rules =
+    behavior || brain
+      ? html`<p class="hint">It does not steer by rules. Trees and brains are under Code.</p>`
+      : ruleList(form, pointer, steering);
+  const perception = steering
+    ? html`<fieldset><legend>Perception</legend>${form.fields(definitions.Steering, steering, `${pointer}/steering`)}</fieldset>`
+    : nothing;
+  const bodyFields = form.fields(variantOf("BodySettings", "type", body.type), body, `${pointer}/body`);
+  return html`${rules}
+    ${stepList(form, { kind: "agent", pointer })}
+    ${varTable(form, pointer, "Each agent's own numbers, with the values that it is born with.")}
+    ${senseTable(form, pointer)}
+    ${perception}
+    <fieldset><legend>Body</legend>${bodyFields}</fieldset>`;
+}
+
+/** @param {Form} form */
+function worldTab(form) {
+  return html`${formulaTable(form, PARAMS)}
+    ${formulaTable(form, DEFINES)}
+    ${varTable(form, "", "The world's own numbers, read as world.name, with their starting values.")}
+    ${stepList(form, { kind: "world", pointer: "" })}
+    ${formulaTable(form, MEASURES)}`;
+}
+
+/** @param {Form} form */
+function patchesTab(form) {
+  const pointer = "/patches";
+  const patches = form.world.get(pointer);
+  if (!patches) {
+    const grid = form.world.get("/bounds/type") === "open" ? OPEN_WORLD_PATCHES : {};
+    return html`<p class="hint">Patches are square cells on the ground, with vars and steps of their own.</p>
+      <button @click=${() => form.attempt((world) => world.set(pointer, grid), pointer)}>Add patches</button>`;
+  }
+  const remove = () => form.attempt((world) => world.set(pointer, null));
+  return html`${varTable(form, pointer, "Each cell's numbers, read as patch.name, with their starting values.")}
+    ${stepList(form, { kind: "patch", pointer })}
+    <fieldset data-pointer=${pointer}>
+      <legend>Grid</legend>
+      <div class="corner"><button aria-label="Remove patches" @click=${remove}>×</button></div>
+      ${form.fields(GRID_FIELDS, patches, pointer)}
+    </fieldset>`;
+}
+
+export default class RulesPanel extends Panel {
   /** @param {World | null} world */
   render(world) {
-    const prefabs = world?.get("/prefabs") ?? {};
-    const flockNames = Object.keys(prefabs).filter((name) => prefabs[name].steering);
-    if (!world || flockNames.length === 0) {
-      return html`<p>No agent of this scene steers by rules. Trees and brains are under Code.</p>`;
-    }
-    if (!flockNames.includes(prefabName)) {
-      // A flock that has agents in the world is a better start than one that has none.
-      const livingFlock = world.looks().find((look) => flockNames.includes(look.prefab));
-      prefabName = livingFlock?.prefab ?? flockNames[0];
-    }
-
-    const { steering, body } = prefabs[prefabName];
-    /** @type {Flock} */
-    const flock = { pointer: pointerTo("prefabs", prefabName), steering, body, groups: world.names().groups };
-    /** @param {string} name */
-    const chooseFlock = (name) =>
-      this.attempt(() => {
-        prefabName = name;
-      });
-    return html`${menu("Flock", flockNames, prefabName, chooseFlock)}
-      ${flock.steering.rules.map((_, index) => this.#ruleCard(flock, index))}
-      ${this.#newRuleRow(flock)}
-      ${this.#flockSettings(flock)}`;
-  }
-
-  /**
-   * @param {Schema} definition
-   * @param {Record<string, unknown>} values
-   * @param {string} pointer
-   * @param {string[]} [groups]
-   */
-  #fields(definition, values, pointer, groups) {
-    return schemaFields(definition, values, { pointer, groups, attempt: (edit) => this.attempt(edit) });
-  }
-
-  /**
-   * @param {number[]} order The old index of each rule that stays.
-   * @param {number} cardIndex The card that has the focus afterwards.
-   * @param {string} act Which of its buttons has it.
-   */
-  async #reorder(order, cardIndex, act) {
-    await this.attempt((world) => reorderRules(world, prefabName, order));
-    /** @type {NodeListOf<HTMLElement>} */
-    const buttons = this.host.querySelectorAll(`[data-act=${act}]`);
-    buttons[Math.min(cardIndex, buttons.length - 1)]?.focus();
-  }
-
-  /**
-   * @param {Flock} flock
-   * @param {number} index
-   */
-  #ruleCard(flock, index) {
-    const { rules } = flock.steering;
-    const rule = rules[index];
-    const others = [...rules.keys()].toSpliced(index, 1);
-    const definition = variantOf("Rule", "type", rule.type);
-
-    /**
-     * @param {"up" | "down"} way
-     * @param {number} newIndex
-     */
-    const moveButton = (way, newIndex) => {
-      const isPossible = newIndex in rules;
-      const move = () => isPossible && this.#reorder(others.toSpliced(newIndex, 0, index), newIndex, way);
-      // A button that became `disabled` would lose the focus.
-      return html`<button data-act=${way} aria-label="Move ${rule.type} ${way}" aria-disabled=${!isPossible}
-        @click=${move}>${way === "up" ? "↑" : "↓"}</button>`;
-    };
-    const remove = () => this.#reorder(others, index, "remove");
-    const card = html`<fieldset>
-      <legend title=${definition.description ?? ""}>${labelOf(rule.type)}</legend>
-      <div class="corner">
-        ${moveButton("up", index - 1)}
-        ${moveButton("down", index + 1)}
-        <button data-act="remove" aria-label="Remove ${rule.type}" @click=${remove}>×</button>
-      </div>
-      ${this.#fields(definition, rule, `${flock.pointer}/steering/rules/${index}`, flock.groups)}
-    </fieldset>`;
-    // The key gives another rule new inputs, so that it does not inherit text typed for this one.
-    return keyed(`${flock.pointer}/${rule.type}`, card);
-  }
-
-  /** @param {Flock} flock */
-  #newRuleRow(flock) {
-    const { rules } = flock.steering;
-    // A new rule starts as strong as the strongest, so that it makes itself felt.
-    const weight = Math.max(1, ...rules.map((rule) => rule.weight));
-    const newRules = [...rules, { type: this.#newRuleType, weight }];
-    const addRule = () => this.attempt((world) => world.set(`${flock.pointer}/steering/rules`, newRules));
-    /** @param {string} type */
-    const chooseType = (type) =>
-      this.attempt(() => {
-        this.#newRuleType = type;
-      });
+    if (!world) return nothing;
+    const renderTab = { Agents: agentsTab, World: worldTab, Patches: patchesTab }[shownTab];
+    const respawn = () => this.attempt((shown) => shown.set("/spawn", shown.get("/spawn")));
+    // The key keeps a text that was typed for one scene out of the next.
     return html`<div class="row">
-        ${menu("New rule", RULE_TYPES, this.#newRuleType, chooseType, labelOf)}
-        <button @click=${addRule}>Add rule</button>
+        ${TABS.map((tab) => this.#tabButton(tab))}
+        <button class="last" title="Start with the scene's agents again, and keep these rules" @click=${respawn}>Respawn</button>
       </div>
-      <p class="hint">${variantOf("Rule", "type", this.#newRuleType).description}</p>`;
+      ${keyed(this.workspace.source?.origin, renderTab(new Form(this, world)))}`;
   }
 
-  /** @param {Flock} flock */
-  #flockSettings({ pointer, steering, body }) {
-    const bodyDefinition = variantOf("BodySettings", "type", body.type);
-    const perceptionFields = this.#fields(definitions.Steering, steering, `${pointer}/steering`);
-    const bodyFields = this.#fields(bodyDefinition, body, `${pointer}/body`);
-    const fieldsets = html`<fieldset><legend>Perception</legend>${perceptionFields}</fieldset>
-      <fieldset><legend>Body</legend>${bodyFields}</fieldset>`;
-    return keyed(pointer, fieldsets);
+  /** @param {(typeof TABS)[number]} tab */
+  #tabButton(tab) {
+    const choose = () =>
+      this.attempt(() => {
+        shownTab = tab;
+      });
+    return html`<button aria-pressed=${tab === shownTab} @click=${choose}>${tab}</button>`;
   }
 }

@@ -1,9 +1,11 @@
 // Describes one agent and its mind in tables and lists. Every number comes from `inspect`.
 import { html, nothing } from "lit";
+import { looksAtNeighbors } from "../model/senses.js";
 import { labelOf } from "./inputs.js";
-import { seriesColor } from "./series-colors.js";
+import { senseColor, seriesColor } from "./series-colors.js";
 
 /** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
+/** @import { Sense } from "../model/senses.js" */
 
 /** A tree with more nodes than this shows only those that have begun. */
 const MAX_NODES = 200;
@@ -11,6 +13,10 @@ const MAX_NODES = 200;
 const MAX_MEMORY_LENGTH = 300;
 /** A number that is nearer to 0 than this is shown as 0, because it could otherwise read "-0.00". */
 const ROUNDS_TO_ZERO = 0.005;
+/** A sense lists this many of its members, which fill a line or two. */
+const MAX_LISTED_MEMBERS = 8;
+/** A model's own numbers may be of any size, so they are shown to so many digits and not decimals. */
+const SIGNIFICANT_DIGITS = 4;
 
 /** Unlike ordinary spaces, these are not collapsed, so they can indent a line. */
 const EM_SPACE = "\u2003";
@@ -20,6 +26,17 @@ const ZERO_WIDTH_SPACE = "\u200b";
 /** @param {number} value */
 function formatNumber(value) {
   return (Math.abs(value) < ROUNDS_TO_ZERO ? 0 : value).toFixed(2);
+}
+
+/** @param {number} value */
+function formatAnySize(value) {
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(SIGNIFICANT_DIGITS)));
+}
+
+/** @param {string} color */
+function swatch(color) {
+  return html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle
+    cx="1" cy="1" r="1" fill=${color}></circle></svg>`;
 }
 
 /** @param {Point | null} point */
@@ -50,22 +67,28 @@ function describePull([x, y], color) {
 
 /**
  * A row of the table of rules. Its dot has the colour of the arrow that the overlay draws for it.
- * @param {{ color: string, name: string, weight: number | string, pull: Point }} row
+ * @param {{ color: string, name: string, weight: string, pull: Point }} row
  */
 function pullRow({ color, name, weight, pull }) {
-  const dot = html`<svg class="swatch" viewBox="0 0 2 2" aria-hidden="true"><circle
-    cx="1" cy="1" r="1" fill=${color}></circle></svg>`;
+  const dot = swatch(color);
   return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${describePull(pull, color)}</td></tr>`;
 }
 
 /** @param {SteeringMind} mind */
 function steeringDetails(mind) {
   const ruleRows = mind.rules.map((rule, index) =>
-    pullRow({ color: seriesColor(index), name: labelOf(rule.type), weight: rule.weight, pull: rule.weighted }),
+    pullRow({
+      color: seriesColor(index),
+      name: rule.label || labelOf(rule.type),
+      weight: formatAnySize(rule.weight),
+      pull: rule.weighted,
+    }),
   );
   const totalPull = [0, 1].map((axis) => mind.rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
   const facts = {
     "Wanted speed": `${formatNumber(Math.hypot(...mind.wanted))}, which is that pull times its drive`,
+  };
+  const neighborFacts = {
     Neighbours: mind.neighbors.length,
     "Neighbour radius": mind.neighborRadius,
     "Avoidance radius": mind.avoidanceRadius,
@@ -74,7 +97,7 @@ function steeringDetails(mind) {
       <tr><th scope="col">Rule</th><th scope="col">Weight</th><th scope="col">Pull</th></tr>${ruleRows}
       ${pullRow({ color: "currentColor", name: "All together", weight: "", pull: totalPull })}
     </table>
-    ${factList(facts)}`;
+    ${factList(looksAtNeighbors(mind) ? { ...facts, ...neighborFacts } : facts)}`;
 }
 
 /** @param {BrainMind} mind */
@@ -135,9 +158,48 @@ function mindSection(title, mind) {
   return html`<section aria-label=${title}><h3>${title}</h3>${details}</section>`;
 }
 
-/** @param {Inspection} agent */
-export function agentDetails(agent) {
-  const speedFactor = agent.speedFactor === 1 ? "" : ` (× ${agent.speedFactor})`;
+/** @param {Inspection["vars"]} vars */
+function varSection(vars) {
+  const facts = Object.entries(vars).map(([name, value]) => [name, formatAnySize(value)]);
+  if (facts.length === 0) return nothing;
+  return html`<section aria-label="Vars"><h3>Vars</h3>${factList(Object.fromEntries(facts))}</section>`;
+}
+
+/** @param {Sense} sense */
+function describeMembers({ members, isOfObstacles }) {
+  if (members.length === 0) return "none";
+  const noun = (isOfObstacles ? "obstacle" : "agent") + (members.length === 1 ? "" : "s");
+  const more = members.length > MAX_LISTED_MEMBERS ? ", …" : "";
+  return `${members.length} ${noun}: ${members.slice(0, MAX_LISTED_MEMBERS).join(", ")}${more}`;
+}
+
+/** @param {Sense[]} senses */
+function senseSection(senses) {
+  if (senses.length === 0) return nothing;
+  const items = senses.map(
+    (sense, index) => html`<dt>${swatch(senseColor(index))} ${sense.name}</dt><dd>${describeMembers(sense)}</dd>`,
+  );
+  return html`<section aria-label="Senses"><h3>Senses</h3><dl>${items}</dl></section>`;
+}
+
+/** @param {Inspection["steps"]} steps */
+function stepSection(steps) {
+  if (steps.length === 0) return nothing;
+  const rows = steps.map(
+    ({ label, when, rate }, index) => html`<tr><th scope="row">${label || `Step ${index + 1}`}</th>
+      <td>${when ? "yes" : "no"}</td><td>${rate === null ? "–" : `${formatAnySize(rate)} a second`}</td></tr>`,
+  );
+  return html`<section aria-label="Steps"><h3>Steps</h3><table>
+    <tr><th scope="col">Step</th><th scope="col">When</th><th scope="col">Rate</th></tr>${rows}
+  </table></section>`;
+}
+
+/**
+ * @param {Inspection} agent
+ * @param {Sense[]} senses
+ */
+export function agentDetails(agent, senses) {
+  const speedFactor = agent.speedFactor === 1 ? "" : ` (× ${formatAnySize(agent.speedFactor)})`;
   /** @type {Record<string, unknown>} */
   const facts = {
     Position: formatPoint([agent.x, agent.y]),
@@ -148,6 +210,9 @@ export function agentDetails(agent) {
   if (agent.body === "walker") facts.Health = agent.health;
   return html`<h3>${agent.prefab} ${agent.id}</h3>
     ${factList(facts)}
+    ${varSection(agent.vars)}
+    ${stepSection(agent.steps)}
+    ${senseSection(senses)}
     ${mindSection("Mind", agent.mind)}
     ${agent.assigned ? mindSection("Remembered mind", agent.remembered) : nothing}`;
 }

@@ -8,8 +8,8 @@ import { tags } from "@lezer/highlight";
 import { basicSetup, EditorView } from "codemirror";
 
 /**
- * An error or a warning. Its line and its column count from 1.
- * @typedef {{ message: string, line?: number, column?: number, severity: "error" | "warning" }} Problem
+ * An error or a warning. Its line and its column count from 1. A `range` of the text takes their place.
+ * @typedef {{ message: string, line?: number, column?: number, range?: { from: number, to: number }, severity: "error" | "warning" }} Problem
  */
 
 const highlightStyle = HighlightStyle.define([
@@ -89,14 +89,15 @@ export class CodeEditor {
   }
 
   /**
-   * Replaces all marks, and scrolls to the first. A problem that has no line is not marked.
+   * Replaces all marks, and scrolls to the first. A problem that has no place is not marked.
    * @param {Problem[]} problems
    */
   showProblems(problems) {
     const { state } = this.#view;
     const diagnostics = [];
-    for (const { message, line, column = 1, severity } of problems) {
-      if (!line) continue;
+    for (const { message, line, column = 1, range, severity } of problems) {
+      if (range) diagnostics.push({ ...range, severity, message });
+      if (range || !line) continue;
       const { from: lineStart, to: lineEnd } = state.doc.line(Math.min(line, state.doc.lines));
       // A mark runs to the end of its line, and covers at least one character if there is any.
       const from = Math.max(lineStart, Math.min(lineStart + column - 1, lineEnd - 1));

@@ -5,6 +5,7 @@ import sceneSchema from "../../../scenes/scene.schema.json";
 import { inputOf, labelOf } from "./inputs.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
+/** @import { Form } from "../model/form.js" */
 
 /** @typedef {Record<string, any>} Schema A part of the JSON Schema. */
 
@@ -47,7 +48,7 @@ export function variantOf(definitionName, tagKey, tag) {
 function resolve(property) {
   const wrapped = property.allOf ?? property.anyOf;
   const inner = property.$ref ? definitions[property.$ref.split("/").at(-1)] : wrapped?.[0];
-  return inner ? { ...resolve(inner), description: property.description } : property;
+  return inner ? { ...resolve(inner), description: property.description, default: property.default } : property;
 }
 
 /**
@@ -137,8 +138,8 @@ function inputFor(field) {
     return html`<input type="number" step="any" placeholder="unset" .value=${text} @change=${onChange}>`;
   }
   if (types.includes("string")) {
-    const onChange = setOnChange(field, (input) => input.value);
-    return html`<input .value=${live(value ?? "")} @change=${onChange}>`;
+    const onChange = setOnChange(field, (input) => input.value || (schema.default === null ? null : ""));
+    return html`<input placeholder="unset" .value=${live(value ?? "")} @change=${onChange}>`;
   }
   const choices = choicesOf(schema, field.groups);
   if (choices) return choiceInput(field, choices);
@@ -149,6 +150,14 @@ function inputFor(field) {
 }
 
 /**
+ * A formula is the one thing that may be written as a number or as text.
+ * @param {Schema} schema
+ */
+function mayBeFormula({ type }) {
+  return Array.isArray(type) && type.includes("number") && type.includes("string");
+}
+
+/**
  * A labelled field for each property of an object of the scene, except for its tag and its list of rules.
  * @param {Schema} definition
  * @param {Record<string, unknown>} values
@@ -156,13 +165,18 @@ function inputFor(field) {
  * @param {string} options.pointer Where the object is in the scene.
  * @param {Attempt} options.attempt
  * @param {string[]} [options.groups] The labels that a setting may name.
+ * @param {Form["formula"]} [options.formula] Makes the input for a setting that may be a formula.
  */
-export function schemaFields(definition, values, { pointer, attempt, groups = [] }) {
+export function schemaFields(definition, values, { pointer, attempt, groups = [], formula }) {
   const properties = Object.entries(definition.properties);
   const editable = properties.filter(([key, property]) => key !== "rules" && !("const" in property));
   return editable.map(([key, property]) => {
     const schema = resolve(property);
     const label = labelOf(key);
+    if (formula && mayBeFormula(schema)) {
+      const input = formula(`${pointer}/${key}`, values[key], { label, ifEmpty: "unset" });
+      return html`<div class="field" title=${schema.description ?? ""}><span>${label}</span>${input}</div>`;
+    }
     /** @type {Field["set"]} */
     const set = (readValue) =>
       attempt((world) => {

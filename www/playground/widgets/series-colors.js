@@ -15,6 +15,14 @@ export const SERIES_COLORS = {
 const IN_ORDER = Object.values(SERIES_COLORS);
 
 /**
+ * Senses take the colours from the other end, so that an agent's first few differ from its first rules'.
+ * @param {number} index
+ */
+export function senseColor(index) {
+  return IN_ORDER[IN_ORDER.length - 1 - (index % IN_ORDER.length)];
+}
+
+/**
  * The colour of the series or the rule at an index. After the last colour they start again.
  * @param {number} index
  */

@@ -1,13 +1,14 @@
-// Moves and removes a flock's rules. Sliders, presets and stages point at a rule by its place in the
+// Moves and removes rules and steps. Sliders, presets and stages point at one by its place in its
 // list, so they are changed to follow it.
-import { isSameJson } from "./code/merge.js";
-import { pointerTo } from "./pointers.js";
+import { isSameJson } from "../code/merge.js";
+import { pointerTo } from "../pointers.js";
 
-/** @import { World } from "../api/index.js" */
+/** @import { World } from "../../api/index.js" */
 
-/** @typedef {(pointer: string) => string | undefined} Redirect It gives nothing if the rule is gone. */
+/** @typedef {(pointer: string) => string | undefined} Redirect It gives nothing if the rule or the step is gone. */
 
-const RULE_POINTER = /^(?<prefab>\/prefabs\/[^/]+)\/steering\/rules\/(?<index>\d+)(?<rest>\/.*)?$/;
+const ITEM_POINTER =
+  /^(?<list>(?:\/prefabs\/[^/]+|\/patches)?\/(?:steering\/rules|update))\/(?<index>\d+)(?<rest>\/.*)?$/;
 
 /**
  * @param {{ pointer: string, also?: string[] }[]} sliders
@@ -34,32 +35,33 @@ function redirectPresets(presets, redirect) {
 
 /**
  * @param {World} world
- * @param {string} prefab
- * @param {number[]} order The old index of each rule that stays, in the new order.
+ * @param {string} listPointer
+ * @param {number[]} order The old index of each item that stays, in the new order.
  */
-export function reorderRules(world, prefab, order) {
-  const rulesPointer = `${pointerTo("prefabs", prefab)}/steering/rules`;
-  const oldRules = world.get(rulesPointer);
+export function reorderList(world, listPointer, order) {
+  const oldItems = world.get(listPointer);
   const oldPrefabs = world.get("/prefabs");
   world.set(
-    rulesPointer,
-    order.map((index) => oldRules[index]),
+    listPointer,
+    order.map((index) => oldItems[index]),
   );
 
   // Children that inherit the list have changed with it. Their names ignore letter case.
   const newPrefabs = world.get("/prefabs");
-  const rulesOf = (/** @type {any} */ settings) => settings?.steering?.rules;
+  const isSteps = listPointer.endsWith("/update");
+  const listOf = (/** @type {any} */ settings) => (isSteps ? settings?.update : settings?.steering?.rules);
   const heirs = Object.keys(newPrefabs).filter(
-    (name) => !isSameJson(rulesOf(oldPrefabs[name]), rulesOf(newPrefabs[name])),
+    (name) => !isSameJson(listOf(oldPrefabs[name]), listOf(newPrefabs[name])),
   );
-  const changed = [prefab, ...heirs].map((name) => pointerTo("prefabs", name).toLowerCase());
+  const heirLists = heirs.map((name) => pointerTo("prefabs", name) + (isSteps ? "/update" : "/steering/rules"));
+  const changed = [listPointer, ...heirLists].map((pointer) => pointer.toLowerCase());
 
   /** @type {Redirect} */
   const redirect = (pointer) => {
-    const parts = pointer.match(RULE_POINTER)?.groups;
-    if (!parts || !changed.includes(parts.prefab.toLowerCase())) return pointer;
+    const parts = pointer.match(ITEM_POINTER)?.groups;
+    if (!parts || !changed.includes(parts.list.toLowerCase())) return pointer;
     const newIndex = order.indexOf(Number(parts.index));
-    return newIndex < 0 ? undefined : `${parts.prefab}/steering/rules/${newIndex}${parts.rest ?? ""}`;
+    return newIndex < 0 ? undefined : `${parts.list}/${newIndex}${parts.rest ?? ""}`;
   };
   const redirected = {
     "/sliders": redirectSliders(world.get("/sliders"), redirect),
