@@ -16,6 +16,7 @@ import {
   pressToSwap,
   saved,
   swapWorld,
+  textOf,
   typeInto,
 } from "./playground.js";
 
@@ -315,15 +316,27 @@ test("the Code panel marks a formula's fault at its character", async (t) => {
   assert.match(textBefore, /u0026 $/);
 });
 
+test("the Code panel changes a model in mid-run, and Reset keeps the change", async (t) => {
+  const page = await openModel(t, EPIDEMIC);
+  const editor = await editorOf(page, "Scene");
+  await typeInto(editor, (await textOf(editor)).replace('"rate": "recovery"', '"rate": "2 * recovery"'));
+  await step(page, 60);
+  assert.doesNotMatch(await page.locator(".draft").innerText(), /has changed/);
+  assert.match(await apply(page), /without a restart/);
+  await pressToSwap(page, "Reset");
+  assert.equal(await settingOf(page, "/prefabs/sick/update/0/rate"), "2 * recovery");
+  assert.deepEqual(await legendCounts(page), [61, 1, 0]);
+});
+
 test("the inspector shows vars, senses, steps and a formula rule, with labels as text", async (t) => {
   const page = await openModel(t, EPIDEMIC);
   await page.mouse.click(...(await screenOf(page, [0, 0])));
-  const textOf = (name) => page.getByRole("region", { name, exact: true }).innerText();
-  assert.match(await textOf("Vars"), /age\s+0\.25/);
-  assert.match(await textOf("Senses"), /contacts\s+1 agent: 2/);
-  assert.match(await textOf("Steps"), /catch it\s+yes\s+0\.6 a second\s+grow old\s+no/);
-  assert.match(await textOf("Mind"), /<b>stroll<\/b>\s+1\s+1\.50/);
-  assert.doesNotMatch(await textOf("Mind"), /Neighbour/);
+  const sectionText = (name) => page.getByRole("region", { name, exact: true }).innerText();
+  assert.match(await sectionText("Vars"), /age\s+0\.25/);
+  assert.match(await sectionText("Senses"), /contacts\s+1 agent: 2/);
+  assert.match(await sectionText("Steps"), /catch it\s+yes\s+0\.6 a second\s+grow old\s+no/);
+  assert.match(await sectionText("Mind"), /<b>stroll<\/b>\s+1\s+1\.50/);
+  assert.doesNotMatch(await sectionText("Mind"), /Neighbour/);
   await inWorld(page, (world) => world.set("/prefabs/healthy/update/1", { die: true }));
   await step(page, 1);
   await page.getByText("Click any agent").waitFor();

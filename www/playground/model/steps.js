@@ -121,7 +121,7 @@ export function stepList(form, owner) {
   const add = () => form.attempt((edited) => edited.set(pointer, [...steps, NEW_STEP]), `${pointer}/${steps.length}`);
   return html`<section aria-label="Steps">
     <h3>Steps</h3>
-    <p class="hint">On each tick they are taken in turn. With a rate, one happens by chance, that often a second on average.</p>
+    <p class="hint">They are taken in turn on each tick. One with a rate happens by chance, about that many times a second.</p>
     ${steps.map((step, index) => stepCard(form, list, index, step, partsOf(step)))}
     <div class="row"><button @click=${add}>Add step</button></div>
   </section>`;

@@ -99,13 +99,17 @@ export default class PlotsPanel extends Panel {
       ? metricLines(samples, shown)
       : measureLines(samples, shown === ALL_MEASURES ? measures : [wordsFor(shown)]);
 
-    // A line has the colour of the group of its name. That of all agents has the text's, and a measure's any other.
+    // A line has the colour of the group of its name. That of all agents has the text's.
     const { world } = this.workspace;
     const labels = lines.map(({ label }) => label);
     const looks = world ? looksWithEmptyGroups(world, labels) : [];
     const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
-    const otherColor = isMetricName(shown) ? getComputedStyle(this.host).color : undefined;
-    return lines.map((line) => ({ ...line, color: colorOfGroup(looks, line.label, isDark) ?? otherColor }));
+    const colored = lines.map((line) => ({ ...line, color: colorOfGroup(looks, line.label, isDark) }));
+    if (isMetricName(shown))
+      return colored.map((line) => ({ ...line, color: line.color ?? getComputedStyle(this.host).color }));
+    // Measures get the chart's own colours unless their groups' can be told apart.
+    const areDistinct = new Set(colored.map(({ color }) => color)).size === lines.length;
+    return areDistinct ? colored : lines;
   }
 
   #drawCharts() {

@@ -26,6 +26,9 @@ import { groupLabels } from "../model/names.js";
  * @property {{ pointer: string, text: string }} [elsewhere] The formula that the fault is in, if it is another.
  */
 
+/** A formula with more characters than this would take over two lines beside its name. */
+const MAX_SHORT_LENGTH = 36;
+
 /** Each box needs ids of its own, to tell a screen reader of its list and its error. */
 let boxCount = 0;
 
@@ -73,6 +76,7 @@ class FormulaInput extends HTMLElement {
     const old = this.#setting;
     if (setting.pointer !== old.pointer || textOf(setting.value) !== textOf(old.value)) this.#dropDraft();
     this.#setting = setting;
+    this.classList.toggle("long", textOf(setting.value).length > MAX_SHORT_LENGTH);
     this.#render();
   }
 
@@ -131,6 +135,7 @@ class FormulaInput extends HTMLElement {
       this.#apply();
       const { column, elsewhere } = this.#refusal ?? {};
       if (column && !elsewhere) this.#box.setSelectionRange(column - 1, column - 1);
+      this.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
     } else if (wordCount > 0 && (key === "ArrowDown" || key === "ArrowUp")) {
       const next = key === "ArrowDown" ? this.#activeIndex + 1 : Math.max(this.#activeIndex, 0) - 1;
       this.#activeIndex = (next + wordCount) % wordCount;

@@ -5,7 +5,6 @@ import sceneSchema from "../../../scenes/scene.schema.json";
 import { inputOf, labelOf } from "./inputs.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
-/** @import { Form } from "../model/form.js" */
 
 /** @typedef {Record<string, any>} Schema A part of the JSON Schema. */
 
@@ -13,6 +12,8 @@ import { inputOf, labelOf } from "./inputs.js";
  * Runs an edit of the world, and shows what it throws.
  * @typedef {(edit: (world: World) => void) => unknown} Attempt
  */
+
+/** @typedef {(pointer: string, value: unknown, words: { label: string, ifEmpty?: string }) => unknown} FormulaInputMaker */
 
 /**
  * @typedef {object} Field
@@ -165,7 +166,7 @@ function mayBeFormula({ type }) {
  * @param {string} options.pointer Where the object is in the scene.
  * @param {Attempt} options.attempt
  * @param {string[]} [options.groups] The labels that a setting may name.
- * @param {Form["formula"]} [options.formula] Makes the input for a setting that may be a formula.
+ * @param {FormulaInputMaker} [options.formula] It is for the settings that may be formulas.
  */
 export function schemaFields(definition, values, { pointer, attempt, groups = [], formula }) {
   const properties = Object.entries(definition.properties);
