@@ -4,12 +4,13 @@ import { applyBrain, applyTree, listRecipients } from "../code/apply-mind.js";
 import { applyScene } from "../code/apply-scene.js";
 import { DEFAULT_NAMES, documentNames, EXAMPLES, TABS, textInWorld } from "../code/documents.js";
 import { Draft, storedName, storedTab } from "../code/drafts.js";
+import { findInFormula } from "../code/formula-place.js";
 import { messageOf } from "../status-line.js";
 import { CodeEditor } from "../widgets/code-editor.js";
 import { inputOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
-/** @import { World } from "../../api/index.js" */
+/** @import { FlockworkError, World } from "../../api/index.js" */
 /** @import { Tab } from "../code/drafts.js" */
 
 /** This is the choice that loads a tree or a brain and gives it to no further agent. */
@@ -28,7 +29,7 @@ export default class CodePanel extends Panel {
   #editorKey = "";
   /**
    * The world's text for the editor's document. A scene's takes a while to write, so it is kept.
-   * @type {{ world: World, revision: number, key: string, text: string | null } | undefined}
+   * @type {{ world: World, editCount: number, key: string, text: string | null } | undefined}
    */
   #cached;
   /**
@@ -61,10 +62,10 @@ export default class CodePanel extends Panel {
   get #worldText() {
     const { world } = this.workspace;
     if (!world) return this.#cached?.text ?? null;
-    const { revision } = world;
+    const { editCount } = this.workspace;
     const { key } = this.#draft;
-    if (this.#cached?.world !== world || this.#cached.revision !== revision || this.#cached.key !== key) {
-      this.#cached = { world, revision, key, text: textInWorld(world, this.#tab, this.#name) };
+    if (this.#cached?.world !== world || this.#cached.editCount !== editCount || this.#cached.key !== key) {
+      this.#cached = { world, editCount, key, text: textInWorld(world, this.#tab, this.#name) };
     }
     return this.#cached.text;
   }
@@ -225,8 +226,10 @@ export default class CodePanel extends Panel {
       try {
         await this.workspace.asOneStep(() => this.#applyText(world, editor));
       } catch (error) {
-        const { line, column } = /** @type {{ line?: number, column?: number }} */ (error);
-        editor.showProblems([{ message: messageOf(error), line, column, severity: "error" }]);
+        const { line, column, pointer, formulaColumn } = /** @type {Partial<FlockworkError>} */ (error);
+        // The column of a fault in a formula counts from the start of that formula, and not of its line.
+        const place = formulaColumn ? { range: findInFormula(editor.text, pointer ?? "", formulaColumn) } : { column };
+        editor.showProblems([{ message: messageOf(error), line, ...place, severity: "error" }]);
         throw error;
       }
     });

@@ -13,6 +13,8 @@ import { inputOf, labelOf } from "./inputs.js";
  * @typedef {(edit: (world: World) => void) => unknown} Attempt
  */
 
+/** @typedef {(pointer: string, value: unknown, words: { label: string, ifEmpty?: string }) => unknown} FormulaInputMaker */
+
 /**
  * @typedef {object} Field
  * @property {Schema} schema
@@ -47,7 +49,7 @@ export function variantOf(definitionName, tagKey, tag) {
 function resolve(property) {
   const wrapped = property.allOf ?? property.anyOf;
   const inner = property.$ref ? definitions[property.$ref.split("/").at(-1)] : wrapped?.[0];
-  return inner ? { ...resolve(inner), description: property.description } : property;
+  return inner ? { ...resolve(inner), description: property.description, default: property.default } : property;
 }
 
 /**
@@ -137,8 +139,8 @@ function inputFor(field) {
     return html`<input type="number" step="any" placeholder="unset" .value=${text} @change=${onChange}>`;
   }
   if (types.includes("string")) {
-    const onChange = setOnChange(field, (input) => input.value);
-    return html`<input .value=${live(value ?? "")} @change=${onChange}>`;
+    const onChange = setOnChange(field, (input) => input.value || (schema.default === null ? null : ""));
+    return html`<input placeholder="unset" .value=${live(value ?? "")} @change=${onChange}>`;
   }
   const choices = choicesOf(schema, field.groups);
   if (choices) return choiceInput(field, choices);
@@ -149,6 +151,14 @@ function inputFor(field) {
 }
 
 /**
+ * A formula is the one thing that may be written as a number or as text.
+ * @param {Schema} schema
+ */
+function mayBeFormula({ type }) {
+  return Array.isArray(type) && type.includes("number") && type.includes("string");
+}
+
+/**
  * A labelled field for each property of an object of the scene, except for its tag and its list of rules.
  * @param {Schema} definition
  * @param {Record<string, unknown>} values
@@ -156,13 +166,18 @@ function inputFor(field) {
  * @param {string} options.pointer Where the object is in the scene.
  * @param {Attempt} options.attempt
  * @param {string[]} [options.groups] The labels that a setting may name.
+ * @param {FormulaInputMaker} [options.formula] It is for the settings that may be formulas.
  */
-export function schemaFields(definition, values, { pointer, attempt, groups = [] }) {
+export function schemaFields(definition, values, { pointer, attempt, groups = [], formula }) {
   const properties = Object.entries(definition.properties);
   const editable = properties.filter(([key, property]) => key !== "rules" && !("const" in property));
   return editable.map(([key, property]) => {
     const schema = resolve(property);
     const label = labelOf(key);
+    if (formula && mayBeFormula(schema)) {
+      const input = formula(`${pointer}/${key}`, values[key], { label, ifEmpty: "unset" });
+      return html`<div class="field" title=${schema.description ?? ""}><span>${label}</span>${input}</div>`;
+    }
     /** @type {Field["set"]} */
     const set = (readValue) =>
       attempt((world) => {
