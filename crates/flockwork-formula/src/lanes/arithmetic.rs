@@ -6,6 +6,9 @@ use wide::f32x4;
 /// Up to this size, whole numbers and their products are exact with room to spare.
 const LARGEST_QUICK_MODULO: f32 = (1 << 22) as f32;
 
+/// Under about this length, the square of a vector is too small for an `f32` to hold all its digits.
+const SHORTEST_QUICK_LENGTH: f32 = 1e-18;
+
 /// 1 where a mask is set, and 0 elsewhere.
 #[inline(always)]
 pub fn one_if(mask: f32x4) -> f32x4 {
@@ -52,17 +55,24 @@ pub fn sign(a: f32x4) -> f32x4 {
     (one_if(a.simd_gt(f32x4::ZERO)) - one_if(a.simd_lt(f32x4::ZERO))) | is_nan(a)
 }
 
-/// The length of `[x, y]`. It is infinite if the square of that is; see [`wide_hypot`].
+/// The length of `[x, y]`. It is wrong where [`is_out_of_range`] says so.
 #[inline(always)]
 pub fn hypot(x: f32x4, y: f32x4) -> f32x4 {
     (x * x + y * y).sqrt()
 }
 
-/// Like [`hypot`], also for a vector whose square is too large for an `f32`.
+/// The lanes in which [`hypot`] has failed, because the square is too large or too small for an `f32`.
+#[inline(always)]
+pub fn is_out_of_range(length: f32x4, x: f32x4, y: f32x4) -> f32x4 {
+    let is_too_short = length.simd_lt(splat(SHORTEST_QUICK_LENGTH)) & !(x | y).simd_eq(f32x4::ZERO);
+    is_too_short | length.simd_eq(splat(f32::INFINITY))
+}
+
+/// Like [`hypot`], for a vector of any length.
 #[inline(always)]
 pub fn wide_hypot(x: f32x4, y: f32x4) -> f32x4 {
     let length = hypot(x, y);
-    redo_lanes(length, length.simd_eq(splat(f32::INFINITY)), [x, y], |x, y| {
+    redo_lanes(length, is_out_of_range(length, x, y), [x, y], |x, y| {
         let [x, y] = [f64::from(x), f64::from(y)];
         (x * x + y * y).sqrt() as f32
     })

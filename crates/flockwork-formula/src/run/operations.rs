@@ -3,8 +3,8 @@
 use super::column::{Group, Lanes};
 use crate::graph::{Binary, Unary};
 use crate::lanes::arithmetic::{self, one_if};
-use crate::lanes::{dice, exponential, splat, trigonometry};
-use wide::{f32x4, u32x4};
+use crate::lanes::{dice, exponential, trigonometry};
+use wide::f32x4;
 
 /// Loops that are written out for a whole group, and keep a uniform operand in a register. They are
 /// for operations so cheap that the loop's own work would otherwise count.
@@ -117,18 +117,17 @@ pub fn binary(operation: Binary, a: Lanes, b: Lanes, out: &mut [Group]) {
         Binary::Atan2 => run_loop!(plain, a, b, out, |a, b| trigonometry::atan2(a, b)),
         Binary::Stir => run_loop!(plain, a, b, out, |a, b| dice::stir(a, b)),
         Binary::Hypot => {
-            if hypot_overflows(a, b, out) {
+            if quick_hypot_fails(a, b, out) {
                 run_loop!(plain, a, b, out, |a, b| arithmetic::wide_hypot(a, b));
             }
         }
     }
 }
 
-/// Works lengths out the quick way, and tells whether any may have been too long for that.
+/// Works lengths out the quick way, and tells whether any was too long or too short for that.
 #[inline(never)]
-fn hypot_overflows(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
-    // The bits of a length sort as it does, and those of a NaN come after those of infinity.
-    let mut longest = u32x4::ZERO;
+fn quick_hypot_fails(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
+    let mut failed = f32x4::ZERO;
     unrolled(
         x,
         y,
@@ -136,11 +135,11 @@ fn hypot_overflows(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
         #[inline(always)]
         |x, y| {
             let length = arithmetic::hypot(x, y);
-            longest = longest.max(length.to_bits());
+            failed |= arithmetic::is_out_of_range(length, x, y);
             length
         },
     );
-    !longest.simd_lt(splat(f32::INFINITY).to_bits()).all()
+    failed.any()
 }
 
 #[inline(never)]
