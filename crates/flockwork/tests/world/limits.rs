@@ -118,16 +118,18 @@ fn only_known_cells_can_keep_what_a_read_allocates() {
     };
     let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let mut found = Vec::new();
-    for name in ["flockwork", "flockwork-behavior", "flockwork-reader"] {
+    for name in ["flockwork", "flockwork-behavior", "flockwork-formula", "flockwork-reader"] {
         found.extend(files_with(&crates.join(name).join("src"), &keeps_memory));
     }
-    // Only a tick or the inspector fills these, or they never outlive a call.
+    // Only a tick, a measure or the inspector fills these, or they never outlive a call.
     let unused_by_copies = [
         "neighbors/index.rs",
         "obstacles/mod.rs",
         "obstacles/shape.rs",
         "scene/library.rs",
         "trees/context.rs",
+        "update/solids.rs",
+        "world/mod.rs",
     ];
     found.retain(|file| !unused_by_copies.contains(&file.as_str()));
     // `boundary::fill_caches` fills this one beforehand.
