@@ -55,6 +55,8 @@ pub struct PopulationChanger {
     changed: Vec<usize>,
     /// Those of them who are solid and need room.
     unplaced: Vec<usize>,
+    /// Where each of those goes.
+    new_places: Vec<Vec2>,
     /// The children that are born, each as its index and its place.
     born: Vec<(usize, Vec2)>,
     solids: SolidPlacer,
@@ -81,7 +83,7 @@ impl PopulationChanger {
             return;
         }
         self.changed.extend(fates.changed());
-        self.solids.begin_tick();
+        self.solids.start_afresh();
         self.add_archetypes(fates, litters, population);
         self.change_agents(fates, population);
         self.place_children(fates, litters, population);
@@ -149,7 +151,6 @@ impl PopulationChanger {
                     columns.set_position(slot, population.environment.bounds.confine(place, 0.0))
                 }
                 (Some(_), place) if place.is_some() || radius > old_radius => {
-                    self.solids.lift(slot, columns.len());
                     self.unplaced.push(slot);
                 }
                 _ => {}
@@ -176,31 +177,48 @@ impl PopulationChanger {
         }
     }
 
+    /// All leave their places at once, so that two can change places. In a full world that may leave
+    /// one with nowhere to go. Then they move one at a time instead, and each can keep its old place.
     fn place_changed_solids(&mut self, fates: &Fates, population: &mut Population) {
-        let Population { environment, agents, archetypes, disturbances, .. } = population;
-        agents.columns.sort_by_id(&mut self.unplaced);
+        let columns = &population.agents.columns;
+        columns.sort_by_id(&mut self.unplaced);
         for &slot in &self.unplaced {
-            let columns = &agents.columns;
+            self.solids.lift(slot, columns.len());
+        }
+        if !self.find_new_places(fates, population) {
+            self.solids.start_afresh();
+            if !self.find_new_places(fates, population) {
+                // One that has grown may overlap others. The next tick parts them, if it can.
+                population.disturbances.is_due = true;
+                population.disturbances.is_anywhere = true;
+            }
+        }
+        for (&slot, &place) in self.unplaced.iter().zip(&self.new_places) {
+            population.agents.columns.set_position(slot, place);
+            population.agents.states[slot].stall = None;
+        }
+    }
+
+    /// Fills `new_places`, and tells whether all have found room. One that has not stays where it is.
+    fn find_new_places(&mut self, fates: &Fates, population: &Population) -> bool {
+        let Population { environment, agents, archetypes, .. } = population;
+        let columns = &agents.columns;
+        let residents = Residents { columns, archetypes, bounds: &environment.bounds };
+        let mut all_have_room = true;
+        clear_with_room(&mut self.new_places, self.unplaced.capacity());
+        for &slot in &self.unplaced {
             let radius = archetypes[columns.archetype_of(slot)].settings.body.radius().get();
             let position = columns.position(slot);
-            let residents = Residents { columns, archetypes, bounds: &environment.bounds };
-            match self.solids.put_down(
-                fates.new_place(slot).unwrap_or(position),
-                radius,
-                residents,
-                fates,
-                environment,
-            ) {
-                Some(place) => agents.columns.set_position(slot, place),
-                None => {
-                    // It stays where it is, and the next tick parts it from what it overlaps, if it can.
-                    self.solids.occupy(position, radius);
-                    disturbances.is_due = true;
-                    disturbances.is_anywhere = true;
-                }
+            let wanted = fates.new_place(slot).unwrap_or(position);
+            self.solids.lift(slot, columns.len());
+            let place = self.solids.put_down(wanted, radius, residents, fates, environment);
+            if place.is_none() {
+                self.solids.occupy(position, radius);
+                all_have_room = false;
             }
-            agents.states[slot].stall = None;
+            self.new_places.push(place.unwrap_or(position));
         }
+        all_have_room
     }
 
     /// Decides which children are born, and where. Parents who have died are still in their slots.
@@ -209,8 +227,6 @@ impl PopulationChanger {
         let columns = &agents.columns;
         let bounds = &environment.bounds;
         let room = population.max_agents.saturating_sub(columns.len() - fates.death_count());
-        // Once a body has found no room anywhere, no larger one will.
-        let mut too_large = f32::INFINITY;
         for (index, child) in litters
             .children
             .iter()
@@ -246,16 +262,10 @@ impl PopulationChanger {
                 self.born.push((index, bounds.confine(wanted, 0.0)));
                 continue;
             };
-            if radius >= too_large {
-                continue;
-            }
             let residents = Residents { columns, archetypes, bounds };
             match self.solids.put_down(wanted, radius, residents, fates, environment) {
                 Some(place) => self.born.push((index, place)),
-                None => {
-                    too_large = radius;
-                    messages.warn_once(NO_ROOM);
-                }
+                None => messages.warn_once(NO_ROOM),
             }
         }
     }

@@ -12,17 +12,22 @@ pub struct SolidPlacer {
     /// A search for a place takes a test that changes nothing, but this fills itself as it is asked.
     occupancy: RefCell<Occupancy>,
     has_begun: bool,
+    /// The radius of the smallest body that a search of the whole world has found no room for. Such
+    /// a search is slow, so a body that is as large tries only the very place that it wants.
+    failed_radius: Option<f32>,
     /// By slot: whether the agent is to be put down anew, and so is in nobody's way where it was.
     is_lifted: Vec<bool>,
 }
 
 impl SolidPlacer {
-    pub fn begin_tick(&mut self) {
+    /// Forgets all who have been lifted or put down.
+    pub fn start_afresh(&mut self) {
+        self.failed_radius = None;
         self.has_begun = false;
         self.is_lifted.clear();
     }
 
-    /// Notes one that is to be put down anew. All such come before the first [`SolidPlacer::put_down`].
+    /// Notes one that is to be put down anew.
     pub fn lift(&mut self, slot: usize, agent_count: usize) {
         self.is_lifted.resize(agent_count, false);
         self.is_lifted[slot] = true;
@@ -47,9 +52,16 @@ impl SolidPlacer {
             let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
             self.occupancy.borrow_mut().is_clear(place, residents, &needed, &is_in_the_way)
         };
-        let place = environment
-            .terrain(radius)
-            .nearest_free_place(bounds.confine(wanted, radius), &has_room)?;
+        let terrain = environment.terrain(radius);
+        let wanted = bounds.confine(wanted, radius);
+        let place = if self.failed_radius.is_some_and(|failed| radius >= failed) {
+            (terrain.is_free(wanted) && has_room(wanted)).then_some(wanted)?
+        } else if let Some(place) = terrain.nearest_free_place(wanted, &has_room) {
+            place
+        } else {
+            self.failed_radius = Some(radius);
+            return None;
+        };
         self.occupy(place, radius);
         Some(place)
     }
