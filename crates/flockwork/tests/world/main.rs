@@ -12,6 +12,7 @@ mod dragging;
 mod edits;
 mod flocks;
 mod limits;
+mod models;
 mod obstacles;
 mod papers;
 mod paths;
