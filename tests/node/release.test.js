@@ -120,12 +120,14 @@ test("the package's functions refuse the same calls with the same code and place
   await assertRefuses(flockwork, refusals.package);
 });
 
-test("a snapshot of version 2 opens, is written again and carries on", async () => {
-  const snapshot = read("tests/fixtures/v2/snapshot.flock", null);
-  const { hash, laterTicks, laterHash } = JSON.parse(read("tests/fixtures/v2/snapshot.json"));
-  const world = await restoreWorld(snapshot);
-  assert.equal(world.hash(), hash);
-  assert.ok(snapshot.equals(world.snapshot()), "it writes the same snapshot");
-  world.step(laterTicks);
-  assert.equal(world.hash(), laterHash);
-});
+for (const version of [2, 3]) {
+  test(`a snapshot of version ${version} opens, is written again and carries on`, async () => {
+    const snapshot = read(`tests/fixtures/v${version}/snapshot.flock`, null);
+    const { hash, laterTicks, laterHash } = JSON.parse(read(`tests/fixtures/v${version}/snapshot.json`));
+    const world = await restoreWorld(snapshot);
+    assert.equal(world.hash(), hash);
+    assert.ok(snapshot.equals(world.snapshot()), "it writes the same snapshot");
+    world.step(laterTicks);
+    assert.equal(world.hash(), laterHash);
+  });
+}

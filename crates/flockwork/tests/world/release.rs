@@ -115,8 +115,18 @@ fn every_recording_replays_is_written_again_and_carries_on() {
 
 #[test]
 fn a_snapshot_of_version_2_opens_is_written_again_and_carries_on() {
-    let snapshot = fixture("../v2/snapshot.flock");
-    let expected: Value = serde_json::from_slice(&fixture("../v2/snapshot.json")).unwrap();
+    assert_opens_is_written_again_and_carries_on(2);
+}
+
+#[test]
+fn a_snapshot_of_version_3_opens_is_written_again_and_carries_on() {
+    assert_opens_is_written_again_and_carries_on(3);
+}
+
+fn assert_opens_is_written_again_and_carries_on(version: u32) {
+    let snapshot = fixture(&format!("../v{version}/snapshot.flock"));
+    let expected = fixture(&format!("../v{version}/snapshot.json"));
+    let expected: Value = serde_json::from_slice(&expected).unwrap();
     let mut world = World::restore(&snapshot, Functions::new()).unwrap();
     assert_eq!(world.hash(), expected["hash"]);
     assert!(world.snapshot() == snapshot, "it writes another snapshot");
