@@ -7,11 +7,11 @@
 mod additions;
 pub mod envelope;
 pub mod journal;
+mod model_vars;
 pub mod read_snapshot;
 pub mod recording;
 mod restore_parts;
 mod v1;
 mod v2;
 mod v3;
-mod vars;
 pub mod write_snapshot;

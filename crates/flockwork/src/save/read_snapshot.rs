@@ -4,7 +4,7 @@
 //! a snapshot that opens must run.
 
 use super::restore_parts::{self as restore, each, ensure, unreadable};
-use super::{additions, envelope, v1, v3, vars};
+use super::{additions, envelope, model_vars, v1, v3};
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
@@ -44,7 +44,7 @@ pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
     let saved_additions = (version > v1::VERSION).then(|| take(&mut payload)).transpose()?;
     let saved_vars = (version >= v3::VERSION).then(|| take(&mut payload)).transpose()?;
     ensure(payload.is_empty(), "there is more after its end")?;
-    vars::restore(&mut state, saved_vars)?;
+    model_vars::restore(&mut state, saved_vars)?;
     match saved_additions {
         Some(saved) => additions::restore(&mut state, saved)?,
         None => additions::make_up(&mut state),

@@ -1,7 +1,7 @@
 //! Copies a live state into the structs of the newest snapshot format, and writes them as bytes.
 
 use super::envelope::{self, HEADER_BYTES};
-use super::{additions, v1, v2, v3, vars};
+use super::{additions, model_vars, v1, v2, v3};
 use crate::agents::agent_state::{AgentState, Blackboard, Instigator};
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Group;
@@ -29,7 +29,7 @@ pub fn write_snapshot(state: &State) -> Vec<u8> {
         bytes = append(bytes, &agent(&state.agents, slot));
     }
     bytes = append(bytes, &additions::write(state));
-    match vars::write(state) {
+    match model_vars::write(state) {
         Some(vars) => envelope::seal(append(bytes, &vars), v3::VERSION),
         None => envelope::seal(bytes, v2::VERSION),
     }
