@@ -77,10 +77,11 @@ fn sum_or_mean(
     let Batches { members, counts, operands } = all;
     let masks = &members.masks.groups[..members.group_count()];
     let mut terms = Terms { masks, x: operands[0], y: operands[operands.len() - 1] };
-    let are_all_finite = sum_batches(terms, &members.ends, components);
+    let is_vector = operands.len() > 1;
+    let are_all_finite = sum_batches(terms, is_vector, &members.ends, components);
     if !are_all_finite {
         terms.masks = without_infinite_terms(terms, spare);
-        sum_batches(terms, &members.ends, components);
+        sum_batches(terms, is_vector, &members.ends, components);
         // For now, `skipped` holds how many terms are left.
         count_batches(terms.masks, &members.ends, skipped);
     }

@@ -34,8 +34,8 @@ impl Terms<'_> {
 /// Writes the sum of each batch, whose rows end at the group that `ends` gives. It returns false if
 /// some term is not finite, and the sums are then of no use.
 #[inline(always)]
-pub fn sum_batches(terms: Terms, ends: &[usize], sums: &mut [[f32x4; 2]]) -> bool {
-    if std::ptr::eq(terms.x, terms.y) {
+pub fn sum_batches(terms: Terms, is_vector: bool, ends: &[usize], sums: &mut [[f32x4; 2]]) -> bool {
+    if !is_vector {
         sum_each::<false>(terms, ends, sums)
     } else {
         sum_each::<true>(terms, ends, sums)
