@@ -130,7 +130,7 @@ fn whole_power(base: f32x4, exponent: f32x4) -> f32x4 {
         let skips = f32x4::from_bits((remaining & splat_bits(1)).simd_eq(u32x4::ZERO));
         product = skips.select(product, product * square);
         square = square * square;
-        remaining = remaining >> 1u32;
+        remaining >>= 1u32;
     }
     exponent.simd_lt(f32x4::ZERO).select(f32x4::ONE / product, product)
 }
