@@ -18,6 +18,9 @@ pub struct SolidPlacer {
     /// By archetype: the radius of its body, if that is solid.
     radii: Vec<Option<f32>>,
     largest_radius: f32,
+    /// The radius of the smallest body that a search of the whole world has found no room for. Such
+    /// a search is slow, so a body that is as large tries only the very place that it wants.
+    failed_radius: Option<f32>,
     /// By slot: whether the agent is to be put down anew, and so is in nobody's way where it was.
     is_lifted: Vec<bool>,
     /// Those that have been put down on this tick.
@@ -25,12 +28,14 @@ pub struct SolidPlacer {
 }
 
 impl SolidPlacer {
-    pub fn begin_tick(&mut self) {
+    /// Forgets all who have been lifted or put down.
+    pub fn start_afresh(&mut self) {
+        self.failed_radius = None;
         self.has_begun = false;
         self.is_lifted.clear();
     }
 
-    /// Notes one that is to be put down anew. All such come before the first [`SolidPlacer::put_down`].
+    /// Notes one that is to be put down anew.
     pub fn lift(&mut self, slot: usize, agent_count: usize) {
         self.is_lifted.resize(agent_count, false);
         self.is_lifted[slot] = true;
@@ -49,9 +54,16 @@ impl SolidPlacer {
             self.read_in(residents);
         }
         let has_room = |place: Vec2| self.has_room(place, radius, residents, fates);
-        let place = environment
-            .terrain(radius)
-            .nearest_free_place(residents.bounds.confine(wanted, radius), &has_room)?;
+        let terrain = environment.terrain(radius);
+        let wanted = residents.bounds.confine(wanted, radius);
+        let place = if self.failed_radius.is_some_and(|failed| radius >= failed) {
+            (terrain.is_free(wanted) && has_room(wanted)).then_some(wanted)?
+        } else if let Some(place) = terrain.nearest_free_place(wanted, &has_room) {
+            place
+        } else {
+            self.failed_radius = Some(radius);
+            return None;
+        };
         self.occupy(place, radius);
         Some(place)
     }
