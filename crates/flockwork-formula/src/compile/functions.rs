@@ -5,7 +5,7 @@
 use super::aggregates::AGGREGATES;
 use super::operators::{arithmetic, negate, scale};
 use super::{Compiler, Type, Value, word};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::graph::{Binary, Graph, Node, Unary};
 use crate::syntax::{Term, Tree};
 use std::f32::consts::TAU;
@@ -49,6 +49,10 @@ const SIGNATURES: &[(&str, &str, &[Type])] = &[
     ("randomDirection", "", &[]),
 ];
 
+/// Functions that people bring from other languages, and how each is written here.
+const FOREIGN_FUNCTIONS: &[(&str, &str)] =
+    &[("if", "test ? a : b"), ("pow", "a ** b"), ("mod", "a % b"), ("ceil", "-floor(-a)")];
+
 /// The names of all the built-in functions.
 pub fn function_names() -> impl Iterator<Item = &'static str> {
     let unary = UNARY_FUNCTIONS.iter().map(|&(name, _)| name);
@@ -75,6 +79,10 @@ impl Compiler<'_> {
             return Ok(Value::Number(self.graph.unary(operation, operand)));
         }
         let Some(&(_, usage, types)) = SIGNATURES.iter().find(|(known, ..)| *known == name) else {
+            if let Some((_, hint)) = FOREIGN_FUNCTIONS.iter().find(|(known, _)| *known == name) {
+                let message = format!("Unknown function \"{name}\". Write {hint}.");
+                return Err(Error::new(ErrorKind::UnknownName, message));
+            }
             let of_host = self.scope.functions().iter().map(|&(name, _)| name);
             let known: Vec<&str> = function_names().chain(of_host).collect();
             return Err(Error::unknown("function", name, &mut known.into_iter()));

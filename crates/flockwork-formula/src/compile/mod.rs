@@ -6,7 +6,7 @@ pub mod functions;
 mod operators;
 pub mod scope;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::graph::{Graph, Node, SetId};
 use crate::syntax::parser::parse;
 use crate::syntax::{MOST_DEPTH, MOST_TERMS, Term, TermKind, Tree, too_deep, too_large};
@@ -211,6 +211,14 @@ impl<'a> Compiler<'a> {
             return Ok(Value::Number(self.graph.constant(number)));
         }
         let names = self.scope.names(self.over);
+        let full_name =
+            names.iter().find(|full| full.split_once('.').is_some_and(|(_, own)| own == name));
+        let call =
+            functions::function_names().any(|known| known == name).then(|| format!("{name}(…)"));
+        if let Some(meant) = full_name.or(call.as_ref()) {
+            let message = format!("Unknown name {}. Did you mean {}?", quoted(name), quoted(meant));
+            return Err(Error::new(ErrorKind::UnknownName, message));
+        }
         let constants = CONSTANTS.iter().map(|&(name, _)| name);
         let mut known =
             names.iter().map(String::as_str).chain(self.defines.names()).chain(constants);

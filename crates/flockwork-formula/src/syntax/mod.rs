@@ -13,7 +13,9 @@ pub const MOST_TERMS: usize = 10_000;
 pub const MOST_DEPTH: usize = 200;
 
 pub fn too_deep() -> Error {
-    let message = format!("A formula nests at most {MOST_DEPTH} deep, with its defines put in.");
+    let message = format!(
+        "A formula nests at most {MOST_DEPTH} deep, with its defines put in. Each operator of a chain such as a + b + c is one level."
+    );
     Error::new(ErrorKind::Limit, message)
 }
 

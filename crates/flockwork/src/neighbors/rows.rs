@@ -61,6 +61,8 @@ pub struct RowLister {
     pub rows: Rows,
     runs: Vec<Range<usize>>,
     things: Vec<Found>,
+    /// By obstacle: whether the present agent has met it. All are false between agents.
+    is_met: Vec<bool>,
     nearest: Option<Box<NearestLanes>>,
 }
 
@@ -72,6 +74,7 @@ impl Default for RowLister {
             rows: Rows { offset_x, offset_y: Column::with_room(), indexes, count: 0 },
             runs: Vec::with_capacity(USUAL_MOST),
             things: Vec::with_capacity(USUAL_MOST),
+            is_met: Vec::new(),
             nearest: None,
         }
     }
@@ -144,6 +147,7 @@ impl FreeRows<'_> {
     /// takes no branch.
     #[inline(always)]
     fn pad(&mut self, first: usize) {
+        const { assert!(PADDING == 3) };
         self.put(first + 2, 0, Vec2x4::ZERO, f32x4::ZERO);
         self.put(first + 1, 0, Vec2x4::ZERO, f32x4::ZERO);
         self.put(first, 0, Vec2x4::ZERO, f32x4::ZERO);
@@ -312,6 +316,7 @@ impl RowLister {
     ) {
         let NeighborQuery { context: &NeighborContext { columns, bounds, .. }, perception, batch } =
             *query;
+        self.is_met.resize(obstacles.list().len(), false);
         for (slot, lanes) in distinct_slots(batch) {
             let position = columns.position(slot as usize);
             self.things.clear();
@@ -325,16 +330,20 @@ impl RowLister {
             Found::sort(&mut self.things);
 
             let mut left = perception.nearest.unwrap_or(u32::MAX);
-            for (rank, thing) in self.things.iter().enumerate() {
-                let is_sensed = left > 0
+            for thing in &self.things {
+                // An obstacle counts only as seen from the nearest image.
+                let is_new = !std::mem::replace(&mut self.is_met[thing.slot], true);
+                let is_sensed = is_new
+                    && left > 0
                     && *obstacles.list()[thing.slot].layer == **layer
-                    && perception.is_in_view(columns.direction(slot as usize), thing.offset)
-                    && (image_count == 1
-                        || self.things[..rank].iter().all(|nearer| nearer.slot != thing.slot));
+                    && perception.is_in_view(columns.direction(slot as usize), thing.offset);
                 if is_sensed {
                     self.rows.push(masks, thing.slot as u32, Vec2x4::splat(thing.offset), lanes);
                     left -= 1;
                 }
+            }
+            for thing in &self.things {
+                self.is_met[thing.slot] = false;
             }
         }
     }
@@ -447,7 +456,7 @@ impl Observers {
         for index in 0..entries.len() {
             let offset = Vec2x4::splat(entries[index].position) - position;
             let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slots[index])));
-            // A mask that is set is a NaN, which is less than nothing.
+            // The mask turns an agent's distance from itself into NaN, which fails every comparison.
             let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);
             // Every candidate is written, and one that no lane senses is overwritten by the next.
             free.put(count, slots[index], offset, mask);

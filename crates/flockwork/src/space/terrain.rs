@@ -143,6 +143,17 @@ impl Terrain<'_> {
 
     /// The nearest place to `start` where the body fits and that `accepts` takes, if one is found.
     pub fn nearest_free_place(&self, start: Vec2, accepts: &dyn Fn(Vec2) -> bool) -> Option<Vec2> {
+        self.nearest_of_shifted_rings(start, Vec2::ZERO, accepts)
+    }
+
+    /// The same search, with each point that it tries shifted by a share of the way to the next:
+    /// by `shift.x` along its ring, and by `shift.y` outwards.
+    pub fn nearest_of_shifted_rings(
+        &self,
+        start: Vec2,
+        shift: Vec2,
+        accepts: &dyn Fn(Vec2) -> bool,
+    ) -> Option<Vec2> {
         let suits = |place: Vec2| self.is_free(place) && accepts(place);
         let mut pushed_out = self.bounds.confine(start, self.wall_radius());
         if let Some(contact) = self.deepest_contact(pushed_out, self.radius) {
@@ -158,16 +169,17 @@ impl Terrain<'_> {
             if self.bounds.edge == Edge::Open { WIDEST_RING } else { self.bounds.size.length() };
         let mut ring_radius = self.radius;
         while ring_radius < widest {
+            // Rings are half a body apart, and further out a tenth of their radius.
+            let spacing = (0.5 * self.radius).max(0.1 * ring_radius);
             for point in 0..POINTS_PER_RING {
                 // Adding the radius turns each ring against the last, so their points interleave.
-                let angle = (point as f32 + ring_radius) * (TAU / POINTS_PER_RING as f32);
-                let place = start + direction(angle) * ring_radius;
+                let angle = (point as f32 + ring_radius + shift.x) * (TAU / POINTS_PER_RING as f32);
+                let place = start + direction(angle) * (ring_radius + shift.y * spacing);
                 if suits(place) {
                     return Some(place);
                 }
             }
-            // Rings are half a body apart, and further out a tenth of their radius.
-            ring_radius += (0.5 * self.radius).max(0.1 * ring_radius);
+            ring_radius += spacing;
         }
         None
     }

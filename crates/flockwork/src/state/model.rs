@@ -64,7 +64,8 @@ pub struct ModelSources<'a> {
     pub library: &'a Library,
     /// Living agents may carry on with settings that the library no longer has.
     pub archetypes: &'a Archetypes,
-    /// Vars that agents are to have columns for, even if no prefab declares them.
+    /// Vars that agents are to have columns for, even if no prefab declares them. Only a restore
+    /// has any: a snapshot may hold vars whose prefab has since gone.
     pub kept_vars: &'a [String],
 }
 

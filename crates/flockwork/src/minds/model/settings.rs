@@ -70,6 +70,8 @@ settings! {
     pub struct OtherEffects {
         /// New values for the other's vars, or for its `position`. Bare names are still the claimer's.
         pub set: Option<Table<Formula>> = None,
+        /// Amounts to add to the other's vars, on top of whatever is set in this round.
+        pub add: Option<Table<Formula>> = None,
         /// The prefab that the other turns into.
         #[serde(rename = "become")]
         pub new_prefab: Option<Name> = None,

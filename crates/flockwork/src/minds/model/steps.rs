@@ -51,6 +51,8 @@ pub struct Gate {
 #[derive(Default)]
 pub struct Changes {
     pub vars: Vec<VarWrite>,
+    /// What is added to vars once those are set. Only a claimed agent has any.
+    pub added: Vec<VarWrite>,
     pub position: Option<OutputId>,
     /// An index into the prefabs that steps make.
     pub new_prefab: Option<usize>,
@@ -119,8 +121,10 @@ impl StepCompiler<'_> {
     fn compile(mut self, usage: &mut Usage) -> Result<CompiledStep> {
         self.check_keys()?;
         let claim = self.claim()?;
-        if let Some(Claim::Sense(sense)) = claim {
-            self.context.claim = Some(sense);
+        match claim {
+            Some(Claim::Sense(sense)) => self.context.claim = Some(sense),
+            Some(Claim::Patch) => self.context.claims_patch = true,
+            None => {}
         }
         let step = self.step;
         let gate = self.gate(usage)?;
@@ -139,6 +143,7 @@ impl StepCompiler<'_> {
             other = self.fate("other/", effects.new_prefab.as_ref(), effects.die)?;
             let settable = &self.context.declarations.agent_vars;
             self.add_sets("other/set", effects.set.as_ref(), settable, &mut other, &mut builder)?;
+            other.added = self.additions_to_other(effects.add.as_ref(), &mut builder)?;
         }
         let additions = self.additions(&mut builder)?;
         let effects = builder.finish();
@@ -262,7 +267,13 @@ impl StepCompiler<'_> {
             } else if key == "position" && holder == Holder::Agents {
                 changes.position = Some(builder.add(formula, &pointer, Type::Vector)?);
             } else if shared.is_some() && holder != Holder::World {
-                return Err(Error::invalid("Many may write to this in one round. Use \"add\".")
+                return Err(Error::invalid("This var is shared, so it cannot be set here. Use \"add\", which sums what all add.")
+                    .at_pointer(&pointer));
+            } else if index_in(&declarations.params, key).is_some() {
+                return Err(Error::invalid("A step cannot set a param. Use a world var.")
+                    .at_pointer(&pointer));
+            } else if matches!(key, "x" | "y") && holder == Holder::Agents {
+                return Err(Error::invalid("Set \"position\" as a whole, as in \"[x + 1, y]\".")
                     .at_pointer(&pointer));
             } else {
                 let position = (holder == Holder::Agents).then_some("position");
@@ -313,6 +324,24 @@ impl StepCompiler<'_> {
             return Err(error.at_pointer(&pointer));
         }
         Ok(additions)
+    }
+
+    fn additions_to_other(
+        &self,
+        table: Option<&Table<Formula>>,
+        builder: &mut FormulaBuilder,
+    ) -> Result<Vec<VarWrite>> {
+        let known = &self.context.declarations.agent_vars;
+        let mut writes = Vec::new();
+        for (name, formula) in table.into_iter().flat_map(Table::iter) {
+            let pointer = self.at_member("other/add", name);
+            let Some(var) = index_in(known, name) else {
+                return Err(Error::unknown("var", name, &mut known.iter().map(String::as_str))
+                    .at_pointer(&pointer));
+            };
+            writes.push(VarWrite { var, value: builder.add(formula, &pointer, Type::Number)? });
+        }
+        Ok(writes)
     }
 
     fn litter(&self, offspring: &Offspring, usage: &mut Usage) -> Result<Litter> {

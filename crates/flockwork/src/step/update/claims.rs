@@ -19,8 +19,8 @@ const NOBODY: u32 = u32::MAX;
 pub struct ClaimJudge {
     /// For each agent, then each obstacle and then each cell: the actor who has the best claim to it.
     /// It is all [`NOBODY`] between rounds.
-    holders: Vec<u32>,
-    /// By actor: the index in `holders` of what it asks for, unless its step has no claim.
+    best_askers: Vec<u32>,
+    /// By actor: the index in `best_askers` of what it asks for, unless its step has no claim.
     asked: Vec<Option<u32>>,
     /// By actor: whether it goes on to act.
     acts: Vec<bool>,
@@ -84,7 +84,7 @@ impl ClaimJudge {
             Found::key_of(actors.claimed[actor].offset.length_squared(), id_of(actor))
         };
         for (actor, asked) in self.asked.iter().enumerate() {
-            let Some(holder) = asked.map(|asked| &mut self.holders[asked as usize]) else {
+            let Some(holder) = asked.map(|asked| &mut self.best_askers[asked as usize]) else {
                 continue;
             };
             if *holder == NOBODY || key_of(actor) < key_of(*holder as usize) {
@@ -96,12 +96,12 @@ impl ClaimJudge {
         self.acts.extend(self.asked.iter().enumerate().map(|(actor, asked)| {
             let Some(asked) = *asked else { return true };
             // Of two who have won each other, only the one with the lower id acts.
-            let rival = self.holders[actors.indexes[actor] as usize] as usize;
+            let rival = self.best_askers[actors.indexes[actor] as usize] as usize;
             let yields = actors.indexes.get(rival) == Some(&asked) && id_of(rival) < id_of(actor);
-            self.holders[asked as usize] == actor as u32 && !yields
+            self.best_askers[asked as usize] == actor as u32 && !yields
         }));
         for &asked in self.asked.iter().flatten() {
-            self.holders[asked as usize] = NOBODY;
+            self.best_askers[asked as usize] = NOBODY;
         }
 
         let mut start = 0;
@@ -117,7 +117,7 @@ impl ClaimJudge {
         let first_obstacle = view.agents.columns.len();
         let first_cell = first_obstacle + view.environment.obstacles.list().len();
         let total = first_cell + view.environment.patch_grid.map_or(0, |grid| grid.cell_count());
-        self.holders.resize(total, NOBODY);
+        self.best_askers.resize(total, NOBODY);
         clear_with_room(&mut self.asked, first_obstacle);
         for block in actors.blocks(round) {
             let first = block.step.claim.map(|claim| match claim {

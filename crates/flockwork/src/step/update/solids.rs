@@ -25,6 +25,7 @@ pub struct SolidPlacer {
     is_lifted: Vec<bool>,
     /// Those that have been put down on this tick.
     placed: DiscHash,
+    placed_count: u32,
 }
 
 impl SolidPlacer {
@@ -58,7 +59,9 @@ impl SolidPlacer {
         let wanted = residents.bounds.confine(wanted, radius);
         let place = if self.failed_radius.is_some_and(|failed| radius >= failed) {
             (terrain.is_free(wanted) && has_room(wanted)).then_some(wanted)?
-        } else if let Some(place) = terrain.nearest_free_place(wanted, &has_room) {
+        } else if let Some(place) =
+            terrain.nearest_of_shifted_rings(wanted, self.ring_shift(), &has_room)
+        {
             place
         } else {
             self.failed_radius = Some(radius);
@@ -71,10 +74,19 @@ impl SolidPlacer {
     /// Notes a body that stands somewhere, with room or without.
     pub fn occupy(&mut self, center: Vec2, radius: f32) {
         self.placed.insert(Disc { center, radius, slot: None });
+        self.placed_count += 1;
+    }
+
+    /// Each search tries other points than the earlier ones, which may have taken all of theirs.
+    /// The shifts are the R2 sequence, which covers the unit square evenly.
+    fn ring_shift(&self) -> Vec2 {
+        let part = |stride: u32| (self.placed_count.wrapping_mul(stride) >> 16) as f32 / 65536.0;
+        Vec2::new(part(0xc13f_a9a9), part(0x91e1_0da5))
     }
 
     fn read_in(&mut self, Residents { columns, archetypes, bounds }: Residents) {
         self.placed.clear();
+        self.placed_count = 0;
         self.radii.clear();
         self.radii.extend(archetypes.iter().map(|archetype| archetype.settings.solid_radius()));
         self.largest_radius = self.radii.iter().flatten().copied().fold(0.0, f32::max);

@@ -80,6 +80,20 @@ impl Waiting {
         }
     }
 
+    fn land_additions(&mut self, changes: &Changes, slots: &[u32], stores: &mut Stores) {
+        for write in &changes.added {
+            let column = stores.values_mut(Holder::Agents, write.var);
+            for (&slot, &amount) in slots.iter().zip(self.take(slots.len())) {
+                let value = &mut column[slot as usize];
+                // NaN stands for a var that the agent lacks, which counts as 0.
+                let sum = if value.is_nan() { amount } else { *value + amount };
+                if sum.is_finite() {
+                    *value = sum;
+                }
+            }
+        }
+    }
+
     fn land_position(&mut self, changes: &Changes, slots: &[u32], fates: &mut Fates) {
         if changes.position.is_none() {
             return;
@@ -102,6 +116,7 @@ impl Writes {
         self.vars_must_wait = round.steps().any(|(_, step)| step.reads_others);
         let numbers = |changes: &Changes, with_vars: bool| {
             usize::from(with_vars) * changes.vars.len()
+                + changes.added.len()
                 + 2 * usize::from(changes.position.is_some())
         };
         let own = round
@@ -139,7 +154,7 @@ impl Writes {
             }
         }
         self.own.push_position(step, &step.own, count, evaluator);
-        for write in &step.other.vars {
+        for write in step.other.vars.iter().chain(&step.other.added) {
             self.others.push(evaluator.read(&step.effects, write.value), false, count);
         }
         self.others.push_position(step, &step.other, count, evaluator);
@@ -165,6 +180,7 @@ impl Writes {
                 *slot = claimed.index;
             }
             self.others.land_vars(Holder::Agents, &step.other, slots, stores);
+            self.others.land_additions(&step.other, slots, stores);
             self.others.land_position(&step.other, slots, fates);
             fates.note(&step.other, &mut slots.iter().copied());
         }

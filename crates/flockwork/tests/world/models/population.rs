@@ -330,3 +330,37 @@ fn solid_agents_that_all_jump_in_a_full_box_never_overlap() {
         assert_solids_are_apart(&world, &format!("tick {tick}"));
     }
 }
+
+#[test]
+fn thousands_of_solid_children_of_one_spot_pack_round_it() {
+    let mut world = world(json!({
+        "bounds": { "type": "walls", "min": [-60, -60], "max": [60, 60] },
+        "update": [{ "spawn": { "prefab": "walker", "count": 2000, "at": "[0, 0]" } }],
+        "prefabs": { "walker": { "body": { "type": "walker", "radius": 0.3 } } },
+    }));
+    world.step(1);
+    let places = positions(&world, None);
+    assert_eq!(places.len(), 2000);
+    // Discs dropped at random cover up to 55% of the ground. These, at 30%, would reach out to 24.5.
+    let farthest = places.iter().map(|[x, y]| x.hypot(*y)).fold(0.0, f64::max);
+    assert!(farthest < 24.5, "{farthest}");
+    assert_solids_are_apart(&world, "after birth");
+}
+
+#[test]
+fn a_walker_that_becomes_a_bird_no_longer_collides() {
+    let mut world = world(json!({
+        "bounds": { "type": "walls", "min": [-2, -2], "max": [2, 2] },
+        "prefabs": {
+            "walker": {
+                "body": { "type": "walker" },
+                "steering": eastward(),
+                "update": [{ "when": "collided", "become": "bird" }],
+            },
+        },
+        "spawn": [{ "prefab": "walker", "at": [0, 0] }],
+    }));
+    world.step(300);
+    assert_eq!(prefabs_of(&world), ["bird"]);
+    assert_eq!(measure(&world, "sum(agents, collided)"), 0.0);
+}

@@ -222,3 +222,20 @@ fn a_population_that_explodes_stops_at_a_hundred_thousand() {
         assert_one_message(&mut world, "maxAgents");
     }
 }
+
+#[test]
+fn a_habit_from_another_language_is_told_how_it_is_written_here() {
+    let set = "/prefabs/wolf/update/0/set";
+    for (pointer, value, hint) in [
+        (ENERGY, json!("pow(age, 2)"), "a ** b"),
+        (ENERGY, json!("if(age, 1, 2)"), "test ? a : b"),
+        (ENERGY, json!("random"), "random(…)"),
+        (ENERGY, json!("grass"), "patch.grass"),
+        (ENERGY, json!("eaten"), "world.eaten"),
+        (set, json!({ "x": 1 }), "position"),
+        (set, json!({ "meal": 1 }), "cannot set a param"),
+    ] {
+        let message = refusal(pointer, value).to_string();
+        assert!(message.contains(hint), "{message}");
+    }
+}

@@ -315,3 +315,31 @@ fn another_who_lacks_a_var_that_is_set_for_it_gains_that_var() {
     world.step(1);
     assert_eq!(var(&restored(&world), "mark"), [1.0, 5.0]);
 }
+
+#[test]
+fn money_is_conserved_when_agents_pay_and_are_paid_in_one_round() {
+    let pay = json!({
+        "when": "money >= 1", "rate": 30, "claim": "near",
+        "set": { "money": "money - 1" }, "other": { "add": { "money": 1 } },
+    });
+    let trader =
+        json!({ "vars": { "money": 5 }, "senses": { "near": { "radius": 3 } }, "update": [pay] });
+    let mut world = world(json!({
+        "prefabs": { "trader": trader },
+        "spawn": [{ "prefab": "trader", "count": 200 }],
+    }));
+    world.step(60);
+    assert_eq!(measure(&world, "sum(agents, money)"), 1000.0);
+    assert!(measure(&world, "maxOf(agents, money)") > 8.0);
+}
+
+#[test]
+fn a_claim_of_a_patch_has_the_offset_to_its_middle() {
+    let mut world = world(json!({
+        "patches": { "min": [0, 0], "max": [4, 4], "size": 2 },
+        "prefabs": { "p": { "update": [{ "claim": "patch", "set": { "position": "position + offset" } }] } },
+        "spawn": [{ "prefab": "p", "at": [2.5, 0.25] }],
+    }));
+    world.step(1);
+    assert_eq!(positions(&world, None), [[3.0, 1.0]]);
+}

@@ -1,104 +1,34 @@
 //! What the names in a formula mean, which depends on where in the scene it stands.
 
 mod agent_names;
+mod context;
+mod dice;
 mod functions;
 
-use super::declarations::{Declarations, Holder, index_in};
-use super::input::{AXES, AgentValue, CellValue, Input, MemberSet, Whose};
-use super::settings::Sense;
-use crate::base::digest::Digest;
-use crate::json::formula::Formula;
+use super::declarations::{Holder, index_in};
+use super::input::{AXES, CellValue, Input, MemberSet, Whose};
 use crate::json::name::Name;
-use crate::json::table::Table;
 use agent_names::{AGENT_NAMES, AgentNames};
 use flockwork_formula::{
     Binary, Error, Graph, Level, Node, Result, Scope, Set, SetId, Value, Word,
 };
 use flockwork_reader::names::quoted;
 
+pub use context::{Context, Purpose};
 pub use functions::FUNCTIONS;
 
 /// The names that any formula has, but for that of a sense's radius.
 const COMMON_NAMES: [&str; 4] = ["dt", "time", "player", "hasPlayer"];
 const CELL_NAMES: [&str; 3] = ["position", "x", "y"];
 
-/// What a formula is for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Purpose {
-    /// A step, a rule or the like.
-    Tick,
-    /// A var's starting value, which is worked out when there is nothing to go over.
-    Start,
-    /// A measure, which rolls no dice.
-    Measure,
-    /// A sense's radius, which has only params.
-    Radius,
-}
-
-/// Where a formula stands.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub declarations: &'a Declarations,
-    pub holder: Holder,
-    /// For an agent's formula, the vars and the senses of its prefab.
-    pub vars: Option<&'a Table<Formula>>,
-    pub senses: Option<&'a Table<Sense>>,
-    pub purpose: Purpose,
-    /// The index of the sense that its step claims from.
-    pub claim: Option<usize>,
-    /// Whether it is worked out for each child of a `spawn`.
-    pub is_for_children: bool,
-    /// For a formula in a tree, the index of its leaf. Its pointer starts at that leaf.
-    pub leaf: Option<u32>,
-    /// What messages put before its pointer, such as `/prefabs/wolf`.
-    pub prefix: &'a str,
-}
-
-impl<'a> Context<'a> {
-    /// For the formulas of the patches or of the world.
-    pub fn new(declarations: &'a Declarations, holder: Holder) -> Self {
-        Self {
-            declarations,
-            holder,
-            vars: None,
-            senses: None,
-            purpose: Purpose::Tick,
-            claim: None,
-            is_for_children: false,
-            leaf: None,
-            prefix: "",
-        }
-    }
-
-    pub fn var_names(&self) -> impl Iterator<Item = &'a str> {
-        self.vars.into_iter().flat_map(Table::names)
-    }
-
-    pub fn sense_names(&self) -> impl Iterator<Item = &'a str> {
-        self.senses.into_iter().flat_map(Table::names)
-    }
-
-    pub fn sense_index(&self, name: &str) -> Option<usize> {
-        self.senses?.index_of(name)
-    }
-
-    pub fn senses_obstacles(&self, sense: usize) -> bool {
-        self.senses
-            .and_then(|senses| senses.iter().nth(sense))
-            .is_some_and(|(_, sense)| sense.layer.is_some())
-    }
-
-    /// The names that the formula has, outside any function that goes over many.
-    pub fn names(&self) -> Vec<String> {
-        ModelScope { context: *self, pointer: "", reads: &mut Reads::default() }.names(None)
-    }
-}
-
 /// All that some formulas read. The compiled ones know each by its index here.
 #[derive(Default)]
 pub struct Reads {
     pub inputs: Vec<Input>,
     pub sets: Vec<MemberSet>,
+    /// The indexes of the inputs that may be asked for again. Salts, of which there may be
+    /// thousands, never are.
+    reusable: Vec<usize>,
 }
 
 /// The scope of one formula.
@@ -117,6 +47,7 @@ struct Subject {
 }
 
 const OWNER: Subject = Subject { whose: Whose::Own, level: Level::Owner };
+const CLAIMED: Subject = Subject { whose: Whose::Claimed, level: Level::Owner };
 
 impl ModelScope<'_> {
     pub fn input(&mut self, input: Input, level: Level, graph: &mut Graph) -> Node {
@@ -124,18 +55,15 @@ impl ModelScope<'_> {
     }
 
     fn input_id(&mut self, input: Input) -> u32 {
-        let inputs = &mut self.reads.inputs;
-        // Each salt is new, and there may be thousands.
-        let known = if let Input::Salt(_) = input {
-            None
-        } else {
-            inputs.iter().position(|known| *known == input)
-        };
-        let index = known.unwrap_or(inputs.len());
-        if known.is_none() {
-            inputs.push(input);
+        let Reads { inputs, reusable, .. } = &mut *self.reads;
+        if !matches!(input, Input::Salt(_)) {
+            if let Some(&index) = reusable.iter().find(|&&index| inputs[index] == input) {
+                return index as u32;
+            }
+            reusable.push(inputs.len());
         }
-        index as u32
+        inputs.push(input);
+        inputs.len() as u32 - 1
     }
 
     /// The kind of holder whose names are bare here, and which one that is.
@@ -151,12 +79,7 @@ impl ModelScope<'_> {
 
     /// The one that is called `other` here, and the sense that it is from.
     fn other(&self, over: Option<SetId>) -> Option<(Subject, usize)> {
-        let Some(set) = over else {
-            return Some((
-                Subject { whose: Whose::Claimed, level: Level::Owner },
-                self.context.claim?,
-            ));
-        };
+        let Some(set) = over else { return Some((CLAIMED, self.context.claim?)) };
         let MemberSet::Sense(sense) = self.reads.sets[set as usize] else { return None };
         Some((Subject { whose: Whose::Member, level: Level::Member(set) }, sense))
     }
@@ -219,36 +142,27 @@ impl ModelScope<'_> {
         over: Option<SetId>,
         graph: &mut Graph,
     ) -> Result<Option<Value>> {
-        let Some((other, sense)) = self.other(over) else {
-            return Err(Error::invalid(format!(
-                "There is no other one here for {}. Use it over a sense, as in sum(near, {name}), or in a step that claims from one.",
-                quoted(name)
-            )));
+        let field = name.strip_prefix("other.");
+        let (other, sense) = match self.other(over) {
+            Some((other, sense)) => (other, Some(sense)),
+            None if self.context.claims_patch && field.is_none() => (CLAIMED, None),
+            None => {
+                return Err(Error::invalid(format!(
+                    "There is no other one here for {}. Use it over a sense, as in sum(near, {name}), or in a step that claims from one.",
+                    quoted(name)
+                )));
+            }
         };
         let [x, y] =
             AXES.map(|axis| self.input(Input::Offset(other.whose, axis), other.level, graph));
-        let is_obstacle = self.context.senses_obstacles(sense);
+        let is_obstacle = sense.is_some_and(|sense| self.context.senses_obstacles(sense));
         let mut names = AgentNames { scope: self, agent: other, graph };
-        Ok(match name.strip_prefix("other.") {
+        Ok(match field {
             Some(field) if is_obstacle => names.of_obstacle(field, [x, y]),
             Some(field) => names.of_any_agent(field),
             None if name == "offset" => Some(Value::Vector([x, y])),
             None => Some(Value::Number(graph.binary(Binary::Hypot, x, y))),
         })
-    }
-
-    /// The bits that tell the members of a set apart.
-    fn member_key(&mut self, set: SetId, graph: &mut Graph) -> Node {
-        let input = match self.reads.sets[set as usize] {
-            MemberSet::Sense(sense) if self.context.senses_obstacles(sense) => {
-                Input::ObstacleKey(Whose::Member)
-            }
-            MemberSet::Sense(_) | MemberSet::Agents(_) => {
-                Input::Agent(Whose::Member, AgentValue::Key)
-            }
-            MemberSet::Patches => Input::Cell(Whose::Member, CellValue::Key),
-        };
-        self.input(input, Level::Member(set), graph)
     }
 
     fn member_set(&self, word: &Word) -> Result<MemberSet> {
@@ -396,41 +310,8 @@ impl Scope for ModelScope<'_> {
         Ok([graph.binary(Binary::Add, x_squared, y_squared), self.member_key(set, graph)])
     }
 
-    /// What goes into a key, and in which order, is part of every saved run.
     fn dice_key(&mut self, roll: u32, over: Option<SetId>, graph: &mut Graph) -> Result<Node> {
-        let mut key = match (self.context.purpose, self.context.holder) {
-            (Purpose::Measure, _) => return Err(Error::invalid("A measure cannot roll dice.")),
-            (Purpose::Radius, _) => {
-                return Err(Error::invalid("A sense's radius cannot roll dice."));
-            }
-            (_, Holder::Agents) => {
-                self.input(Input::Agent(Whose::Own, AgentValue::Key), Level::Owner, graph)
-            }
-            (_, Holder::Patches) => {
-                self.input(Input::Cell(Whose::Own, CellValue::Key), Level::Owner, graph)
-            }
-            (_, Holder::World) => graph.constant(0.0),
-        };
-        // Two salts make 64 bits, so that no two rolls of a run are likely to share them.
-        for half in 0..2 {
-            let mut place = Digest::default();
-            place.text(self.pointer);
-            if let Some(leaf) = self.context.leaf {
-                place.word(leaf.into());
-            }
-            place.word(u64::from(roll) << 1 | half);
-            let salt = self.input(Input::Salt(place.finish()), Level::Uniform, graph);
-            key = graph.binary(Binary::Stir, key, salt);
-        }
-        if self.context.is_for_children {
-            let child = self.input(Input::ChildIndex, Level::Owner, graph);
-            key = graph.binary(Binary::Stir, key, child);
-        }
-        if let Some(set) = over {
-            let member = self.member_key(set, graph);
-            key = graph.binary(Binary::Stir, key, member);
-        }
-        Ok(key)
+        self.key_of_roll(roll, over, graph)
     }
 
     fn functions(&self) -> &'static [(&'static str, usize)] {

@@ -3,23 +3,21 @@
 //! Archetypes are added in the order of the model's blueprints, and solid agents are placed in the
 //! order of their ids. So nothing here depends on the order of storage.
 
+mod births;
+
 use super::fates::Fates;
-use super::litters::{Birthplace, Litters};
+use super::litters::Litters;
 use super::round::Outcomes;
 use super::solids::SolidPlacer;
 use super::stores::Stores;
 use crate::agents::agent_state::AgentState;
-use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::limits;
-use crate::base::math::direction;
 use crate::base::memory::clear_with_room;
 use crate::base::message_log::MessageLog;
-use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
 use crate::minds::model::declarations::Holder;
 use crate::minds::model::evaluator::Evaluator;
-use crate::space::bounds::Edge;
 use crate::space::disturbances::Disturbances;
 use crate::space::environment::Environment;
 use crate::state::archetypes::Archetypes;
@@ -28,8 +26,6 @@ use crate::state::occupancy::Residents;
 use glam::Vec2;
 
 const AT_MAX_AGENTS: &str = "Some births did not happen, because there are as many agents as the scene's \"maxAgents\" allows.";
-const NO_ROOM: &str =
-    "Some births did not happen, because there is no room for another solid agent.";
 const AT_LIMIT: &str = "Some births or changes of prefab did not happen, because the world has run out of memory, ids or kinds of agent.";
 
 /// All that births and deaths read and change.
@@ -49,8 +45,10 @@ pub struct Population<'a> {
 /// Working memory.
 #[derive(Default)]
 pub struct PopulationChanger {
-    /// By blueprint: whether it is needed on this tick, and then the index of its archetype.
-    archetypes: Vec<Option<usize>>,
+    /// By blueprint: whether any agent is to be made from it on this tick.
+    is_needed: Vec<bool>,
+    /// By blueprint: the index of its archetype, if it is needed and there is room for that.
+    archetype_of_blueprint: Vec<Option<usize>>,
     /// The slots of the living who have a new prefab or place.
     changed: Vec<usize>,
     /// Those of them who are solid and need room.
@@ -104,15 +102,19 @@ impl PopulationChanger {
     /// Finds the archetype of each prefab that agents are about to have, and adds those that are new.
     fn add_archetypes(&mut self, fates: &Fates, litters: &Litters, population: &mut Population) {
         let Population { archetypes, model, messages, .. } = population;
-        self.archetypes.clear();
-        self.archetypes.resize(model.blueprints.len(), None);
+        self.is_needed.clear();
+        self.is_needed.resize(model.blueprints.len(), false);
         let new_prefabs = self.changed.iter().filter_map(|&slot| fates.new_prefab(slot));
         for prefab in new_prefabs.chain(litters.children.iter().map(|child| child.prefab)) {
-            self.archetypes[prefab] = Some(0);
+            self.is_needed[prefab] = true;
         }
-        for (index, blueprint) in
-            self.archetypes.iter_mut().zip(&model.blueprints).filter(|(index, _)| index.is_some())
-        {
+        self.archetype_of_blueprint.clear();
+        self.archetype_of_blueprint.resize(model.blueprints.len(), None);
+        for (prefab, blueprint) in model.blueprints.iter().enumerate() {
+            if !self.is_needed[prefab] {
+                continue;
+            }
+            let index = &mut self.archetype_of_blueprint[prefab];
             *index = archetypes.index_of(&blueprint.archetype);
             if index.is_some() {
                 continue;
@@ -140,7 +142,7 @@ impl PopulationChanger {
             };
             let old_radius = solid_radius(population);
             if let Some(archetype) =
-                fates.new_prefab(slot).and_then(|prefab| self.archetypes[prefab])
+                fates.new_prefab(slot).and_then(|prefab| self.archetype_of_blueprint[prefab])
             {
                 change_archetype(slot, archetype, population);
             }
@@ -159,7 +161,7 @@ impl PopulationChanger {
         self.place_changed_solids(fates, population);
 
         for (prefab, blueprint) in population.model.blueprints.iter().enumerate() {
-            if self.archetypes[prefab].is_some() {
+            if self.archetype_of_blueprint[prefab].is_some() {
                 let mut slots = self
                     .changed
                     .iter()
@@ -220,106 +222,6 @@ impl PopulationChanger {
         }
         all_have_room
     }
-
-    /// Decides which children are born, and where. Parents who have died are still in their slots.
-    fn place_children(&mut self, fates: &Fates, litters: &Litters, population: &mut Population) {
-        let Population { environment, agents, archetypes, model, messages, .. } = population;
-        let columns = &agents.columns;
-        let bounds = &environment.bounds;
-        let room = population.max_agents.saturating_sub(columns.len() - fates.death_count());
-        for (index, child) in litters
-            .children
-            .iter()
-            .enumerate()
-            .filter(|(_, child)| self.archetypes[child.prefab].is_some())
-        {
-            if self.born.len() == room {
-                return messages.warn_once(AT_MAX_AGENTS);
-            }
-            let id = u64::from(*population.last_id) + self.born.len() as u64 + 1;
-            if id > limits::IDS.most() {
-                return messages.warn_once(AT_LIMIT);
-            }
-            let wanted = match child.place {
-                Birthplace::At(place) => place,
-                Birthplace::WithParent(slot) => columns.position(slot),
-                Birthplace::Anywhere if bounds.edge == Edge::Open => Vec2::ZERO,
-                Birthplace::Anywhere => {
-                    let mut stream = RandomStream::new(
-                        environment.seed,
-                        id as u32,
-                        Purpose::Spawn,
-                        PLACE_STREAM,
-                    );
-                    Vec2::new(
-                        stream.between(bounds.min.x, bounds.max.x),
-                        stream.between(bounds.min.y, bounds.max.y),
-                    )
-                }
-            };
-            let Some(radius) = model.blueprints[child.prefab].archetype.settings.solid_radius()
-            else {
-                self.born.push((index, bounds.confine(wanted, 0.0)));
-                continue;
-            };
-            let residents = Residents { columns, archetypes, bounds };
-            match self.solids.put_down(wanted, radius, residents, fates, environment) {
-                Some(place) => self.born.push((index, place)),
-                None => messages.warn_once(NO_ROOM),
-            }
-        }
-    }
-
-    fn give_birth(&mut self, litters: &Litters, population: &mut Population) {
-        let Population {
-            environment, agents, archetypes, last_id, model, evaluator, messages, ..
-        } = population;
-        let children = || self.born.iter().map(|&(index, _)| &litters.children[index]);
-        let needs_states =
-            children().any(|child| model.blueprints[child.prefab].archetype.needs_state());
-        if agents.reserve(self.born.len(), needs_states).is_err() {
-            return messages.warn_once(AT_LIMIT);
-        }
-        let first_slot = agents.columns.len();
-        for (child, &(_, position)) in children().zip(&self.born) {
-            let archetype =
-                self.archetypes[child.prefab].expect("a child that has a place has an archetype");
-            **last_id += 1;
-            let id = **last_id;
-            let direction = match child.heading {
-                Some(heading) => direction(heading),
-                None => RandomStream::new(environment.seed, id, Purpose::Spawn, HEADING_STREAM)
-                    .direction(),
-            };
-            archetypes.count_in(archetype, 1);
-            let slot = agents.push(Row {
-                id,
-                archetype: archetype as u32,
-                position,
-                direction,
-                speed: 0.0,
-            });
-            if archetypes[archetype].needs_state() {
-                agents.ensure_state(slot);
-            }
-            for &(var, value) in &litters.vars[child.vars.clone()] {
-                agents.columns.vars.as_mut()[var].values[slot] = value;
-            }
-        }
-        let mut stores = Stores { environment, agents, archetypes, index: None };
-        for (prefab, blueprint) in model
-            .blueprints
-            .iter()
-            .enumerate()
-            .filter(|(prefab, _)| self.archetypes[*prefab].is_some())
-        {
-            let mut slots = (first_slot..)
-                .zip(children())
-                .filter(|(_, child)| child.prefab == prefab)
-                .map(|(slot, _)| slot);
-            stores.fill_absent(Holder::Agents, &mut slots, &blueprint.starting_values, evaluator);
-        }
-    }
 }
 
 /// Moves an agent to the archetype of its new prefab. Its new mind starts afresh.
@@ -337,8 +239,11 @@ fn change_archetype(
         let AgentState { home, damage, collided, moved, .. } = *state;
         *state = AgentState::new(home, velocity);
         state.damage = damage;
-        state.collided = collided;
-        state.moved = moved;
+        // Only the move of a solid body keeps these up to date.
+        if archetypes[archetype].settings.solid_radius().is_some() {
+            state.collided = collided;
+            state.moved = moved;
+        }
     } else if archetypes[archetype].needs_state() {
         agents.ensure_state(slot);
     }
