@@ -29,6 +29,11 @@ function withoutNewFields([name], answer) {
     const { problems, agents, unusable, ...released } = answer;
     return released;
   }
+  if (name === "inspect" && answer?.id !== undefined) {
+    const { vars, senses, steps, ...released } = answer;
+    assert.deepEqual({ vars, senses, steps }, { vars: {}, senses: {}, steps: [] });
+    return released;
+  }
   if (name === "loadBrain") {
     assert.deepEqual(Object.keys(answer), ["name", "agents"]);
     return undefined;
