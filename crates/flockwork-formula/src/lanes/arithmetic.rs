@@ -7,7 +7,7 @@ use wide::f32x4;
 const LARGEST_QUICK_MODULO: f32 = (1 << 22) as f32;
 
 /// Under about this length, the square of a vector is too small for an `f32` to hold all its digits.
-const SHORTEST_QUICK_LENGTH: f32 = 1e-18;
+pub const SHORTEST_QUICK_LENGTH: f32 = 1e-18;
 
 /// 1 where a mask is set, and 0 elsewhere.
 #[inline(always)]
@@ -63,7 +63,7 @@ pub fn hypot(x: f32x4, y: f32x4) -> f32x4 {
 
 /// The lanes in which [`hypot`] has failed, because the square is too large or too small for an `f32`.
 #[inline(always)]
-pub fn is_out_of_range(length: f32x4, x: f32x4, y: f32x4) -> f32x4 {
+fn is_out_of_range(length: f32x4, x: f32x4, y: f32x4) -> f32x4 {
     let is_too_short = length.simd_lt(splat(SHORTEST_QUICK_LENGTH)) & !(x | y).simd_eq(f32x4::ZERO);
     is_too_short | length.simd_eq(splat(f32::INFINITY))
 }

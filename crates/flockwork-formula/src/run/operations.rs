@@ -2,9 +2,9 @@
 
 use super::column::{Group, Lanes};
 use crate::graph::{Binary, Unary};
-use crate::lanes::arithmetic::{self, one_if};
-use crate::lanes::{dice, exponential, trigonometry};
-use wide::f32x4;
+use crate::lanes::arithmetic::{self, SHORTEST_QUICK_LENGTH, one_if};
+use crate::lanes::{dice, exponential, splat, trigonometry};
+use wide::{f32x4, u32x4};
 
 /// Loops that are written out for a whole group, and keep a uniform operand in a register. They are
 /// for operations so cheap that the loop's own work would otherwise count.
@@ -127,7 +127,9 @@ pub fn binary(operation: Binary, a: Lanes, b: Lanes, out: &mut [Group]) {
 /// Works lengths out the quick way, and tells whether any was too long or too short for that.
 #[inline(never)]
 fn quick_hypot_fails(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
-    let mut failed = f32x4::ZERO;
+    // The bits of a length sort as it does. A zero vector is right, so it counts as very long.
+    let mut shortest = !u32x4::ZERO;
+    let mut longest = u32x4::ZERO;
     unrolled(
         x,
         y,
@@ -135,11 +137,13 @@ fn quick_hypot_fails(x: Lanes, y: Lanes, out: &mut [Group]) -> bool {
         #[inline(always)]
         |x, y| {
             let length = arithmetic::hypot(x, y);
-            failed |= arithmetic::is_out_of_range(length, x, y);
+            shortest = shortest.min((length | (x | y).simd_eq(f32x4::ZERO)).to_bits());
+            longest = longest.max(length.to_bits());
             length
         },
     );
-    failed.any()
+    let is_too_short = f32x4::from_bits(shortest).simd_lt(splat(SHORTEST_QUICK_LENGTH));
+    is_too_short.any() || !f32x4::from_bits(longest).is_finite().all()
 }
 
 #[inline(never)]
