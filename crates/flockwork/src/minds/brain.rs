@@ -69,7 +69,7 @@ impl Controls {
 #[derive(Clone, Default)]
 pub struct Vars {
     all: Variables,
-    slot: u32,
+    pub(crate) slot: u32,
 }
 
 impl Vars {
@@ -209,6 +209,21 @@ pub struct Neighbor {
 }
 
 impl Neighbor {
+    /// One whose fields are still to be filled in.
+    pub(crate) fn blank(columns: &Columns, prefab: &Rc<str>) -> Self {
+        Self {
+            id: 0,
+            x: 0.0,
+            y: 0.0,
+            speed: 0.0,
+            radius: 0.0,
+            vars: Vars::of(columns, 0),
+            direction: Vec2::X,
+            prefab: prefab.clone(),
+            body: "",
+        }
+    }
+
     /// The name of its prefab.
     pub fn prefab(&self) -> &str {
         &self.prefab

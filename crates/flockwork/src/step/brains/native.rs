@@ -1,13 +1,17 @@
 //! Runs a brain that is written in Rust, for one agent after another.
 
 use super::context::BrainContext;
-use crate::minds::brain::{Brain, Neighbor, Thing, Tools, Vars};
+use crate::minds::brain::{Brain, Neighbor, Thing, Tools};
 use crate::neighbors::sensors::{Sensors, apparent_position};
+use std::rc::Rc;
 
 /// Working memory: what one agent senses, as a brain sees it.
 #[derive(Default)]
 pub struct NativeRunner {
+    /// These are written over for each agent, which spares counting their shared parts in and out.
     agents: Vec<Neighbor>,
+    /// How many of them the present agent senses.
+    sensed_count: usize,
     things: Vec<Thing>,
 }
 
@@ -24,7 +28,7 @@ impl NativeRunner {
         let range = context.archetypes.compiled[archetype].settings.sensor_range();
         let uses_sensors = brain.senses();
         for slot in context.agents.slots_of(archetype) {
-            self.agents.clear();
+            self.sensed_count = 0;
             self.things.clear();
             if uses_sensors {
                 sensors.sense(context.environment, &context.agents.columns, slot, range);
@@ -33,7 +37,8 @@ impl NativeRunner {
             let mut tools = Tools::new(context.environment, context.random_stream(slot));
             let mut me = context.me(slot);
             let memory = &mut context.agents.states[slot].blackboard.number_memory;
-            let think = |me: &mut _| brain.think(me, &self.agents, &self.things, &mut tools);
+            let agents = &self.agents[..self.sensed_count];
+            let think = |me: &mut _| brain.think(me, agents, &self.things, &mut tools);
             match me.call_with_memory(memory, think) {
                 Ok(chosen) => {
                     context.set_controls(slot, name, [chosen.accel.into(), chosen.turn.into()])
@@ -49,21 +54,26 @@ impl NativeRunner {
         let columns = &context.agents.columns;
         let compiled = &context.archetypes.compiled[..];
         let observer = columns.position(slot);
-        self.agents.extend(sensors.agents.iter().map(|sensed| {
+        self.sensed_count = sensors.agents.len();
+        if self.agents.len() < self.sensed_count {
+            let own_prefab = &compiled[columns.archetype_of(slot)].prefab;
+            self.agents.resize(self.sensed_count, Neighbor::blank(columns, own_prefab));
+        }
+        for (neighbor, sensed) in self.agents.iter_mut().zip(&sensors.agents) {
             let archetype = &compiled[columns.archetype_of(sensed.slot)];
             let position = apparent_position(columns, observer, sensed);
-            Neighbor {
-                id: columns.id[sensed.slot],
-                x: position.x,
-                y: position.y,
-                speed: columns.speed[sensed.slot],
-                radius: archetype.radius,
-                vars: Vars::of(columns, sensed.slot),
-                direction: columns.direction(sensed.slot),
-                prefab: archetype.prefab.clone(),
-                body: archetype.body.name(),
+            neighbor.id = columns.id[sensed.slot];
+            neighbor.x = position.x;
+            neighbor.y = position.y;
+            neighbor.speed = columns.speed[sensed.slot];
+            neighbor.radius = archetype.radius;
+            neighbor.vars.slot = sensed.slot as u32;
+            neighbor.direction = columns.direction(sensed.slot);
+            neighbor.body = archetype.body.name();
+            if !Rc::ptr_eq(&neighbor.prefab, &archetype.prefab) {
+                neighbor.prefab = archetype.prefab.clone();
             }
-        }));
+        }
         self.things.extend(sensors.things.iter().map(|sensed| {
             let obstacle = &context.environment.obstacles.list()[sensed.slot];
             let point = observer + sensed.offset;
