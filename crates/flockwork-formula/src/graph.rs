@@ -67,6 +67,9 @@ pub enum Binary {
     Equal,
     /// The length of `[a, b]`.
     Hypot,
+    /// The same and quicker, for an offset between two places. Its square is always finite, and an
+    /// offset too short to have a square counts as none.
+    Distance,
     /// The angle of `[b, a]`.
     Atan2,
     /// Mixes two keys into a new one. A key is 32 bits that stand in the place of a number.

@@ -43,6 +43,23 @@ fn unrolled(
     }
 }
 
+/// The same for an operation that ignores its second operand. A uniform operand has a result of one
+/// group, so it needs no loop of its own.
+#[inline(always)]
+fn unrolled_unary(
+    a: Lanes,
+    _: Lanes,
+    out: &mut [Group],
+    operation: impl Fn(f32x4, f32x4) -> f32x4,
+) {
+    map_groups(
+        a.groups,
+        out,
+        #[inline(always)]
+        |a| operation(a, a),
+    );
+}
+
 #[inline(always)]
 fn map_groups(a: &[Group], out: &mut [Group], mut operation: impl FnMut(f32x4) -> f32x4) {
     let a = &a[..out.len()];
@@ -93,8 +110,8 @@ pub fn unary(operation: Unary, a: Lanes, out: &mut [Group]) {
         Unary::Tan => run_loop!(plain, a, a, out, |a, _| trigonometry::tan(a)),
         Unary::Tanh => run_loop!(plain, a, a, out, |a, _| exponential::tanh(a)),
         Unary::Chance => run_loop!(plain, a, a, out, |a, _| exponential::chance(a)),
-        Unary::Roll => run_loop!(plain, a, a, out, |a, _| dice::roll(a)),
-        Unary::FineRoll => run_loop!(plain, a, a, out, |a, _| dice::fine_roll(a)),
+        Unary::Roll => run_loop!(unrolled_unary, a, a, out, |a, _| dice::roll(a)),
+        Unary::FineRoll => run_loop!(unrolled_unary, a, a, out, |a, _| dice::fine_roll(a)),
     }
 }
 
@@ -115,7 +132,8 @@ pub fn binary(operation: Binary, a: Lanes, b: Lanes, out: &mut [Group]) {
         Binary::Modulo => run_loop!(plain, a, b, out, |a, b| arithmetic::modulo(a, b)),
         Binary::Power => run_loop!(plain, a, b, out, |a, b| exponential::power(a, b)),
         Binary::Atan2 => run_loop!(plain, a, b, out, |a, b| trigonometry::atan2(a, b)),
-        Binary::Stir => run_loop!(plain, a, b, out, |a, b| dice::stir(a, b)),
+        Binary::Stir => run_loop!(unrolled, a, b, out, |a, b| dice::stir(a, b)),
+        Binary::Distance => run_loop!(unrolled, a, b, out, |a, b| arithmetic::hypot(a, b)),
         Binary::Hypot => {
             if quick_hypot_fails(a, b, out) {
                 run_loop!(plain, a, b, out, |a, b| arithmetic::wide_hypot(a, b));

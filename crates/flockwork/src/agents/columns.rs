@@ -139,6 +139,22 @@ impl Columns {
         }
     }
 
+    /// Puts an agent whose id is above all others in the slot of one who goes, and returns that slot.
+    /// It has no vars yet.
+    pub(super) fn replace(&mut self, old_id: u32, row: Row) -> usize {
+        let slot = self.slots_by_id.remove(old_id);
+        self.slots_by_id.push(row.id, slot);
+        self.id[slot] = row.id;
+        self.set_position(slot, row.position);
+        self.set_direction(slot, row.direction);
+        self.speed[slot] = row.speed;
+        self.archetype[slot] = row.archetype;
+        for variable in self.vars.as_mut() {
+            variable.values[slot] = ABSENT;
+        }
+        slot
+    }
+
     fn float_columns(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
         let vars = self.vars.as_mut().iter_mut().map(|variable| &mut variable.values);
         [&mut self.x, &mut self.y, &mut self.dir_x, &mut self.dir_y, &mut self.speed]

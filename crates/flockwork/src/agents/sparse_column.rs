@@ -64,7 +64,13 @@ impl<T: Default> SparseColumn<T> {
 
     /// Removes a slot, and puts the last in its place.
     pub(super) fn swap_remove(&mut self, slot: usize) {
-        let index = self.index_by_slot.swap_remove(slot);
+        self.vacate(slot);
+        self.index_by_slot.swap_remove(slot);
+    }
+
+    /// Drops a slot's item, if it has one. The next to be inserted takes its place in memory.
+    pub(super) fn vacate(&mut self, slot: usize) {
+        let index = std::mem::replace(&mut self.index_by_slot[slot], NO_ITEM);
         if let Some(item) = self.items.get_mut(index as usize) {
             *item = T::default();
             self.vacant.push(index);

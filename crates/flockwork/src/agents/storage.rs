@@ -64,6 +64,18 @@ impl Agents {
         self.columns.len() - 1
     }
 
+    /// Like [`Agents::push`], but it takes the slot of an agent who is removed. That moves nobody
+    /// else, and keeps states in the order of their slots, which a tick reads much faster.
+    pub fn replace(&mut self, old_id: u32, row: Row) -> usize {
+        let slot = self.columns.replace(old_id, row);
+        self.states.vacate(slot);
+        if let Some(paths) = &mut self.paths.column {
+            paths.vacate(slot);
+        }
+        self.mark_unsorted();
+        slot
+    }
+
     /// Makes room for more agents, or refuses if there is not enough memory. Growing by doubling
     /// instead would strand the smaller blocks in wasm memory.
     pub fn reserve(&mut self, more: usize, with_states: bool) -> Result<()> {

@@ -162,7 +162,7 @@ fn find_places(
         let mut has_room = |place: Vec2| {
             let is_apart =
                 |sibling: &Disc| bounds.offset(place, sibling.center).length() >= spacing;
-            siblings.all_near(place, bounds, &|_| spacing, &is_apart) && take_place(place)
+            siblings.all_near(place, bounds, &|_| spacing, &mut &is_apart) && take_place(place)
         };
         let place = search.find(&mut streams(index), &mut has_room);
         // A tenth fewer than fitted this time are likely to fit with any seed.

@@ -16,6 +16,7 @@ const WRAPPED_ROUNDING: f32 = 2e-6;
 /// The end of a bucket's chain.
 const NO_DISC: u32 = u32::MAX;
 const FEWEST_BUCKETS: usize = 64;
+const EXPECTED_LEVELS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Disc {
@@ -60,6 +61,21 @@ impl DiscHash {
         self.levels.clear();
     }
 
+    /// Removes every disc, and makes room so that adding up to `count` allocates nothing.
+    pub fn clear_with_room(&mut self, count: usize) {
+        if self.buckets.len() < count {
+            self.buckets.resize(count.next_power_of_two(), NO_DISC);
+        }
+        self.clear();
+        self.discs.reserve(count);
+        self.next.reserve(count);
+        self.levels.reserve(EXPECTED_LEVELS);
+    }
+
+    pub fn len(&self) -> usize {
+        self.discs.len()
+    }
+
     pub fn insert(&mut self, disc: Disc) {
         let width = cell_width(disc.radius);
         match self.levels.iter_mut().find(|level| level.cell_width == width) {
@@ -80,7 +96,7 @@ impl DiscHash {
     }
 
     fn bucket(&self, [column, row]: [i64; 2]) -> usize {
-        (scramble(scramble(column as u64) ^ row as u64) % self.buckets.len() as u64) as usize
+        scramble(scramble(column as u64) ^ row as u64) as usize & (self.buckets.len() - 1)
     }
 
     /// Whether every disc near `center` passes a test. `reach` tells how near a disc of some radius
@@ -90,7 +106,7 @@ impl DiscHash {
         center: Vec2,
         bounds: &Bounds,
         reach: &dyn Fn(f32) -> f32,
-        test: &dyn Fn(&Disc) -> bool,
+        test: &mut dyn FnMut(&Disc) -> bool,
     ) -> bool {
         let is_wrapped = bounds.edge == Edge::Wrap;
         let rounding =
@@ -118,7 +134,7 @@ impl DiscHash {
         point: DVec2,
         reach: f64,
         level: &Level,
-        test: &dyn Fn(&Disc) -> bool,
+        test: &mut dyn FnMut(&Disc) -> bool,
     ) -> bool {
         let cells_across = 2.0 * reach / f64::from(level.cell_width);
         if cells_across * cells_across > self.discs.len() as f64 {
@@ -159,7 +175,8 @@ mod tests {
                 let is_apart = |disc: &Disc| {
                     bounds.offset(center, disc.center).length() >= radius + disc.radius
                 };
-                let is_clear = hash.all_near(center, &bounds, &|other| radius + other, &is_apart);
+                let is_clear =
+                    hash.all_near(center, &bounds, &|other| radius + other, &mut &is_apart);
                 assert_eq!(is_clear, placed.iter().all(is_apart));
                 if is_clear {
                     let disc = Disc { center, radius, slot: None };

@@ -7,6 +7,7 @@ use crate::base::math::direction;
 use crate::json::name::Name;
 use glam::{DVec2, Vec2};
 use std::f32::consts::TAU;
+use std::ops::Range;
 
 /// A body is put this share of its radius clear of a surface.
 const GAP_PER_RADIUS: f64 = 1e-3;
@@ -18,6 +19,14 @@ const MOST_SLIDES: u32 = 3;
 const POINTS_PER_RING: u32 = 32;
 /// In open bounds, that search ends here, which is beyond the reach of any obstacle.
 const WIDEST_RING: f32 = 1e7;
+
+/// Which points a search for a free place tries.
+pub struct Rings {
+    /// Each point is shifted by a share of the way to the next: by `x` along its ring, and by `y`
+    /// outwards.
+    pub shift: Vec2,
+    pub radii: Range<f32>,
+}
 /// Among so few obstacles, the box round even a long way holds too few to be worth sorting out.
 const FEW_OBSTACLES: usize = 16;
 
@@ -143,15 +152,14 @@ impl Terrain<'_> {
 
     /// The nearest place to `start` where the body fits and that `accepts` takes, if one is found.
     pub fn nearest_free_place(&self, start: Vec2, accepts: &dyn Fn(Vec2) -> bool) -> Option<Vec2> {
-        self.nearest_of_shifted_rings(start, Vec2::ZERO, accepts)
+        self.search_rings(start, &Rings { shift: Vec2::ZERO, radii: 0.0..f32::MAX }, accepts)
     }
 
-    /// The same search, with each point that it tries shifted by a share of the way to the next:
-    /// by `shift.x` along its ring, and by `shift.y` outwards.
-    pub fn nearest_of_shifted_rings(
+    /// The same search, of `start` itself and then of some of the rings round it.
+    pub fn search_rings(
         &self,
         start: Vec2,
-        shift: Vec2,
+        Rings { shift, radii }: &Rings,
         accepts: &dyn Fn(Vec2) -> bool,
     ) -> Option<Vec2> {
         let suits = |place: Vec2| self.is_free(place) && accepts(place);
@@ -167,8 +175,8 @@ impl Terrain<'_> {
         // Something else is there, so search in growing rings.
         let widest =
             if self.bounds.edge == Edge::Open { WIDEST_RING } else { self.bounds.size.length() };
-        let mut ring_radius = self.radius;
-        while ring_radius < widest {
+        let mut ring_radius = self.radius.max(radii.start);
+        while ring_radius < widest.min(radii.end) {
             // Rings are half a body apart, and further out a tenth of their radius.
             let spacing = (0.5 * self.radius).max(0.1 * ring_radius);
             for point in 0..POINTS_PER_RING {

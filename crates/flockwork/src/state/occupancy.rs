@@ -74,7 +74,7 @@ impl Occupancy {
             self.cover(center, needed(largest_radius), residents);
         }
         let bounds = residents.bounds;
-        self.discs.all_near(center, bounds, needed, &|disc| {
+        self.discs.all_near(center, bounds, needed, &mut |disc| {
             bounds.offset(center, disc.center).length() >= needed(disc.radius)
                 || disc.slot.is_some_and(|slot| !counts(slot as usize))
         })

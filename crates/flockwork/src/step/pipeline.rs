@@ -152,6 +152,7 @@ impl Pipeline {
             groups,
             last_id,
             disturbances,
+            collision: &self.collision,
             model,
             max_agents: scene.max_agents(),
             evaluator: &mut self.evaluator,

@@ -177,17 +177,15 @@ impl<'a> Loader<'a> {
     fn load_agents(&self, value: &AgentValue, listed: Listed, out: &mut [Group]) {
         let ModelView { agents, archetypes, .. } = *self.view;
         let columns = &agents.columns;
-        let column = match *value {
+        let column: &[f32] = match *value {
             AgentValue::Position(Axis::X) => &columns.x,
             AgentValue::Position(Axis::Y) => &columns.y,
             AgentValue::Direction(Axis::X) => &columns.dir_x,
             AgentValue::Direction(Axis::Y) => &columns.dir_y,
             AgentValue::Speed => &columns.speed,
             AgentValue::Var(var) => &columns.vars[var].values,
+            AgentValue::Key => bytemuck::cast_slice(&columns.id),
             AgentValue::Id => return listed.map(&mut |slot| columns.id[slot] as f32, out),
-            AgentValue::Key => {
-                return listed.map(&mut |slot| f32::from_bits(columns.id[slot]), out);
-            }
             AgentValue::Collided => {
                 return listed.map(
                     &mut |slot| agents.states.get(slot).is_some_and(|state| state.collided).into(),

@@ -12,7 +12,9 @@ use crate::agents::columns::Columns;
 use crate::base::math::fast_max;
 use crate::neighbors::grid::{Grid, mean_spacing};
 use crate::space::bounds::{Aabb, Bounds, Edge};
+use crate::space::disc_hash::{Disc, DiscHash};
 use glam::Vec2;
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 
 /// For rounding, only this share of a fat disc's radius is trusted.
@@ -29,9 +31,13 @@ const MOST_PAIRS_PER_AGENT: usize = 24;
 const MOST_TESTS_PER_AGENT: usize = 512;
 /// Patching it may take about as many tests an agent as a rebuild usually does.
 const MOST_PATCH_TESTS_PER_AGENT: usize = 8;
-/// Between two rebuilds, this many slots times the root of their number may be patched. Each is
-/// tested against all the others, so together they cost less than a rebuild.
-const PATCHES_PER_ROOT: usize = 4;
+/// One tick may patch one slot in this many. A patch costs several times an agent's share of a
+/// rebuild, and a rebuild also gives everyone else a fresh disc.
+const SLOTS_PER_MISFIT: usize = 24;
+/// Between two rebuilds, one slot in this many may be patched. That bounds the memory for patches.
+const SLOTS_PER_PATCH: usize = 5;
+/// In a small world, this many patches are allowed besides.
+const SPARE_PATCHES: usize = 16;
 
 /// A slot that has no disc has a radius of 0, which covers nothing.
 #[derive(Clone, Copy, Default)]
@@ -56,13 +62,18 @@ pub struct BroadPhase {
     grid: Grid,
     /// The radius of the largest of those discs.
     largest_radius: f32,
-    /// The slots that have been patched since, and whose entries in the grid no longer count.
-    patched: Vec<u32>,
-    /// By slot: whether it is in `patched`.
+    /// The discs that have been patched in since. A slot may have had several: `discs` has its last.
+    patched: DiscHash,
+    /// By slot: whether it has been patched, so that its entry in the grid no longer counts.
     is_patched: Vec<bool>,
     /// The misfits of this tick.
     misfits: Vec<u32>,
-    /// How many slots may be patched before the next rebuild.
+    /// By slot, while a patch takes their pairs out. It is a twelfth the size of `discs`, so it stays
+    /// in the cache.
+    is_misfit: Vec<bool>,
+    /// How many misfits one tick may patch.
+    most_misfits: usize,
+    /// How many discs may be patched in before the next rebuild.
     most_patched: usize,
 }
 
@@ -88,6 +99,7 @@ impl BroadPhase {
         let slot_count = solids.last().map_or(0, |slots| slots.end).max(self.discs.len());
         self.discs.resize(slot_count, FatDisc::default());
         self.is_patched.resize(slot_count, false);
+        self.is_misfit.resize(slot_count, false);
         // A slot that has become solid has no disc, so it will be noticed. One that has ceased to
         // be is looked for here, in what each old range has outside the new ones.
         for index in 0..self.solids.len() {
@@ -134,20 +146,29 @@ impl BroadPhase {
     /// Whether `test` holds for some solid agent. It is asked of at least those whose rims are within
     /// `range` of a place. [`BroadPhase::pairs`] must have been called on this tick, and leaves the
     /// grid fit for this even when it gives no list.
-    pub fn any_near(&self, place: Vec2, range: f32, test: &dyn Fn(usize) -> bool) -> bool {
+    pub fn any_near(
+        &self,
+        place: Vec2,
+        range: f32,
+        bounds: &Bounds,
+        test: &dyn Fn(usize) -> bool,
+    ) -> bool {
         // A slot that has lost its disc may no longer have an agent.
         let passes = |&slot: &u32| self.discs[slot as usize].radius > 0.0 && test(slot as usize);
-        let mut is_found = false;
-        self.grid.for_each_run(Aabb::point(place), range + self.largest_radius, |run| {
-            is_found = is_found || self.grid.slots[run].iter().any(passes);
-        });
-        is_found || self.patched.iter().any(passes)
+        let in_grid =
+            self.grid.try_for_each_run(Aabb::point(place), range + self.largest_radius, |run| {
+                if self.grid.slots[run].iter().any(passes) { Break(()) } else { Continue(()) }
+            });
+        let mut fails = |disc: &Disc| !disc.slot.iter().any(passes);
+        in_grid.is_break()
+            || !self.patched.all_near(place, bounds, &|radius| range + radius, &mut fails)
     }
 
     #[cold]
     #[inline(never)]
     fn add_misfit(&mut self, slot: usize) {
-        if self.patched.len() + self.misfits.len() < self.most_patched {
+        let count = self.misfits.len();
+        if count < self.most_misfits && self.patched.len() + count < self.most_patched {
             self.misfits.push(slot as u32);
         } else {
             self.is_complete = false;
@@ -180,15 +201,12 @@ impl BroadPhase {
         fat_radius: &dyn Fn(usize) -> f32,
     ) -> bool {
         let count = self.solid_count();
+        self.drop_pairs_of_misfits();
         let Self { pairs, discs, patched, is_patched, .. } = self;
         for &slot in &self.misfits {
             discs[slot as usize] = FatDisc::default();
-            if !std::mem::replace(&mut is_patched[slot as usize], true) {
-                patched.push(slot);
-            }
+            is_patched[slot as usize] = true;
         }
-        let has_disc = |slot: u32| discs[slot as usize].radius > 0.0;
-        pairs.retain(|&[a, b]| has_disc(a) & has_disc(b));
 
         // Misfits get their discs one after another, so of any two the later finds the earlier.
         let mut tests = 0;
@@ -199,26 +217,35 @@ impl BroadPhase {
             }
             let center = columns.position(slot as usize);
             let radius = fat_radius(slot as usize);
-            let mut test = |other: u32| {
+            let overlaps = |other: u32| {
                 let disc = discs[other as usize];
                 let radii = radius + disc.radius;
-                let overlaps = bounds.offset(center, disc.center).length_squared() < radii * radii;
-                if overlaps && disc.radius > 0.0 {
-                    pairs.push([slot, other]);
-                }
+                let distance_squared = bounds.offset(center, disc.center).length_squared();
+                distance_squared < radii * radii && disc.radius > 0.0
             };
             self.grid.for_each_run(Aabb::point(center), radius + self.largest_radius, |run| {
                 tests += run.len();
                 for &other in &self.grid.slots[run] {
-                    if !is_patched[other as usize] {
-                        test(other);
+                    if !is_patched[other as usize] && overlaps(other) {
+                        pairs.push([slot, other]);
                     }
                 }
             });
-            for &other in patched.iter() {
-                test(other);
-            }
+            // The hash may offer a slot more than once.
+            let first_patched_pair = pairs.len();
+            patched.all_near(center, bounds, &|other| radius + other, &mut |disc| {
+                tests += 1;
+                if let Some(other) = disc.slot.filter(|&other| overlaps(other)) {
+                    let found = &pairs[first_patched_pair..];
+                    tests += found.len();
+                    if !found.contains(&[slot, other]) {
+                        pairs.push([slot, other]);
+                    }
+                }
+                tests <= MOST_PATCH_TESTS_PER_AGENT * count
+            });
             discs[slot as usize] = FatDisc { center, radius };
+            patched.insert(Disc { center, radius, slot: Some(slot) });
             if tests > MOST_PATCH_TESTS_PER_AGENT * count
                 || pairs.len() > MOST_PAIRS_PER_AGENT * count
             {
@@ -226,6 +253,25 @@ impl BroadPhase {
             }
         }
         true
+    }
+
+    #[inline(never)]
+    fn drop_pairs_of_misfits(&mut self) {
+        let is_misfit = &mut self.is_misfit[..];
+        for &slot in &self.misfits {
+            is_misfit[slot as usize] = true;
+        }
+        let mut index = 0;
+        while let Some(&[a, b]) = self.pairs.get(index) {
+            if is_misfit[a as usize] | is_misfit[b as usize] {
+                self.pairs.swap_remove(index);
+            } else {
+                index += 1;
+            }
+        }
+        for &slot in &self.misfits {
+            is_misfit[slot as usize] = false;
+        }
     }
 
     /// Gives everyone a new disc and new pairs. False if that was given up as too much work.
@@ -237,13 +283,12 @@ impl BroadPhase {
         fat_radius: &dyn Fn(usize) -> f32,
     ) -> bool {
         let count = self.solid_count();
-        for slot in self.patched.drain(..) {
-            self.is_patched[slot as usize] = false;
-        }
-        self.most_patched = PATCHES_PER_ROOT * count.isqrt();
-        self.patched.reserve(self.most_patched);
+        self.is_patched.fill(false);
+        self.most_misfits = count / SLOTS_PER_MISFIT + SPARE_PATCHES;
+        self.most_patched = count / SLOTS_PER_PATCH + SPARE_PATCHES;
+        self.patched.clear_with_room(self.most_patched);
         self.misfits.clear();
-        self.misfits.reserve(self.most_patched);
+        self.misfits.reserve(self.most_misfits);
 
         let solids = &self.solids;
         let mut total_radius = 0.0;
@@ -356,7 +401,7 @@ mod tests {
                     columns.set_position(slot, random_place(&mut random));
                 }
                 let pairs = pairs_of_tick(&mut broad_phase, &columns, &solids, &bounds, FAT_RADIUS);
-                patched_ticks += usize::from(!broad_phase.patched.is_empty());
+                patched_ticks += usize::from(broad_phase.patched.len() > 0);
 
                 let mut expected = Vec::new();
                 let slots = || solids.iter().cloned().flatten();
@@ -394,7 +439,8 @@ mod tests {
                 pairs_of_tick(&mut broad_phase, &columns, &solids, &bounds, fat_radius);
                 for slot in 0..SLOT_COUNT {
                     if bounds.offset(place, columns.position(slot)).length() < RANGE + REACH {
-                        let is_found = broad_phase.any_near(place, RANGE, &|other| other == slot);
+                        let is_found =
+                            broad_phase.any_near(place, RANGE, &bounds, &|other| other == slot);
                         assert_eq!(is_found, holds(&solids, slot));
                     }
                 }

@@ -191,7 +191,7 @@ impl Surrounded<'_> {
     /// Whether a stalled walker stands where this one would touch it.
     fn is_anyone_waiting_at(&self, place: Vec2) -> bool {
         let CollisionContext { columns, archetypes, environment } = *self.context;
-        self.broad_phase.any_near(place, self.walker.radius, &|slot| {
+        self.broad_phase.any_near(place, self.walker.radius, &environment.bounds, &|slot| {
             self.states.get(slot).is_some_and(|state| state.stall.is_some())
                 && environment.bounds.offset(place, columns.position(slot)).length()
                     < self.walker.radius + archetypes.compiled_of(columns, slot).radius

@@ -107,6 +107,19 @@ impl CollisionSystem {
         }
     }
 
+    /// Whether `test` holds for the slot of some agent that was solid in the last
+    /// [`CollisionSystem::resolve`]. It is asked of at least those whose rims that has left within
+    /// `range` of a place. Storage must not have been shuffled since.
+    pub fn any_solid_near(
+        &self,
+        place: Vec2,
+        range: f32,
+        bounds: &Bounds,
+        test: &dyn Fn(usize) -> bool,
+    ) -> bool {
+        !self.solids.is_empty() && self.broad_phase.any_near(place, range, bounds, test)
+    }
+
     /// Stops or slides each agent at walls and obstacles, works out its reach, and shows that to
     /// the broad phase. One loop does all three, to read each agent only once.
     #[inline(never)]

@@ -14,14 +14,14 @@ pub struct Fates {
     new_prefabs: Vec<u16>,
     /// NaN stands for no new place. It is empty until some step may set one.
     new_places: Vec<Vec2>,
-    pub has_deaths: bool,
+    pub death_count: usize,
     /// Whether anybody has a new prefab or place.
     pub has_changes: bool,
 }
 
 impl Fates {
     pub fn begin_tick(&mut self, agent_count: usize) {
-        if self.has_deaths {
+        if self.death_count > 0 {
             self.is_dead.clear();
         }
         if self.has_changes {
@@ -30,7 +30,7 @@ impl Fates {
         }
         self.is_dead.resize(agent_count, false);
         self.new_prefabs.resize(agent_count, UNCHANGED);
-        self.has_deaths = false;
+        self.death_count = 0;
         self.has_changes = false;
     }
 
@@ -40,8 +40,9 @@ impl Fates {
             return;
         }
         for slot in slots {
-            self.is_dead[slot as usize] |= changes.dies;
-            self.has_deaths |= changes.dies;
+            if changes.dies && !std::mem::replace(&mut self.is_dead[slot as usize], true) {
+                self.death_count += 1;
+            }
             if let Some(prefab) = changes.new_prefab {
                 self.new_prefabs[slot as usize] = prefab as u16;
                 self.has_changes = true;
@@ -64,14 +65,26 @@ impl Fates {
         self.is_dead.get(slot) == Some(&true)
     }
 
-    pub fn death_count(&self) -> usize {
-        if self.has_deaths { self.is_dead.iter().filter(|&&is_dead| is_dead).count() } else { 0 }
+    /// How many agents may have a fate on this tick.
+    pub fn agent_count(&self) -> usize {
+        self.is_dead.len()
     }
 
-    /// The slots of the dead, from the last to the first.
-    pub fn dead_from_last(&self) -> impl Iterator<Item = usize> {
-        let count = if self.has_deaths { self.is_dead.len() } else { 0 };
-        (0..count).rev().filter(|&slot| self.is_dead[slot])
+    /// Adds the slots of the dead to a list, in ascending order.
+    pub fn list_dead(&self, slots: &mut Vec<u32>) {
+        const SKIPPED_AT_ONCE: usize = size_of::<u64>();
+        let is_dead = if self.death_count > 0 { &self.is_dead[..] } else { &[] };
+        let mut slot = 0;
+        while slot < is_dead.len() {
+            if is_dead[slot..].first_chunk() == Some(&[false; SKIPPED_AT_ONCE]) {
+                slot += SKIPPED_AT_ONCE;
+                continue;
+            }
+            if is_dead[slot] {
+                slots.push(slot as u32);
+            }
+            slot += 1;
+        }
     }
 
     /// The slots of the living who have a new prefab or place.

@@ -100,14 +100,23 @@ impl Actors {
         let mut kept = first;
         for index in first..self.indexes.len() {
             // Every one is written, and one that fails is overwritten by the next.
-            self.indexes[kept] = self.indexes[index];
-            if let Some(&claimed) = self.claimed.get(index) {
-                self.claimed[kept] = claimed;
-            }
+            self.copy(index, kept);
             kept += usize::from(keeps(index - first));
         }
-        self.indexes.truncate(kept);
-        self.claimed.truncate(kept);
+        self.truncate(kept);
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, from: usize, to: usize) {
+        self.indexes[to] = self.indexes[from];
+        if let Some(&claimed) = self.claimed.get(from) {
+            self.claimed[to] = claimed;
+        }
+    }
+
+    fn truncate(&mut self, count: usize) {
+        self.indexes.truncate(count);
+        self.claimed.truncate(count);
     }
 }
 
@@ -173,7 +182,7 @@ impl RoundRunner {
             let block = block_start..candidates.end.min(block_start + BLOCK_SIZE);
             let first = actors.indexes.len();
             match round.holder {
-                Holder::Agents if fates.has_deaths => actors
+                Holder::Agents if fates.death_count > 0 => actors
                     .indexes
                     .extend(order[block].iter().filter(|&&slot| !fates.is_dead(slot as usize))),
                 Holder::Agents => actors.indexes.extend_from_slice(&order[block]),
@@ -232,14 +241,21 @@ fn pass_gate(
         &context.stores.view(),
     );
     let passes = context.evaluator.read(&gate.formulas, gate.passes);
-    let mut lane_bits = [0u8; BLOCK_SIZE / 4];
-    for (batch, bits) in lane_bits[..count.div_ceil(4)].iter_mut().enumerate() {
-        *bits = passes.batch(batch).x.simd_eq(f32x4::ONE).to_bitmask() as u8;
+    let mut kept = first;
+    // Most gates let few through, so only the set bits of each word are visited.
+    for word_start in (0..count).step_by(u64::BITS as usize) {
+        let length = (count - word_start).min(u64::BITS as usize);
+        let mut word = 0;
+        for batch in 0..length.div_ceil(4) {
+            let lanes = passes.batch(word_start / 4 + batch).x.simd_eq(f32x4::ONE);
+            word |= u64::from(lanes.to_bitmask()) << (4 * batch);
+        }
+        word &= u64::MAX >> (u64::BITS as usize - length);
+        while word != 0 {
+            actors.copy(first + word_start + word.trailing_zeros() as usize, kept);
+            kept += 1;
+            word &= word - 1;
+        }
     }
-    if lane_bits == [0; BLOCK_SIZE / 4] {
-        actors.indexes.truncate(first);
-        actors.claimed.truncate(first);
-        return;
-    }
-    actors.retain_from(first, |owner| lane_bits[owner / 4] >> (owner % 4) & 1 == 1);
+    actors.truncate(kept);
 }

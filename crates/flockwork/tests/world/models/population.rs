@@ -348,6 +348,50 @@ fn thousands_of_solid_children_of_one_spot_pack_round_it() {
 }
 
 #[test]
+fn a_crowd_of_solid_agents_who_all_breed_stops_searching_far_and_says_so() {
+    let mut world = world(json!({
+        "prefabs": { "p": { "body": { "type": "walker", "radius": 0.3 }, "update": [{ "spawn": { "prefab": "p" } }] } },
+        "spawn": [{ "prefab": "p", "at": [0, 0] }],
+    }));
+    world.step(9);
+    assert_eq!(world.count(), 512);
+    world.step(5);
+    assert!((2048..16_384).contains(&world.count()), "{}", world.count());
+    assert_one_message(&mut world, "none near enough");
+    assert_solids_are_apart(&world, "after the explosion");
+}
+
+#[test]
+fn walkers_never_overlap_while_some_are_born_and_some_die_on_every_tick() {
+    let steps = |prefab: &str| {
+        json!([
+            { "rate": 0.5, "spawn": { "prefab": prefab, "at": "position + 2 * randomDirection()" } },
+            { "rate": 0.5, "die": true },
+        ])
+    };
+    let wandering = json!({ "drive": 1, "rules": [{ "type": "formula", "move": "rotate(direction, random(-1, 1))" }] });
+    for edge in ["wrap", "walls"] {
+        let scene = json!({
+            "bounds": { "type": edge, "min": [-15, -15], "max": [15, 15] },
+            "prefabs": {
+                "small": { "body": { "type": "walker", "radius": 0.2 }, "steering": wandering, "update": steps("large") },
+                "large": { "body": { "type": "walker", "radius": 0.5 }, "steering": wandering, "update": steps("small") },
+            },
+            "spawn": [{ "prefab": "small", "count": 400, "min": [-14, -14], "max": [14, 14] }],
+        });
+        let mut world = world(scene);
+        for tick in 0..120 {
+            // A restored world starts with a new broad phase, where this one has a patched one.
+            let mut copy = restored(&world);
+            world.step(1);
+            copy.step(1);
+            assert_eq!(world.hash(), copy.hash(), "tick {tick}");
+            assert_solids_are_apart(&world, &format!("tick {tick}"));
+        }
+    }
+}
+
+#[test]
 fn a_walker_that_becomes_a_bird_no_longer_collides() {
     let mut world = world(json!({
         "bounds": { "type": "walls", "min": [-2, -2], "max": [2, 2] },

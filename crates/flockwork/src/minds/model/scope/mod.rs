@@ -161,7 +161,7 @@ impl ModelScope<'_> {
             Some(field) if is_obstacle => names.of_obstacle(field, [x, y]),
             Some(field) => names.of_any_agent(field),
             None if name == "offset" => Some(Value::Vector([x, y])),
-            None => Some(Value::Number(graph.binary(Binary::Hypot, x, y))),
+            None => Some(Value::Number(graph.binary(Binary::Distance, x, y))),
         })
     }
 

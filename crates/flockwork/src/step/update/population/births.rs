@@ -7,14 +7,25 @@ use crate::base::math::direction;
 use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
 use crate::minds::model::declarations::Holder;
 use crate::space::bounds::Edge;
-use crate::state::occupancy::Residents;
 use crate::step::update::fates::Fates;
 use crate::step::update::litters::{Birthplace, Litters};
+use crate::step::update::solids::Crowd;
 use crate::step::update::stores::Stores;
 use glam::Vec2;
 
-const NO_ROOM: &str =
-    "Some births did not happen, because there is no room for another solid agent.";
+const NO_ROOM: &str = "Some births did not happen, because there is no room for another solid agent, or none near enough in a large crowd.";
+
+/// A child that is to be born on this tick.
+pub struct Newborn {
+    /// Its index among the children that the steps have asked for.
+    index: usize,
+    pub archetype: usize,
+    position: Vec2,
+    /// The id of the dead agent whose slot it takes.
+    pub replaces: Option<u32>,
+    /// Its slot, once it has one.
+    slot: usize,
+}
 
 impl PopulationChanger {
     /// Decides which children are born, and where. Parents who have died are still in their slots.
@@ -24,16 +35,14 @@ impl PopulationChanger {
         litters: &Litters,
         population: &mut Population,
     ) {
-        let Population { environment, agents, archetypes, model, messages, .. } = population;
+        let Population { environment, agents, collision, model, messages, .. } = population;
         let columns = &agents.columns;
         let bounds = &environment.bounds;
-        let room = population.max_agents.saturating_sub(columns.len() - fates.death_count());
-        for (index, child) in litters
-            .children
-            .iter()
-            .enumerate()
-            .filter(|(_, child)| self.archetype_of_blueprint[child.prefab].is_some())
-        {
+        let room = population.max_agents.saturating_sub(columns.len() - fates.death_count);
+        for (index, child) in litters.children.iter().enumerate() {
+            let Some(archetype) = self.archetype_of_blueprint[child.prefab] else { continue };
+            let newborn =
+                |position| Newborn { index, archetype, position, replaces: None, slot: 0 };
             if self.born.len() == room {
                 return messages.warn_once(AT_MAX_AGENTS);
             }
@@ -60,31 +69,33 @@ impl PopulationChanger {
             };
             let Some(radius) = model.blueprints[child.prefab].archetype.settings.solid_radius()
             else {
-                self.born.push((index, bounds.confine(wanted, 0.0)));
+                self.born.push(newborn(bounds.confine(wanted, 0.0)));
                 continue;
             };
-            let residents = Residents { columns, archetypes, bounds };
-            match self.solids.put_down(wanted, radius, residents, fates, environment) {
-                Some(place) => self.born.push((index, place)),
+            let crowd = Crowd { columns, environment, collision, fates };
+            match self.solids.put_down(wanted, radius, &crowd) {
+                Some(place) => self.born.push(newborn(place)),
                 None => messages.warn_once(NO_ROOM),
             }
         }
     }
 
-    pub(super) fn give_birth(&mut self, litters: &Litters, population: &mut Population) {
-        let Population {
-            environment, agents, archetypes, last_id, model, evaluator, messages, ..
-        } = population;
-        let children = || self.born.iter().map(|&(index, _)| &litters.children[index]);
-        let needs_states =
-            children().any(|child| model.blueprints[child.prefab].archetype.needs_state());
+    /// Calls all the births off if there is no memory for them.
+    pub(super) fn make_room_for_children(&mut self, population: &mut Population) {
+        let Population { agents, archetypes, messages, .. } = population;
+        let needs_states = self.born.iter().any(|child| archetypes[child.archetype].needs_state());
         if agents.reserve(self.born.len(), needs_states).is_err() {
-            return messages.warn_once(AT_LIMIT);
+            self.born.clear();
+            messages.warn_once(AT_LIMIT);
         }
-        let first_slot = agents.columns.len();
-        for (child, &(_, position)) in children().zip(&self.born) {
-            let archetype = self.archetype_of_blueprint[child.prefab]
-                .expect("a child that has a place has an archetype");
+    }
+
+    pub(super) fn give_birth(&mut self, litters: &Litters, population: &mut Population) {
+        let Population { environment, agents, archetypes, last_id, model, evaluator, .. } =
+            population;
+        for newborn in &mut self.born {
+            let Newborn { index, archetype, position, replaces, .. } = *newborn;
+            let child = &litters.children[index];
             **last_id += 1;
             let id = **last_id;
             let direction = match child.heading {
@@ -93,13 +104,12 @@ impl PopulationChanger {
                     .direction(),
             };
             archetypes.count_in(archetype, 1);
-            let slot = agents.push(Row {
-                id,
-                archetype: archetype as u32,
-                position,
-                direction,
-                speed: 0.0,
-            });
+            let row = Row { id, archetype: archetype as u32, position, direction, speed: 0.0 };
+            let slot = match replaces {
+                Some(dead_id) => agents.replace(dead_id, row),
+                None => agents.push(row),
+            };
+            newborn.slot = slot;
             if archetypes[archetype].needs_state() {
                 agents.ensure_state(slot);
             }
@@ -114,10 +124,11 @@ impl PopulationChanger {
             .enumerate()
             .filter(|(prefab, _)| self.archetype_of_blueprint[*prefab].is_some())
         {
-            let mut slots = (first_slot..)
-                .zip(children())
-                .filter(|(_, child)| child.prefab == prefab)
-                .map(|(slot, _)| slot);
+            let mut slots = self
+                .born
+                .iter()
+                .filter(|newborn| litters.children[newborn.index].prefab == prefab)
+                .map(|newborn| newborn.slot);
             stores.fill_absent(Holder::Agents, &mut slots, &blueprint.starting_values, evaluator);
         }
     }

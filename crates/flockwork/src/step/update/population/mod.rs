@@ -4,11 +4,12 @@
 //! order of their ids. So nothing here depends on the order of storage.
 
 mod births;
+mod deaths;
 
 use super::fates::Fates;
 use super::litters::Litters;
 use super::round::Outcomes;
-use super::solids::SolidPlacer;
+use super::solids::{Crowd, SolidPlacer};
 use super::stores::Stores;
 use crate::agents::agent_state::AgentState;
 use crate::agents::groups::Groups;
@@ -22,7 +23,9 @@ use crate::space::disturbances::Disturbances;
 use crate::space::environment::Environment;
 use crate::state::archetypes::Archetypes;
 use crate::state::model::Model;
-use crate::state::occupancy::Residents;
+use crate::step::collision::CollisionSystem;
+use births::Newborn;
+use deaths::Vacancies;
 use glam::Vec2;
 
 const AT_MAX_AGENTS: &str = "Some births did not happen, because there are as many agents as the scene's \"maxAgents\" allows.";
@@ -36,6 +39,7 @@ pub struct Population<'a> {
     pub groups: &'a Groups,
     pub last_id: &'a mut u32,
     pub disturbances: &'a mut Disturbances,
+    pub collision: &'a CollisionSystem,
     pub model: &'a Model,
     pub max_agents: usize,
     pub evaluator: &'a mut Evaluator,
@@ -55,8 +59,8 @@ pub struct PopulationChanger {
     unplaced: Vec<usize>,
     /// Where each of those goes.
     new_places: Vec<Vec2>,
-    /// The children that are born, each as its index and its place.
-    born: Vec<(usize, Vec2)>,
+    born: Vec<Newborn>,
+    vacancies: Vacancies,
     solids: SolidPlacer,
 }
 
@@ -74,21 +78,24 @@ impl PopulationChanger {
         };
         clear_with_room(&mut self.changed, most_changed);
         clear_with_room(&mut self.born, litters.children.capacity());
+        self.vacancies.reserve(fates.agent_count(), population.archetypes.len());
         if litters.is_cut_short {
             population.messages.warn_once(AT_MAX_AGENTS);
         }
-        if !fates.has_changes && !fates.has_deaths && litters.children.is_empty() {
+        if !fates.has_changes && fates.death_count == 0 && litters.children.is_empty() {
             return;
         }
         self.changed.extend(fates.changed());
-        self.solids.start_afresh();
         self.add_archetypes(fates, litters, population);
+        self.solids.start_afresh(population.archetypes);
         self.change_agents(fates, population);
         self.place_children(fates, litters, population);
-        for slot in fates.dead_from_last() {
-            population.archetypes.count_out(population.agents.columns.archetype_of(slot), 1);
-            population.agents.swap_remove(slot);
+        self.make_room_for_children(population);
+        self.vacancies.find(fates, population);
+        for child in &mut self.born {
+            child.replaces = self.vacancies.take(child.archetype, &population.agents.columns);
         }
+        self.vacancies.close_the_rest(population.agents);
         self.give_birth(litters, population);
 
         let Population { archetypes, agents, groups, .. } = population;
@@ -188,7 +195,10 @@ impl PopulationChanger {
             self.solids.lift(slot, columns.len());
         }
         if !self.find_new_places(fates, population) {
-            self.solids.start_afresh();
+            self.solids.start_afresh(population.archetypes);
+            for &slot in &self.unplaced {
+                self.solids.leave_standing(slot, columns);
+            }
             if !self.find_new_places(fates, population) {
                 // One that has grown may overlap others. The next tick parts them, if it can.
                 population.disturbances.is_due = true;
@@ -203,9 +213,9 @@ impl PopulationChanger {
 
     /// Fills `new_places`, and tells whether all have found room. One that has not stays where it is.
     fn find_new_places(&mut self, fates: &Fates, population: &Population) -> bool {
-        let Population { environment, agents, archetypes, .. } = population;
+        let Population { environment, agents, archetypes, collision, .. } = population;
         let columns = &agents.columns;
-        let residents = Residents { columns, archetypes, bounds: &environment.bounds };
+        let crowd = Crowd { columns, environment, collision, fates };
         let mut all_have_room = true;
         clear_with_room(&mut self.new_places, self.unplaced.capacity());
         for &slot in &self.unplaced {
@@ -213,7 +223,7 @@ impl PopulationChanger {
             let position = columns.position(slot);
             let wanted = fates.new_place(slot).unwrap_or(position);
             self.solids.lift(slot, columns.len());
-            let place = self.solids.put_down(wanted, radius, residents, fates, environment);
+            let place = self.solids.put_down(wanted, radius, &crowd);
             if place.is_none() {
                 self.solids.occupy(position, radius);
                 all_have_room = false;
