@@ -276,6 +276,11 @@ export class FlockWork extends HTMLElement {
     this.#holder.isHeld = Boolean(isHeld);
   }
 
+  /** What is drawn over and above what the scene asks for. Call `redraw` after a change. It is not promised. */
+  get _overlays() {
+    return this.#loop.overlays;
+  }
+
   /** Treats the given world as a new run: it gets its first stage, a fitted camera and no selection. It is not promised. */
   _start() {
     this.#tryQuietly(applyFirstStage);

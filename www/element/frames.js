@@ -8,7 +8,7 @@ import { RateMeter } from "./rate-meter.js";
 import { loadRenderer } from "./renderer-loader.js";
 
 /** @import { World } from "../api/world.js" */
-/** @import { Renderer } from "../render/renderer.js" */
+/** @import { OverlayRequests, Renderer } from "../render/renderer.js" */
 /** @import { LayoutObserver } from "./layout-observer.js" */
 /** @import { Figure } from "./types.js" */
 
@@ -37,6 +37,11 @@ export class FrameLoop {
   /** The simulated seconds in a real one. */
   timeScale = 1;
   isDark = false;
+  /**
+   * What the playground has asked to see, over and above what the scene says.
+   * @type {OverlayRequests}
+   */
+  overlays = {};
 
   #figure;
   #canvas;
@@ -215,7 +220,8 @@ export class FrameLoop {
       accent: style.getPropertyValue("--accent"),
     };
     const renderer = /** @type {Renderer} */ (this.#renderer);
-    const viewport = renderer.draw(this.camera, { theme, lag, seconds, selectedId: this.#figure.selected });
+    const selectedId = this.#figure.selected;
+    const viewport = renderer.draw(this.camera, { theme, lag, seconds, selectedId, overlays: this.overlays });
     const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
     setWorldTransform(context, viewport);
     return context;

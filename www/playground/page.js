@@ -4,7 +4,6 @@ import { Log } from "./activities/log.js";
 import { Sampler } from "./activities/sampler.js";
 import { SweepJob } from "./activities/sweep-job.js";
 import { Navigation } from "./navigation.js";
-import { Trails } from "./overlays/trails.js";
 import { StatusLine } from "./status-line.js";
 import { Workspace } from "./work/workspace.js";
 
@@ -13,7 +12,6 @@ import { Workspace } from "./work/workspace.js";
 export class Page {
   status = new StatusLine();
   sweep = new SweepJob();
-  trails = new Trails();
 
   /** @param {FlockWork} figure */
   constructor(figure) {

@@ -48,7 +48,13 @@ const HIGHLIGHT_TINT_ON_DARK = { factor: 0.7, white: 76 };
  * @param {number} [white]
  */
 function shade({ red, green, blue, alpha }, factor, white = 0) {
-  return `rgb(${red * factor + white} ${green * factor + white} ${blue * factor + white} / ${alpha / 255})`;
+  const channels = [red, green, blue].map((channel) => Math.round(channel * factor + white));
+  return `rgba(${channels.join(", ")}, ${alpha / 255})`;
+}
+
+/** @param {Rgba} color */
+function isWhite({ red, green, blue }) {
+  return Math.min(red, green, blue) > WHITE_SKIN.minChannel;
 }
 
 /**
@@ -56,7 +62,6 @@ function shade({ red, green, blue, alpha }, factor, white = 0) {
  * @param {Rgba} color
  */
 function dimmingOnLight(color) {
-  if (Math.min(color.red, color.green, color.blue) > WHITE_SKIN.minChannel) return WHITE_SKIN.dimming;
   const dimming = Math.max(DIMMING.floor, DIMMING.intercept - DIMMING.slope * brightness(color));
   const relief = color.red > WARM_SKIN.minRed ? WARM_SKIN.relief : 0;
   return Math.min(1, dimming + relief);
@@ -79,11 +84,26 @@ export function colorsOf(skin, isDark) {
       isFillInvisible,
     };
   }
-  const dimming = namedSkin ? 1 : dimmingOnLight(color);
+  const skinDimming = isWhite(color) ? WHITE_SKIN.dimming : dimmingOnLight(color);
+  const dimming = namedSkin ? 1 : skinDimming;
   return {
     fill: shade(color, dimming),
     outline: shade(color, dimming * OUTLINE_SHADE.onLight),
     highlight: shade(color, dimming * HIGHLIGHT_SHADE_ON_LIGHT),
     isFillInvisible: false,
   };
+}
+
+/**
+ * A colour of a scale's list, kept clear of the background. Unlike a skin, white stays lighter than black,
+ * or the scale would lose its order.
+ * @param {string} text Any CSS colour, or one of the named skins.
+ * @param {boolean} isDark
+ */
+export function scaleColorOf(text, isDark) {
+  const namedSkin = NAMED_SKINS.get(text.toLowerCase());
+  const color = parseColor(namedSkin ?? text);
+  if (!isDark && isWhite(color)) return shade(color, DIMMING.floor);
+  if (!isDark) return shade(color, namedSkin ? 1 : dimmingOnLight(color));
+  return shade(color, 1, 255 * Math.max(0, MIN_VISIBLE_BRIGHTNESS - brightness(color)));
 }

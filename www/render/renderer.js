@@ -19,6 +19,13 @@ import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
 
 /** @typedef {{ isDark: boolean, text: string, obstacle: string, accent: string }} Theme The strings are CSS colours. */
 
+/**
+ * What a page may ask to see, whatever the scene says.
+ * @typedef {object} OverlayRequests
+ * @property {boolean} [hasTrails] Turns trails on or off. While it is absent, the scene decides.
+ * @property {boolean} [isInspecting] Shows all of the selected agent's mind.
+ */
+
 /** With more agents than this in view, painting each as a path would drop frames, so they are stamped. */
 const MAX_PAINTED_AGENTS = 2000;
 /** Atlases of sprites with a larger radius, in device pixels, or more atlases, would cost more than they save. */
@@ -64,8 +71,8 @@ export class Renderer {
   /**
    * Draws a frame. It first moves the camera, if that follows agents.
    * @param {Camera} camera
-   * @param {{ theme: Theme, lag: number, selectedId: number | null, seconds: number }} options `seconds`
-   *   is the real time since the last frame.
+   * @param {{ theme: Theme, lag: number, selectedId: number | null, seconds: number, overlays?: OverlayRequests }} options
+   *   `seconds` is the real time since the last frame.
    * @returns {Viewport}
    */
   draw(camera, { theme, lag, selectedId, seconds }) {

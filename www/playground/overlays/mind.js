@@ -1,7 +1,8 @@
 // Draws an agent's mind over the world: what it senses, and where it wants to go.
 // Every number comes from `inspect`. The context is in world units, with y up.
+
+import { SERIES_COLORS, senseColor, seriesColor } from "../../render/series-colors.js";
 import { looksAtNeighbors } from "../model/senses.js";
-import { SERIES_COLORS, senseColor, seriesColor } from "../widgets/series-colors.js";
 
 /** @import { BrainMind, Inspection, Point, SteeringMind, TreeMind, View } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */

@@ -1,6 +1,7 @@
 // The Plots panel: the scene's measures and the metrics over time, and what a tick and a frame cost.
 import { html, nothing } from "lit";
 import { colorOfGroup, looksWithEmptyGroups } from "../../element/group-look.js";
+import { settingAt } from "../../element/settings.js";
 import { MAX_GROUPS } from "../activities/sampler.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
@@ -143,20 +144,30 @@ export default class PlotsPanel extends Panel {
 
   /** @param {World | null} world */
   render(world) {
-    const { trails, sampler } = this.page;
+    const { sampler } = this.page;
     const { plots, shown } = this.#plots(this.#measures);
     /** @param {string} plot */
     const choosePlot = (plot) => {
       chosenPlot = plot;
       this.update();
     };
-    const trailsCheckbox = checkbox("Trails", trails.isOn, (isChecked) => trails.setOn(this.figure, isChecked));
     return html`${menu("Metric", plots, shown, choosePlot, wordsFor)}
       <section aria-label="Metric over time">${this.#metricChart.element}</section>
       <h3>Cost in milliseconds</h3>${this.#costChart.element}
-      <div class="row"><button @click=${() => this.#downloadCsv()}>Metrics as CSV</button>${trailsCheckbox}</div>
+      <div class="row"><button @click=${() => this.#downloadCsv()}>Metrics as CSV</button>${this.#trailsCheckbox(world)}</div>
       <p class="hint">${this.#describeSamples(world)}</p>
       ${sampler.problem ? html`<p class="error">${sampler.problem}</p>` : nothing}`;
+  }
+
+  /** @param {World | null} world */
+  #trailsCheckbox(world) {
+    const overlays = this.figure._overlays;
+    const hasSceneTrails = world !== null && settingAt(world, "/trails") > 0;
+    return checkbox("Trails", overlays.hasTrails ?? hasSceneTrails, (isChecked) => {
+      // A choice that agrees with this scene leaves the next one to decide for itself.
+      overlays.hasTrails = isChecked === hasSceneTrails ? undefined : isChecked;
+      this.figure.redraw();
+    });
   }
 
   /** @param {World | null} world */

@@ -1,8 +1,8 @@
 // Describes one agent and its mind in tables and lists. Every number comes from `inspect`.
 import { html, nothing } from "lit";
+import { senseColor, seriesColor } from "../../element/series-colors.js";
 import { looksAtNeighbors } from "../model/senses.js";
 import { labelOf } from "./inputs.js";
-import { senseColor, seriesColor } from "./series-colors.js";
 
 /** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
 /** @import { Sense } from "../model/senses.js" */

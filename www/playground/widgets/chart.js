@@ -1,7 +1,7 @@
 // A uPlot line chart in the page's colours.
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import { seriesColor } from "./series-colors.js";
+import { seriesColor } from "../../element/series-colors.js";
 
 /**
  * @typedef {object} ChartData
