@@ -9,6 +9,7 @@ import { WasmObject } from "./memory/wasm-object.js";
  * @typedef {object} Atlas
  * @property {number} side The side of one sprite in pixels, or 0 for a look that is not stamped.
  * @property {Uint8Array} rgba
+ * @property {Uint8Array} [palette] For a look that is coloured by a value, the RGBA of each of 256 levels.
  */
 
 export class PixelLayer {
@@ -18,6 +19,7 @@ export class PixelLayer {
    */
   #stamper;
   #readWorld;
+  #needsLevels = false;
 
   /** @param {(call: (raw: RawWorld) => void) => void} readWorld Lends the wasm object of the world to draw. */
   constructor(readWorld) {
@@ -35,10 +37,11 @@ export class PixelLayer {
       this.#stamper = new WasmObject(() => new Stamper());
       this.#stamper.freeAlongWith(this);
     }
+    this.#needsLevels = atlases.some((atlas) => atlas.palette);
     const largestSide = Math.max(0, ...atlases.map((atlas) => atlas.side));
     this.#stamper.change((stamper) => {
       stamper.reset(width, height, largestSide);
-      for (const { side, rgba } of atlases) stamper.addAtlas(side, rgba);
+      for (const { side, rgba, palette } of atlases) stamper.addAtlas(side, rgba, palette ?? new Uint8Array());
     });
   }
 
@@ -51,6 +54,8 @@ export class PixelLayer {
   draw(context, { scale, left, top, lag }) {
     const owner = this.#stamper;
     if (!owner || owner.isFreed) return;
+    // The world keeps the levels, and the stamper reads them there.
+    if (this.#needsLevels) this.#readWorld((world) => world.levels());
     this.#readWorld((world) => owner.change((stamper) => stamper.draw(world, context, scale, left, top, lag)));
   }
 

@@ -65,7 +65,7 @@
  * @typedef {({ shape: "circle", at: Point, radius: number }
  *   | { shape: "box", at: Point, size: Point, angle?: number }
  *   | { shape: "segment", from: Point, to: Point, thickness?: number }
- *   | { shape: "polygon", points: Point[] }) & { layer?: string, solid?: boolean }} Obstacle
+ *   | { shape: "polygon", points: Point[] }) & { layer?: string, solid?: boolean, skin?: string }} Obstacle
  */
 
 /**
@@ -117,6 +117,17 @@
  * @property {boolean} sensesPlayer
  * @property {boolean} avoidsObstacles
  * @property {string | null} silhouette
+ * @property {ColorBy} [colorBy]
+ */
+
+/**
+ * How the agents of a look are coloured by a value.
+ * @typedef {object} ColorBy
+ * @property {string} value The formula.
+ * @property {"viridis" | "hue" | string[]} scale
+ * @property {number} min
+ * @property {number} max
+ * @property {string | null} label
  */
 
 /**

@@ -346,6 +346,29 @@ export class World {
   }
 
   /**
+   * Where each agent of `view()` is on the scale of its `colorBy`, from 0 to 255. It is not promised.
+   * @returns {Uint8Array}
+   */
+  _colorLevels() {
+    return this.#copyLevels();
+  }
+
+  /**
+   * How much of its colour each cell has in a layer of the patches' `show`, from 0 to 255. It is not promised.
+   * @param {number} layer
+   * @returns {Uint8Array}
+   */
+  _patchLevels(layer) {
+    return this.#copyLevels(layer);
+  }
+
+  /** @param {number} [patchLayer] */
+  #copyLevels(patchLayer) {
+    const [address, count] = this.#withRaw("read", (raw) => raw.levels(patchLayer));
+    return new Uint8Array(memory.buffer, address, count).slice();
+  }
+
+  /**
    * The renderer's way to draw crowds. It is a method so that it runs in this world's own wasm
    * instance when a page has loaded the library twice. It is not promised.
    * @returns {any}

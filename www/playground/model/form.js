@@ -3,7 +3,6 @@ import { html, nothing } from "lit";
 import { formulaInput } from "../widgets/formula-input.js";
 import { schemaFields } from "../widgets/schema-fields.js";
 import { groupLabels } from "./names.js";
-import { reorderList } from "./reorder.js";
 
 /** @import { World } from "../../api/index.js" */
 /** @import { Panel } from "../panels/panel.js" */
@@ -88,7 +87,11 @@ export class Form {
      * @param {string} act Which of its buttons has it.
      */
     const reorder = async (order, cardIndex, act) => {
-      await this.attempt((world) => reorderList(world, pointer, order));
+      await this.attempt((world) => {
+        const items = world.get(pointer);
+        const reordered = order.map((oldIndex) => items[oldIndex]);
+        world.set(pointer, reordered);
+      });
       const card = this.#partAt(`${pointer}/${Math.min(cardIndex, order.length - 1)}`);
       /** @type {HTMLElement | null | undefined} */ (card?.querySelector(`[data-act=${act}]`))?.focus();
     };

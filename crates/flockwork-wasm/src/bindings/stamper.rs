@@ -30,14 +30,16 @@ impl Stamper {
         self.sprites.reset(width, height, largest);
     }
 
-    /// Adds the next look's atlas, as RGBA bytes. A look with a `side` of 0 is not stamped.
+    /// Adds the next look's atlas, as RGBA bytes. A look with a `side` of 0 is not stamped. One that
+    /// is coloured by a value has a `palette`, with the RGBA bytes of each level, and any other an empty one.
     #[wasm_bindgen(js_name = addAtlas)]
-    pub fn add_atlas(&mut self, side: usize, rgba: &[u8]) {
-        self.sprites.add_atlas(side, rgba);
+    pub fn add_atlas(&mut self, side: usize, rgba: &[u8], palette: &[u8]) {
+        self.sprites.add_atlas(side, rgba, palette);
     }
 
     /// Replaces the canvas's pixels. The world's origin is at pixel `left`, `top`, and agents
-    /// are drawn where they were `lag` seconds ago.
+    /// are drawn where they were `lag` seconds ago. A look that has a palette needs the world to
+    /// have just worked its agents' levels out.
     ///
     /// The context is taken by value. `wasm-bindgen` keeps a borrowed one on a small stack of its
     /// own, which a trap would never pop.
@@ -50,7 +52,9 @@ impl Stamper {
         top: f32,
         lag: f32,
     ) -> Result<(), JsValue> {
-        self.sprites.draw(&world.world.view(), Viewport { scale, left, top, lag });
+        let levels = world.levels.take();
+        self.sprites.draw(&world.world.view(), &levels, Viewport { scale, left, top, lag });
+        world.levels.set(levels);
 
         let layout = self.sprites.layout();
         let pixels = Clamped(self.sprites.pixels());

@@ -26,11 +26,13 @@ pub struct RawWorld {
     /// The buffers are in cells so that every question takes `&self`, which `unlock` needs.
     poses: Cell<Vec<u8>>,
     table: Cell<AgentTable>,
+    /// The levels of the agents or of the cells, whichever were asked for last.
+    pub(super) levels: Cell<Vec<u8>>,
 }
 
 impl From<World> for RawWorld {
     fn from(world: World) -> Self {
-        Self { world, poses: Cell::default(), table: Cell::default() }
+        Self { world, poses: Cell::default(), table: Cell::default(), levels: Cell::default() }
     }
 }
 
@@ -251,6 +253,19 @@ impl RawWorld {
         // This comes last, because a trap in this call frees all that the call has allocated.
         self.table.set(table);
         addresses
+    }
+
+    /// The address and the number of the levels of a layer of patches, or with no layer of the agents.
+    /// They hold until the next such call.
+    pub fn levels(&self, patch_layer: Option<u32>) -> JsValue {
+        let mut levels = self.levels.take();
+        match patch_layer {
+            Some(layer) => boundary::patch_levels(&self.world, layer as usize, &mut levels),
+            None => boundary::color_levels(&self.world, &mut levels),
+        }
+        let place = to_js(&[address(&levels), levels.len()]);
+        self.levels.set(levels);
+        place
     }
 
     /// What the column `look` indexes.

@@ -5,6 +5,7 @@
 //! kept, as horizontal *strips* of four, which is what one SIMD vector holds. Stamping a sprite
 //! then takes one load, one maximum and one store for each strip.
 
+use flockwork::boundary::splat_int;
 use wide::{i32x4, u32x4};
 
 /// The columns of an atlas. `www/render/crowd.js` draws as many. It is a power of two, so that a
@@ -29,8 +30,10 @@ pub const BYTES_PER_PIXEL: usize = 4;
 /// A pixel with less alpha than this counts as clear. It could hardly be seen, and leaving out such
 /// faint edges saves strips.
 const MIN_ALPHA: u8 = 16;
+/// As one word, a pixel has its alpha above this many bits of colour.
+const COLOR_BITS: u32 = 24;
 
-type Rgba = [u8; BYTES_PER_PIXEL];
+pub type Rgba = [u8; BYTES_PER_PIXEL];
 
 /// What to stamp for a batch of four agents, one in each lane.
 #[derive(Clone, Copy, Default)]
@@ -105,6 +108,29 @@ impl Atlas {
                     *pixels = u32x4::from_ne_bytes(*pixels).max(strip.colors).to_ne_bytes();
                 }
             }
+        }
+    }
+
+    /// Stamps the shape of one sprite of a batch into `buffer`, in one colour.
+    #[inline(never)]
+    pub fn stamp_in_color(&self, batch: &SpriteBatch, lane: usize, color: Rgba, buffer: &mut [u8]) {
+        let [red, green, blue, alpha] = color;
+        let rgb = splat_int(i32::from_le_bytes([red, green, blue, 0]));
+        // Out of 256, so that a shift can stand in for a division.
+        let opacity = splat_int(i32::from(alpha) + 1);
+        let first = batch.sprites.as_array()[lane] as usize * self.strips_per_sprite;
+        let corner = batch.corners.as_array()[lane] as usize;
+        for strip in &self.strips[first..first + self.strips_per_sprite] {
+            let pixels = buffer[corner + strip.offset..]
+                .first_chunk_mut()
+                .expect("the buffer's margin has room for every strip");
+            let old = u32x4::from_ne_bytes(*pixels);
+            let old_alpha = (old >> COLOR_BITS).cast_signed();
+            let new_alpha = ((strip.colors >> COLOR_BITS).cast_signed() * opacity) >> u8::BITS;
+            // Of two that are as opaque, the first stays. Taking the larger word would favour blue.
+            let is_on_top = new_alpha.simd_gt(old_alpha);
+            let new = is_on_top.select(new_alpha << COLOR_BITS | rgb, old.cast_signed());
+            *pixels = new.cast_unsigned().to_ne_bytes();
         }
     }
 }

@@ -4,7 +4,7 @@
 //! one look together, so it then takes each such run in turn, and works through it in rounds: it
 //! projects some agents, and stamps their sprites.
 
-use super::atlas::{Atlas, BYTES_PER_PIXEL, LANES, STRIP_PIXELS, SpriteBatch};
+use super::atlas::{Atlas, BYTES_PER_PIXEL, LANES, Rgba, STRIP_PIXELS, SpriteBatch};
 use super::projection::{AgentBatches, BufferLayout, PixelRect, Projection, Viewport};
 use flockwork::View;
 use std::ops::Range;
@@ -23,6 +23,8 @@ pub struct SpriteStamper {
     pixels: Vec<u8>,
     /// There is one atlas for each look, at the look's index.
     atlases: Vec<Atlas>,
+    /// For each look, the colour of each level. It is empty unless the look is coloured by a value.
+    palettes: Vec<Vec<Rgba>>,
     /// Outside this rectangle, the buffer is clear.
     dirty_rect: PixelRect,
 }
@@ -38,24 +40,33 @@ impl SpriteStamper {
         self.layout = BufferLayout { width, height, margin };
         self.pixels.resize(width * height * BYTES_PER_PIXEL, 0);
         self.atlases.clear();
+        self.palettes.clear();
     }
 
     /// Adds the next look's atlas, as RGBA bytes. The look is not stamped if its `side` is 0, or is
-    /// larger than [`Self::reset`] was told to expect.
-    pub fn add_atlas(&mut self, side: usize, rgba: &[u8]) {
+    /// larger than [`Self::reset`] was told to expect. With a `palette` of one RGBA colour for each
+    /// level, its sprites give only their shapes, and each agent's level gives its colour.
+    pub fn add_atlas(&mut self, side: usize, rgba: &[u8], palette: &[u8]) {
         let fits_margin = side + STRIP_OVERHANG <= self.layout.margin;
         let atlas =
             if fits_margin { Atlas::new(side, rgba, self.layout.width) } else { Atlas::default() };
         self.atlases.push(atlas);
+        self.palettes.push(palette.as_chunks().0.to_vec());
     }
 
-    /// Replaces the buffer's content with the agents of `view`.
-    pub fn draw(&mut self, view: &View, viewport: Viewport) {
+    /// Replaces the buffer's content with the agents of `view`. `levels` is by slot, and only looks that
+    /// have a palette need it.
+    pub fn draw(&mut self, view: &View, levels: &[u8], viewport: Viewport) {
         self.clear();
         let mut start = 0;
         for same_look in view.look.chunk_by(|a, b| a == b) {
             let end = start + same_look.len();
-            self.draw_look(view, start..end, same_look[0] as usize, viewport);
+            let look = same_look[0] as usize;
+            if self.palettes.get(look).is_some_and(|palette| !palette.is_empty()) {
+                self.draw_colored_look(view, levels, start..end, look, viewport);
+            } else {
+                self.draw_look(view, start..end, look, viewport);
+            }
             start = end;
         }
     }
@@ -125,11 +136,54 @@ impl SpriteStamper {
             self.dirty_rect.include(covered);
         }
     }
+
+    /// The same for a look that has a palette. It goes a batch at a time, since a projection does not
+    /// tell which batches it has dropped.
+    fn draw_colored_look(
+        &mut self,
+        view: &View,
+        levels: &[u8],
+        slots: Range<usize>,
+        look: usize,
+        viewport: Viewport,
+    ) {
+        let atlas = &self.atlases[look];
+        let palette = &self.palettes[look];
+        if atlas.is_empty() {
+            return;
+        }
+        let color_of = |slot: usize| palette.get(usize::from(*levels.get(slot)?)).copied();
+        let mut projection = Projection::new(viewport, self.layout, atlas.side);
+        let mut projected = [SpriteBatch::default()];
+        for first in slots.clone().step_by(LANES) {
+            let batch_of =
+                |column: &[f32]| [pad_batch(&column[first..slots.end.min(first + LANES)])];
+            let agents = AgentBatches {
+                x: &batch_of(view.x),
+                y: &batch_of(view.y),
+                dir_x: &batch_of(view.dir_x),
+                dir_y: &batch_of(view.dir_y),
+                speed: &batch_of(view.speed),
+            };
+            if projection.project(&agents, &mut projected) > 0 {
+                for lane in 0..LANES {
+                    let color = color_of(first + lane).unwrap_or_default();
+                    atlas.stamp_in_color(&projected[0], lane, color, &mut self.pixels);
+                }
+            }
+        }
+        if let Some(covered) = projection.covered_rect() {
+            self.dirty_rect.include(covered);
+        }
+    }
 }
 
 /// Fills a partial batch up with NaN, which fails every comparison and so is never on screen.
 #[inline(always)]
 fn pad_batch(values: &[f32]) -> [f32; LANES] {
+    if let Some(&batch) = values.first_chunk() {
+        return batch;
+    }
     let mut batch = [f32::NAN; LANES];
     batch[..values.len()].copy_from_slice(values);
     batch

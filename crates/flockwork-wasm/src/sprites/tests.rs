@@ -41,11 +41,12 @@ fn stamper_with(side: usize, alphas: &[u8]) -> SpriteStamper {
     let mut stamper = SpriteStamper::default();
     stamper.reset(WIDTH, HEIGHT, side);
     for &alpha in alphas {
-        stamper.add_atlas(side, &square_atlas(side, alpha));
+        stamper.add_atlas(side, &square_atlas(side, alpha), &[]);
     }
     stamper
 }
 
+/// Each agent's level is its index.
 fn draw(stamper: &mut SpriteStamper, agents: &[Agent], viewport: Viewport) {
     let column = |field: fn(&Agent) -> f32| agents.iter().map(field).collect::<Vec<f32>>();
     let x = column(|agent| agent.x);
@@ -63,7 +64,8 @@ fn draw(stamper: &mut SpriteStamper, agents: &[Agent], viewport: Viewport) {
     view.dir_y = &dir_y;
     view.speed = &speed;
     view.look = &look;
-    stamper.draw(&view, viewport);
+    let levels: Vec<u8> = (0..agents.len()).map(|slot| slot as u8).collect();
+    stamper.draw(&view, &levels, viewport);
 }
 
 /// A pixel that is not clear, by its position on the canvas.
@@ -205,14 +207,35 @@ fn the_next_frame_and_a_reset_both_clear_all_that_was_drawn() {
 fn a_look_with_no_usable_atlas_is_skipped_and_keeps_its_index() {
     let too_faint = 15;
     let mut stamper = stamper_with(1, &[too_faint]);
-    stamper.add_atlas(0, &[]);
+    stamper.add_atlas(0, &[], &[]);
     // This one is larger than the stamper expects, and the next has too few bytes.
-    stamper.add_atlas(2, &square_atlas(2, OPAQUE));
-    stamper.add_atlas(1, &[OPAQUE; 4]);
-    stamper.add_atlas(1, &square_atlas(1, OPAQUE));
+    stamper.add_atlas(2, &square_atlas(2, OPAQUE), &[]);
+    stamper.add_atlas(1, &[OPAQUE; 4], &[]);
+    stamper.add_atlas(1, &square_atlas(1, OPAQUE), &[]);
     // The last agent's look has no atlas at all.
     let agents: Vec<Agent> =
         (0..6).map(|look| Agent { look, ..agent_at(look as f32 + 0.5, 29.5) }).collect();
     draw(&mut stamper, &agents, VIEWPORT);
     assert_eq!(drawn_positions(&stamper), [[4, 0]]);
+}
+
+#[test]
+fn with_a_palette_each_agent_has_the_colour_of_its_level_even_after_others_that_are_off_screen() {
+    let mut stamper = stamper_with(1, &[]);
+    let palette: Vec<u8> =
+        (0..=255).flat_map(|level| [level, 7, 0, 255 - 10 * (level % 20)]).collect();
+    stamper.add_atlas(1, &square_atlas(1, OPAQUE), &palette);
+    let mut agents = vec![agent_at(-100.0, 0.0); 5];
+    agents.extend((0..6).map(|x| agent_at(x as f32 + 0.5, 29.5)));
+    draw(&mut stamper, &agents, VIEWPORT);
+    let pixel = |level: u8| Pixel {
+        x: usize::from(level - 5),
+        y: 0,
+        atlas_column: level,
+        atlas_row: 7,
+        alpha: 255 - 10 * level,
+    };
+    assert_eq!(drawn_pixels(&stamper), (5..11).map(pixel).collect::<Vec<_>>());
+    draw(&mut stamper, &[], VIEWPORT);
+    assert!(is_wholly_clear(&stamper));
 }

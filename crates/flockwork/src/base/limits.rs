@@ -24,6 +24,10 @@ pub const SANDBOXED_BRAINS: Limit = Limit::new(32, "brains from source text");
 pub const ARCHETYPES: Limit =
     Limit::new(10_000, "different combinations of prefab, labels, skin and mind");
 pub const LIST_ENTRIES: Limit = Limit::new(10_000, "entries in a scene's list");
+pub const PLOTS: Limit = Limit::new(16, "plots");
+pub const PLOT_NAMES: Limit = Limit::new(32, "names in a plot");
+pub const SCALE_COLORS: Limit = Limit::new(32, "colours in a scale");
+pub const PATCH_LAYERS: Limit = Limit::new(16, "layers of patches on show");
 pub const VARS: Limit = Limit::new(256, "different vars of agents, of patches or of the world");
 pub const TABLE_ENTRIES: Limit =
     Limit::new(1000, "params, defines, measures, vars or senses in one object");

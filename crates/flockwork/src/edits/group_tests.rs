@@ -6,8 +6,8 @@ use super::wording::counted;
 use super::{assets, membership};
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
+use crate::json::skin::Skin;
 use crate::scene::library::AssetKind;
-use crate::scene::skin::Skin;
 use crate::state::State;
 
 /// Registers the groups that the tests use. One comes from a file, to show how that is done.

@@ -13,4 +13,5 @@ pub mod key_order;
 pub mod name;
 pub mod pointer;
 pub mod quantity;
+pub mod skin;
 pub mod table;

@@ -151,6 +151,14 @@ schema!(Point, {
     "maxItems": 2
 });
 
+/// Refuses the `min` and the `max` of a scale unless there is room between them.
+pub fn check_min_max(min: Number, max: Number) -> Result<()> {
+    if max.precise() <= min.precise() {
+        return Err(Error::invalid("\"max\" must be above \"min\".").within("max"));
+    }
+    Ok(())
+}
+
 /// Refuses the corners of a rectangle that has no area.
 pub fn check_rectangle(min: Point, max: Point) -> Result<()> {
     if (max.get() - min.get()).min_element() >= SMALLEST_POSITIVE as f32 {

@@ -3,6 +3,7 @@
 use crate::agents::agent_state::AgentState;
 use crate::base::math::heading;
 use crate::minds::rules::selectors::Target;
+use crate::scene::color_by::ColorBy;
 use crate::scene::prefab::Silhouette;
 use crate::space::environment::Environment;
 use crate::space::variables::Variable;
@@ -61,6 +62,8 @@ pub struct Look {
     /// Whether they steer round obstacles.
     pub avoids_obstacles: bool,
     silhouette: Option<Silhouette>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    color_by: Option<ColorBy>,
 }
 
 /// A label that is registered, or that some agent carries.
@@ -144,6 +147,7 @@ pub fn looks(state: &State) -> Vec<Look> {
             senses_player,
             avoids_obstacles: plan.is_some_and(|plan| !plan.avoided_layers.is_empty()),
             silhouette: archetype.settings.silhouette,
+            color_by: archetype.settings.color_by.as_ref().map(ColorBy::filled),
         }
     };
     state.archetypes.iter().zip(&state.table().compiled).map(look).collect()

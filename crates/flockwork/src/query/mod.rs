@@ -4,6 +4,7 @@ pub mod census;
 pub mod hash;
 pub mod inspect;
 pub mod inspection;
+pub mod levels;
 pub mod library_in_use;
 pub mod listing;
 pub mod measures;

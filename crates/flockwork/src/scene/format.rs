@@ -1,17 +1,18 @@
 //! The scene: the one document that a world is made from.
 
 use super::builtins;
+use super::figure::{Highlight, Plot};
 use super::group_settings::GroupSettings;
 use super::library::AssetKind;
 #[cfg(feature = "schema")]
 use super::prefab::Prefab;
 use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
-use super::skin::Skin;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
+use crate::json::skin::Skin;
 use crate::json::table::Table;
 use crate::json::{decode, pointer};
 use crate::minds::model::settings::{Patches, Step};
@@ -96,6 +97,15 @@ settings! {
         pub show_rate: bool = false,
         /// Groups to list, each with its colour and count.
         pub legend: Vec<LegendEntry> = [],
+        /// Charts that are shown with the world.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub plots: Vec<Plot> = [],
+        /// Arrows and rings on one agent, and on whichever the reader picks.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub highlight: Option<Highlight> = None,
+        /// Each agent leaves a trail that is this many simulated seconds long.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub trails: Option<Amount> = None,
         /// Settings that a reader can change.
         pub sliders: Vec<Slider> = [],
         /// Console lines that a reader can run.
@@ -209,6 +219,7 @@ impl Scene {
         for stage in self.stages.iter_mut().chain(&mut self.presets) {
             pointer::upgrade_keys(&mut stage.set);
         }
+        self.trails.take_if(|seconds| seconds.precise() == 0.0);
         self.check()?;
         Ok(self)
     }
@@ -224,8 +235,15 @@ impl Scene {
             document.put(key, decode::to_value(table));
         }
         document.put("update", decode::to_value(&self.update));
-        document.put("patches", decode::to_value(&self.patches));
+        let mut patches_document = decode::to_value(&self.patches);
+        if let Some(patches) = &self.patches {
+            patches_document.put("show", decode::to_value(&patches.show));
+        }
+        document.put("patches", patches_document);
         document.put("maxAgents", decode::to_value(&self.max_agents));
+        document.put("plots", decode::to_value(&self.plots));
+        document.put("highlight", decode::to_value(&self.highlight));
+        document.put("trails", self.trails.map_or(0.0, Amount::precise).into());
         document
     }
 
@@ -261,7 +279,7 @@ impl Scene {
         self.define.check_names().within("define")?;
         self.vars.check_names().within("vars")?;
         if let Some(patches) = &self.patches {
-            patches.vars.check_names().within("vars").within("patches")?;
+            patches.check().within("patches")?;
         }
         limits::TABLE_ENTRIES.check_len(self.measures.len()).within("measures")?;
         for name in self.measures.names() {
@@ -302,6 +320,10 @@ impl Scene {
         limits::LIST_ENTRIES.check_len(self.buttons.len()).within("buttons")?;
         limits::LIST_ENTRIES.check_len(self.stages.len()).within("stages")?;
         limits::LIST_ENTRIES.check_len(self.presets.len()).within("presets")?;
+        limits::PLOTS.check_len(self.plots.len()).within("plots")?;
+        for (index, plot) in self.plots.iter().enumerate() {
+            plot.check(&self.measures).within_item("plots", index)?;
+        }
         for (index, slider) in self.sliders.iter().enumerate() {
             slider.check().within_item("sliders", index)?;
         }

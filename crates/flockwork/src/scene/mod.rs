@@ -4,11 +4,12 @@
 //! labels of the playground's editors. So they speak to a scene's author.
 
 pub mod builtins;
+pub mod color_by;
+pub mod figure;
 pub mod format;
 pub mod group_settings;
 pub mod library;
 pub mod prefab;
 pub mod prefab_delta;
 pub mod prefab_file;
-mod presentation;
-pub mod skin;
+pub mod presentation;

@@ -1,6 +1,6 @@
 //! A prefab: the settings that a kind of agent shares, and how a child overrides its parent.
 
-use super::skin::Skin;
+use super::color_by::ColorBy;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::bodies::settings::BodySettings;
@@ -8,6 +8,7 @@ use crate::json::decode;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Positive};
+use crate::json::skin::Skin;
 use crate::json::table::Table;
 use crate::minds::model::settings::{Sense, Step};
 use crate::minds::steering::settings::Steering;
@@ -22,8 +23,11 @@ settings! {
         pub body: BodySettings = BodySettings::Bird(Default::default()),
         /// Its colour: `#rrggbb`, `rgb(…)`, `hsl(…)`, a CSS colour name, or `steel`.
         pub skin: Skin = "white",
-        /// The outline that a bird is drawn with.
+        /// What it is drawn as. Unless given, a bird is a swallow, a walker a deer, and a bug a bug.
         pub silhouette: Option<Silhouette> = None,
+        /// Colours each agent by a value of its own, in place of its skin.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub color_by: Option<ColorBy> = None,
         /// Its group labels. The first is its flock.
         pub groups: Vec<Name> = [],
         /// Each agent's own numbers, with their values at birth.
@@ -57,9 +61,9 @@ settings! {
 }
 
 settings! {
-    /// The outline of a bird.
+    /// The shape that an agent is drawn with. Any body may have any.
     #[derive(Copy)]
-    pub enum Silhouette { Swallow, Gull, Dart, Hawk }
+    pub enum Silhouette { Swallow, Gull, Dart, Hawk, Dot, Arrow, Person, Ant, Fish, Sheep, Wolf, Deer, Bug, None }
 }
 
 settings! {
@@ -110,6 +114,9 @@ impl Prefab {
         if let Some(steering) = &prefab.steering {
             steering.check().within("steering")?;
         }
+        if let Some(color_by) = &prefab.color_by {
+            color_by.check().within("colorBy")?;
+        }
         if let Some(second) = mind_keys(&document).nth(1) {
             let cause = "A prefab has only one of \"steering\", \"behavior\" and \"brain\".";
             return Err(Error::invalid(cause).within(second));
@@ -141,6 +148,7 @@ impl Prefab {
         let has_tables = !self.vars.is_empty() || !self.senses.is_empty();
         has_tables
             || !self.update.is_empty()
+            || self.color_by.is_some()
             || self.body.speed_factor().is_some()
             || self.steering.as_ref().is_some_and(Steering::has_formulas)
     }
@@ -152,7 +160,7 @@ impl Prefab {
             rule.get("type").and_then(Value::text) == Some("formula")
                 || rule.get("weight").is_some_and(|weight| weight.text().is_some())
         };
-        ["vars", "senses", "update"].iter().any(|key| document.get(key).is_some())
+        ["vars", "senses", "update", "colorBy"].iter().any(|key| document.get(key).is_some())
             || document.get("body").is_some_and(|body| body.get("speedFactor").is_some())
             || rules.is_some_and(|rules| rules.items().iter().any(has_formula))
     }
@@ -164,6 +172,7 @@ impl Prefab {
         document.put("vars", decode::to_value(&self.vars));
         document.put("senses", decode::to_value(&self.senses));
         document.put("update", decode::to_value(&self.update));
+        document.put("colorBy", decode::to_value(&self.color_by));
         if let Some(body) = document.get_mut("body") {
             body.put("speedFactor", decode::to_value(&self.body.speed_factor()));
         }
@@ -185,6 +194,9 @@ impl Prefab {
             let mut object = document.take(key).unwrap_or_default();
             object.put(name, Value::default());
             document.put(key, object);
+        }
+        if self.color_by.is_none() && parent.color_by.is_some() {
+            document.put("colorBy", Value::default());
         }
         if self.update.is_empty() && !parent.update.is_empty() {
             document.put("update", Data::List(Vec::new()).into());

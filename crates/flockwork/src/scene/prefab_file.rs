@@ -3,10 +3,10 @@
 //! Such a file is an object of *components*. The few that mean something here each set one field
 //! of the prefab, and the rest are named in a warning.
 
-use super::skin::Skin;
 use crate::base::error::Error;
 use crate::json::name::Name;
 use crate::json::quantity::SMALLEST_POSITIVE;
+use crate::json::skin::Skin;
 use flockwork_reader::names::{bare, quoted, same};
 use flockwork_reader::{Data, Params, Position, Value, Warning};
 

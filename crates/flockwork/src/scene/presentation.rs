@@ -3,7 +3,7 @@
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::json::name::Name;
 use crate::json::pointer;
-use crate::json::quantity::{Number, Point, Positive, check_rectangle};
+use crate::json::quantity::{Number, Point, Positive, check_min_max, check_rectangle};
 use flockwork_reader::{Data, MAX_DEPTH, Value};
 
 settings! {
@@ -90,10 +90,7 @@ impl Slider {
 
     pub fn check(&self) -> Result<()> {
         pointer::split(&self.pointer).within("pointer")?;
-        if self.max.precise() <= self.min.precise() {
-            return Err(Error::invalid("\"max\" must be above \"min\".").within("max"));
-        }
-        Ok(())
+        check_min_max(self.min, self.max)
     }
 }
 

@@ -6,9 +6,9 @@
 
 use crate::agents::groups::Groups;
 use crate::json::name::{Name, add_name};
+use crate::json::skin::Skin;
 use crate::minds::steering::settings::Steering;
 use crate::scene::prefab::Prefab;
-use crate::scene::skin::Skin;
 use std::rc::Rc;
 
 #[derive(Clone, PartialEq)]

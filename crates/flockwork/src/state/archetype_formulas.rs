@@ -8,10 +8,11 @@ use crate::minds::actions::Action;
 use crate::minds::model::declarations::{Declarations, Holder, name_taken};
 use crate::minds::model::formulas::{Formulas, Usage};
 use crate::minds::model::rule_formulas::RuleFormulas;
-use crate::minds::model::scope::Context;
+use crate::minds::model::scope::{Context, Purpose};
 use crate::minds::model::senses::CompiledSense;
 use crate::minds::model::steps::{self, CompiledStep};
 use crate::minds::steering::settings::Steering;
+use crate::scene::color_by::ColorBy;
 use crate::scene::prefab::Prefab;
 use flockwork_formula::Type;
 use flockwork_reader::names::quoted;
@@ -22,6 +23,8 @@ pub struct ArchetypeFormulas {
     pub senses: Vec<CompiledSense>,
     pub steps: Vec<CompiledStep>,
     pub speed_factor: Option<Formulas>,
+    /// The value of its `colorBy`. No tick runs this.
+    pub color: Option<Formulas>,
     /// Those of the mind in charge, if that is steering.
     pub steering: Option<Rc<RuleFormulas>>,
     /// Those of the leaves of its tree, in the order of the leaves.
@@ -85,6 +88,11 @@ impl ArchetypeFormulas {
         if let Some(factor) = prefab.body.speed_factor() {
             formulas.speed_factor =
                 Some(Formulas::single(factor, "/body/speedFactor", Type::Number, context, usage)?);
+        }
+        if let Some(ColorBy { value, .. }) = &prefab.color_by {
+            let context = Context { purpose: Purpose::Color, ..context };
+            formulas.color =
+                Some(Formulas::single(value, "/colorBy/value", Type::Number, context, usage)?);
         }
         if let Some(steering) = steering {
             formulas.steering =

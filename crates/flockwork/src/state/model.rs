@@ -18,7 +18,7 @@ use crate::minds::model::declarations::{
 };
 use crate::minds::model::formulas::{Formulas, Usage};
 use crate::minds::model::scope::{Context, Purpose};
-use crate::minds::model::settings::Step;
+use crate::minds::model::settings::{PatchLayer, Step};
 use crate::minds::model::starting_values::{self, StartingValue};
 use crate::minds::model::steps::{self, CompiledStep};
 use crate::scene::format::Scene;
@@ -40,6 +40,8 @@ pub struct Model {
     pub world: HolderModel,
     /// In the order of the scene's `measures`.
     pub measures: Vec<Formulas>,
+    /// The value of each layer in the patches' `show`.
+    pub patch_layers: Vec<Formulas>,
     pub usage: Usage,
 }
 
@@ -133,6 +135,7 @@ impl Model {
             self.patch_grid = Some(grid.within("patches")?);
             self.patches =
                 self.compile_holder(Holder::Patches, &patches.vars, &patches.update, &mut usage)?;
+            self.patch_layers = self.compile_layers(&patches.show, &mut usage)?;
         }
         for ResolvedPrefab { name, settings } in &prefabs {
             let prefix = prefix_of(name);
@@ -165,6 +168,17 @@ impl Model {
         }
         self.usage = usage;
         Ok(())
+    }
+
+    fn compile_layers(&self, layers: &[PatchLayer], usage: &mut Usage) -> Result<Vec<Formulas>> {
+        let context = Context::new(&self.declarations, Holder::Patches);
+        let context = Context { purpose: Purpose::Color, ..context };
+        let mut compiled = Vec::new();
+        for (index, layer) in layers.iter().enumerate() {
+            let pointer = format!("/patches/show/{index}/value");
+            compiled.push(Formulas::single(&layer.value, &pointer, Type::Number, context, usage)?);
+        }
+        Ok(compiled)
     }
 
     fn compile_holder(

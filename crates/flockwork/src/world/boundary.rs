@@ -20,7 +20,7 @@ use crate::json::{decode, pointer};
 use crate::minds::functions::Functions;
 use crate::minds::model::declarations::Holder;
 use crate::minds::model::scope::{Context, FUNCTIONS};
-use crate::query::listing;
+use crate::query::{levels, listing};
 use crate::save::envelope::{self, HEADER_BYTES};
 use crate::scene::format::parse_scene;
 use crate::scene::library::AssetKind;
@@ -147,6 +147,16 @@ pub fn brain_sources(world: &World) -> Vec<BrainSource<'_>> {
 /// Fills in the pose of each slot, which JavaScript has as `view().pose`.
 pub fn poses(world: &World, poses: &mut Vec<u8>) {
     listing::poses(&world.state, poses);
+}
+
+/// Fills in where the agent in each slot is on the scale of its prefab's `colorBy`, from 0 to 255.
+pub fn color_levels(world: &World, levels: &mut Vec<u8>) {
+    world.with_measure_faults(|faults| levels::agent_levels(&world.state, levels, faults));
+}
+
+/// Fills in how much of its colour each cell has in one layer of the patches' `show`, from 0 to 255.
+pub fn patch_levels(world: &World, layer: usize, levels: &mut Vec<u8>) {
+    world.with_measure_faults(|faults| levels::patch_levels(&world.state, layer, levels, faults));
 }
 
 /// A count that grows whenever a tick changes what [`World::looks`] gives.

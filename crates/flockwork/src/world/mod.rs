@@ -15,6 +15,7 @@ use crate::base::error::Result;
 use crate::base::message_log::MessageLog;
 use crate::edits::apply::EditSource;
 use crate::edits::edit::{Edit, Reply};
+use crate::edits::list_pointers::ListsBefore;
 use crate::edits::{apply, console};
 use crate::json::decode;
 use crate::minds::functions::Functions;
@@ -96,6 +97,18 @@ impl World {
     }
 
     fn apply_and_record(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
+        let Edit::Set { values, .. } = edit else { return self.apply_alone(edit, json, source) };
+        let is_call = matches!(source, EditSource::Call);
+        let lists = is_call.then(|| ListsBefore::note(&self.state, values)).flatten();
+        let reply = self.apply_alone(edit, json, source)?;
+        if let Some(values) = lists.and_then(|lists| lists.redirections(&self.state, values)) {
+            // The first edit stands in any case. Were this one refused, some sliders would be stale.
+            let _ = self.apply(&Edit::Set { values, order: Vec::new() });
+        }
+        Ok(reply)
+    }
+
+    fn apply_alone(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
         let reply = apply::apply(&mut self.state, edit, source)?;
         if let Some(name) = edit.function_name() {
             self.messages.forget_failures(name);

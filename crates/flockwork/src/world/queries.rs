@@ -129,7 +129,7 @@ impl World {
         self.with_measure_faults(|faults| measures::measures(&self.state, faults))
     }
 
-    fn with_measure_faults<T>(&self, read: impl FnOnce(&mut Faults) -> T) -> T {
+    pub(super) fn with_measure_faults<T>(&self, read: impl FnOnce(&mut Faults) -> T) -> T {
         let mut faults = self.measure_faults.take();
         let answer = read(&mut faults);
         self.measure_faults.set(faults);

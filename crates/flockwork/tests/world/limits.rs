@@ -128,6 +128,7 @@ fn only_known_cells_can_keep_what_a_read_allocates() {
         "obstacles/shape.rs",
         "scene/library.rs",
         "trees/context.rs",
+        "update/solids.rs",
         "world/mod.rs",
     ];
     found.retain(|file| !unused_by_copies.contains(&file.as_str()));

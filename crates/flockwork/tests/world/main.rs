@@ -10,6 +10,7 @@ mod bugs;
 mod crowds;
 mod dragging;
 mod edits;
+mod figures;
 mod flocks;
 mod limits;
 mod models;

@@ -1,8 +1,12 @@
 //! The parts of a model as scenes write them.
 
+use crate::base::error::{Result, Within};
+use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::quantity::{Angle, Point, Positive};
+use crate::json::quantity::{Number, check_min_max};
+use crate::json::skin::Skin;
 use crate::json::table::Table;
 use crate::minds::rules::selectors::Filter;
 
@@ -93,6 +97,42 @@ settings! {
         pub vars: Table<Formula> = Table::default(),
         /// The steps that each cell takes on a tick.
         pub update: Vec<Step> = [],
+        /// How the cells are drawn, under the agents. Later layers go over earlier ones.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        pub show: Vec<PatchLayer> = [],
+    }
+}
+
+settings! {
+    /// A colour that each cell has more of, the higher a value of it is. It never affects a run.
+    pub struct PatchLayer {
+        /// A formula of the cell, such as `patch.scent`.
+        pub value: Formula,
+        /// The colour of a cell whose value is `max` or more.
+        pub color: Skin,
+        /// A cell with this value or less is clear; 0 unless given.
+        #[serde(default)]
+        pub min: Number,
+        /// The value that gives the full colour; 1 unless given.
+        #[serde(default = "default_layer_max")]
+        pub max: Number,
+        /// What the legend calls it. Without one, the legend leaves it out.
+        pub label: Option<String>,
+    }
+}
+
+fn default_layer_max() -> Number {
+    1.0.into()
+}
+
+impl Patches {
+    pub fn check(&self) -> Result<()> {
+        self.vars.check_names().within("vars")?;
+        limits::PATCH_LAYERS.check_len(self.show.len()).within("show")?;
+        for (index, layer) in self.show.iter().enumerate() {
+            check_min_max(layer.min, layer.max).within_item("show", index)?;
+        }
+        Ok(())
     }
 }
 

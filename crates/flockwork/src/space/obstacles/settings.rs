@@ -5,6 +5,7 @@ use crate::base::error::{Error, Result, Within};
 use crate::base::limits::{self, LARGEST_NUMBER};
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Number, Point, Positive};
+use crate::json::skin::Skin;
 use glam::DVec2;
 
 fn default_layer() -> Name {
@@ -28,6 +29,9 @@ macro_rules! shapes {
                 /// If false, it is sensed but never collided with.
                 #[serde(default = "default_solid")]
                 pub solid: bool,
+                /// Its colour; the page's colour for obstacles unless given.
+                #[serde(skip_serializing_if = "Option::is_none")]
+                pub skin: Option<Skin>,
             }
         })+
 

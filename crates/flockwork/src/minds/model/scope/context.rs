@@ -16,6 +16,8 @@ pub enum Purpose {
     Start,
     /// A measure, which rolls no dice.
     Measure,
+    /// The colour of an agent or of a cell, which rolls none either.
+    Color,
     /// A sense's radius, which has only params.
     Radius,
 }

@@ -30,6 +30,10 @@ impl ModelScope<'_> {
     ) -> Result<Node> {
         let mut key = match (self.context.purpose, self.context.holder) {
             (Purpose::Measure, _) => return Err(Error::invalid("A measure cannot roll dice.")),
+            (Purpose::Color, _) => {
+                let cause = "A colour cannot roll dice. Colour by a var that starts at a roll.";
+                return Err(Error::invalid(cause));
+            }
             (Purpose::Radius, _) => {
                 return Err(Error::invalid("A sense's radius cannot roll dice."));
             }

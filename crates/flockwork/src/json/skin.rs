@@ -1,4 +1,4 @@
-//! An agent's colour. Nothing but a colour gets in, so a page can use one as it is.
+//! The colour of an agent, an obstacle or a patch. Nothing but a colour gets in, so a page can use one as it is.
 
 use crate::base::error::{Error, Result};
 use flockwork_reader::names::{quoted, suggest};
