@@ -14,7 +14,6 @@ pub mod console;
 pub mod create;
 pub mod edit;
 mod group_tests;
-pub mod list_pointers;
 mod membership;
 pub mod model;
 mod obstacles;

@@ -6,6 +6,7 @@
 pub mod boundary;
 mod create;
 pub mod edit_calls;
+mod list_pointers;
 mod long_texts;
 pub mod queries;
 mod replay;
@@ -15,7 +16,6 @@ use crate::base::error::Result;
 use crate::base::message_log::MessageLog;
 use crate::edits::apply::EditSource;
 use crate::edits::edit::{Edit, Reply};
-use crate::edits::list_pointers::ListsBefore;
 use crate::edits::{apply, console};
 use crate::json::decode;
 use crate::minds::functions::Functions;
@@ -27,6 +27,7 @@ use crate::save::recording::Origin;
 use crate::state::State;
 use crate::step::pipeline::{Phase, Pipeline};
 use flockwork_reader::Value;
+use list_pointers::ListsBefore;
 use std::cell::Cell;
 
 /// One simulation. A run is a function of its scene, its seed and its edits alone.

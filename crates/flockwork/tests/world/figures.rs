@@ -51,7 +51,7 @@ fn a_colour_that_is_not_finite_counts_as_zero_with_a_message() {
     let mut world =
         row_of(json!({ "colorBy": { "value": "1 / x", "min": -1 , "max": 4 } }), &[0.0]);
     assert_eq!(levels_by_id(&world), [51]);
-    assert!(format!("{:?}", world.take_messages()).contains("/prefabs/p/colorBy/value"));
+    assert!(format!("{:?}", world.messages()).contains("/prefabs/p/colorBy/value"));
 }
 
 #[test]
@@ -250,7 +250,7 @@ fn a_slider_follows_its_rule_and_goes_when_the_rule_does() {
         let mut world = world_with_sliders();
         world.set(pointer, &value.to_string()).unwrap();
         assert_eq!(sliders_of(&world), expected, "{pointer} {value}");
-        let replayed = World::replay(&world.recording(), Functions::new()).unwrap();
+        let replayed = World::replay(&world.recording(), Functions::new(), None).unwrap();
         assert_eq!(sliders_of(&replayed), expected, "the replay of {pointer} {value}");
     }
 }
