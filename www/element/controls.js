@@ -2,6 +2,7 @@
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
 import { applyPreset } from "./presets.js";
+import { RESPAWNING_SETTING } from "./settings.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { CommandButton, SceneSummary, Slider } from "./scene-summary.js" */
@@ -17,10 +18,14 @@ const ICONS = {
     "M2 2h4.500v1.500h-3v3H2zM14 2v4.500h-1.500v-3h-3V2zM2 14V9.500h1.500v3h3V14zM14 14H9.500v-1.500h3v-3H14z",
 };
 
-/** Changing one of these settings respawns the scene. */
-const RESPAWNING_SETTING = /^\/(spawn|dt|bounds)/;
 /** A slider with no step of its own gets about this many, which is one for each pixel of its track. */
 const DEFAULT_STEP_COUNT = 100;
+/** A value shows three decimals, or more if it is so small that they would hide it. */
+const VALUE_FORMAT = /** @type {Intl.NumberFormatOptions} */ ({
+  maximumFractionDigits: 3,
+  maximumSignificantDigits: 2,
+  roundingPriority: "morePrecision",
+});
 
 /**
  * @param {keyof typeof ICONS} name
@@ -59,8 +64,9 @@ function stepOf({ step, pointer, min, max }) {
 /**
  * @param {Slider} slider
  * @param {TryEdit} tryEdit
+ * @param {{ isLabelHidden?: boolean, isDisabled?: boolean }} [options] A screen reader says a hidden label too.
  */
-function sliderControl(slider, tryEdit) {
+export function sliderControl(slider, tryEdit, { isLabelHidden = false, isDisabled = false } = {}) {
   const { label, pointer, also = [], min, max, value } = slider;
   // A respawn is too heavy to do all through a drag, so such a slider waits until it is let go.
   const waitsForRelease = RESPAWNING_SETTING.test(pointer);
@@ -75,10 +81,12 @@ function sliderControl(slider, tryEdit) {
 
   // `live` puts the thumb back if a value is refused. It would also undo a drag that is not yet applied.
   const input = html`<input type="range" min=${min} max=${max} step=${stepOf(slider)}
+    aria-label=${isLabelHidden ? label : nothing} ?disabled=${isDisabled}
     .value=${waitsForRelease ? String(value) : live(String(value))} @input=${onMove} @change=${onMove}>`;
-  const valueText = value.toLocaleString("en", { maximumFractionDigits: 3 });
+  const valueText = isDisabled ? "" : value.toLocaleString("en", VALUE_FORMAT);
   const readout = html`<span class="value" aria-hidden="true">${valueText}</span>`;
-  return html`<label part="slider" class="slider"><span>${label}</span>${input}${readout}</label>`;
+  const name = isLabelHidden ? nothing : html`<span>${label}</span>`;
+  return html`<label part="slider" class="slider">${name}${input}${readout}</label>`;
 }
 
 /**

@@ -6,6 +6,8 @@ import { isOn, orNull, textOf, withoutProxy } from "./framework-values.js";
 import { Interaction } from "./interaction.js";
 import { listenToKeys } from "./keys.js";
 import { LayoutObserver } from "./layout-observer.js";
+import { figureCode, loadFigureCode } from "./on-demand.js";
+import { windowOf } from "./owner-window.js";
 import { PageFunctions } from "./page-functions.js";
 import { listenToPointer } from "./pointer.js";
 import { createWorldFor, watchInlineScene } from "./scene-source.js";
@@ -17,6 +19,8 @@ import { WorldHolder } from "./world-holder.js";
 /** @import { OwnFunctions } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { Camera } from "../render/camera.js" */
+/** @import { SampleLog } from "./plots/sample-log.js" */
+/** @import { ScenePlots } from "./plots/scene-plots.js" */
 /** @import { SceneSummary } from "./scene-summary.js" */
 /** @import { Note } from "./template.js" */
 /** @import { Restart, TryEdit } from "./types.js" */
@@ -39,8 +43,16 @@ export class FlockWork extends HTMLElement {
   #loop = new FrameLoop(this, this.#canvas, (work) => this.#holder.guard(work));
   /** @type {WorldHolder} */
   #holder = new WorldHolder(this, {
-    createWorld: (options) =>
-      createWorldFor(this, { ...options, functions: this.#functions.standIns, prefersName: this.#prefersName }),
+    createWorld: async (options) => {
+      const world = await createWorldFor(this, {
+        ...options,
+        functions: this.#functions.standIns,
+        prefersName: this.#prefersName,
+      });
+      // The legend and the controls are then there when `ready` resolves. The frame loop reports a failure.
+      if (!figureCode) await loadFigureCode().catch(() => {});
+      return world;
+    },
     onSwap: (swap) => this.#onWorldSwap(swap),
     onStart: () => this.#tryQuietly(applyFirstStage),
     onChange: (world) => this.#onWorldChange(world),
@@ -56,6 +68,13 @@ export class FlockWork extends HTMLElement {
 
   /** @type {SceneSummary | undefined} */
   #summary;
+  /** @type {ScenePlots | undefined} */
+  #plots;
+  /**
+   * The samples of the last world, for one that resumes its run.
+   * @type {SampleLog | undefined}
+   */
+  #sampleLog;
   /** @type {Note | undefined} */
   #note;
   /**
@@ -281,6 +300,22 @@ export class FlockWork extends HTMLElement {
     return this.#loop.overlays;
   }
 
+  /** Whether the figure is in its dark theme. It fires `_update` when that or its scene may have changed. Neither is promised. */
+  get _isDark() {
+    return this.#loop.isDark;
+  }
+
+  /**
+   * Keeps the figure running for a plot of it that is on screen. It is not promised.
+   * @param {Element} element
+   * @param {boolean} isLooking
+   */
+  _setOnlooker(element, isLooking) {
+    if (isLooking) this.#loop.onlookers.add(element);
+    else this.#loop.onlookers.delete(element);
+    this.#loop.request();
+  }
+
   /** Treats the given world as a new run: it gets its first stage, a fitted camera and no selection. It is not promised. */
   _start() {
     this.#tryQuietly(applyFirstStage);
@@ -298,6 +333,13 @@ export class FlockWork extends HTMLElement {
     listenToPointer(this, this.#canvas, this.#interaction, signal);
     listenToKeys(this, this.#canvas, this.#interaction, signal);
     watchInlineScene(this, () => this.#onInlineSceneChange(), signal);
+    windowOf(this).addEventListener("beforeprint", () => this.#loop.drawStill(), { signal });
+    // A world that the page has given may be on show before this code has come. The frame loop reports a failure.
+    if (!figureCode)
+      loadFigureCode().then(
+        () => this.#scheduleUpdate(),
+        () => {},
+      );
 
     if (!this.#hasBeenConnected && matchMedia("(prefers-reduced-motion: reduce)").matches) this.pause();
     this.#hasBeenConnected = true;
@@ -311,6 +353,8 @@ export class FlockWork extends HTMLElement {
   disconnectedCallback() {
     this.#loop.layout?.disconnect();
     this.#loop.layout = undefined;
+    // Its plots watch the window that it was in.
+    this.#plots?.update([]);
     // With no layout, this cancels the frame that was asked for.
     this.#loop.request();
     // A move within the page is a removal and an insertion in one task, and must keep the world.
@@ -370,7 +414,7 @@ export class FlockWork extends HTMLElement {
   }
 
   /** @param {Swap} swap */
-  #onWorldSwap({ isSameWorld, isNewRun }) {
+  #onWorldSwap({ isSameWorld, isNewRun, isResumed }) {
     const { world } = this.#holder;
     const oldFramingKey = this.#summary?.framingKey;
     this.#loop.show(this.isConnected ? world : null);
@@ -381,6 +425,7 @@ export class FlockWork extends HTMLElement {
       return;
     }
 
+    this.#sampleLog = figureCode?.samplerOf(world, isResumed ? this.#sampleLog : undefined).log;
     this.#summary = summarizeScene(world);
     // Another point of the same run keeps the reader's view and selection.
     if (isNewRun || this.#summary.framingKey !== oldFramingKey) this.#loop.fitCamera();
@@ -501,15 +546,18 @@ export class FlockWork extends HTMLElement {
     const isThemeFixed = this.theme === "dark" || this.theme === "light";
     loop.isDark = isThemeFixed ? this.theme === "dark" : Boolean(loop.layout?.isPageDark);
     loop.timeScale = this.#summary?.timeScale ?? 1;
+    this.#plots ??= figureCode && new figureCode.ScenePlots(this);
     renderFigure(this, {
       canvas: this.#canvas,
       rates: loop.rateMeter.element,
       summary: this.#summary,
+      plots: this.#plots?.update(this.isConnected ? (this.#summary?.plots ?? []) : []),
       note: this.#note,
       error: this.#holder.error,
       isDark: loop.isDark,
       tryEdit: this.#tryEdit,
       goToStage: (index) => this.#goToStage(index),
     });
+    this.dispatchEvent(new Event("_update"));
   }
 }

@@ -3,9 +3,9 @@ import { Camera } from "../render/camera.js";
 import { initialRegion } from "../render/framing.js";
 import { setWorldTransform } from "../render/viewport.js";
 import { FixedTimestep } from "./fixed-timestep.js";
+import { loadFigureCode } from "./on-demand.js";
 import { windowOf } from "./owner-window.js";
 import { RateMeter } from "./rate-meter.js";
-import { loadRenderer } from "./renderer-loader.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { OverlayRequests, Renderer } from "../render/renderer.js" */
@@ -25,6 +25,11 @@ import { loadRenderer } from "./renderer-loader.js";
 
 /** Browsers limit the size of a canvas, so a larger one is drawn at a lower resolution. */
 const MAX_CANVAS_SIDE = 8192;
+/**
+ * A figure that is off screen is drawn once it has stood still for this long. So it has a picture in a
+ * screenshot of the whole page, and costs nothing while a script or another figure runs its world.
+ */
+const STILL_DELAY_MS = 100;
 
 export class FrameLoop {
   camera = new Camera(() => this.request());
@@ -42,6 +47,11 @@ export class FrameLoop {
    * @type {OverlayRequests}
    */
   overlays = {};
+  /**
+   * The plots of this figure that are on screen. It runs for them, even if its picture is not.
+   * @type {Set<Element>}
+   */
+  onlookers = new Set();
 
   #figure;
   #canvas;
@@ -59,6 +69,11 @@ export class FrameLoop {
    * @type {(() => void) | undefined}
    */
   #cancelFrame;
+  /**
+   * Takes back the drawing that is planned for a figure which nobody can see.
+   * @type {(() => void) | undefined}
+   */
+  #cancelStill;
   /**
    * A scale that the page set before the canvas had a size.
    * @type {number | undefined}
@@ -79,7 +94,7 @@ export class FrameLoop {
     this.#canvas = canvas;
     this.#guard = guard;
     // Its code is then fetched beside the wasm. If that fails, `show` tries again and reports it.
-    loadRenderer().catch(() => {});
+    loadFigureCode().catch(() => {});
   }
 
   /**
@@ -98,11 +113,11 @@ export class FrameLoop {
 
   /** @param {World} world */
   async #startRenderer(world) {
-    const [outcome] = await Promise.allSettled([loadRenderer()]);
+    const [outcome] = await Promise.allSettled([loadFigureCode()]);
     if (world !== this.#world || this.#renderer) return;
     this.#guard(() => {
       if (outcome.status === "rejected") throw outcome.reason;
-      this.#renderer = new outcome.value(this.#canvas, world);
+      this.#renderer = new outcome.value.Renderer(this.#canvas, world);
     });
     this.request();
   }
@@ -124,33 +139,67 @@ export class FrameLoop {
     this.#earlyScale = this.layout?.width ? undefined : view.scale;
   }
 
-  /** Sees to it that the present state gets drawn if anyone can see it, and stops the loop if nobody can. */
+  /** Sees to it that the present state gets drawn, and stops the loop if nobody can see it. */
   request() {
     const { layout, camera } = this;
-    if (layout?.width && layout.height) {
+    if (layout?.hasSize) {
       camera.width = layout.width;
       camera.height = layout.height;
       const scale = this.#earlyScale;
       this.#earlyScale = undefined;
       if (scale) camera.scale = scale;
     }
-    if (!this.#renderer || !layout?.isVisible) {
-      this.#cancelFrame?.();
-      this.#cancelFrame = undefined;
-      this.#timestep.suspend();
-    } else if (!this.#cancelFrame && !this.#isInFrame) {
-      const view = windowOf(this.#figure);
+    if (this.#isInFrame) return;
+    this.#cancelStill?.();
+    this.#cancelStill = undefined;
+    const view = windowOf(this.#figure);
+    if (this.#isWatched) {
+      if (this.#cancelFrame) return;
       const id = view.requestAnimationFrame((frameTime) => this.#onFrame(frameTime));
       this.#cancelFrame = () => view.cancelAnimationFrame(id);
+      return;
     }
+
+    this.#cancelFrame?.();
+    this.#cancelFrame = undefined;
+    this.#timestep.suspend();
+    if (!this.#canDraw) return;
+    const id = view.setTimeout(() => this.drawStill(), STILL_DELAY_MS);
+    this.#cancelStill = () => view.clearTimeout(id);
+  }
+
+  get #canDraw() {
+    return Boolean(this.#renderer && this.layout?.hasSize);
+  }
+
+  get #isWatched() {
+    const { layout } = this;
+    return this.#canDraw && !layout?.isTabHidden && (layout?.isOnScreen || this.onlookers.size > 0);
+  }
+
+  /** Draws the present state at once, if it is not drawn yet, and runs no tick. */
+  drawStill() {
+    const { world } = this.#figure;
+    if (!world || !this.#canDraw || !(this.#cancelStill || this.#cancelFrame)) return;
+    this.#runFrame(world, windowOf(this.#figure).performance.now(), true);
+    // A listener that asks for a frame after each one must not keep an unseen figure busy.
+    this.#cancelStill?.();
+    this.#cancelStill = undefined;
   }
 
   /** @param {number} frameTime In milliseconds. */
   #onFrame(frameTime) {
     const { world, paused } = this.#figure;
     this.#cancelFrame = undefined;
-    if (!world) return;
+    if (world) this.#runFrame(world, frameTime, paused);
+  }
 
+  /**
+   * @param {World} world
+   * @param {number} frameTime
+   * @param {boolean} paused Whether the frame runs no tick.
+   */
+  #runFrame(world, frameTime, paused) {
     this.#isInFrame = true;
     const detail = this.#guard(() => this.#stepAndDraw(world, frameTime, paused));
     this.#isInFrame = false;

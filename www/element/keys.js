@@ -26,6 +26,19 @@ const ZOOM_IN = 1.25;
 const ZOOM_OUT = 1 / ZOOM_IN;
 
 /**
+ * Docs sites turn their pages on arrow keys, and search on letters. So a plain key never leaves a tag,
+ * even if it is meant for a slider or a button.
+ * @param {Event} event
+ * @returns {boolean} Whether the key is a plain one, and not Tab or a shortcut.
+ */
+export function keepPlainKeys(event) {
+  const { key, ctrlKey, metaKey, altKey } = /** @type {KeyboardEvent} */ (event);
+  if (key === "Tab" || ctrlKey || metaKey || altKey) return false;
+  event.stopPropagation();
+  return true;
+}
+
+/**
  * @param {Figure} figure
  * @param {HTMLCanvasElement} canvas
  * @param {KeyHandlers} handlers
@@ -55,12 +68,8 @@ export function listenToKeys(figure, canvas, handlers, signal) {
 
   /** @param {Event} event */
   function onKey(event) {
-    const { key = "", ctrlKey, metaKey, altKey } = /** @type {KeyboardEvent} */ (event);
-    if (key === "Tab" || ctrlKey || metaKey || altKey) return;
-    // Docs sites turn their pages on arrow keys, and search on letters. So a plain key never leaves
-    // the element, even if it is meant for a slider or a button.
-    event.stopPropagation();
-    if (event.type !== "keydown" || event.target !== canvas) return;
+    if (!keepPlainKeys(event) || event.type !== "keydown" || event.target !== canvas) return;
+    const { key = "" } = /** @type {KeyboardEvent} */ (event);
     const action = bindings[key.toLowerCase()];
     if (!action) return;
     event.preventDefault();

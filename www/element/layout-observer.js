@@ -8,7 +8,7 @@ export class LayoutObserver {
   width = 0;
   height = 0;
   isPageDark = false;
-  #isOnScreen = false;
+  isOnScreen = false;
   #lifetime = new AbortController();
   #host;
   #window;
@@ -30,8 +30,12 @@ export class LayoutObserver {
     this.isPageDark = isOnDarkPage(host);
   }
 
-  get isVisible() {
-    return this.#isOnScreen && !this.#window.document.hidden && this.width > 0 && this.height > 0;
+  get hasSize() {
+    return this.width > 0 && this.height > 0;
+  }
+
+  get isTabHidden() {
+    return this.#window.document.hidden;
   }
 
   /** This aborts when the element leaves the page. */
@@ -58,7 +62,7 @@ export class LayoutObserver {
   /** @param {HTMLCanvasElement} canvas */
   #watchVisibility(canvas) {
     const observer = new this.#window.IntersectionObserver((entries) => {
-      this.#isOnScreen = entries[entries.length - 1].isIntersecting;
+      this.isOnScreen = entries[entries.length - 1].isIntersecting;
       // This catches a change of theme that none of the watchers below has seen.
       this.#checkTheme();
       this.#onChange();

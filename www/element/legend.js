@@ -1,15 +1,33 @@
-// The legend over the picture: an icon, a label and a count for each group that the scene lists.
+// The bar under the picture. It has the legend, which is an icon, a label and a count for each group that the
+// scene lists and a ramp for each scale of colours, and then a hint and the seed.
 import { html, nothing } from "lit";
 import { ref } from "lit/directives/ref.js";
+import { parseColor } from "../render/css-color.js";
 import { drawIcon } from "../render/icon.js";
+import { scaleStops } from "../render/scales.js";
+import { formatValue } from "./plots/number-text.js";
 
-/** @import { LegendEntry } from "./scene-summary.js" */
+/** @import { LegendEntry, SceneSummary } from "./scene-summary.js" */
+/** @import { Figure } from "./types.js" */
+
+/** @typedef {{ label: string, stops: string[], min: number, max: number }} Ramp `stops` are CSS colours. */
+
+/** The ends of a scale of angles read better as these than as 3.14 and 6.28. */
+const TEXTS_OF_ANGLES = new Map([
+  [-Math.PI, "−π"],
+  [Math.PI, "π"],
+  [2 * Math.PI, "2π"],
+]);
+/** An end is taken for one of those angles if it agrees to about four digits. */
+const ANGLE_TOLERANCE = 1e-3;
+/** A bird's body may be drawn as a fish or a person, and the hint must not call those birds. */
+const BIRD_SILHOUETTES = ["swallow", "gull", "dart", "hawk"];
 
 /**
  * @param {LegendEntry} entry
  * @param {boolean} isDark
  */
-function legendItem({ label, count, look, note }, isDark) {
+function groupItem({ label, count, look, note }, isDark) {
   /**
    * Lit calls a new callback with its element, so the icon is painted again in each rendering.
    * @param {Element | undefined} canvas
@@ -24,11 +42,73 @@ function legendItem({ label, count, look, note }, isDark) {
 }
 
 /**
- * @param {LegendEntry[]} entries
+ * The scales that colour agents, and then the layers of patches that have a label. Each is there once.
+ * @param {SceneSummary} summary
  * @param {boolean} isDark
+ * @returns {Ramp[]}
  */
-export function legend(entries, isDark) {
-  if (entries.length === 0) return nothing;
-  const items = entries.map((entry) => legendItem(entry, isDark));
-  return html`<ul part="legend" class="legend" aria-label="Legend">${items}</ul>`;
+function rampsOf({ looks, patchLayers }, isDark) {
+  const scales = looks.flatMap(({ colorBy }) => {
+    if (!colorBy) return [];
+    const { label, value, scale, min, max } = colorBy;
+    return { label: label ?? value, stops: scaleStops(scale, isDark), min, max };
+  });
+  const layers = patchLayers.flatMap(({ label, color, min, max }) => {
+    if (!label) return [];
+    // A scene's text goes into no style as it stands.
+    const { red, green, blue, alpha } = parseColor(color);
+    return { label, stops: ["transparent", `rgb(${red} ${green} ${blue} / ${alpha / 255})`], min, max };
+  });
+  return [...new Map([...scales, ...layers].map((ramp) => [JSON.stringify(ramp), ramp])).values()];
+}
+
+/** @param {number} end */
+function textOfEnd(end) {
+  const angle = [...TEXTS_OF_ANGLES].find(([value]) => Math.abs(value - end) < ANGLE_TOLERANCE);
+  return angle?.[1] ?? formatValue(end);
+}
+
+/** @param {Ramp} ramp */
+function rampItem({ label, stops, min, max }) {
+  // Lit writes a first style as an attribute, which a strict Content-Security-Policy refuses.
+  const paint = (/** @type {Element | undefined} */ ramp) => {
+    /** @type {HTMLElement | undefined} */ (ramp)?.style.setProperty(
+      "background-image",
+      `linear-gradient(to right, ${stops})`,
+    );
+  };
+  const ramp = html`<span class="ramp" role="img" aria-label="to" ${ref(paint)}></span>`;
+  return html`<li part="scale" class="scale"><span>${label}</span> <i>${textOfEnd(min)}</i>${ramp}<i>${textOfEnd(max)}</i></li>`;
+}
+
+/**
+ * @param {Figure} figure
+ * @param {SceneSummary} summary
+ * @param {HTMLElement} rates
+ */
+function seedLine(figure, { showRate }, rates) {
+  if (!figure.controls && !showRate) return nothing;
+  const seed = figure.controls ? html`<span>seed ${figure.world?.seed}</span>` : nothing;
+  return html`<p part="seed" class="seed">${showRate ? rates : nothing}${seed}</p>`;
+}
+
+/** @param {SceneSummary} summary */
+function hint({ hasHighlight, looks }) {
+  if (!hasHighlight) return nothing;
+  const isFlock = looks.every(
+    ({ body, silhouette }) => body === "bird" && BIRD_SILHOUETTES.includes(silhouette ?? "swallow"),
+  );
+  return html`<p part="hint" class="hint">Click ${isFlock ? "a bird" : "any of them"} to see why it moves</p>`;
+}
+
+/**
+ * @param {Figure} figure
+ * @param {SceneSummary} summary
+ * @param {{ isDark: boolean, rates: HTMLElement }} state
+ */
+export function legendBar(figure, summary, { isDark, rates }) {
+  const items = [...summary.legend.map((entry) => groupItem(entry, isDark)), ...rampsOf(summary, isDark).map(rampItem)];
+  const legend = items.length > 0 ? html`<ul part="legend" class="legend" aria-label="Legend">${items}</ul>` : nothing;
+  const parts = [legend, hint(summary), seedLine(figure, summary, rates)];
+  return parts.every((part) => part === nothing) ? nothing : html`<div part="bar" class="bar">${parts}</div>`;
 }

@@ -26,7 +26,7 @@ export class RateMeter {
 
     const tickRate = Math.round(this.#ticks / seconds);
     const frameRate = Math.round(this.#frames / seconds);
-    const text = `${tickRate} ticks/s · ${frameRate} frames/s · `;
+    const text = `${tickRate} ticks/s · ${frameRate} frames/s`;
     this.#startWindow(frameTime, seconds > MAX_WINDOW_SECONDS ? "" : text);
   }
 

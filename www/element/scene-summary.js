@@ -8,7 +8,7 @@ import { reachedStageIndex } from "./stages.js";
 /** @import { Look } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { Preset } from "./presets.js" */
-/** @import { Stage } from "./types.js" */
+/** @import { Plot, Stage } from "./types.js" */
 
 /** @typedef {{ label: string, command: string, caption?: string }} CommandButton */
 /** @typedef {{ group: string, label: string, count: number, look: Look | undefined, note: string }} LegendEntry */
@@ -30,6 +30,9 @@ import { reachedStageIndex } from "./stages.js";
  * @property {number} agentCount
  * @property {Look[]} looks
  * @property {LegendEntry[]} legend
+ * @property {{ label: string | null, color: string, min: number, max: number }[]} patchLayers
+ * @property {Plot[]} plots
+ * @property {boolean} hasHighlight
  * @property {Slider[]} sliders
  * @property {string | null} title
  * @property {string | null} caption
@@ -53,6 +56,9 @@ export function summarizeScene(world) {
     revision: world.revision,
     looks,
     ...countAgents(world, { looks, legend }),
+    patchLayers: world.get("/patches")?.show ?? [],
+    plots: settingAt(world, "/plots") ?? [],
+    hasHighlight: Boolean(settingAt(world, "/highlight")),
     sliders: readSliders(world),
     title: world.get("/title"),
     caption: world.get("/caption"),

@@ -2,6 +2,17 @@
 
 /** @import { World } from "../api/world.js" */
 
+/** Changing one of these settings respawns the scene. */
+export const RESPAWNING_SETTING = /^\/(spawn|dt|bounds|groups|testData)(\/|$)/;
+
+/**
+ * Whether an edit of a recording respawns the scene.
+ * @param {Record<string, any> | undefined} edit
+ */
+export function isRespawn(edit) {
+  return edit?.op === "set" && Object.keys(edit.values).some((pointer) => RESPAWNING_SETTING.test(pointer));
+}
+
 /**
  * The setting at a pointer, or `undefined` if the pointer names none, as after a rule has been removed.
  * @param {World} world

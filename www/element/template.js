@@ -1,8 +1,8 @@
 // Renders the element's shadow tree. Lit writes every string that comes from a scene as text, never as markup.
 import { html, nothing, render } from "lit";
-import { controls, playButton } from "./controls.js";
 import { KEY_HELP } from "./keys.js";
-import { legend } from "./legend.js";
+import { figureCode } from "./on-demand.js";
+import { adoptCss } from "./style-sheets.js";
 import css from "./styles.css?inline";
 
 /** @import { SceneSummary } from "./scene-summary.js" */
@@ -16,6 +16,7 @@ import css from "./styles.css?inline";
  * @property {HTMLCanvasElement} canvas
  * @property {HTMLElement} rates The element that shows the ticks and frames in a second.
  * @property {SceneSummary | undefined} summary It is absent while there is no world.
+ * @property {unknown} plots The template of the scene's plots.
  * @property {Note | undefined} note
  * @property {Error | undefined} error
  * @property {boolean} isDark
@@ -24,26 +25,11 @@ import css from "./styles.css?inline";
  */
 
 /**
- * All the elements of a document share one sheet, which no other document may use. Unlike a `<style>`,
- * it needs nothing from a page's Content-Security-Policy.
- * @type {WeakMap<Document, CSSStyleSheet>}
- */
-const styleSheets = new WeakMap();
-
-/**
  * Gives an element the styles of the document that it is in. A move to another document takes them away.
  * @param {HTMLElement} element
  */
-export function adoptStyles({ ownerDocument, shadowRoot }) {
-  // A document with no window, such as a template's, shows nothing.
-  if (!ownerDocument.defaultView || !shadowRoot) return;
-  let sheet = styleSheets.get(ownerDocument);
-  if (!sheet) {
-    sheet = new ownerDocument.defaultView.CSSStyleSheet();
-    sheet.replaceSync(css);
-    styleSheets.set(ownerDocument, sheet);
-  }
-  shadowRoot.adoptedStyleSheets = [sheet];
+export function adoptStyles({ shadowRoot }) {
+  if (shadowRoot) adoptCss(shadowRoot, css);
 }
 
 /** The canvas is made once and not by the template, because the frame loop and the listeners hold on to it. */
@@ -89,34 +75,31 @@ function captionOf({ note, summary }) {
  * @param {Figure} figure
  * @param {TemplateState} state
  */
-function seedLine(figure, { summary, rates }) {
-  if (!summary || !(figure.controls || summary.showRate)) return nothing;
-  return html`<p part="seed" class="seed">${summary.showRate ? rates : nothing}seed ${figure.world?.seed}</p>`;
-}
-
-/**
- * @param {Figure} figure
- * @param {TemplateState} state
- */
 export function renderFigure(figure, state) {
-  const { canvas, summary, note, error, isDark } = state;
+  const { canvas, summary, plots, note, error, isDark } = state;
   const caption = captionOf(state);
   // Without its controls, a figure that is paused still needs a way to be started.
   const needsPlayButton = summary && !figure.controls && figure.paused;
   canvas.ariaLabel = describePicture(figure, summary);
 
-  const template = html`<div part="frame" class="frame ${isDark ? "dark" : ""}">
-    <div part="stage" class="stage">
-      ${canvas}
-      ${summary ? legend(summary.legend, isDark) : nothing}
-      ${seedLine(figure, state)}
-      ${needsPlayButton ? playButton(figure) : nothing}
-      ${error ? html`<p part="error" class="error" role="alert">Flockwork: ${error.message}</p>` : nothing}
+  const template = html`<div part="frame" class="frame themed ${isDark ? "dark" : ""}">
+    <div class="view">
+      <div class="world-and-plots">
+        <div class="world">
+          <div part="stage" class="stage">
+            ${canvas}
+            ${needsPlayButton ? figureCode?.playButton(figure) : nothing}
+            ${error ? html`<p part="error" class="error" role="alert">Flockwork: ${error.message}</p>` : nothing}
+          </div>
+          ${summary ? figureCode?.legendBar(figure, summary, state) : nothing}
+        </div>
+        ${plots}
+      </div>
     </div>
     <div part="panel" class="panel">
       <p part="caption" class="caption ${note?.isRefusal ? "refused" : ""}" aria-live="polite"
         ?hidden=${!caption}>${caption}</p>
-      ${summary && figure.controls ? controls(figure, summary, state) : nothing}
+      ${summary && figure.controls ? figureCode?.controls(figure, summary, state) : nothing}
     </div>
   </div>`;
   render(template, /** @type {ShadowRoot} */ (figure.shadowRoot));

@@ -12,6 +12,8 @@
  *   readonly selected: number | null,
  *   readonly paused: boolean,
  *   readonly controls: boolean,
+ *   readonly _isDark: boolean,
+ *   _setOnlooker(element: Element, isLooking: boolean): void,
  *   play(): void,
  *   pause(): void,
  *   step(): void,
@@ -27,6 +29,17 @@
  */
 
 /** @typedef {{ label?: string, caption: string, set: Record<string, unknown> }} Stage A stage, or a preset. */
+
+/**
+ * A plot, as a scene or a `<flock-plot>` describes it.
+ * @typedef {object} Plot
+ * @property {string | null} label
+ * @property {string[]} y
+ * @property {string | null} x It is plotted against time without this.
+ * @property {number | null} min
+ * @property {number | null} max
+ * @property {number | null} window In simulated seconds.
+ */
 
 /**
  * Makes a run again from its start. `withoutStages` is true when the reader goes back a stage.

@@ -13,6 +13,7 @@ import { paramsToKeep } from "./stages.js";
  * @typedef {object} Swap
  * @property {boolean} isSameWorld Whether the world is the one that was there, as after a move in the page.
  * @property {boolean} isNewRun Whether it is at the start of a run, and not at another point of the last one.
+ * @property {boolean} isResumed Whether it carries on from where the element's last world was saved.
  */
 
 /**
@@ -300,7 +301,11 @@ export class WorldHolder {
   #finishLoad({ from, warning }, world) {
     this.#pending = undefined;
     if (from === "page") this.#isGivenRun = true;
-    this.#swap(world, { isOwned: from !== "page", isNewRun: from === "tag" || from === "page" });
+    this.#swap(world, {
+      isOwned: from !== "page",
+      isNewRun: from === "tag" || from === "page",
+      isResumed: from === "snapshot",
+    });
     if (from === "tag") this.#hooks.onStart();
     if (warning) this.#hooks.onRefusal(warning);
     if (!this.#element.isConnected) this.detach();
@@ -346,9 +351,9 @@ export class WorldHolder {
   /**
    * Puts a world, or none, in the place of the present one.
    * @param {World | null} world
-   * @param {{ isOwned?: boolean, isNewRun?: boolean }} [options]
+   * @param {{ isOwned?: boolean, isNewRun?: boolean, isResumed?: boolean }} [options]
    */
-  #swap(world, { isOwned = false, isNewRun = false } = {}) {
+  #swap(world, { isOwned = false, isNewRun = false, isResumed = false } = {}) {
     const isSameWorld = world === this.world;
     this.#unsubscribe();
     if (this.#isOwned && !isSameWorld) this.world?.free();
@@ -363,7 +368,7 @@ export class WorldHolder {
     this.#isOwned = isOwned;
     this.error = undefined;
     if (world && this.#element.isConnected) this.#unsubscribe = world.subscribe(() => this.#onWorldEvent(world));
-    this.#hooks.onSwap({ isSameWorld, isNewRun });
+    this.#hooks.onSwap({ isSameWorld, isNewRun, isResumed });
 
     // After a move, `ready` may be waiting for another world than this one.
     if (!world || this.#pending || this.#ready.isSettled) return;

@@ -1,14 +1,17 @@
-// Measures the world for the plots. It starts when they are first looked at, and then goes on.
+// Measures the world for the Plots panel. It starts when that is first looked at, and then goes on.
 import { measureValues } from "../../api/measure-values.js";
+import { samplingStride } from "../../element/plots/schedule.js";
 import { messageOf } from "../status-line.js";
 
 /** @import { FlockworkError, World } from "../../api/index.js" */
 /** @import { DrawDetail, FlockWork } from "../../element/index.js" */
+/** @import { Sample } from "../work/run.js" */
 /** @import { Workspace } from "../work/workspace.js" */
 
-const MIN_INTERVAL_MS = 100;
-/** The wait after a sample is at least this many times its cost, so a huge world does not take over the page. */
-const WAIT_PER_COST = 10;
+/** Samples are at least this many simulated seconds apart, since each takes the metrics of every group. */
+const MIN_INTERVAL_SECONDS = 0.1;
+/** Numbers that change more often than this cannot be read. */
+const ANNOUNCE_MS = 100;
 /** A plot with more lines than this cannot be read. */
 export const MAX_GROUPS = 32;
 /** Past this many measurements, which take some 30 MB, every other sample of the run is dropped. */
@@ -32,7 +35,10 @@ function measureGroups(world) {
   return metricsByGroup.set(nameOfAll, world.metrics());
 }
 
-/** The samples belong to the workspace's run, and so follow a rewind or an undo. It fires `change`. */
+/**
+ * The samples are taken by tick, as those of a figure's plots are. They belong to the workspace's run, and so
+ * follow a rewind or an undo. It fires `change`.
+ */
 export class Sampler extends EventTarget {
   /** Why the last sample could not be taken, if it could not. */
   problem = "";
@@ -40,8 +46,16 @@ export class Sampler extends EventTarget {
   #figure;
   #workspace;
   #costSinceSample = zeroCost();
-  /** When the next sample is due, by `performance.now()`. */
-  #nextSampleTime = 0;
+  #unsubscribe = () => {};
+  /** Whether the world has changed since the last `change`. */
+  #hasNews = false;
+  /** When `change` was last fired, by `performance.now()`. */
+  #announceTime = 0;
+  /**
+   * The sample of the tick at which the world is paused. The world's next change drops it.
+   * @type {Sample | undefined}
+   */
+  #present;
 
   /**
    * @param {FlockWork} figure
@@ -51,57 +65,90 @@ export class Sampler extends EventTarget {
     super();
     this.#figure = figure;
     this.#workspace = workspace;
+    figure.addEventListener("load", () => this.#follow());
     figure.addEventListener("draw", (event) => this.#onFrame(/** @type {CustomEvent<DrawDetail>} */ (event).detail));
   }
 
   start() {
+    if (this.#isOn) return;
     this.#isOn = true;
+    this.#follow();
+  }
+
+  /** The run's samples, and after them the present if the world is paused between two of them. */
+  get samples() {
+    const { world, run } = this.#workspace;
+    if (!world || !this.#figure.paused || run.samples.at(-1)?.tick === world.tick) return run.samples;
+    this.#present ??= this.#measure(world);
+    return this.#present ? [...run.samples, this.#present] : run.samples;
+  }
+
+  #follow() {
+    const { world } = this.#workspace;
+    this.#unsubscribe();
+    if (!this.#isOn || !world) return;
+    this.#unsubscribe = world.subscribe(() => this.#onWorldChange(world));
+    this.#onWorldChange(world);
+  }
+
+  /** @param {World} world */
+  #onWorldChange(world) {
+    const { run } = this.#workspace;
+    this.#present = undefined;
+    if (world !== this.#workspace.world) return;
+    this.#hasNews = true;
+    const stride = Math.max(run.minStride, samplingStride(world.dt, world.count, MIN_INTERVAL_SECONDS));
+    if (world.tick % stride !== 0 || world.tick === run.samples.at(-1)?.tick) return;
+
+    const sample = this.#measure(world);
+    this.#costSinceSample = zeroCost();
+    if (!sample) return;
+    run.samples.push(sample);
+    const measurements = sample.metricsByGroup.size + sample.measures.size / MEASURES_PER_MEASUREMENT;
+    if (run.samples.length * measurements > MAX_MEASUREMENTS) {
+      run.minStride = 2 * stride;
+      run.samples = run.samples.filter(({ tick }) => tick % run.minStride === 0);
+    }
   }
 
   /** @param {DrawDetail} frame */
   #onFrame(frame) {
-    const { world, run } = this.#workspace;
-    if (!this.#isOn || !world) return;
+    if (!this.#isOn) return;
     const cost = this.#costSinceSample;
     cost.stepMs += frame.stepMs;
     cost.ticks += frame.ticks;
     cost.drawMs += frame.drawMs;
     cost.frames++;
 
-    const startTime = performance.now();
-    const isDue = this.#figure.paused || startTime >= this.#nextSampleTime;
-    if (!isDue || world.tick === run.samples.at(-1)?.tick) return;
-    this.#takeSample(world);
-    this.#nextSampleTime = startTime + Math.max(MIN_INTERVAL_MS, WAIT_PER_COST * (performance.now() - startTime));
+    // While the world is paused, no later frame will come to make up for one that is skipped.
+    const isDue = this.#figure.paused || performance.now() - this.#announceTime > ANNOUNCE_MS;
+    if (!isDue || !this.#hasNews) return;
+    this.#hasNews = false;
+    this.#announceTime = performance.now();
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {World} world */
-  #takeSample(world) {
-    const { run } = this.#workspace;
+  /**
+   * @param {World} world
+   * @returns {Sample | undefined}
+   */
+  #measure(world) {
     const cost = this.#costSinceSample;
-    this.#costSinceSample = zeroCost();
     try {
-      const metricsByGroup = measureGroups(world);
-      const measures = new Map(measureValues(world));
-      const stepMs = cost.ticks > 0 ? cost.stepMs / cost.ticks : undefined;
-      run.samples.push({
+      this.problem = "";
+      return {
         tick: world.tick,
         time: world.time,
-        stepMs,
-        drawMs: cost.drawMs / cost.frames,
-        metricsByGroup,
-        measures,
-      });
-      if (run.samples.length * (metricsByGroup.size + measures.size / MEASURES_PER_MEASUREMENT) > MAX_MEASUREMENTS) {
-        run.samples = run.samples.filter((_, index) => index % 2 === 0);
-        run.isThinned = true;
-      }
-      this.problem = "";
+        stepMs: cost.ticks > 0 ? cost.stepMs / cost.ticks : undefined,
+        drawMs: cost.frames > 0 ? cost.drawMs / cost.frames : undefined,
+        metricsByGroup: measureGroups(world),
+        measures: new Map(measureValues(world)),
+      };
     } catch (error) {
       // A world may run although there is no memory left to measure it.
       if (/** @type {FlockworkError} */ (error).code !== "limit") throw error;
       this.problem = messageOf(error);
+      return undefined;
     }
   }
 }

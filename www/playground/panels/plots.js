@@ -1,20 +1,21 @@
 // The Plots panel: the scene's measures and the metrics over time, and what a tick and a frame cost.
 import { html, nothing } from "lit";
-import { colorOfGroup, looksWithEmptyGroups } from "../../element/group-look.js";
+import { looksWithEmptyGroups } from "../../element/group-look.js";
+import { Chart } from "../../element/plots/chart.js";
+import { colorOfGroup } from "../../element/plots/group-color.js";
+import { isMetricName, METRIC_NAMES } from "../../element/plots/metric-names.js";
 import { settingAt } from "../../element/settings.js";
 import { MAX_GROUPS } from "../activities/sampler.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
-import { isMetricName, METRIC_NAMES } from "../metric-names.js";
-import { Chart } from "../widgets/chart.js";
 import { checkbox, labelOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
-/** @import { MetricName } from "../metric-names.js" */
+/** @import { MetricName } from "../../element/plots/metric-names.js" */
 /** @import { Sample } from "../work/run.js" */
 
-/** The plots show this many of the latest samples, which is about a minute. */
+/** The plots show this many of the latest samples, which is a minute or more in most scenes. */
 const PLOTTED_SAMPLES = 600;
 
 /** In the menu, a measure is this and then its name, since a metric may have the same name. */
@@ -79,7 +80,7 @@ export default class PlotsPanel extends Panel {
 
   /** The names of the scene's measures. */
   get #measures() {
-    return [...(this.workspace.run.samples.at(-1)?.measures.keys() ?? [])];
+    return [...(this.page.sampler.samples.at(-1)?.measures.keys() ?? [])];
   }
 
   /**
@@ -114,21 +115,29 @@ export default class PlotsPanel extends Panel {
   }
 
   #drawCharts() {
-    const samples = this.workspace.run.samples.slice(-PLOTTED_SAMPLES);
+    const samples = this.page.sampler.samples.slice(-PLOTTED_SAMPLES);
     const x = samples.map((sample) => sample.time);
     /** @param {(sample: Sample) => number | undefined} read */
-    const column = (read) => samples.map((sample) => read(sample) ?? null);
+    const column = (read) => {
+      // A frame that runs many ticks takes several samples, and its cost holds for all of them.
+      /** @type {number | null} */
+      let cost = null;
+      return samples.map((sample) => {
+        cost = read(sample) ?? cost;
+        return cost;
+      });
+    };
 
     const costLines = [
       { label: "tick", y: column((sample) => sample.stepMs) },
       { label: "drawing", y: column((sample) => sample.drawMs) },
     ];
-    this.#metricChart.show({ xLabel: "seconds", x, lines: this.#shownLines(samples) });
-    this.#costChart.show({ xLabel: "seconds", x, lines: costLines });
+    this.#metricChart.show({ kind: "table", xLabel: "seconds", x, lines: this.#shownLines(samples) });
+    this.#costChart.show({ kind: "table", xLabel: "seconds", x, lines: costLines });
   }
 
   #downloadCsv() {
-    const { samples } = this.workspace.run;
+    const { samples } = this.page.sampler;
     const measureNames = [...new Set(samples.flatMap((sample) => [...sample.measures.keys()]))];
     /** @type {unknown[][]} */
     const rows = [["tick", "time", "group", ...METRIC_NAMES, ...measureNames]];
@@ -172,12 +181,12 @@ export default class PlotsPanel extends Panel {
 
   /** @param {World | null} world */
   #describeSamples(world) {
-    const { samples, isThinned } = this.workspace.run;
+    const { samples } = this.page.sampler;
     if (!world || samples.length === 0) return "";
     const [first, last] = [0, -1].map((index) => samples.at(index)?.tick.toLocaleString("en"));
     const hasTooManyGroups = world.names().groups.length > MAX_GROUPS;
     const limit = hasTooManyGroups ? ` Only the first ${MAX_GROUPS} groups are measured.` : "";
-    const extent = isThinned ? "samples, the older ones thinned out," : "every sample,";
+    const extent = this.workspace.run.minStride > 1 ? "samples, thinned out," : "every sample,";
     return `The file has ${extent} from tick ${first} to tick ${last}.${limit}`;
   }
 }

@@ -1,10 +1,10 @@
 // The Sweep panel: it starts a sweep of one setting, and draws the curve as it grows.
 import { html, nothing } from "lit";
+import { Chart } from "../../element/plots/chart.js";
+import { isMetricName, METRIC_NAMES } from "../../element/plots/metric-names.js";
 import { readSliders } from "../../element/scene-summary.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
-import { isMetricName, METRIC_NAMES } from "../metric-names.js";
-import { Chart } from "../widgets/chart.js";
 import { labelOf, menu } from "../widgets/inputs.js";
 import { sceneForNewRun } from "../work/population.js";
 import { Panel } from "./panel.js";
@@ -102,7 +102,7 @@ export default class SweepPanel extends Panel {
       { label: "+ spread", y: rows.map((row) => row[shownMetric] + row.spread[shownMetric]) },
       { label: "− spread", y: rows.map((row) => row[shownMetric] - row.spread[shownMetric]) },
     ];
-    this.#chart.show({ xLabel: settingLabel, x: rows.map((row) => row.value), lines, isBand: true });
+    this.#chart.show({ kind: "band", xLabel: settingLabel, x: rows.map((row) => row.value), lines });
   }
 
   #downloadCsv() {

@@ -1,4 +1,5 @@
 // One way that a world has gone, and what the page has gathered along it.
+import { SampleLog } from "../../element/plots/sample-log.js";
 import { Keyframes } from "../keyframes.js";
 import { replayPart } from "./source.js";
 
@@ -12,12 +13,12 @@ import { replayPart } from "./source.js";
  */
 
 /**
- * What the plots have measured at one tick.
+ * What the Plots panel has measured at one tick.
  * @typedef {object} Sample
  * @property {number} tick
  * @property {number} time
  * @property {number} [stepMs] The mean cost of a tick since the sample before, if frames ran any.
- * @property {number} drawMs The mean cost of drawing a frame in that time.
+ * @property {number} [drawMs] The mean cost of drawing a frame in that time, if there was one.
  * @property {Map<string, Metrics>} metricsByGroup Each group that has members, and last of all everyone.
  * @property {Map<string, number>} measures The scene's own.
  */
@@ -29,8 +30,10 @@ export class Run {
   keyframes = new Keyframes();
   /** @type {Sample[]} */
   samples = [];
-  /** Whether some samples have been dropped to save memory. */
-  isThinned = false;
+  /** Only multiples of this tick are sampled. It doubles each time that samples are dropped to save memory. */
+  minStride = 1;
+  /** The samples of the plots in the figure. */
+  sampleLog = new SampleLog();
   /**
    * The run as it was last written down. While its world is on show, that world may be further on.
    * @type {Recording | undefined}
@@ -48,6 +51,7 @@ export class Run {
   dropCaches() {
     this.keyframes = new Keyframes();
     this.samples = [];
+    this.sampleLog = new SampleLog();
   }
 
   /**
@@ -93,7 +97,8 @@ export class Run {
     const branch = new Run();
     branch.keyframes = this.keyframes.upTo(point.tick, point.edits);
     branch.samples = this.samples.filter((sample) => sample.tick <= point.tick);
-    branch.isThinned = this.isThinned;
+    branch.minStride = this.minStride;
+    branch.sampleLog = this.sampleLog.before(point.tick);
     return branch;
   }
 }

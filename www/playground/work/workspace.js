@@ -1,6 +1,7 @@
 // The one owner of what the user is working on: the source, the run on show, and the way back through
 // both. Reset, Undo, Rewind and every opening go through here, and the panels only read and ask.
 import { startWithParams } from "../../api/starting-params.js";
+import { samplerOf } from "../../element/plots/sampler.js";
 import { paramsToKeep } from "../../element/stages.js";
 import { messageOf } from "../status-line.js";
 import { Gesture } from "./gesture.js";
@@ -354,6 +355,8 @@ export class Workspace extends EventTarget {
     this.#world = world;
     this.source = source;
     this.run = run;
+    // The plots of a world that the element has loaded have begun a log of their own.
+    run.sampleLog = samplerOf(world, run.sampleLog).log;
     this.#awaitedOrigin = undefined;
     this.#beforeRewind = undefined;
     this.#gesture.begin();
