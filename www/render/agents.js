@@ -1,9 +1,11 @@
 // Paints agents one by one, as paths. The context is in device pixels.
 // The loop here runs for each agent in each frame, so it must create no object.
 import { AT_REST, MAX_REACH, TAU, WALKING } from "./painters/painter.js";
+import { painterOf } from "./style.js";
 import { screenX, screenY } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
+/** @import { Gait } from "./silhouettes.js" */
 /** @import { Style } from "./style.js" */
 /** @import { Viewport } from "./viewport.js" */
 
@@ -14,7 +16,7 @@ import { screenX, screenY } from "./viewport.js";
  * @property {Style[]} styles One for each look.
  * @property {Viewport} viewport
  * @property {number} time The world's time, in seconds.
- * @property {boolean} isCrowded Whether some styles have been stamped already.
+ * @property {Uint8Array | undefined} levels Each agent's place on its scale, if a painted look has `colorBy`.
  */
 
 /**
@@ -24,20 +26,13 @@ import { screenX, screenY } from "./viewport.js";
 const MAX_OVERPAINTED = 200;
 const MIN_OVERPAINTED_RADIUS = 2;
 
-// These speeds are in radii a second, so that they suit a body of any size.
-const MIN_MOVING_SPEED = 0.05;
-const MAX_WALKING_SPEED = 5;
-
-// These rates are in cycles a second.
-const WALKING_RATE = 1.7;
-const RUNNING_RATE = 3.6;
-/** A bird's id picks one of a few rates of wingbeat, so that a flock does not flap as one. */
-const WINGBEAT = { slowest: 2.2, step: 0.12, variants: 7 };
+/** An agent's id picks one of this many rates for its gait. */
+const RATE_VARIANTS = 7;
 /** Multiples of the golden ratio are spread evenly over a cycle, so no two ids start in step. */
 const PHASE_PER_ID = 0.618;
 
-/** The ring round the selected agent clears its body by some radii, and then by some CSS pixels. */
-const SELECTION_RING = { radii: 1.9, gap: 3, width: 1.5 };
+/** The ring round the selected agent clears its silhouette by a margin in radii, and then by some CSS pixels. */
+const SELECTION_RING = { margin: 0.4, maxRadii: 1.9, gap: 3, width: 1.5 };
 
 /**
  * Paints all the agents that are in view and have not been stamped.
@@ -55,71 +50,96 @@ export function drawAgents(context, frame) {
  * @param {AgentFrame} frame
  * @param {"ground" | "air"} layer
  */
-function drawLayer(context, { view, styles, viewport, time, isCrowded }, layer) {
-  const isAir = layer === "air";
-  let overpaintsLeft = isCrowded && !isAir ? MAX_OVERPAINTED : 0;
-  const isLookPainted = styles.map((style) => {
-    const isInLayer = (style.look.body === "bird") === isAir;
-    return isInLayer && (!style.isStamped || overpaintsLeft > 0);
-  });
-  if (!isLookPainted.includes(true)) return;
+function drawLayer(context, frame, layer) {
+  const { view, styles, viewport, time } = frame;
+  const painters = styles.map((style) =>
+    style.silhouette.layer === layer && mayBePainted(style) ? painterOf(style, style.deviceRadius) : undefined,
+  );
+  if (!painters.some(Boolean)) return;
 
   const { count, id, dirX, dirY, speed, look, pose } = view;
   const { width, height } = context.canvas;
   const shownTime = Math.max(time - viewport.lag, 0);
+  let overpaintsLeft = MAX_OVERPAINTED;
   for (let index = 0; index < count; index++) {
-    if (!isLookPainted[look[index]]) continue;
+    const paint = painters[look[index]];
+    if (!paint) continue;
     const style = styles[look[index]];
+    const hasPoseToShow = (pose[index] & ~WALKING) !== 0;
+    if (style.isStamped && (!hasPoseToShow || overpaintsLeft === 0)) continue;
+
     const radius = style.deviceRadius;
     const x = screenX(view, index, viewport);
     const y = screenY(view, index, viewport);
     const reach = MAX_REACH * radius;
     if (x < -reach || y < -reach || x > width + reach || y > height + reach) continue;
+    if (style.isStamped) overpaintsLeft--;
 
-    if (style.isStamped) {
-      const hasPoseToShow = (pose[index] & ~WALKING) !== 0;
-      if (!hasPoseToShow || radius < MIN_OVERPAINTED_RADIUS || overpaintsLeft === 0) continue;
-      overpaintsLeft--;
-    }
-
-    const relativeSpeed = Math.abs(speed[index]) / style.look.radius;
-    const rate = isAir ? wingbeatRate(id[index]) : strideRate(relativeSpeed);
-    const phase = relativeSpeed < MIN_MOVING_SPEED ? AT_REST : shownTime * rate + id[index] * PHASE_PER_ID;
-
+    const phase = phaseOf(style.silhouette.gait, id[index], Math.abs(speed[index]) / style.look.radius, shownTime);
     // This turns the painter's +x to the heading, scales it to the radius, and flips y for the canvas.
     const cos = dirX[index] * radius;
     const sin = dirY[index] * radius;
     context.setTransform(cos, -sin, -sin, -cos, x, y);
-    style.paint(context, style.colors, phase, pose[index], radius / viewport.pixelRatio);
+    paint(context, colorsOfAgent(frame, index), phase, pose[index], radius / viewport.pixelRatio);
   }
   context.resetTransform();
 }
 
-/** @param {number} id */
-function wingbeatRate(id) {
-  return WINGBEAT.slowest + (id % WINGBEAT.variants) * WINGBEAT.step;
-}
-
-/** @param {number} relativeSpeed */
-function strideRate(relativeSpeed) {
-  return relativeSpeed > MAX_WALKING_SPEED ? RUNNING_RATE : WALKING_RATE;
+/**
+ * Whether any agents of a style may be painted in this frame, be it only over their sprites.
+ * @param {Style} style
+ */
+export function mayBePainted({ isStamped, look, deviceRadius }) {
+  return !isStamped || (look.body !== "bird" && deviceRadius >= MIN_OVERPAINTED_RADIUS);
 }
 
 /**
- * Draws a ring round an agent, if it is still in the world.
+ * @param {AgentFrame} frame
+ * @param {number} index
+ */
+export function colorsOfAgent({ view, styles, levels }, index) {
+  const { palette, colors } = styles[view.look[index]];
+  return palette && levels ? palette.levels[levels[index]] : colors;
+}
+
+/**
+ * How many cycles an agent's wings or legs have made, or `AT_REST`.
+ * @param {Gait} gait
+ * @param {number} id
+ * @param {number} relativeSpeed In radii a second.
+ * @param {number} time
+ */
+function phaseOf(gait, id, relativeSpeed, time) {
+  if (relativeSpeed < gait.minSpeed) return AT_REST;
+  const rate = relativeSpeed > gait.fastSpeed ? gait.fastRate : gait.slowRate;
+  return time * (rate + (id % RATE_VARIANTS) * gait.rateStep) + id * PHASE_PER_ID;
+}
+
+/**
+ * The radius of the ring round a selected agent, in device pixels.
+ * @param {AgentFrame} frame
+ * @param {number} index
+ */
+export function selectionRadius({ view, styles, viewport }, index) {
+  const { deviceRadius, silhouette } = styles[view.look[index]];
+  return (
+    Math.min(SELECTION_RING.maxRadii, silhouette.reach + SELECTION_RING.margin) * deviceRadius +
+    SELECTION_RING.gap * viewport.pixelRatio
+  );
+}
+
+/**
+ * Draws a ring round an agent.
  * @param {CanvasRenderingContext2D} context
  * @param {AgentFrame} frame
- * @param {number} id
+ * @param {number} index
  * @param {string} color
  */
-export function drawSelection(context, { view, styles, viewport }, id, color) {
-  const index = view.id.indexOf(id);
-  if (index < 0) return;
-  const { deviceRadius } = styles[view.look[index]];
-  const radius = SELECTION_RING.radii * deviceRadius + SELECTION_RING.gap * viewport.pixelRatio;
+export function drawSelection(context, frame, index, color) {
+  const { view, viewport } = frame;
   context.strokeStyle = color;
   context.lineWidth = SELECTION_RING.width * viewport.pixelRatio;
   context.beginPath();
-  context.arc(screenX(view, index, viewport), screenY(view, index, viewport), radius, 0, TAU);
+  context.arc(screenX(view, index, viewport), screenY(view, index, viewport), selectionRadius(frame, index), 0, TAU);
   context.stroke();
 }

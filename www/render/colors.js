@@ -8,7 +8,11 @@ import { brightness, parseColor } from "./css-color.js";
  * @property {string} fill
  * @property {string} outline
  * @property {string} highlight The fill of a bird while its wings are raised.
+ * @property {string} contrast That of a part which lies on the fill, such as a person's head.
+ * @property {string} wool The fill of a sheep, which stays white on a light background, within its outline.
+ * @property {string} speck The fill of an agent that is only a pixel or two across.
  * @property {boolean} isFillInvisible Whether the fill alone would vanish in the background.
+ * @property {string[]} [glow] The stops of a halo round a dot, from its middle outward.
  */
 
 /** Deer are named for plain colours, whose CSS values are too harsh or too dark. These suit both themes. */
@@ -40,6 +44,17 @@ const OUTLINE_SHADE = { onDark: 0.55, onLight: 0.6 };
 /** A highlight stands out from the background: it is darker on a light one, and 30% white on a dark one. */
 const HIGHLIGHT_SHADE_ON_LIGHT = 0.8;
 const HIGHLIGHT_TINT_ON_DARK = { factor: 0.7, white: 76 };
+/** A part that lies on the fill is 60% white on a dark background, and dark on a light one. */
+const CONTRAST_TINT_ON_DARK = { factor: 0.4, white: 153 };
+const CONTRAST_SHADE_ON_LIGHT = 0.42;
+const TEXT_SHADE_ON_LIGHT = 0.7;
+/** A pale speck is lost on a light background, so this share of the white in its colour is taken out. */
+const SPECK_DEEPENING = 0.7;
+/** The opacity of a full glow, at even steps from the middle of a dot outward. */
+const GLOW_FALLOFF = [0.9, 0.62, 0.3, 0.13, 0.04, 0];
+/** A glow grows with this power of a dot's opacity, so that only the bright ones have it. */
+const GLOW_EXPONENT = 2;
+const MIN_GLOW = 0.1;
 
 /**
  * A CSS colour in which each channel is multiplied by `factor`, and then raised by `white`.
@@ -75,23 +90,70 @@ function dimmingOnLight(color) {
 export function colorsOf(skin, isDark) {
   const namedSkin = NAMED_SKINS.get(skin.toLowerCase());
   const color = parseColor(namedSkin ?? skin);
-  if (isDark) {
-    const isFillInvisible = brightness(color) < MIN_VISIBLE_BRIGHTNESS;
-    return {
-      fill: shade(color, 1),
-      outline: isFillInvisible ? PALE_OUTLINE : shade(color, OUTLINE_SHADE.onDark),
-      highlight: shade(color, HIGHLIGHT_TINT_ON_DARK.factor, HIGHLIGHT_TINT_ON_DARK.white),
-      isFillInvisible,
-    };
-  }
-  const skinDimming = isWhite(color) ? WHITE_SKIN.dimming : dimmingOnLight(color);
-  const dimming = namedSkin ? 1 : skinDimming;
+  if (isDark) return shadesOnDark(color, brightness(color) < MIN_VISIBLE_BRIGHTNESS);
+  if (isWhite(color)) return { ...shadesOnLight(color, WHITE_SKIN.dimming), wool: shade(color, 1) };
+  return shadesOnLight(color, namedSkin ? 1 : dimmingOnLight(color));
+}
+
+/**
+ * @param {Rgba} color
+ * @param {boolean} isFillInvisible
+ * @returns {Colors}
+ */
+function shadesOnDark(color, isFillInvisible) {
+  const fill = shade(color, 1);
   return {
-    fill: shade(color, dimming),
+    fill,
+    outline: isFillInvisible ? PALE_OUTLINE : shade(color, OUTLINE_SHADE.onDark),
+    highlight: shade(color, HIGHLIGHT_TINT_ON_DARK.factor, HIGHLIGHT_TINT_ON_DARK.white),
+    contrast: shade(color, CONTRAST_TINT_ON_DARK.factor, CONTRAST_TINT_ON_DARK.white),
+    wool: fill,
+    speck: isFillInvisible ? PALE_OUTLINE : fill,
+    isFillInvisible,
+  };
+}
+
+/**
+ * @param {Rgba} color
+ * @param {number} dimming
+ * @returns {Colors}
+ */
+function shadesOnLight(color, dimming) {
+  const fill = shade(color, dimming);
+  const white = dimming * Math.min(color.red, color.green, color.blue);
+  return {
+    fill,
     outline: shade(color, dimming * OUTLINE_SHADE.onLight),
     highlight: shade(color, dimming * HIGHLIGHT_SHADE_ON_LIGHT),
+    contrast: shade(color, dimming * CONTRAST_SHADE_ON_LIGHT),
+    wool: fill,
+    speck: shade(color, dimming, -SPECK_DEEPENING * white),
     isFillInvisible: false,
   };
+}
+
+/**
+ * The colours of an agent at one level of a scale. Its fill stands for a value, so nothing tints it.
+ * @param {Rgba} color
+ * @param {boolean} isDark
+ * @param {boolean} canGlow
+ * @returns {Colors}
+ */
+export function colorsOfLevel(color, isDark, canGlow) {
+  const shades = isDark ? shadesOnDark(color, false) : shadesOnLight(color, 1);
+  const colors = { ...shades, highlight: shades.fill, speck: shades.fill };
+  const strength = (color.alpha / 255) ** GLOW_EXPONENT;
+  if (!canGlow || strength < MIN_GLOW) return colors;
+  return { ...colors, glow: GLOW_FALLOFF.map((opacity) => shade({ ...color, alpha: 255 * opacity * strength }, 1)) };
+}
+
+/**
+ * The colour of an obstacle or of a layer of patches, kept clear of the background.
+ * @param {string} text Any CSS colour, or one of the named skins.
+ * @param {boolean} isDark
+ */
+export function sceneryColorOf(text, isDark) {
+  return isDark ? scaleColorOf(text, isDark) : colorsOf(text, isDark).fill;
 }
 
 /**
@@ -106,4 +168,15 @@ export function scaleColorOf(text, isDark) {
   if (!isDark && isWhite(color)) return shade(color, DIMMING.floor);
   if (!isDark) return shade(color, namedSkin ? 1 : dimmingOnLight(color));
   return shade(color, 1, 255 * Math.max(0, MIN_VISIBLE_BRIGHTNESS - brightness(color)));
+}
+
+/**
+ * A line's colour, for the text that names it. Letters are thin, and need more contrast than a line does.
+ * @param {string} lineColor
+ * @param {boolean} isDark
+ */
+export function textColorOf(lineColor, isDark) {
+  const color = parseColor(lineColor);
+  if (isDark) return shade(color, HIGHLIGHT_TINT_ON_DARK.factor, HIGHLIGHT_TINT_ON_DARK.white);
+  return shade(color, TEXT_SHADE_ON_LIGHT);
 }

@@ -40,7 +40,13 @@ export class CrowdRenderer {
   draw(context, styles, viewport) {
     const { width, height } = context.canvas;
     const radii = styles.map(spriteRadius);
-    const appearances = styles.map(({ colors, look }) => colors.fill + look.body + look.silhouette);
+    const appearances = styles.map(({ colors, look, palette }) => [
+      palette?.key,
+      colors.fill,
+      colors.outline,
+      look.body,
+      look.silhouette,
+    ]);
     const cacheKey = `${width} ${height} ${radii} ${appearances}`;
     if (cacheKey !== this.#cacheKey) {
       this.#cacheKey = cacheKey;

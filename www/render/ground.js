@@ -6,16 +6,16 @@ import { visibleEdges } from "./viewport.js";
 
 /** @typedef {{ type: string, min: number[], max: number[] }} Bounds */
 
-// Lengths are in CSS pixels. Walls are a solid line, and an edge that wraps is a thinner, dashed one.
-const WALL_WIDTH = 1.5;
-const WRAP_WIDTH = 1;
-const WRAP_DASH = 5;
-const BOUNDS_OPACITY = 0.35;
+// Lengths are in CSS pixels. A wall is a firm line. An edge that wraps stops nobody, and is barely there.
+const WALL = { width: 1.5, opacity: 0.35 };
+const WRAPPED_EDGE = { width: 1, opacity: 0.09 };
 
 /** The dots are between this far apart and twice as far, so that their number is bounded at any zoom. */
 const MIN_DOT_SPACING = 36;
 const DOT_SIZE = 1.5;
-const DOT_OPACITY = 0.16;
+const DOT_OPACITY = 0.11;
+/** Within bounds, the dots fade in as the zoom grows from 1 to this. */
+const FULL_DOTS_ZOOM = 2;
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -35,8 +35,20 @@ export function drawGround(context, camera, bounds, color) {
     edges.bottom = Math.max(edges.bottom, bounds.min[1]);
     edges.top = Math.min(edges.top, bounds.max[1]);
   }
-  drawDots(context, edges, camera.scale);
+  const strength = dotStrength(camera, bounds);
+  context.globalAlpha = DOT_OPACITY * strength;
+  if (strength > 0) drawDots(context, edges, camera.scale);
   context.globalAlpha = 1;
+}
+
+/**
+ * How strongly the dots show, up to 1. They are needed only where no edge shows that the camera moves.
+ * @param {Camera} camera
+ * @param {Bounds} bounds
+ */
+function dotStrength(camera, bounds) {
+  if (bounds.type === "open" || camera.drifts || camera.follow !== null) return 1;
+  return Math.min(1, (camera.zoom - 1) / (FULL_DOTS_ZOOM - 1));
 }
 
 /**
@@ -45,11 +57,10 @@ export function drawGround(context, camera, bounds, color) {
  * @param {number} scale
  */
 function drawBounds(context, { type, min, max }, scale) {
-  context.globalAlpha = BOUNDS_OPACITY;
-  context.lineWidth = (type === "walls" ? WALL_WIDTH : WRAP_WIDTH) / scale;
-  context.setLineDash(type === "wrap" ? [WRAP_DASH / scale, WRAP_DASH / scale] : []);
+  const { width, opacity } = type === "walls" ? WALL : WRAPPED_EDGE;
+  context.globalAlpha = opacity;
+  context.lineWidth = width / scale;
   context.strokeRect(min[0], min[1], max[0] - min[0], max[1] - min[1]);
-  context.setLineDash([]);
 }
 
 /**
@@ -65,7 +76,6 @@ function drawDots(context, { left, right, bottom, top }, scale) {
   const firstY = Math.floor(bottom / spacing + 1) * spacing;
   const columns = (right - firstX) / spacing;
   const rows = (top - firstY) / spacing;
-  context.globalAlpha = DOT_OPACITY;
   for (let column = 0; column < columns; column++) {
     for (let row = 0; row < rows; row++) {
       context.fillRect(firstX + column * spacing - size / 2, firstY + row * spacing - size / 2, size, size);

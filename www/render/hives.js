@@ -1,8 +1,10 @@
 // Links each hive's members to a hub: by solid lines in unison, and by dashed ones otherwise.
 // The context is in device pixels.
+import { isVisible } from "./style.js";
 import { screenX, screenY } from "./viewport.js";
 
-/** @import { Look, View } from "../api/types.js" */
+/** @import { View } from "../api/types.js" */
+/** @import { Style } from "./style.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 /**
@@ -13,7 +15,7 @@ import { screenX, screenY } from "./viewport.js";
  * @property {boolean[]} hasLook For each look, whether its agents are members.
  * @property {number} x The hub, which is at the mean position of the members.
  * @property {number} y
- * @property {number} top The y of the highest member.
+ * @property {number} top The y of the highest member's upper edge.
  */
 
 /** More lines than this would be a solid blot. */
@@ -27,20 +29,20 @@ const LINK_DASH = 4;
 const HUB_RADIUS = 6;
 const FONT_SIZE = 11;
 /** The name stands this far above the highest member, but no higher than keeps it on the canvas. */
-const NAME_GAP = 20;
+const NAME_GAP = 8;
 const MIN_NAME_BASELINE = 14;
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {View} view
- * @param {Look[]} looks
+ * @param {Style[]} styles
  * @param {Viewport} viewport
  * @param {string} color
  */
-export function drawHives(context, view, looks, viewport, color) {
-  for (const label of new Set(looks.map((look) => look.hive))) {
+export function drawHives(context, view, styles, viewport, color) {
+  for (const label of new Set(styles.filter(isVisible).map(({ look }) => look.hive))) {
     if (label === null) continue;
-    const hive = locateHive(label, view, looks, viewport);
+    const hive = locateHive(label, view, styles, viewport);
     context.fillStyle = color;
     context.strokeStyle = color;
     context.lineWidth = (hive.isInUnison ? UNISON_LINK_WIDTH : LINK_WIDTH) * viewport.pixelRatio;
@@ -53,13 +55,13 @@ export function drawHives(context, view, looks, viewport, color) {
 /**
  * @param {string} label
  * @param {View} view
- * @param {Look[]} looks
+ * @param {Style[]} styles
  * @param {Viewport} viewport
  * @returns {Hive}
  */
-function locateHive(label, view, looks, viewport) {
-  const hasLook = looks.map((look) => look.hive === label);
-  const isInUnison = looks[hasLook.indexOf(true)].unison;
+function locateHive(label, view, styles, viewport) {
+  const hasLook = styles.map((style) => style.look.hive === label && isVisible(style));
+  const isInUnison = styles[hasLook.indexOf(true)].look.unison;
   let sumX = 0;
   let sumY = 0;
   let memberCount = 0;
@@ -69,7 +71,8 @@ function locateHive(label, view, looks, viewport) {
     const y = screenY(view, index, viewport);
     sumX += screenX(view, index, viewport);
     sumY += y;
-    top = Math.min(top, y);
+    const { silhouette, deviceRadius } = styles[view.look[index]];
+    top = Math.min(top, y - silhouette.reach * deviceRadius);
     memberCount++;
   }
   return { label, isInUnison, hasLook, x: sumX / memberCount, y: sumY / memberCount, top };

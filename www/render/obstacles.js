@@ -1,8 +1,9 @@
 // Draws obstacles. The context is in world units, with y up.
+import { sceneryColorOf } from "./colors.js";
 
 /** @import { Obstacle } from "../api/types.js" */
 
-/** @typedef {{ path: Path2D, isSolid: boolean }} ObstacleShape */
+/** @typedef {{ path: Path2D, isSolid: boolean, color: string | undefined }} ObstacleShape */
 
 // Widths and dashes are in CSS pixels. The outline keeps a wall of no thickness in sight.
 const OUTLINE_WIDTH = 1.5;
@@ -39,25 +40,27 @@ function pathOf(obstacle) {
 /**
  * What is needed to draw an obstacle. It can be kept until the world is next edited.
  * @param {Obstacle} obstacle
+ * @param {boolean} isDark Whether the theme is dark.
  * @returns {ObstacleShape}
  */
-export function shapeOf(obstacle) {
-  return { path: pathOf(obstacle), isSolid: obstacle.solid !== false };
+export function shapeOf(obstacle, isDark) {
+  const color = obstacle.skin ? sceneryColorOf(obstacle.skin, isDark) : undefined;
+  return { path: pathOf(obstacle), isSolid: obstacle.solid !== false, color };
 }
 
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {ObstacleShape[]} shapes
- * @param {string} color
+ * @param {string} themeColor That of obstacles which have no skin.
  * @param {number} scale The CSS pixels in a world unit.
  */
-export function drawObstacles(context, shapes, color, scale) {
+export function drawObstacles(context, shapes, themeColor, scale) {
   const sensedDash = SENSED_DASH.map((length) => length / scale);
-  context.fillStyle = color;
-  context.strokeStyle = color;
   context.lineJoin = "round";
   context.lineWidth = OUTLINE_WIDTH / scale;
-  for (const { path, isSolid } of shapes) {
+  for (const { path, isSolid, color = themeColor } of shapes) {
+    context.fillStyle = color;
+    context.strokeStyle = color;
     context.setLineDash(isSolid ? [] : sensedDash);
     context.globalAlpha = 1;
     context.stroke(path);

@@ -1,16 +1,20 @@
 // Draws one world on one canvas, layer by layer. A frame creates no object for an agent.
-import { drawAgents, drawSelection } from "./agents.js";
+import { drawAgents, mayBePainted } from "./agents.js";
 import { CrowdRenderer } from "./crowd.js";
 import { trackAgents } from "./framing.js";
 import { drawGround } from "./ground.js";
+import { Highlight } from "./highlight/highlight.js";
 import { drawHives } from "./hives.js";
 import { drawObstacles, shapeOf } from "./obstacles.js";
+import { PatchLayers } from "./patches.js";
 import { canReadPixels } from "./readback.js";
-import { styleOf } from "./style.js";
+import { isVisible, styleOf } from "./style.js";
+import { Trails } from "./trails.js";
 import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
+/** @import { AgentFrame } from "./agents.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Bounds } from "./ground.js" */
 /** @import { ObstacleShape } from "./obstacles.js" */
@@ -33,14 +37,22 @@ const MAX_STAMPED_RADIUS = 20;
 const MAX_ATLASES = 64;
 /** No agent is drawn with a smaller radius, in device pixels, so that none vanishes in a wide view. */
 const MIN_SCREEN_RADIUS = 1;
+/** Trails that a page asks for last this many simulated seconds, unless the scene has its own. */
+const DEFAULT_TRAIL_SECONDS = 1.5;
 
 export class Renderer {
   #context;
   #world;
   /** @type {CrowdRenderer | undefined} */
   #crowd;
+  /**
+   * It is absent while there are no trails.
+   * @type {Trails | undefined}
+   */
+  #trails;
+  #highlight;
 
-  /** The revision of the world, and the theme, that the three members below were made for. */
+  /** The revision of the world, and the theme, that the members below were made for. */
   #cacheKey = "";
   /** @type {Style[]} */
   #styles = [];
@@ -48,6 +60,8 @@ export class Renderer {
   #obstacles = [];
   /** @type {Bounds} */
   #bounds = { type: "open", min: [], max: [] };
+  #patches = new PatchLayers();
+  #sceneTrailSeconds = 0;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -56,31 +70,39 @@ export class Renderer {
   constructor(canvas, world) {
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.#world = world;
+    this.#highlight = new Highlight(world);
   }
 
   get world() {
     return this.#world;
   }
 
-  /** Releases the wasm memory that crowds are drawn in. */
+  /** Releases the wasm memory that crowds are drawn in, and stops following the world. */
   free() {
     this.#crowd?.free();
     this.#crowd = undefined;
+    this.#setTrails(0);
   }
 
   /**
    * Draws a frame. It first moves the camera, if that follows agents.
    * @param {Camera} camera
    * @param {{ theme: Theme, lag: number, selectedId: number | null, seconds: number, overlays?: OverlayRequests }} options
-   *   `seconds` is the real time since the last frame.
+   *   `seconds` is the real time since the last frame. A `lag` of 0 means that the world stands still.
    * @returns {Viewport}
    */
-  draw(camera, { theme, lag, selectedId, seconds }) {
+  draw(camera, { theme, lag, selectedId, seconds, overlays = {} }) {
     const context = this.#context;
+    const world = this.#world;
+    const isPaused = lag === 0;
     this.#refreshCache(theme.isDark);
-    const { time } = this.#world;
-    let view = this.#world.view();
+    const hasTrails = overlays.hasTrails ?? this.#sceneTrailSeconds > 0;
+    this.#setTrails(hasTrails ? this.#sceneTrailSeconds || DEFAULT_TRAIL_SECONDS : 0);
+    for (const layer of this.#patches.layers) layer.update(world);
+    this.#highlight.update(selectedId, overlays.isInspecting ?? false, isPaused);
 
+    const { time } = world;
+    let view = world.view();
     trackAgents(camera, view, lag, seconds);
     const viewport = viewportOf(camera, context.canvas, lag);
     const isCrowded = hasCrowdInView(view, camera) && canReadPixels();
@@ -88,28 +110,69 @@ export class Renderer {
 
     context.resetTransform();
     if (isCrowded) {
-      this.#crowd ??= new CrowdRenderer(this.#world);
+      this.#crowd ??= new CrowdRenderer(world);
       this.#crowd.draw(context, this.#styles, viewport);
-      // Stamping may have moved wasm memory, and with it the columns.
-      view = this.#world.view();
-      // It has also replaced every pixel, so the scenery comes second and is put behind the sprites.
-      context.globalCompositeOperation = "destination-over";
     } else {
       context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     }
+    // The stamper works out the levels of its own agents.
+    const needsLevels = this.#styles.some((style) => style.palette && (hasTrails || mayBePainted(style)));
+    const levels = needsLevels ? world._colorLevels() : undefined;
+    // Either of those may have moved wasm memory, and with it the columns.
+    if (isCrowded || needsLevels) view = world.view();
 
-    setWorldTransform(context, viewport);
-    drawGround(context, camera, this.#bounds, theme.text);
-    drawObstacles(context, this.#obstacles, theme.obstacle, camera.scale);
-    context.resetTransform();
-    const looks = this.#styles.map((style) => style.look);
-    drawHives(context, view, looks, viewport, theme.accent);
-    context.globalCompositeOperation = "source-over";
-
-    const frame = { view, styles: this.#styles, viewport, time, isCrowded };
+    const frame = { view, styles: this.#styles, viewport, time, levels };
+    this.#drawScenery(frame, camera, theme, isCrowded);
     drawAgents(context, frame);
-    if (selectedId !== null) drawSelection(context, frame, selectedId, theme.text);
+    const glideSeconds = isPaused ? Number.POSITIVE_INFINITY : seconds;
+    this.#highlight.draw(context, frame, { bounds: this.#bounds, theme, seconds: glideSeconds });
     return viewport;
+  }
+
+  /**
+   * Draws all that lies under the agents.
+   * @param {AgentFrame} frame
+   * @param {Camera} camera
+   * @param {Theme} theme
+   * @param {boolean} isCrowded Whether sprites are on the canvas already.
+   */
+  #drawScenery(frame, camera, theme, isCrowded) {
+    const context = this.#context;
+    const bounds = this.#bounds;
+    const { view, styles, viewport } = frame;
+    const obstacles = isCrowded ? [...this.#obstacles].reverse() : this.#obstacles;
+    const layers = [
+      ...this.#patches.layers.map((layer) => () => layer.draw(context, bounds, viewport.scale)),
+      () => drawGround(context, camera, bounds, theme.text),
+      () => this.#trails?.draw(context, frame, bounds),
+      () => drawObstacles(context, obstacles, theme.obstacle, camera.scale),
+      () => {
+        context.resetTransform();
+        drawHives(context, view, styles, viewport, theme.accent);
+      },
+    ];
+    // Stamping replaces every pixel, so it comes first. Each layer then goes behind the last, from the top down.
+    if (isCrowded) {
+      context.globalCompositeOperation = "destination-over";
+      layers.reverse();
+    }
+    for (const drawLayer of layers) {
+      setWorldTransform(context, viewport);
+      drawLayer();
+    }
+    context.resetTransform();
+    context.globalCompositeOperation = "source-over";
+  }
+
+  /** @param {number} seconds With 0, there are none. */
+  #setTrails(seconds) {
+    if (seconds > 0) {
+      this.#trails ??= new Trails(this.#world, seconds);
+      this.#trails.seconds = seconds;
+    } else {
+      this.#trails?.free();
+      this.#trails = undefined;
+    }
   }
 
   /**
@@ -122,8 +185,11 @@ export class Renderer {
     if (cacheKey === this.#cacheKey) return;
     this.#cacheKey = cacheKey;
     this.#styles = world.looks().map((look) => styleOf(look, isDark));
-    this.#obstacles = world.obstacles().map(shapeOf);
+    this.#obstacles = world.obstacles().map((obstacle) => shapeOf(obstacle, isDark));
     this.#bounds = world.get("/bounds");
+    this.#patches.configure(world, this.#bounds, isDark);
+    this.#sceneTrailSeconds = world.get("/trails");
+    this.#highlight.setting = world.get("/highlight");
   }
 
   /**
@@ -134,7 +200,8 @@ export class Renderer {
   #sizeStyles(viewport, isCrowded) {
     for (const [index, style] of this.#styles.entries()) {
       style.deviceRadius = Math.max(style.look.radius * viewport.scale, MIN_SCREEN_RADIUS);
-      style.isStamped = isCrowded && style.deviceRadius <= MAX_STAMPED_RADIUS && index < MAX_ATLASES;
+      const fitsAtlas = style.deviceRadius <= MAX_STAMPED_RADIUS && index < MAX_ATLASES;
+      style.isStamped = isCrowded && fitsAtlas && isVisible(style);
     }
   }
 }

@@ -1,20 +1,24 @@
 // The Inspect panel: why the selected agent moves as it does.
 import { html, nothing } from "lit";
-import { sensesOf } from "../model/senses.js";
-import { drawMind } from "../overlays/mind.js";
+import { sensesOf } from "../../element/senses.js";
 import { agentDetails } from "../widgets/agent-details.js";
 import { checkbox } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { Inspection, World } from "../../api/index.js" */
-/** @import { DrawDetail } from "../../element/index.js" */
 
 export default class InspectPanel extends Panel {
   isLive = true;
 
   open() {
     this.listen("select", (event) => this.#onSelect(event));
+    this.figure._overlays.isInspecting = true;
     super.open();
+  }
+
+  close() {
+    this.figure._overlays.isInspecting = false;
+    super.close();
   }
 
   /** @param {Event} event */
@@ -45,17 +49,6 @@ export default class InspectPanel extends Panel {
     const ids = world?.agents().id;
     const currentId = this.figure.selected ?? 0;
     this.figure.selected = ids?.find((id) => id > currentId) ?? ids?.[0] ?? null;
-  }
-
-  /**
-   * @param {World} world
-   * @param {DrawDetail} frame
-   */
-  onFrame(world, frame) {
-    const agent = this.#inspectSelected(world);
-    if (!agent) return;
-    const senses = sensesOf(world, agent);
-    drawMind(frame, agent, senses, world.view(), getComputedStyle(this.host).color);
   }
 
   /** @param {World | null} world */

@@ -1,11 +1,11 @@
 // Describes one agent and its mind in tables and lists. Every number comes from `inspect`.
 import { html, nothing } from "lit";
+import { looksAtNeighbors } from "../../element/senses.js";
 import { senseColor, seriesColor } from "../../element/series-colors.js";
-import { looksAtNeighbors } from "../model/senses.js";
 import { labelOf } from "./inputs.js";
 
 /** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
-/** @import { Sense } from "../model/senses.js" */
+/** @import { Sense } from "../../element/senses.js" */
 
 /** A tree with more nodes than this shows only those that have begun. */
 const MAX_NODES = 200;

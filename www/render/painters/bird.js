@@ -76,11 +76,11 @@ function birdPath(halfOutline, spread) {
 }
 
 /**
- * @param {string} silhouette One that is not known gives a swallow.
+ * @param {string} silhouette
  * @returns {Painter}
  */
 export function createBirdPainter(silhouette) {
-  const halfOutline = HALF_OUTLINES[silhouette] ?? HALF_OUTLINES.swallow;
+  const halfOutline = HALF_OUTLINES[silhouette];
   const paths = Array.from({ length: WING_FRAMES }, (_, frame) => {
     const spread = SPREAD.mean + SPREAD.amplitude * Math.cos((TAU * frame) / WING_FRAMES);
     return birdPath(halfOutline, spread);

@@ -1,5 +1,5 @@
-// Paints a walker as a deer.
-import { AT_REST, drawRing, FLEEING, HURT, HURT_COLOR, IMPACT_COLOR, STRUCK, TAU, WALKING } from "./painter.js";
+// Paints a deer.
+import { AT_REST, drawPoseRing, outlineWidthOf, TAU, WALKING } from "./painter.js";
 
 /** @import { Painter } from "./painter.js" */
 
@@ -25,16 +25,11 @@ const LEGS = [
 /** A leg starts under the body, and its hoof shows just outside it. */
 const LEG = { hipY: 0.35, hoofY: 0.7, swing: 0.42, width: 0.17 };
 
-/** The outline is this many pixels wide, unless that would be more than the given share of a small deer. */
-const OUTLINE_WIDTH = { pixels: 1.6, maxRadii: 0.14 };
 const ANTLER_WIDTH = 0.1;
 const ANTLER_COLOR = "#b79a72";
 const TAIL_COLOR = "#f6f1e7";
-/** This is a faint form of the colour of being hurt. */
-const FLEEING_COLOR = "#ff4d4d55";
-/** A ring clears the head and the antlers. That of a deer which has just struck reaches further. */
+/** A ring clears the head and the antlers. */
 const RING_RADIUS = 1.9;
-const STRIKE_RING_RADIUS = 2.2;
 
 /**
  * @param {CanvasRenderingContext2D} context
@@ -60,7 +55,7 @@ export function createDeerPainter() {
 
   return (context, colors, phase, pose, screenRadius) => {
     const isMoving = phase !== AT_REST;
-    const outlineWidth = Math.min(OUTLINE_WIDTH.maxRadii, OUTLINE_WIDTH.pixels / screenRadius);
+    const outlineWidth = outlineWidthOf(screenRadius);
     context.lineCap = "round";
     context.strokeStyle = colors.outline;
     if (isMoving) drawLegs(context, phase);
@@ -72,9 +67,7 @@ export function createDeerPainter() {
     context.stroke(body);
     context.fill(body);
 
-    if (pose & HURT) drawRing(context, HURT_COLOR, RING_RADIUS, screenRadius);
-    else if (pose & STRUCK) drawRing(context, IMPACT_COLOR, STRIKE_RING_RADIUS, screenRadius);
-    else if (pose & FLEEING) drawRing(context, FLEEING_COLOR, RING_RADIUS, screenRadius);
+    drawPoseRing(context, pose, RING_RADIUS, screenRadius);
 
     context.translate(NECK_X, 0);
     if (!isMoving && !(pose & WALKING)) context.rotate(GRAZING_ANGLE);

@@ -1,8 +1,7 @@
-// What the inspector shows of an agent's senses, and of the neighbours that its steering rules look at.
-import { settingAt } from "../../element/settings.js";
-import { pointerTo } from "../pointers.js";
+// What a highlight and the inspector show of an agent's senses, and of the neighbours that its steering rules look at.
 
-/** @import { Inspection, SteeringMind, World } from "../../api/index.js" */
+/** @import { Inspection, SteeringMind } from "../../api/types.js" */
+/** @import { World } from "../../api/world.js" */
 
 /**
  * @typedef {object} Sense
@@ -29,7 +28,7 @@ export function looksAtNeighbors({ rules }) {
 export function sensesOf(world, agent) {
   const senses = Object.entries(agent.senses);
   if (senses.length === 0) return [];
-  const settings = settingAt(world, `${pointerTo("prefabs", agent.prefab)}/senses`);
+  const settings = world.get("/prefabs")[agent.prefab]?.senses;
   return senses.map(([name, members]) => {
     const { radius, fieldOfView, layer } = settings?.[name] ?? {};
     // The brackets keep the name of a param from being taken for that of a measure.

@@ -1,0 +1,186 @@
+// Places and draws the labels of a highlight. The context is in CSS pixels, with its origin at the agent.
+//
+// An arrow may swing about from tick to tick, and text that did so could not be read. So a label glides
+// after its arrow, makes way for the others, and lingers for a moment when its arrow has gone.
+import { textColorOf } from "../colors.js";
+
+/** @import { Theme } from "../renderer.js" */
+/** @import { LabelRequest, Pen } from "./pen.js" */
+
+/** @typedef {{ x: number, y: number, halfWidth: number, halfHeight: number }} Box `x` and `y` are its middle. */
+/** @typedef {Box & { request: LabelRequest, text: string, idleSeconds: number }} Label */
+/** @typedef {Pen["edges"]} Edges */
+
+const FONTS = { bold: "600 12px system-ui, sans-serif", quiet: "italic 11px system-ui, sans-serif" };
+const LINE_HEIGHT = 15;
+/** This is kept clear to the left and the right of a text. */
+const PADDING = 4;
+/** A label stands this far from the point that it names. */
+const GAP = 3;
+const HALO_WIDTH = 4;
+const QUIET_OPACITY = 0.8;
+
+/** More labels than this, or longer ones, would hide the picture. */
+const MAX_LABELS = 12;
+const MAX_CHARACTERS = 28;
+
+/** In this many seconds a label goes 63% of its way. */
+const GLIDE_SECONDS = 0.3;
+/** A label whose arrow has gone stays for a while, and then fades out. */
+const LINGER = { holdSeconds: 0.4, fadeSeconds: 0.4 };
+/** Each round parts every pair of labels once. A pile of a dozen needs about this many. */
+const PARTING_ROUNDS = 40;
+/** Boxes that overlap by no more than this only touch. */
+const TOUCHING = 0.5;
+
+/** A label that has been pushed further than this from its point is tied to it by a thread. */
+const THREAD = { minLength: 12, width: 0.75, opacity: 0.5 };
+
+export class Labels {
+  /**
+   * The labels on show, by their key.
+   * @type {Map<string, Label>}
+   */
+  #labels = new Map();
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Pen} pen It has drawn what is to be labelled.
+   * @param {Theme} theme
+   * @param {number} seconds The real time since the last frame. With infinity, all labels go straight to their places.
+   */
+  draw(context, { labels: requests, edges, clearance }, theme, seconds) {
+    for (const label of this.#labels.values()) label.idleSeconds += seconds;
+    // The labels of an agent that is out of view would name nothing that can be seen.
+    const shown = contains(edges, 0, 0)
+      ? requests.filter(({ x, y, isQuiet }) => !isQuiet || contains(edges, x, y))
+      : [];
+    // Arrows come last, and matter most.
+    for (const request of shown.slice(-MAX_LABELS)) this.#follow(context, request, seconds);
+    for (const [key, { idleSeconds }] of this.#labels) {
+      if (idleSeconds >= LINGER.holdSeconds + LINGER.fadeSeconds) this.#labels.delete(key);
+    }
+
+    const labels = [...this.#labels.values()];
+    arrange(labels, { x: 0, y: 0, halfWidth: clearance, halfHeight: clearance }, edges);
+    context.setLineDash([]);
+    context.textAlign = "center";
+    context.textBaseline = "middle";
+    for (const label of labels) drawThread(context, label, theme);
+    for (const label of labels) drawText(context, label, theme);
+  }
+
+  /**
+   * Moves a label toward the place that is asked for, or puts a new one there.
+   * @param {CanvasRenderingContext2D} context
+   * @param {LabelRequest} request
+   * @param {number} seconds
+   */
+  #follow(context, request, seconds) {
+    const text = shorten(request.name.text);
+    context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
+    const halfWidth = context.measureText(text).width / 2 + PADDING;
+    const halfHeight = LINE_HEIGHT / 2;
+    // The box lies beyond the point, as seen from the agent.
+    const angle = Math.atan2(request.y, request.x);
+    const wantedX = request.x + Math.cos(angle) * (halfWidth + GAP);
+    const wantedY = request.y + Math.sin(angle) * (halfHeight + GAP);
+
+    const old = this.#labels.get(request.name.key) ?? { x: wantedX, y: wantedY };
+    const remainder = Math.exp(-seconds / GLIDE_SECONDS);
+    const x = wantedX + (old.x - wantedX) * remainder;
+    const y = wantedY + (old.y - wantedY) * remainder;
+    this.#labels.set(request.name.key, { request, text, x, y, halfWidth, halfHeight, idleSeconds: 0 });
+  }
+}
+
+/** @param {string} text */
+function shorten(text) {
+  const characters = [...text];
+  return characters.length > MAX_CHARACTERS ? `${characters.slice(0, MAX_CHARACTERS - 1).join("")}…` : text;
+}
+
+/**
+ * @param {Edges} edges
+ * @param {number} x
+ * @param {number} y
+ */
+function contains({ left, right, top, bottom }, x, y) {
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
+/**
+ * Moves boxes off the agent and off each other, and keeps them on the canvas.
+ * @param {Box[]} boxes
+ * @param {Box} agent
+ * @param {Edges} edges
+ */
+function arrange(boxes, agent, edges) {
+  for (let round = 0; round < PARTING_ROUNDS; round++) {
+    // In a corner there may be no room to do it all. Then it is better to cover the agent than another label.
+    const isTight = round >= PARTING_ROUNDS / 2;
+    for (const [index, box] of boxes.entries()) {
+      if (!isTight) part(box, agent, 1, false);
+      for (let other = 0; other < index; other++) part(box, boxes[other], 0.5, isTight);
+    }
+    for (const box of boxes) {
+      box.x = Math.max(edges.left + box.halfWidth, Math.min(box.x, edges.right - box.halfWidth));
+      box.y = Math.max(edges.top + box.halfHeight, Math.min(box.y, edges.bottom - box.halfHeight));
+    }
+  }
+}
+
+/**
+ * Pushes two boxes apart the shortest way, if they overlap.
+ * @param {Box} box
+ * @param {Box} other
+ * @param {number} share How much of the way the first box goes.
+ * @param {boolean} isVertical Whether they must part upward and downward.
+ */
+function part(box, other, share, isVertical) {
+  const overlapX = box.halfWidth + other.halfWidth - Math.abs(box.x - other.x);
+  const overlapY = box.halfHeight + other.halfHeight - Math.abs(box.y - other.y);
+  if (overlapX <= TOUCHING || overlapY <= TOUCHING) return;
+  const axis = overlapX < overlapY && !isVertical ? "x" : "y";
+  const push = (axis === "x" ? overlapX : overlapY) * (box[axis] < other[axis] ? -1 : 1);
+  box[axis] += push * share;
+  other[axis] -= push * (1 - share);
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Label} label
+ * @param {Theme} theme
+ */
+function drawThread(context, { request, x, y, halfWidth, halfHeight, idleSeconds }, theme) {
+  const nearestX = Math.max(x - halfWidth, Math.min(request.x, x + halfWidth));
+  const nearestY = Math.max(y - halfHeight, Math.min(request.y, y + halfHeight));
+  if (idleSeconds > 0 || Math.hypot(request.x - nearestX, request.y - nearestY) < THREAD.minLength) return;
+  context.globalAlpha = THREAD.opacity;
+  context.strokeStyle = request.color ?? theme.text;
+  context.lineWidth = THREAD.width;
+  context.beginPath();
+  context.moveTo(request.x, request.y);
+  context.lineTo(nearestX, nearestY);
+  context.stroke();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {Label} label
+ * @param {Theme} theme
+ */
+function drawText(context, { request, text, x, y, idleSeconds }, theme) {
+  const presence = 1 - Math.max(0, idleSeconds - LINGER.holdSeconds) / LINGER.fadeSeconds;
+  context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
+  // The halo is rubbed out and not painted, so it is right on whatever background the page has.
+  context.globalAlpha = presence;
+  context.globalCompositeOperation = "destination-out";
+  context.strokeStyle = "black";
+  context.lineWidth = HALO_WIDTH;
+  context.strokeText(text, x, y);
+  context.globalCompositeOperation = "source-over";
+  context.globalAlpha = request.isQuiet ? presence * QUIET_OPACITY : presence;
+  context.fillStyle = request.color ? textColorOf(request.color, theme.isDark) : theme.text;
+  context.fillText(text, x, y);
+}
