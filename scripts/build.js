@@ -33,7 +33,13 @@ say("bundling (a few seconds)");
 const { buildPackage } = await import("./build-package.js");
 const { buildSite } = await import("./build-site.js");
 await buildPackage();
-if (includesSite) await buildSite();
+if (includesSite) {
+  await buildSite();
+  say("taking the gallery's pictures (a few seconds)");
+  // This imports the wasm module, which has only just been built.
+  const { writeGalleryPictures } = await import("./pictures.js");
+  await writeGalleryPictures(join(root, "site/gallery"));
+}
 
 for (const path of ["dist/flockwork.js", "dist/flockwork-sandbox.js", "dist", ...(includesSite ? ["site"] : [])]) {
   const size = gzippedKb(join(root, path)).toFixed(1);

@@ -1,0 +1,60 @@
+// The built-in scenes in groups, and the moment at which the build takes the picture of each.
+
+/**
+ * @typedef {object} GalleryEntry
+ * @property {string} name
+ * @property {number} seconds How long a reader would have watched the scene by then.
+ * @property {number} [zoom] A picture is small, so some scenes are seen from closer than they open.
+ * @property {string[]} [commands] Console lines that run first, for a scene that opens empty.
+ */
+
+/** @type {{ title: string, scenes: GalleryEntry[] }[]} */
+export const GALLERY = [
+  {
+    title: "The three demos",
+    scenes: [
+      { name: "three-flocks", seconds: 20 },
+      { name: "flock-steps", seconds: 3 },
+      { name: "meadow", seconds: 10, commands: ["spawnPrefab yellowDeer 6", "spawnPrefab greenDeer 6"] },
+      { name: "deer", seconds: 10 },
+      { name: "swarm", seconds: 10 },
+      { name: "menagerie", seconds: 10 },
+    ],
+  },
+  {
+    title: "Flocking",
+    scenes: [
+      { name: "murmuration", seconds: 10 },
+      { name: "predator", seconds: 10 },
+      { name: "couzin", seconds: 30 },
+      { name: "vicsek", seconds: 5 },
+      { name: "leaders", seconds: 10 },
+      { name: "swarmalators", seconds: 20 },
+    ],
+  },
+  {
+    title: "Crowds",
+    scenes: [
+      { name: "door", seconds: 10 },
+      { name: "lanes", seconds: 40 },
+    ],
+  },
+  {
+    title: "Living things",
+    scenes: [
+      { name: "epidemic", seconds: 12 },
+      { name: "ecosystem", seconds: 20 },
+      { name: "ants", seconds: 30 },
+      { name: "fireflies", seconds: 10 },
+    ],
+  },
+];
+
+/**
+ * The name of a picture's file in the site's `gallery` folder.
+ * @param {string} scene
+ * @param {"light" | "dark"} theme
+ */
+export function pictureName(scene, theme) {
+  return `${scene}-${theme}.webp`;
+}
