@@ -144,8 +144,8 @@ export class Renderer {
     const layers = [
       ...this.#patches.layers.map((layer) => () => layer.draw(context, bounds, viewport.scale)),
       () => drawGround(context, camera, bounds, theme.text),
-      () => this.#trails?.draw(context, frame, bounds),
       () => drawObstacles(context, obstacles, theme.obstacle, camera.scale),
+      () => this.#trails?.draw(context, frame, bounds),
       () => {
         context.resetTransform();
         drawHives(context, view, styles, viewport, theme.accent);

@@ -5,7 +5,7 @@
 import { textColorOf } from "../colors.js";
 
 /** @import { Theme } from "../renderer.js" */
-/** @import { LabelRequest, Pen } from "./pen.js" */
+/** @import { LabelRequest, Pen, Shaft } from "./pen.js" */
 
 /** @typedef {{ x: number, y: number, halfWidth: number, halfHeight: number }} Box `x` and `y` are its middle. */
 /** @typedef {Box & { request: LabelRequest, text: string, idleSeconds: number }} Label */
@@ -17,8 +17,8 @@ const LINE_HEIGHT = 15;
 const PADDING = 4;
 /** A label stands this far from the point that it names. */
 const GAP = 3;
-const HALO_WIDTH = 4;
-const QUIET_OPACITY = 0.8;
+/** What lies behind a label is faded, and what lies right next to its letters is rubbed out. */
+const HALO = { plateOpacity: 0.7, width: 3.5 };
 
 /** More labels than this, or longer ones, would hide the picture. */
 const MAX_LABELS = 12;
@@ -49,14 +49,15 @@ export class Labels {
    * @param {Theme} theme
    * @param {number} seconds The real time since the last frame. With infinity, all labels go straight to their places.
    */
-  draw(context, { labels: requests, edges, clearance }, theme, seconds) {
+  draw(context, { labels: requests, shafts, edges, clearance }, theme, seconds) {
     for (const label of this.#labels.values()) label.idleSeconds += seconds;
     // The labels of an agent that is out of view would name nothing that can be seen.
     const shown = contains(edges, 0, 0)
       ? requests.filter(({ x, y, isQuiet }) => !isQuiet || contains(edges, x, y))
       : [];
-    // Arrows come last, and matter most.
-    for (const request of shown.slice(-MAX_LABELS)) this.#follow(context, request, seconds);
+    // If there are too many, the labels of arrows matter most, and the strongest arrows come first.
+    shown.sort((a, b) => Number(a.isQuiet) - Number(b.isQuiet));
+    for (const request of shown.slice(0, MAX_LABELS)) this.#follow(context, request, shafts, seconds);
     for (const [key, { idleSeconds }] of this.#labels) {
       if (idleSeconds >= LINGER.holdSeconds + LINGER.fadeSeconds) this.#labels.delete(key);
     }
@@ -74,22 +75,29 @@ export class Labels {
    * Moves a label toward the place that is asked for, or puts a new one there.
    * @param {CanvasRenderingContext2D} context
    * @param {LabelRequest} request
+   * @param {Shaft[]} shafts
    * @param {number} seconds
    */
-  #follow(context, request, seconds) {
+  #follow(context, request, shafts, seconds) {
     const text = shorten(request.name.text);
     context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
     const halfWidth = context.measureText(text).width / 2 + PADDING;
     const halfHeight = LINE_HEIGHT / 2;
     // The box lies beyond the point, as seen from the agent.
     const angle = Math.atan2(request.y, request.x);
-    const wantedX = request.x + Math.cos(angle) * (halfWidth + GAP);
-    const wantedY = request.y + Math.sin(angle) * (halfHeight + GAP);
+    const wanted = {
+      x: request.x + Math.cos(angle) * (halfWidth + GAP),
+      y: request.y + Math.sin(angle) * (halfHeight + GAP),
+      halfWidth,
+      halfHeight,
+    };
+    // In a picture that stands still, a label's place must not depend on where it was.
+    const old = (Number.isFinite(seconds) && this.#labels.get(request.name.key)) || wanted;
+    for (const shaft of shafts) stepAside(wanted, shaft, old);
 
-    const old = this.#labels.get(request.name.key) ?? { x: wantedX, y: wantedY };
     const remainder = Math.exp(-seconds / GLIDE_SECONDS);
-    const x = wantedX + (old.x - wantedX) * remainder;
-    const y = wantedY + (old.y - wantedY) * remainder;
+    const x = wanted.x + (old.x - wanted.x) * remainder;
+    const y = wanted.y + (old.y - wanted.y) * remainder;
     this.#labels.set(request.name.key, { request, text, x, y, halfWidth, halfHeight, idleSeconds: 0 });
   }
 }
@@ -107,6 +115,25 @@ function shorten(text) {
  */
 function contains({ left, right, top, bottom }, x, y) {
   return x >= left && x <= right && y >= top && y <= bottom;
+}
+
+/**
+ * Moves a box sideways off an arrow, if it lies across it.
+ * @param {Box} box
+ * @param {Shaft} shaft
+ * @param {Box} present The box keeps to the side that this is on, so that a label does not hop to and fro.
+ */
+function stepAside(box, { angle, length }, present) {
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  const along = box.x * cos + box.y * sin;
+  const across = box.y * cos - box.x * sin;
+  const reachAcross = box.halfWidth * Math.abs(sin) + box.halfHeight * Math.abs(cos) + GAP;
+  if (along < 0 || along > length || Math.abs(across) >= reachAcross) return;
+  const side = present.y * cos - present.x * sin < 0 ? -1 : 1;
+  const push = side * reachAcross - across;
+  box.x -= push * sin;
+  box.y += push * cos;
 }
 
 /**
@@ -170,17 +197,21 @@ function drawThread(context, { request, x, y, halfWidth, halfHeight, idleSeconds
  * @param {Label} label
  * @param {Theme} theme
  */
-function drawText(context, { request, text, x, y, idleSeconds }, theme) {
+function drawText(context, { request, text, x, y, halfWidth, halfHeight, idleSeconds }, theme) {
   const presence = 1 - Math.max(0, idleSeconds - LINGER.holdSeconds) / LINGER.fadeSeconds;
   context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
   // The halo is rubbed out and not painted, so it is right on whatever background the page has.
-  context.globalAlpha = presence;
   context.globalCompositeOperation = "destination-out";
+  context.globalAlpha = presence * HALO.plateOpacity;
+  context.fillStyle = "black";
+  context.beginPath();
+  context.roundRect(x - halfWidth, y - halfHeight, 2 * halfWidth, 2 * halfHeight, halfHeight);
+  context.fill();
+  context.globalAlpha = presence;
   context.strokeStyle = "black";
-  context.lineWidth = HALO_WIDTH;
+  context.lineWidth = HALO.width;
   context.strokeText(text, x, y);
   context.globalCompositeOperation = "source-over";
-  context.globalAlpha = request.isQuiet ? presence * QUIET_OPACITY : presence;
   context.fillStyle = request.color ? textColorOf(request.color, theme.isDark) : theme.text;
   context.fillText(text, x, y);
 }

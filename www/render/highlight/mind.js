@@ -16,7 +16,7 @@ const LINES = /** @satisfies {Record<string, LineStyle>} */ ({
   senseRange: { width: 1.25, opacity: 0.9 },
   sensedAgent: { width: 1, opacity: 0.4 },
   sensedThing: { width: 1.5, opacity: 0.9, color: SERIES_COLORS.amber, isDashed: true },
-  totalPull: { width: 3.5, opacity: 1 },
+  totalPull: { width: 4, opacity: 1 },
   rulePull: { width: 2.25, opacity: 1 },
   route: { width: 1.5, opacity: 0.9, color: SERIES_COLORS.blue, isDashed: true },
   acceleration: { width: 2.25, opacity: 1, color: SERIES_COLORS.blue },
@@ -110,6 +110,8 @@ function drawRanges(pen, agent, senses) {
   const steering = steeringOf(agent);
   if (steering && looksAtNeighbors(steering)) {
     pen.range(LINES.range, nameOf("neighbours"), steering.neighborRadius, steering.fieldOfView);
+  }
+  if (steering?.rules.some(({ type }) => type === "avoidance")) {
     pen.range(LINES.avoidanceRange, nameOf("too close"), steering.avoidanceRadius);
   }
   if (agent.mind?.type === "brain") pen.range(LINES.range, nameOf("senses"), agent.mind.sensorRadius);
@@ -137,13 +139,16 @@ function wordsOf(name) {
  */
 function drawPulls(pen, { rules }) {
   const totalPull = [0, 1].map((axis) => rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
-  const unitLength = pixelsPerPull(rules, totalPull);
-  // The sum of one rule would only hide it.
-  if (rules.length > 1) pen.arrow(LINES.totalPull, nameOf("sum"), totalPull, unitLength);
-  for (const [index, { label, type, weighted }] of rules.entries()) {
-    const name = { key: `rule ${index}`, text: label || wordsOf(type) };
-    pen.arrow({ ...LINES.rulePull, color: seriesColor(index) }, name, weighted, unitLength);
-  }
+  const arrows = rules.map(({ label, type, weighted }, index) => ({
+    style: { ...LINES.rulePull, color: seriesColor(index) },
+    name: { key: `rule ${index}`, text: label || wordsOf(type) },
+    vector: weighted,
+  }));
+  // The longest go underneath, so that arrows which point the same way can all be seen.
+  arrows.sort((a, b) => Math.hypot(...b.vector) - Math.hypot(...a.vector));
+  // The sum of one rule would only double it.
+  const sum = rules.length > 1 ? [{ style: LINES.totalPull, name: nameOf("sum"), vector: totalPull }] : [];
+  pen.arrows([...sum, ...arrows], pixelsPerPull(rules, totalPull));
 }
 
 /**
@@ -179,6 +184,6 @@ function drawBrain(pen, { accel, turn }, heading) {
   const { minLength, maxGrowth } = ACCELERATION_ARROW;
   const signedLength = Math.tanh(accel) * maxGrowth + Math.sign(accel) * minLength;
   const vector = [Math.cos(heading) * signedLength, Math.sin(heading) * signedLength];
-  pen.arrow(LINES.acceleration, nameOf("acceleration"), vector, 1);
+  pen.arrows([{ style: LINES.acceleration, name: nameOf("acceleration"), vector }], 1);
   pen.turn(LINES.turn, nameOf("turn"), turn * TURN_SECONDS);
 }

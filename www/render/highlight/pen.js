@@ -20,6 +20,9 @@ import { shortestOffset } from "../wrap.js";
 
 /** @typedef {{ key: string, text: string }} Name The key tells a label from the others, from frame to frame. */
 
+/** @typedef {{ style: LineStyle, name: Name, vector: Point }} Arrow */
+/** @typedef {{ angle: number, length: number }} Shaft The line from the agent to the tip of an arrow. */
+
 /**
  * A label that is wanted in this frame.
  * @typedef {object} LabelRequest
@@ -36,7 +39,7 @@ const GOAL_RADIUS = 5;
 const MIN_ARROW_LENGTH = 1.5;
 /** An arrow's head is this many times as long and as wide as its shaft is wide. */
 const ARROWHEAD = { length: 3.4, halfWidth: 1.7 };
-const ARROW_HALO_WIDTH = 2;
+const ARROW_HALO = { width: 2.5, opacity: 1, color: "black" };
 /** Arrows have their full length in a view whose shorter side is this long, and shrink with a smaller one. */
 const FULL_SIZE_VIEW = 420;
 /** The arc of a turn lies this far outside the selection's ring. */
@@ -47,6 +50,8 @@ const MIN_LABELLED_RING_GAP = 16;
 export class Pen {
   /** @type {LabelRequest[]} */
   labels = [];
+  /** @type {Shaft[]} */
+  shafts = [];
   #context;
   #frame;
   #indexById;
@@ -178,39 +183,30 @@ export class Pen {
   }
 
   /**
-   * Draws an arrow outward from the ring round the agent.
-   * @param {LineStyle} style
-   * @param {Name} name
-   * @param {Point} vector
+   * Draws arrows outward from the ring round the agent. Later ones lie on earlier ones.
+   * @param {Arrow[]} arrows
    * @param {number} unitLength The pixels that a vector of 1 is drawn with.
    */
-  arrow(style, name, [dx, dy], unitLength) {
+  arrows(arrows, unitLength) {
     const { left, right, top, bottom } = this.edges;
     const viewShare = Math.min(1, Math.min(right - left, bottom - top) / FULL_SIZE_VIEW);
-    const length = Math.hypot(dx, dy) * unitLength * viewShare;
-    if (!(length >= MIN_ARROW_LENGTH)) return;
+    const shapes = [];
+    for (const { style, name, vector } of arrows) {
+      const length = Math.hypot(vector[0], vector[1]) * unitLength * viewShare;
+      if (!(length >= MIN_ARROW_LENGTH)) continue;
+      const angle = -Math.atan2(vector[1], vector[0]);
+      const tip = this.clearance + length;
+      shapes.push({ style, path: arrowPath(this.clearance, tip, style.width, angle) });
+      this.shafts.push({ angle, length: tip });
+      this.#labelAtAngle(name, style, tip, angle, false);
+    }
 
-    const angle = -Math.atan2(dy, dx);
-    const tip = this.clearance + length;
-    // A short arrow is all head, and the head shrinks with it.
-    const headSize = Math.min(style.width, length / ARROWHEAD.length);
-    const neck = tip - ARROWHEAD.length * headSize;
-    const context = this.#beginPath(style);
-    context.save();
-    context.rotate(angle);
-    context.rect(this.clearance, -style.width / 2, neck - this.clearance, style.width);
-    context.moveTo(tip, 0);
-    context.lineTo(neck, ARROWHEAD.halfWidth * headSize);
-    context.lineTo(neck, -ARROWHEAD.halfWidth * headSize);
-    context.closePath();
-    // A thin gap is rubbed out round the arrow, which sets it off from a crowd of its own colour.
+    // A thin gap is rubbed out round the arrows, which sets them off from a crowd of their own colour.
+    const context = this.#beginPath(ARROW_HALO);
     context.globalCompositeOperation = "destination-out";
-    context.lineWidth = ARROW_HALO_WIDTH;
-    context.stroke();
+    for (const { path } of shapes) context.stroke(path);
     context.globalCompositeOperation = "source-over";
-    context.fill();
-    context.restore();
-    this.#labelAtAngle(name, style, tip, angle, false);
+    for (const { style, path } of shapes) this.#beginPath(style).fill(path);
   }
 
   /**
@@ -265,4 +261,32 @@ export class Pen {
     context.beginPath();
     return context;
   }
+}
+
+/**
+ * The outline of an arrow that points away from the origin.
+ * @param {number} start How far its tail is from the origin.
+ * @param {number} tip How far its tip is.
+ * @param {number} width That of its shaft.
+ * @param {number} angle
+ */
+function arrowPath(start, tip, width, angle) {
+  // A short arrow is all head, and the head shrinks with it.
+  const headSize = Math.min(width, (tip - start) / ARROWHEAD.length);
+  const neck = tip - ARROWHEAD.length * headSize;
+  const oneSide = [
+    [start, width / 2],
+    [neck, width / 2],
+    [neck, ARROWHEAD.halfWidth * headSize],
+  ];
+  const otherSide = oneSide.map(([along, across]) => [along, -across]).reverse();
+  const path = new Path2D();
+  for (const [index, [along, across]] of [...oneSide, [tip, 0], ...otherSide].entries()) {
+    const x = along * Math.cos(angle) - across * Math.sin(angle);
+    const y = along * Math.sin(angle) + across * Math.cos(angle);
+    if (index === 0) path.moveTo(x, y);
+    else path.lineTo(x, y);
+  }
+  path.closePath();
+  return path;
 }

@@ -12,13 +12,13 @@ import {
 /** @import { Painter } from "./painter.js" */
 
 // The parts are SVG paths. The shoulders curve forward a little, and the nose shows which way the head faces.
-const SHOULDERS = "M.4 0Q.42 .5 .26 .82Q.1 1.04-.14 .94Q-.54 .7-.54 0Q-.54-.7-.14-.94Q.1-1.04 .26-.82Q.42-.5 .4 0Z";
-const HEAD = ellipse(0.1, 0, 0.47, 0.43);
-const NOSE = "M.5 .14L.7 0L.5-.14Z";
+const SHOULDERS = "M.34 0Q.36 .5 .3 .74Q.2 1-.1 .96Q-.52 .86-.52 0Q-.52-.86-.1-.96Q.2-1 .3-.74Q.36-.5 .34 0Z";
+const HEAD = ellipse(0.14, 0, 0.45, 0.4);
+const NOSE = "M.52 .13L.7 0L.52-.13Z";
 
 /** Each arm swings against the foot on its own side. */
-const ARM = { shoulderY: 0.76, handY: 0.72, restX: 0.14, swing: 0.56, width: 0.36 };
-const FOOT = { y: 0.27, restX: 0.14, swing: 0.58, halfLength: 0.34, halfWidth: 0.19 };
+const ARM = { shoulderY: 0.77, handY: 0.7, restX: 0.36, swing: 0.5, width: 0.36 };
+const FOOT = { y: 0.27, restX: 0, swing: 0.7, halfLength: 0.34, halfWidth: 0.19 };
 const RING_RADIUS = 1.3;
 
 /** @returns {Painter} */

@@ -1,13 +1,5 @@
 // Paints a sheep: a cloud of wool that fills the disc that collides, and a dark face.
-import {
-  animatedPath,
-  drawPoseRing,
-  ellipse,
-  fillOutlined,
-  MAX_PLAIN_RADIUS,
-  onBothSides,
-  strokeLimbs,
-} from "./painter.js";
+import { animatedPath, drawPoseRing, ellipse, MAX_PLAIN_RADIUS, onBothSides, strokeLimbs } from "./painter.js";
 
 /** @import { Painter } from "./painter.js" */
 
@@ -15,13 +7,13 @@ import {
 const FLEECE = { x: -0.14, radiusX: 0.82, radiusY: 0.66, tufts: 10, tuftRadius: 0.27 };
 
 // These parts are SVG paths.
-const EARS = onBothSides(
-  (side) => `M.98 ${side * 0.2}Q1 ${side * 0.56} .76 ${side * 0.64}Q.68 ${side * 0.4} .76 ${side * 0.2}Z`,
-);
-const FACE = "M.6 0Q.6 .32 .92 .3Q1.36 .22 1.38 0Q1.36-.22 .92-.3Q.6-.32 .6 0Z";
-const TOPKNOT = ellipse(0.68, 0, 0.2, 0.23);
+const EARS = onBothSides((side) => ellipse(0.86, side * 0.42, 0.1, 0.21));
+const FACE = "M.6 0Q.6 .3 .96 .29Q1.42 .22 1.42 0Q1.42-.22 .96-.29Q.6-.3 .6 0Z";
+const TOPKNOT = ellipse(0.74, 0, 0.22, 0.24);
 const CURLS = "M.2 .36Q0 .38 .02 .18M-.3 .42Q-.52 .38-.44 .18M.16-.14Q-.04-.16 .02-.36M-.36-.1Q-.58-.14-.48-.36";
 const CURL_WIDTH = 0.04;
+/** On a light background white wool is seen only by its outline, so that stays wide on a small sheep. */
+const OUTLINE_PIXELS = 1.5;
 
 /** Diagonal legs swing together, and the hooves only just show. */
 const LEG = { foreX: 0.3, hindX: -0.56, y: 0.72, swing: 0.24, width: 0.2 };
@@ -56,7 +48,9 @@ export function createSheepPainter() {
   return (context, colors, phase, pose, screenRadius) => {
     const isDetailed = screenRadius > MAX_PLAIN_RADIUS;
     if (isDetailed) strokeLimbs(context, legsAt(phase), colors.outline, LEG.width);
-    fillOutlined(context, fleece, colors.wool, colors.outline, screenRadius);
+    strokeLimbs(context, fleece, colors.outline, OUTLINE_PIXELS / screenRadius);
+    context.fillStyle = colors.wool;
+    context.fill(fleece);
     context.fillStyle = colors.outline;
     context.fill(ears);
     context.fill(face);

@@ -12,13 +12,14 @@ import {
 /** @import { Painter } from "./painter.js" */
 
 // The parts are SVG paths.
-const BODY = "M.75 .2Q.5 .46 .2 .4Q-.2 .24-.45 .3Q-.9 .38-.9 0Q-.9-.38-.45-.3Q-.2-.24 .2-.4Q.5-.46 .75-.2Z";
-const HEAD = "M1.5 .05L1.16 .14Q1.06 .3 .9 .32L.54 .5L.66 .16Q.58 0 .66-.16L.54-.5L.9-.32Q1.06-.3 1.16-.14L1.5-.05Z";
-const SADDLE = "M.52 0Q.3 .26-.1 .13Q-.5 .14-.78 0Q-.5-.14-.1-.13Q.3-.26 .52 0Z";
-const NOSE_AND_EYES = ellipse(1.48, 0, 0.07) + onBothSides((side) => ellipse(1.04, side * 0.13, 0.06, 0.035));
+const BODY = "M.72 .26Q.46 .56 .1 .46Q-.22 .28-.46 .36Q-.9 .44-.9 0Q-.9-.44-.46-.36Q-.22-.28 .1-.46Q.46-.56 .72-.26Z";
+const HEAD = "M1.58 .07L1.22 .15Q1.16 .38 .9 .38L.52 .6L.6 .22Q.5 0 .6-.22L.52-.6L.9-.38Q1.16-.38 1.22-.15L1.58-.07Z";
+const SADDLE = "M.42 0Q.24 .3-.14 .15Q-.5 .18-.78 0Q-.5-.18-.14-.15Q.24-.3 .42 0Z";
+const NOSE_AND_EYES = ellipse(1.55, 0, 0.08) + onBothSides((side) => ellipse(1.08, side * 0.16, 0.06, 0.04));
+const INNER_EARS = onBothSides((side) => `M.82 ${side * 0.33}L.61 ${side * 0.48}L.68 ${side * 0.24}Z`);
 
 /** Diagonal legs swing together, as in a trot. */
-const LEG = { foreX: 0.36, hindX: -0.6, hipY: 0.22, pawY: 0.46, swing: 0.44, width: 0.17 };
+const LEG = { foreX: 0.16, hindX: -0.62, hipY: 0.24, pawY: 0.54, swing: 0.4, width: 0.18 };
 const TAIL_SWING = 0.16;
 const RING_RADIUS = 1.85;
 
@@ -41,7 +42,7 @@ function tailOf(swing) {
 /** @returns {Painter} */
 export function createWolfPainter() {
   const head = new Path2D(HEAD);
-  const markings = new Path2D(SADDLE + NOSE_AND_EYES);
+  const markings = new Path2D(SADDLE + NOSE_AND_EYES + INNER_EARS);
   const trunkAt = animatedPath((swing) => BODY + tailOf(swing));
   const legsAt = animatedPath((swing) => onBothSides((side) => legsOf(side, swing)));
 
