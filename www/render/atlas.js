@@ -42,8 +42,10 @@ function headingOf(column) {
 export function paintAtlas(context, style, radius) {
   const { silhouette, palette } = style;
   const paint = painterOf(style, radius);
+  const isFaint = radius < MAX_FAINT_RADIUS;
+  const ownColors = isFaint ? { ...style.colors, fill: style.colors.speck } : style.colors;
   // With a palette, the stamper takes only the sprite's shape, so any opaque colour will do.
-  const colors = palette ? colorsOf("white", true) : style.colors;
+  const colors = palette ? colorsOf("white", true) : ownColors;
   // One more pixel leaves room for the offsets.
   const side = Math.ceil(2 * radius * silhouette.reach) + 1;
   const width = side * HEADINGS;
@@ -63,7 +65,7 @@ export function paintAtlas(context, style, radius) {
     }
   }
   const { data } = context.getImageData(0, 0, width, height);
-  if (radius < MAX_FAINT_RADIUS) strengthen(data, side, parseColor(colors.fill).alpha);
+  if (isFaint) strengthen(data, side, parseColor(colors.fill).alpha);
   return { side, rgba: new Uint8Array(data.buffer, data.byteOffset, data.length), palette: palette?.rgba };
 }
 

@@ -115,7 +115,11 @@ export class Highlight {
       context.scale(pixelRatio, pixelRatio);
       const pen = new Pen(context, frame, { index: this.#index, indexById: this.#subject.indexById, bounds, theme });
       drawMind(pen, this.#subject, this.#parts);
-      this.#labels.draw(context, pen, theme, seconds);
+      this.#labels.place(context, pen, seconds);
+      // The arrows go between the halos and the letters, so that no halo rubs out an arrow's head.
+      this.#labels.drawHalos(context);
+      pen.paintArrows();
+      this.#labels.drawTexts(context, theme);
       context.restore();
     }
     drawSelection(context, frame, this.#index, theme.text);

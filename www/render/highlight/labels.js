@@ -46,10 +46,10 @@ export class Labels {
   /**
    * @param {CanvasRenderingContext2D} context
    * @param {Pen} pen It has drawn what is to be labelled.
-   * @param {Theme} theme
    * @param {number} seconds The real time since the last frame. With infinity, all labels go straight to their places.
    */
-  draw(context, { labels: requests, shafts, edges, clearance }, theme, seconds) {
+  place(context, pen, seconds) {
+    const { labels: requests, edges, clearance } = pen;
     for (const label of this.#labels.values()) label.idleSeconds += seconds;
     // The labels of an agent that is out of view would name nothing that can be seen.
     const shown = contains(edges, 0, 0)
@@ -57,40 +57,72 @@ export class Labels {
       : [];
     // If there are too many, the labels of arrows matter most, and the strongest arrows come first.
     shown.sort((a, b) => Number(a.isQuiet) - Number(b.isQuiet));
-    for (const request of shown.slice(0, MAX_LABELS)) this.#follow(context, request, shafts, seconds);
+    for (const request of shown.slice(0, MAX_LABELS)) this.#follow(context, request, pen, seconds);
     for (const [key, { idleSeconds }] of this.#labels) {
       if (idleSeconds >= LINGER.holdSeconds + LINGER.fadeSeconds) this.#labels.delete(key);
     }
 
     const labels = [...this.#labels.values()];
     arrange(labels, { x: 0, y: 0, halfWidth: clearance, halfHeight: clearance }, edges);
+  }
+
+  /**
+   * A halo is rubbed out and not painted, so it is right on whatever background the page has.
+   * @param {CanvasRenderingContext2D} context
+   */
+  drawHalos(context) {
+    context.globalCompositeOperation = "destination-out";
+    context.fillStyle = "black";
+    context.strokeStyle = "black";
+    context.lineWidth = HALO.width;
     context.setLineDash([]);
-    context.textAlign = "center";
-    context.textBaseline = "middle";
-    for (const label of labels) drawThread(context, label, theme);
-    for (const label of labels) drawText(context, label, theme);
+    for (const label of this.#labels.values()) {
+      const { text, x, y, halfWidth, halfHeight } = label;
+      useTextStyle(context, label);
+      context.strokeText(text, x, y);
+      context.globalAlpha *= HALO.plateOpacity;
+      context.beginPath();
+      context.roundRect(x - halfWidth, y - halfHeight, 2 * halfWidth, 2 * halfHeight, halfHeight);
+      context.fill();
+    }
+    context.globalCompositeOperation = "source-over";
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Theme} theme
+   */
+  drawTexts(context, theme) {
+    for (const label of this.#labels.values()) {
+      const { request, text, x, y } = label;
+      drawThread(context, label, theme);
+      useTextStyle(context, label);
+      context.fillStyle = request.color ? textColorOf(request.color, theme.isDark) : theme.text;
+      context.fillText(text, x, y);
+    }
   }
 
   /**
    * Moves a label toward the place that is asked for, or puts a new one there.
    * @param {CanvasRenderingContext2D} context
    * @param {LabelRequest} request
-   * @param {Shaft[]} shafts
+   * @param {Pen} pen
    * @param {number} seconds
    */
-  #follow(context, request, shafts, seconds) {
+  #follow(context, request, { shafts, edges }, seconds) {
     const text = shorten(request.name.text);
     context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
     const halfWidth = context.measureText(text).width / 2 + PADDING;
     const halfHeight = LINE_HEIGHT / 2;
     // The box lies beyond the point, as seen from the agent.
-    const angle = Math.atan2(request.y, request.x);
+    const reach = Math.max(Math.abs(request.x), Math.abs(request.y));
     const wanted = {
-      x: request.x + Math.cos(angle) * (halfWidth + GAP),
-      y: request.y + Math.sin(angle) * (halfHeight + GAP),
+      x: request.x + (request.x / reach) * (halfWidth + GAP),
+      y: request.y + (request.y / reach) * (halfHeight + GAP),
       halfWidth,
       halfHeight,
     };
+    keepInside(wanted, edges);
     // In a picture that stands still, a label's place must not depend on where it was.
     const old = (Number.isFinite(seconds) && this.#labels.get(request.name.key)) || wanted;
     for (const shaft of shafts) stepAside(wanted, shaft, old);
@@ -129,7 +161,9 @@ function stepAside(box, { angle, length }, present) {
   const along = box.x * cos + box.y * sin;
   const across = box.y * cos - box.x * sin;
   const reachAcross = box.halfWidth * Math.abs(sin) + box.halfHeight * Math.abs(cos) + GAP;
-  if (along < 0 || along > length || Math.abs(across) >= reachAcross) return;
+  const coversTip = Math.abs(length * cos - box.x) < box.halfWidth && Math.abs(length * sin - box.y) < box.halfHeight;
+  const coversShaft = along > 0 && along < length && Math.abs(across) < reachAcross;
+  if (!coversTip && !coversShaft) return;
   const side = present.y * cos - present.x * sin < 0 ? -1 : 1;
   const push = side * reachAcross - across;
   box.x -= push * sin;
@@ -150,11 +184,17 @@ function arrange(boxes, agent, edges) {
       if (!isTight) part(box, agent, 1, false);
       for (let other = 0; other < index; other++) part(box, boxes[other], 0.5, isTight);
     }
-    for (const box of boxes) {
-      box.x = Math.max(edges.left + box.halfWidth, Math.min(box.x, edges.right - box.halfWidth));
-      box.y = Math.max(edges.top + box.halfHeight, Math.min(box.y, edges.bottom - box.halfHeight));
-    }
+    for (const box of boxes) keepInside(box, edges);
   }
+}
+
+/**
+ * @param {Box} box
+ * @param {Edges} edges
+ */
+function keepInside(box, { left, right, top, bottom }) {
+  box.x = Math.max(left + box.halfWidth, Math.min(box.x, right - box.halfWidth));
+  box.y = Math.max(top + box.halfHeight, Math.min(box.y, bottom - box.halfHeight));
 }
 
 /**
@@ -195,23 +235,10 @@ function drawThread(context, { request, x, y, halfWidth, halfHeight, idleSeconds
 /**
  * @param {CanvasRenderingContext2D} context
  * @param {Label} label
- * @param {Theme} theme
  */
-function drawText(context, { request, text, x, y, halfWidth, halfHeight, idleSeconds }, theme) {
-  const presence = 1 - Math.max(0, idleSeconds - LINGER.holdSeconds) / LINGER.fadeSeconds;
+function useTextStyle(context, { request, idleSeconds }) {
   context.font = request.isQuiet ? FONTS.quiet : FONTS.bold;
-  // The halo is rubbed out and not painted, so it is right on whatever background the page has.
-  context.globalCompositeOperation = "destination-out";
-  context.globalAlpha = presence * HALO.plateOpacity;
-  context.fillStyle = "black";
-  context.beginPath();
-  context.roundRect(x - halfWidth, y - halfHeight, 2 * halfWidth, 2 * halfHeight, halfHeight);
-  context.fill();
-  context.globalAlpha = presence;
-  context.strokeStyle = "black";
-  context.lineWidth = HALO.width;
-  context.strokeText(text, x, y);
-  context.globalCompositeOperation = "source-over";
-  context.fillStyle = request.color ? textColorOf(request.color, theme.isDark) : theme.text;
-  context.fillText(text, x, y);
+  context.textAlign = "center";
+  context.textBaseline = "middle";
+  context.globalAlpha = 1 - Math.max(0, idleSeconds - LINGER.holdSeconds) / LINGER.fadeSeconds;
 }

@@ -148,7 +148,7 @@ function drawPulls(pen, { rules }) {
   arrows.sort((a, b) => Math.hypot(...b.vector) - Math.hypot(...a.vector));
   // The sum of one rule would only double it.
   const sum = rules.length > 1 ? [{ style: LINES.totalPull, name: nameOf("sum"), vector: totalPull }] : [];
-  pen.arrows([...sum, ...arrows], pixelsPerPull(rules, totalPull));
+  pen.addArrows([...sum, ...arrows], pixelsPerPull(rules, totalPull));
 }
 
 /**
@@ -184,6 +184,6 @@ function drawBrain(pen, { accel, turn }, heading) {
   const { minLength, maxGrowth } = ACCELERATION_ARROW;
   const signedLength = Math.tanh(accel) * maxGrowth + Math.sign(accel) * minLength;
   const vector = [Math.cos(heading) * signedLength, Math.sin(heading) * signedLength];
-  pen.arrows([{ style: LINES.acceleration, name: nameOf("acceleration"), vector }], 1);
+  pen.addArrows([{ style: LINES.acceleration, name: nameOf("acceleration"), vector }], 1);
   pen.turn(LINES.turn, nameOf("turn"), turn * TURN_SECONDS);
 }

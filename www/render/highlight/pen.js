@@ -52,6 +52,8 @@ export class Pen {
   labels = [];
   /** @type {Shaft[]} */
   shafts = [];
+  /** @type {{ style: LineStyle, path: Path2D }[]} */
+  #arrowShapes = [];
   #context;
   #frame;
   #indexById;
@@ -183,24 +185,27 @@ export class Pen {
   }
 
   /**
-   * Draws arrows outward from the ring round the agent. Later ones lie on earlier ones.
+   * Adds arrows that point outward from the ring round the agent. Later ones lie on earlier ones.
    * @param {Arrow[]} arrows
    * @param {number} unitLength The pixels that a vector of 1 is drawn with.
    */
-  arrows(arrows, unitLength) {
+  addArrows(arrows, unitLength) {
     const { left, right, top, bottom } = this.edges;
     const viewShare = Math.min(1, Math.min(right - left, bottom - top) / FULL_SIZE_VIEW);
-    const shapes = [];
     for (const { style, name, vector } of arrows) {
       const length = Math.hypot(vector[0], vector[1]) * unitLength * viewShare;
       if (!(length >= MIN_ARROW_LENGTH)) continue;
       const angle = -Math.atan2(vector[1], vector[0]);
       const tip = this.clearance + length;
-      shapes.push({ style, path: arrowPath(this.clearance, tip, style.width, angle) });
+      this.#arrowShapes.push({ style, path: arrowPath(this.clearance, tip, style.width, angle) });
       this.shafts.push({ angle, length: tip });
       this.#labelAtAngle(name, style, tip, angle, false);
     }
+  }
 
+  /** Paints the arrows that have been added. */
+  paintArrows() {
+    const shapes = this.#arrowShapes;
     // A thin gap is rubbed out round the arrows, which sets them off from a crowd of their own colour.
     const context = this.#beginPath(ARROW_HALO);
     context.globalCompositeOperation = "destination-out";
