@@ -9,8 +9,18 @@ import { licenseNotices } from "./notices.js";
 import { root } from "./process.js";
 
 /** @typedef {{ name: string, title: string | undefined, markdown: string }} DocsPage */
+/** @typedef {{ label: string, name: string }} DocsLink */
+/** @typedef {{ title: string, links: DocsLink[] }} DocsGroup */
 
 const site = join(root, "site");
+
+/** The pages under this heading of the README are set for reading, and not for looking things up. */
+const ESSAY_GROUP = "Essay";
+
+/** @param {string} path It starts at the project's root. */
+function read(path) {
+  return readFileSync(join(root, path), "utf8");
+}
 
 /** Vite warns of a chunk over 500 KB, and the wasm bytes are larger and cannot be split. */
 const CHUNK_WARNING_KB = 1000;
@@ -58,34 +68,85 @@ function withFigures(markdown) {
 }
 
 /**
- * The README, and then the pages of docs/ in the order of the README's table.
+ * Turns a comment such as `<!-- result: scene prose -->` into the page's HTML listings of those titles, live.
+ * @param {string} markdown
+ */
+function withResults(markdown) {
+  const listings = markdown.matchAll(/^```html (\w+)\n(.*?)^```/gms);
+  const htmlByTitle = new Map(Array.from(listings, ([, title, html]) => [title, html]));
+  return markdown.replace(/<!-- result: ([\w ]+) -->/g, (_, /** @type {string} */ titles) => {
+    const parts = titles.split(" ").map((title) => htmlByTitle.get(title));
+    return `<div class="result">${parts.join("")}</div>`;
+  });
+}
+
+/**
+ * The README, and the pages of docs/.
  * @returns {DocsPage[]}
  */
 function readDocsPages() {
-  const read = (/** @type {string} */ path) => readFileSync(join(root, path), "utf8");
-  const readme = read("README.md");
-  const placeInReadme = (/** @type {string} */ file) => readme.lastIndexOf(`(docs/${file})`);
-  const files = readdirSync(join(root, "docs"))
-    .filter((file) => file.endsWith(".md"))
-    .sort((a, b) => placeInReadme(a) - placeInReadme(b));
+  const files = readdirSync(join(root, "docs")).filter((file) => file.endsWith(".md"));
   const pages = [
-    { name: "index", markdown: readme.replaceAll("(docs/", "(") },
+    { name: "index", markdown: read("README.md").replaceAll("(docs/", "(") },
     ...files.map((file) => ({ name: basename(file, ".md"), markdown: read(`docs/${file}`) })),
   ];
   return pages.map((page) => ({ ...page, title: page.markdown.match(/^# (.+)/)?.[1] }));
 }
 
 /**
+ * The groups of the navigation, which are the subsections of the README's "Docs" with the pages that they link to.
+ * @returns {DocsGroup[]}
+ */
+function readDocsGroups() {
+  const section = read("README.md").match(/^## Docs$(.*?)^## /ms)?.[1] ?? "";
+  const [, ...subsections] = section.split(/^### /m);
+  return subsections.map((text) => ({
+    title: text.slice(0, text.indexOf("\n")),
+    links: Array.from(text.matchAll(/\[([^\]]+)\]\(docs\/([\w-]+)\.md\)/g), ([, label, name]) => ({ label, name })),
+  }));
+}
+
+/**
+ * The navigation, as one page shows it.
+ * @param {DocsPage} page
+ * @param {DocsGroup[]} groups
+ */
+function renderNavigation(page, groups) {
+  /** @param {DocsLink} link */
+  const renderLink = ({ label, name }) => {
+    const current = name === page.name ? ' aria-current="page"' : "";
+    return `<a href="${name}.html"${current}>${label}</a>`;
+  };
+  const lists = groups.map(({ title, links }) => {
+    const items = links.map((link) => `<li>${renderLink(link)}</li>`);
+    return `<div><p>${title}</p><ul aria-label="${title}">${items.join("")}</ul></div>`;
+  });
+  // On a narrow screen the list of pages comes after the text, and the link "All pages" leads there.
+  return `<header>${renderLink({ label: "Flockwork", name: "index" })}
+<a href="../index.html">Open the playground</a><a href="#all-pages">All pages</a></header>
+<nav id="all-pages" aria-label="Docs">${lists.join("")}</nav>`;
+}
+
+/**
+ * The HTML of a page's text.
+ * @param {string} markdown
+ */
+function renderText(markdown) {
+  const withHtmlLinks = markdown.replace(/\]\(([\w-]+)\.md/g, "]($1.html");
+  const html = marked.parse(withResults(withFigures(withHtmlLinks)), { async: false });
+  // A listing or a table may scroll sideways, which a keyboard can do only to what takes the focus.
+  return html.replace(/<(pre|table)>/g, '<$1 tabindex="0">');
+}
+
+/**
  * The HTML of one page of the docs.
  * @param {DocsPage} page
- * @param {DocsPage[]} pages All the pages, for the navigation.
+ * @param {DocsGroup[]} groups
  */
-function renderDocsPage(page, pages) {
-  const links = pages.map(({ name, title }) => {
-    const current = name === page.name ? ' aria-current="page"' : "";
-    return `<a href="${name}.html"${current}>${title}</a>`;
-  });
-  const withHtmlLinks = page.markdown.replace(/\]\(([\w-]+)\.md/g, "]($1.html");
+function renderDocsPage(page, groups) {
+  const isEssay = groups.some(
+    ({ title, links }) => title === ESSAY_GROUP && links.some(({ name }) => name === page.name),
+  );
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -97,8 +158,8 @@ function renderDocsPage(page, pages) {
 <script src="../flockwork.js" defer></script>
 </head>
 <body>
-<nav aria-label="Docs"><a href="../index.html">← Playground</a>${links.join("")}</nav>
-<main>${marked.parse(withFigures(withHtmlLinks))}</main>
+${renderNavigation(page, groups)}
+<main${isEssay ? ' class="essay"' : ""}>${renderText(page.markdown)}</main>
 </body>
 </html>
 `;
@@ -107,8 +168,8 @@ function renderDocsPage(page, pages) {
 function buildDocs() {
   const folder = join(site, "docs");
   mkdirSync(folder);
-  const pages = readDocsPages();
-  for (const page of pages) writeFileSync(join(folder, `${page.name}.html`), renderDocsPage(page, pages));
+  const groups = readDocsGroups();
+  for (const page of readDocsPages()) writeFileSync(join(folder, `${page.name}.html`), renderDocsPage(page, groups));
   for (const file of ["docs.css", "theme.css"]) copyFileSync(join(root, "www/playground", file), join(folder, file));
   cpSync(join(root, "scenes/figures"), join(folder, "figures"), { recursive: true });
   cpSync(join(root, "docs"), folder, { recursive: true, filter: (path) => !path.endsWith(".md") });
