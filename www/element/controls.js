@@ -153,7 +153,9 @@ export function controls(figure, summary, { tryEdit, goToStage }) {
     presetButtons(summary, tryEdit),
     summary.buttons.map((button) => commandButton(button, tryEdit)),
   ];
+  // Where the rates show, the seed is beside them.
+  const seed = summary.showRate ? nothing : html`<p part="seed" class="seed">seed ${figure.world?.seed}</p>`;
   return html`<div part="controls" class="controls">
-    ${groups.map(controlGroup)}
+    ${groups.map(controlGroup)}${seed}
   </div>`;
 }

@@ -1,5 +1,5 @@
 // The bar under the picture. It has the legend, which is an icon, a label and a count for each group that the
-// scene lists and a ramp for each scale of colours, and then a hint and the seed.
+// scene lists and a ramp for each scale of colours, and then a hint and the rates.
 import { html, nothing } from "lit";
 import { ref } from "lit/directives/ref.js";
 import { parseColor } from "../render/css-color.js";
@@ -82,14 +82,13 @@ function rampItem({ label, stops, min, max }) {
 }
 
 /**
+ * The rates have the seed beside them. Without them, the controls show it.
  * @param {Figure} figure
- * @param {SceneSummary} summary
  * @param {HTMLElement} rates
  */
-function seedLine(figure, { showRate }, rates) {
-  if (!figure.controls && !showRate) return nothing;
+function rateLine(figure, rates) {
   const seed = figure.controls ? html`<span>seed ${figure.world?.seed}</span>` : nothing;
-  return html`<p part="seed" class="seed">${showRate ? rates : nothing}${seed}</p>`;
+  return html`<p part="seed" class="seed">${rates}${seed}</p>`;
 }
 
 /** @param {SceneSummary} summary */
@@ -109,6 +108,6 @@ function hint({ hasHighlight, looks }) {
 export function legendBar(figure, summary, { isDark, rates }) {
   const items = [...summary.legend.map((entry) => groupItem(entry, isDark)), ...rampsOf(summary, isDark).map(rampItem)];
   const legend = items.length > 0 ? html`<ul part="legend" class="legend" aria-label="Legend">${items}</ul>` : nothing;
-  const parts = [legend, hint(summary), seedLine(figure, summary, rates)];
+  const parts = [legend, hint(summary), summary.showRate ? rateLine(figure, rates) : nothing];
   return parts.every((part) => part === nothing) ? nothing : html`<div part="bar" class="bar">${parts}</div>`;
 }

@@ -9,6 +9,7 @@ import { adoptCss } from "../style-sheets.js";
 import chartCss from "./chart.css?inline";
 import { drawLineEnds, LABEL_HEIGHT, LEADER_LENGTH, placeLineEnds } from "./line-ends.js";
 import { formatTick, formatValue } from "./number-text.js";
+import { OLD_PATH_ALPHA, recentPath, wholePath } from "./phase-paths.js";
 
 /** @import { LineEnd } from "./line-ends.js" */
 
@@ -87,24 +88,6 @@ function rangeOf(values, { min, max, hasZero } = {}) {
   return min == null ? [high - 1, high] : [low, low + 1];
 }
 
-/**
- * Joins the points in their order. uPlot's own paths take it that x only grows.
- * @type {uPlot.Series.PathBuilder}
- */
-function phasePath(plot, seriesIndex) {
-  const [xs, ys] = /** @type {(number | null)[][]} */ (/** @type {unknown} */ (plot.data[seriesIndex]));
-  const stroke = new Path2D();
-  let isPenDown = false;
-  for (const [index, x] of xs.entries()) {
-    const y = ys[index];
-    if (x !== null && y !== null) {
-      stroke[isPenDown ? "lineTo" : "moveTo"](plot.valToPos(x, "x", true), plot.valToPos(y, "y", true));
-    }
-    isPenDown = x !== null && y !== null;
-  }
-  return { stroke };
-}
-
 /** @param {Stroke} stroke */
 function swatch({ color, width, dash }) {
   return html`<svg class="chart-swatch" viewBox="0 0 24 4" aria-hidden="true">
@@ -163,10 +146,9 @@ export class Chart {
     if (width === 0 || height === 0) return;
 
     const { color, fontFamily } = getComputedStyle(this.element);
-    const columns =
-      data.kind === "phase"
-        ? [null, ...data.lines.map(({ y }) => [data.x, y])]
-        : [data.x, ...data.lines.map(({ y }) => y)];
+    const ys = data.lines.map(({ y }) => y);
+    // Each line of a phase plot is two series, the whole of it and then its recent part.
+    const columns = data.kind === "phase" ? [null, ...[...ys, ...ys].map((y) => [data.x, y])] : [data.x, ...ys];
     const plotData = /** @type {uPlot.AlignedData} */ (/** @type {unknown} */ (columns));
     const labels = data.lines.map(({ label }) => label);
     const { devicePixelRatio } = windowOf(this.element);
@@ -198,14 +180,18 @@ export class Chart {
       // Points snapped to whole pixels would make a slow curve a staircase.
       pxAlign: 0,
       points: kind === "band" && index === 0 ? {} : { show: false },
-      ...(isPhase ? { paths: phasePath, facets: [{ scale: "x" }, { scale: "y" }] } : {}),
     }));
+    const facets = [{ scale: "x" }, { scale: "y" }];
+    const phaseSeries = [
+      ...series.map((line) => ({ ...line, facets, paths: wholePath, alpha: OLD_PATH_ALPHA })),
+      ...series.map((line) => ({ ...line, facets, paths: recentPath })),
+    ];
     const longestLabel = Math.max(...lines.map(({ label }) => label.length));
     const labelWidth = LEADER_LENGTH + (longestLabel + VALUE_CHARACTERS) * CHARACTER_WIDTH;
     const rightMargin = this.#hasEndLabels ? Math.min(labelWidth, MAX_LABEL_SHARE * width) : 2 * MARGIN;
     return {
       mode: isPhase ? 2 : 1,
-      series: [{}, ...series],
+      series: [{}, ...(isPhase ? phaseSeries : series)],
       padding: [MARGIN, Math.round(rightMargin), 0, 0],
       legend: { show: false },
       cursor: { show: followsPointer, y: false, drag: { x: false, y: false } },

@@ -14,7 +14,7 @@
 export const LABEL_HEIGHT = 15;
 /** A label starts this far right of its dot. A thin line joins the two. */
 export const LEADER_LENGTH = 14;
-const DOT_RADIUS = 3.25;
+const DOT_RADIUS = 3.5;
 /** A leader stops this far short of its label. */
 const LEADER_GAP = 3;
 
@@ -68,6 +68,7 @@ export function drawLineEnds(plot, ends, colors, hasLabels) {
   const context = plot.ctx;
   context.save();
   context.scale(pixelRatioOf(plot), pixelRatioOf(plot));
+  context.globalAlpha = 1;
   context.setLineDash([]);
   context.lineWidth = 1;
   for (const [index, { left, top, labelTop, isInView }] of ends.entries()) {

@@ -101,7 +101,7 @@ export class SliderTag {
     try {
       setting = world.get(pointer);
     } catch (thrown) {
-      throw this.#link.mistake(`finds no setting at ${pointer}. ${asError(thrown).message.replace(/\.$/, "")}`);
+      throw this.#link.mistake(`finds no such setting: ${asError(thrown).message.replace(/\.$/, "")}`);
     }
     if (setting !== null && typeof setting !== "number") throw this.#link.mistake(`finds no number at ${pointer}`);
     return setting;
