@@ -347,10 +347,10 @@ test("plots and sweeps offer the scene's measures", async (t) => {
   await openPanel(page, "Plots");
   const plot = page.getByRole("region", { name: "Metric over time" });
   await step(page, 1);
-  assert.match(await plot.innerText(), /eggs\s*10\.00[\s\S]*mass\s*1\.00[\s\S]*middle\.x[\s\S]*middle\.y/);
+  assert.match(await plot.innerText(), /eggs\s*10\s+mass\s*1\s+middle\.x[\s\S]*middle\.y/);
   await step(page, 15);
   await choose(page, "Metric", "count");
-  assert.match(await plot.innerText(), /eggs\s*0\.00[\s\S]*chicks\s*10\.00/);
+  assert.match(await plot.innerText(), /eggs\s*0\s+chicks\s*10\s/);
   assert.match(String(await saved(page, "Metrics as CSV")), /count,eggs,mass,middle\.x,middle\.y/);
 
   // The sweep starts from eggs, although none is left.

@@ -157,8 +157,8 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
     return Number(
       await page
         .getByRole("region", { name: "Metric over time" })
-        .getByRole("row", { name: /^blue/ })
-        .getByRole("cell")
+        .locator("li", { hasText: /^\s*blue/ })
+        .locator("b")
         .innerText(),
     );
   };

@@ -143,8 +143,8 @@ test("exports hold agents with no label and with two, and trajectories go as far
   await frames(page);
   const counts = linesOf(await saved(page, "Metrics as CSV")).map((line) => line.replace(/^0,0,(\w+),.*,/, "$1 "));
   assert.deepEqual(counts.slice(1), ["first 1", "second 1", "all 4000"]);
-  const marker = page.getByRole("row", { name: /^first/ }).locator(".u-marker");
-  const [red, green, blue] = (await marker.evaluate((it) => getComputedStyle(it).borderColor)).match(/\d+/g);
+  const marker = page.locator(".chart-key li", { hasText: "first" }).locator("path");
+  const [red, green, blue] = (await marker.evaluate((it) => getComputedStyle(it).stroke)).match(/\d+/g);
   assert.ok(red > 200 && green > 100 && green < 140 && blue < 20, "the orange flock has an orange line");
 
   await openPanel(page, "Share");
@@ -159,8 +159,8 @@ test("exports hold agents with no label and with two, and trajectories go as far
 test("the magenta deer's line is magenta, although the cyan deer carry that label too", async (t) => {
   const page = await visit(t, `${site}#scene=deer`, PAUSED);
   await openPanel(page, "Plots");
-  const marker = page.locator(".u-series", { hasText: "magenta" }).locator(".u-marker");
-  const [red, green] = (await marker.evaluate((it) => getComputedStyle(it).borderColor)).match(/\d+/g).map(Number);
+  const marker = page.locator(".chart-key li", { hasText: "magenta" }).locator("path");
+  const [red, green] = (await marker.evaluate((it) => getComputedStyle(it).stroke)).match(/\d+/g).map(Number);
   assert.ok(red > 2 * green, `${red}, ${green}`);
 });
 

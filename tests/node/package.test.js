@@ -13,6 +13,7 @@ const wasmText = inflateSync(Buffer.from(packed, "base64")).toString("latin1");
 
 /** Words from each licence, which only its real text has. */
 const OWN = read("LICENSE").trim();
+const UPLOT = /uplot \S+ \(MIT\)[\s\S]*Leon Sorokin/;
 const LIT = /lit-html \S+ \(BSD-3-Clause\)[\s\S]*Google LLC[\s\S]*Redistributions in binary form must reproduce/;
 const RUST = /The Rust standard library[\s\S]*Copyright \(c\) The Rust Project Developers/;
 const WASM_BINDGEN = /^wasm-bindgen \d[\s\S]*Copyright \(c\) 2014 Alex Crichton/m;
@@ -22,10 +23,16 @@ const QUICKJS = /Copyright \(c\) \S+ Fabrice Bellard/;
 const headerOf = (path) => read(path).match(/^\/\*! @license\n([\s\S]*?)\*\//)?.[1] ?? "";
 
 test("each script starts with the notices of the code in it", () => {
+  // The bundler chooses which module holds Lit, which is known by the mark that it writes into templates.
+  const litModule = readdirSync(new URL("../../dist", import.meta.url))
+    .filter((name) => name.endsWith(".js") && name !== "flockwork.js")
+    .find((name) => read(`dist/${name}`).includes("$lit$"));
   const expected = {
-    "dist/flockwork.js": [LIT, RUST, WASM_BINDGEN],
+    "dist/flockwork.js": [LIT, UPLOT, RUST, WASM_BINDGEN],
     "dist/flockwork-sandbox.js": [QUICKJS],
-    "dist/element.js": [LIT],
+    "dist/element.js": [],
+    [`dist/${litModule}`]: [LIT],
+    "dist/chart.js": [UPLOT],
     "dist/core.js": [RUST, WASM_BINDGEN],
     "dist/sandbox.js": [QUICKJS],
   };

@@ -5,6 +5,7 @@ import { ref } from "lit/directives/ref.js";
 import { parseColor } from "../render/css-color.js";
 import { drawIcon } from "../render/icon.js";
 import { scaleStops } from "../render/scales.js";
+import { agentNoun } from "./agent-noun.js";
 import { formatValue } from "./plots/number-text.js";
 
 /** @import { LegendEntry, SceneSummary } from "./scene-summary.js" */
@@ -20,8 +21,6 @@ const TEXTS_OF_ANGLES = new Map([
 ]);
 /** An end is taken for one of those angles if it agrees to about four digits. */
 const ANGLE_TOLERANCE = 1e-3;
-/** A bird's body may be drawn as a fish or a person, and the hint must not call those birds. */
-const BIRD_SILHOUETTES = ["swallow", "gull", "dart", "hawk"];
 
 /**
  * @param {LegendEntry} entry
@@ -94,10 +93,7 @@ function rateLine(figure, rates) {
 /** @param {SceneSummary} summary */
 function hint({ hasHighlight, looks }) {
   if (!hasHighlight) return nothing;
-  const isFlock = looks.every(
-    ({ body, silhouette }) => body === "bird" && BIRD_SILHOUETTES.includes(silhouette ?? "swallow"),
-  );
-  return html`<p part="hint" class="hint">Click ${isFlock ? "a bird" : "any of them"} to see why it moves</p>`;
+  return html`<p part="hint" class="hint">Click ${agentNoun(looks)} to see why it moves</p>`;
 }
 
 /**

@@ -1,13 +1,8 @@
 // The hint over the stage, which says that an agent can be clicked. It goes once one has been.
 import { html, render } from "lit";
+import { agentNoun } from "../element/agent-noun.js";
 
 /** @import { FlockWork } from "../element/index.js" */
-
-const HINTS_BY_BODY = {
-  bird: "Click a bird to see why it moves.",
-  bug: "Click a bug to see why it moves.",
-  walker: "Open Inspect, and click a walker to see why it moves.",
-};
 
 /**
  * @param {FlockWork} figure
@@ -18,9 +13,12 @@ export function showHintUntilUsed(figure, host) {
   const { signal } = used;
 
   function onLoad() {
-    const body = figure.world?.looks()[0]?.body;
-    host.hidden = !body;
-    if (body) render(html`${HINTS_BY_BODY[body]} <span class="keys-only">Help lists the keys.</span>`, host);
+    const looks = figure.world?.looks() ?? [];
+    host.hidden = looks.length === 0;
+    // A click on a walker hits it, unless the inspector is open.
+    const action = looks[0]?.body === "walker" ? "Open Inspect, and click" : "Click";
+    const hint = `${action} ${agentNoun(looks)} to see why it moves.`;
+    render(html`${hint} <span class="keys-only">Help lists the keys.</span>`, host);
   }
 
   function onSelect() {

@@ -49,7 +49,9 @@ const BAND_EDGE = { width: 0.75, dash: [4, 4] };
 const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3], [4, 6], [9, 3, 2, 3, 2, 3]];
 /** The labels at the ends of lines take at most this share of the width. */
 const MAX_LABEL_SHARE = 0.4;
-/** A label has room for a space and a value such as 0.123 or 1,234. */
+/** They leave their values out if they would take more than this share with them. */
+const MAX_SHARE_WITH_VALUES = 0.3;
+/** A label has room for a value such as -0.123 or 12,345. */
 const VALUE_CHARACTERS = 6;
 /** An axis that follows the data goes this share beyond it, so that no line runs along the edge. */
 const HEADROOM = 0.05;
@@ -86,6 +88,18 @@ function rangeOf(values, { min, max, hasZero } = {}) {
   if (low < high) return [low, high];
   // All of the data lies beyond the one end that was given.
   return min == null ? [high - 1, high] : [low, low + 1];
+}
+
+/**
+ * How wide the labels at the ends of some lines are, and whether they show their values.
+ * @param {Line[]} lines
+ * @param {number} chartWidth
+ */
+function endLabelRoom(lines, chartWidth) {
+  const nameWidth = LEADER_LENGTH + CHARACTER_WIDTH * Math.max(...lines.map(({ label }) => label.length + 1));
+  const fullWidth = nameWidth + CHARACTER_WIDTH * VALUE_CHARACTERS;
+  const hasValues = fullWidth <= MAX_SHARE_WITH_VALUES * chartWidth;
+  return { hasValues, width: hasValues ? fullWidth : Math.min(nameWidth, MAX_LABEL_SHARE * chartWidth) };
 }
 
 /** @param {Stroke} stroke */
@@ -186,9 +200,7 @@ export class Chart {
       ...series.map((line) => ({ ...line, facets, paths: wholePath, alpha: OLD_PATH_ALPHA })),
       ...series.map((line) => ({ ...line, facets, paths: recentPath })),
     ];
-    const longestLabel = Math.max(...lines.map(({ label }) => label.length));
-    const labelWidth = LEADER_LENGTH + (longestLabel + VALUE_CHARACTERS) * CHARACTER_WIDTH;
-    const rightMargin = this.#hasEndLabels ? Math.min(labelWidth, MAX_LABEL_SHARE * width) : 2 * MARGIN;
+    const rightMargin = this.#hasEndLabels ? endLabelRoom(lines, width).width : 2 * MARGIN;
     return {
       mode: isPhase ? 2 : 1,
       series: [{}, ...(isPhase ? phaseSeries : series)],
@@ -258,6 +270,7 @@ export class Chart {
     const colors = this.#strokes.map(({ color }) => color);
     drawLineEnds(plot, ends, colors, this.#hasEndLabels);
 
+    const { hasValues } = endLabelRoom(lines, plot.width);
     /** @type {(end: LineEnd, index: number) => unknown} */
     const endLabel = ({ left, labelTop }, index) => {
       // Shares of the box stay right when a printer gives the chart another width.
@@ -269,7 +282,7 @@ export class Chart {
       const moveThere = (/** @type {Element | undefined} */ label) =>
         label && Object.assign(/** @type {HTMLElement} */ (label).style, place);
       return html`<div class="chart-label" ${ref(moveThere)}>
-        <span>${lines[index].label}</span> <b>${formatValue(points[index].y)}</b>
+        <span>${lines[index].label}</span> ${hasValues ? html`<b>${formatValue(points[index].y)}</b>` : nothing}
       </div>`;
     };
     render(this.#hasEndLabels ? ends.map(endLabel) : nothing, this.#endLabels);

@@ -12,7 +12,7 @@ import { samplerOf } from "./sampler.js";
 /** @import { World } from "../../api/world.js" */
 /** @import { Figure, Plot } from "../types.js" */
 /** @import { Chart, ChartData } from "./chart.js" */
-/** @import { Order, Sampler } from "./sampler.js" */
+/** @import { Curve, Order, Sampler } from "./sampler.js" */
 
 /** A plot of the whole run starts with an axis of this many real seconds, so that its line grows from the left. */
 const FIRST_AXIS_SECONDS = 10;
@@ -201,7 +201,7 @@ export class PlotView {
   /**
    * @param {Plot} plot
    * @param {{ world: World, order: Order, colors: string[] }} subject
-   * @param {import("./sampler.js").Curve} curve
+   * @param {Curve} curve
    * @returns {ChartData}
    */
   #chartData({ x, min, max, window }, { world, order, colors }, { seconds, values }) {

@@ -39,7 +39,8 @@ export function thinnedStride(stride, span, maxSteps) {
 }
 
 /**
- * The ticks that a plot shows, in order. The tick at which the agents were spawned is one of them, if it is in view.
+ * The ticks that a plot shows, in order. However thinned they are, they end with the latest sample, and begin
+ * with the tick at which the agents were spawned if that is in view.
  * @param {object} run
  * @param {number} run.startTick When the agents were spawned.
  * @param {number} run.tick The present one.
@@ -51,5 +52,7 @@ export function plottedTicks({ startTick, tick, stride, windowTicks }) {
   const step = thinnedStride(stride, tick - firstTick, MAX_PLOTTED_STEPS);
   const ticks = firstTick === startTick && startTick % step !== 0 ? [startTick] : [];
   for (let next = Math.ceil(firstTick / step) * step; next <= tick; next += step) ticks.push(next);
+  const latest = tick - (tick % stride);
+  if (latest >= firstTick && latest !== ticks.at(-1)) ticks.push(latest);
   return ticks;
 }

@@ -46,6 +46,8 @@ export class Sampler extends EventTarget {
   #figure;
   #workspace;
   #costSinceSample = zeroCost();
+  /** The milliseconds that samples have taken since the last frame, which counts them among its ticks'. */
+  #samplingMs = 0;
   #unsubscribe = () => {};
   /** Whether the world has changed since the last `change`. */
   #hasNews = false;
@@ -100,7 +102,9 @@ export class Sampler extends EventTarget {
     const stride = Math.max(run.minStride, samplingStride(world.dt, world.count, MIN_INTERVAL_SECONDS));
     if (world.tick % stride !== 0 || world.tick === run.samples.at(-1)?.tick) return;
 
+    const startTime = performance.now();
     const sample = this.#measure(world);
+    this.#samplingMs += performance.now() - startTime;
     this.#costSinceSample = zeroCost();
     if (!sample) return;
     run.samples.push(sample);
@@ -115,7 +119,8 @@ export class Sampler extends EventTarget {
   #onFrame(frame) {
     if (!this.#isOn) return;
     const cost = this.#costSinceSample;
-    cost.stepMs += frame.stepMs;
+    cost.stepMs += Math.max(0, frame.stepMs - this.#samplingMs);
+    this.#samplingMs = 0;
     cost.ticks += frame.ticks;
     cost.drawMs += frame.drawMs;
     cost.frames++;
@@ -123,7 +128,8 @@ export class Sampler extends EventTarget {
     // While the world is paused, no later frame will come to make up for one that is skipped.
     const isDue = this.#figure.paused || performance.now() - this.#announceTime > ANNOUNCE_MS;
     if (!isDue || !this.#hasNews) return;
-    this.#hasNews = false;
+    // A pause is news too, since it adds the present to the samples.
+    this.#hasNews = !this.#figure.paused;
     this.#announceTime = performance.now();
     this.dispatchEvent(new Event("change"));
   }

@@ -117,23 +117,14 @@ export default class PlotsPanel extends Panel {
   #drawCharts() {
     const samples = this.page.sampler.samples.slice(-PLOTTED_SAMPLES);
     const x = samples.map((sample) => sample.time);
-    /** @param {(sample: Sample) => number | undefined} read */
-    const column = (read) => {
-      // A frame that runs many ticks takes several samples, and its cost holds for all of them.
-      /** @type {number | null} */
-      let cost = null;
-      return samples.map((sample) => {
-        cost = read(sample) ?? cost;
-        return cost;
-      });
-    };
-
+    // A frame that runs many ticks takes several samples, and only the first has the cost of the frame before.
+    const costs = samples.filter((sample) => sample.drawMs !== undefined);
     const costLines = [
-      { label: "tick", y: column((sample) => sample.stepMs) },
-      { label: "drawing", y: column((sample) => sample.drawMs) },
+      { label: "tick", y: costs.map((sample) => sample.stepMs ?? null) },
+      { label: "drawing", y: costs.map((sample) => sample.drawMs ?? null) },
     ];
     this.#metricChart.show({ kind: "table", xLabel: "seconds", x, lines: this.#shownLines(samples) });
-    this.#costChart.show({ kind: "table", xLabel: "seconds", x, lines: costLines });
+    this.#costChart.show({ kind: "table", xLabel: "seconds", x: costs.map((sample) => sample.time), lines: costLines });
   }
 
   #downloadCsv() {
