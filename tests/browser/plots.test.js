@@ -198,7 +198,7 @@ test("each mistake in a tag is named in its place, and a refused value is put ba
 test("labels, names and formulas stay text, and all is styled under a strict policy", async (t) => {
   const evil = "<img src=x onerror=alert(1)>";
   // A formula can hold no whole tag, but a parser of HTML would make an element of this.
-  const formula = "speed<img and img>0";
+  const formula = "speed<img && img>0";
   const scene = {
     ...SCENE,
     params: { gain: 1, img: 1 },

@@ -116,6 +116,7 @@ export class Chart {
   #endLabels = document.createElement("div");
   #key = document.createElement("div");
   #resizeObserver = new ResizeObserver(() => this.#draw());
+  #lifetime = new AbortController();
   /** @type {ChartData | undefined} */
   #data;
   /** @type {uPlot | undefined} */
@@ -133,6 +134,8 @@ export class Chart {
     this.#area.append(this.#endLabels);
     this.element.append(this.#area, this.#key);
     this.#resizeObserver.observe(this.#area);
+    // No observer hears of the size that a printer gives it.
+    matchMedia("print").addEventListener("change", () => this.#draw(), { signal: this.#lifetime.signal });
   }
 
   /** @param {ChartData} data */
@@ -142,6 +145,7 @@ export class Chart {
   }
 
   destroy() {
+    this.#lifetime.abort();
     this.#resizeObserver.disconnect();
     this.#plot?.destroy();
     this.#data = undefined;
