@@ -90,14 +90,14 @@ export function outlineWidthOf(screenRadius) {
  * @param {CanvasRenderingContext2D} context
  * @param {Path2D} path
  * @param {string} fill
- * @param {string} outline
+ * @param {Colors} colors
  * @param {number} screenRadius
  */
-export function fillOutlined(context, path, fill, outline, screenRadius) {
-  context.strokeStyle = outline;
-  context.lineJoin = "round";
-  context.lineWidth = outlineWidthOf(screenRadius);
-  context.stroke(path);
+export function fillOutlined(context, path, fill, colors, screenRadius) {
+  // A stroke costs several times as much as a fill, and on a small body it is too thin to see.
+  if (screenRadius > MAX_PLAIN_RADIUS || colors.isFillInvisible) {
+    strokeLimbs(context, path, colors.outline, outlineWidthOf(screenRadius));
+  }
   context.fillStyle = fill;
   context.fill(path);
 }

@@ -38,8 +38,8 @@ export function createPersonPainter() {
     context.fillStyle = colors.outline;
     context.fill(feetAt(phase));
     strokeLimbs(context, armsAt(phase), solidColorOf(colors), ARM.width);
-    fillOutlined(context, shoulders, colors.fill, colors.outline, screenRadius);
-    fillOutlined(context, head, colors.contrast, colors.outline, screenRadius);
+    fillOutlined(context, shoulders, colors.fill, colors, screenRadius);
+    fillOutlined(context, head, colors.contrast, colors, screenRadius);
     drawPoseRing(context, pose, RING_RADIUS, screenRadius);
   };
 }

@@ -1,5 +1,13 @@
 // Paints a sheep: a cloud of wool that fills the disc that collides, and a dark face.
-import { animatedPath, drawPoseRing, ellipse, MAX_PLAIN_RADIUS, onBothSides, strokeLimbs } from "./painter.js";
+import {
+  animatedPath,
+  drawPoseRing,
+  ellipse,
+  fillOutlined,
+  MAX_PLAIN_RADIUS,
+  onBothSides,
+  strokeLimbs,
+} from "./painter.js";
 
 /** @import { Painter } from "./painter.js" */
 
@@ -12,19 +20,23 @@ const FACE = "M.6 0Q.6 .3 .96 .29Q1.42 .22 1.42 0Q1.42-.22 .96-.29Q.6-.3 .6 0Z";
 const TOPKNOT = ellipse(0.74, 0, 0.22, 0.24);
 const CURLS = "M.2 .36Q0 .38 .02 .18M-.3 .42Q-.52 .38-.44 .18M.16-.14Q-.04-.16 .02-.36M-.36-.1Q-.58-.14-.48-.36";
 const CURL_WIDTH = 0.04;
-/** On a light background white wool is seen only by its outline, so that stays wide on a small sheep. */
-const OUTLINE_PIXELS = 1.5;
+/** On a light background white wool is seen only by its outline. A small sheep has a border of this many radii. */
+const SMALL_BORDER = 0.14;
 
 /** Diagonal legs swing together, and the hooves only just show. */
 const LEG = { foreX: 0.3, hindX: -0.56, y: 0.72, swing: 0.24, width: 0.2 };
 const RING_RADIUS = 1.55;
 
-function fleecePath() {
+/** @param {number} margin How far it is to reach beyond the wool, in radii. */
+function fleecePath(margin) {
+  const radiusX = FLEECE.radiusX + margin;
+  const radiusY = FLEECE.radiusY + margin;
+  const tuftRadius = (FLEECE.tuftRadius * radiusX) / FLEECE.radiusX;
   const points = Array.from({ length: FLEECE.tufts + 1 }, (_, tuft) => {
     const angle = (2 * Math.PI * (tuft + 0.5)) / FLEECE.tufts;
-    return `${FLEECE.x + FLEECE.radiusX * Math.cos(angle)} ${FLEECE.radiusY * Math.sin(angle)}`;
+    return `${FLEECE.x + radiusX * Math.cos(angle)} ${radiusY * Math.sin(angle)}`;
   });
-  return `M${points.join(`A${FLEECE.tuftRadius} ${FLEECE.tuftRadius} 0 0 1 `)}Z`;
+  return `M${points.join(`A${tuftRadius} ${tuftRadius} 0 0 1 `)}Z`;
 }
 
 /**
@@ -38,7 +50,8 @@ function legsOf(side, swing) {
 
 /** @returns {Painter} */
 export function createSheepPainter() {
-  const fleece = new Path2D(fleecePath());
+  const fleece = new Path2D(fleecePath(0));
+  const border = new Path2D(fleecePath(SMALL_BORDER));
   const ears = new Path2D(EARS);
   const face = new Path2D(FACE);
   const topknot = new Path2D(TOPKNOT);
@@ -47,10 +60,13 @@ export function createSheepPainter() {
 
   return (context, colors, phase, pose, screenRadius) => {
     const isDetailed = screenRadius > MAX_PLAIN_RADIUS;
-    if (isDetailed) strokeLimbs(context, legsAt(phase), colors.outline, LEG.width);
-    strokeLimbs(context, fleece, colors.outline, OUTLINE_PIXELS / screenRadius);
-    context.fillStyle = colors.wool;
-    context.fill(fleece);
+    if (isDetailed) {
+      strokeLimbs(context, legsAt(phase), colors.outline, LEG.width);
+    } else {
+      context.fillStyle = colors.outline;
+      context.fill(border);
+    }
+    fillOutlined(context, fleece, colors.wool, colors, screenRadius);
     context.fillStyle = colors.outline;
     context.fill(ears);
     context.fill(face);

@@ -48,8 +48,8 @@ export function createWolfPainter() {
 
   return (context, colors, phase, pose, screenRadius) => {
     strokeLimbs(context, legsAt(phase), colors.outline, LEG.width);
-    fillOutlined(context, trunkAt(phase), colors.fill, colors.outline, screenRadius);
-    fillOutlined(context, head, colors.fill, colors.outline, screenRadius);
+    fillOutlined(context, trunkAt(phase), colors.fill, colors, screenRadius);
+    fillOutlined(context, head, colors.fill, colors, screenRadius);
     if (screenRadius > MAX_PLAIN_RADIUS) {
       context.fillStyle = colors.outline;
       context.fill(markings);
