@@ -1,9 +1,11 @@
 //! Keeps sliders, presets and stages on their rules and steps when a list of those changes.
 //!
 //! They point at a rule by its place in the list. So after a `set` has added, removed or reordered
-//! rules, a second `set` gives them new pointers. That one is recorded like any other, and a replay
-//! needs none of this.
+//! rules, they get new pointers. The recording has those as further values of the same `set`. So one
+//! undo takes both back, and a replay needs none of this.
 
+use crate::edits::apply::{EditSource, apply};
+use crate::edits::edit::Edit;
 use crate::json::{decode, pointer};
 use crate::query::settings::setting;
 use crate::scene::format::Scene;
@@ -37,15 +39,19 @@ impl<'a> ItemPointer<'a> {
     }
 }
 
-/// The lists that anything points into, by their pointers, as they were before a `set`.
-pub struct ListsBefore(BTreeMap<String, Value>);
+/// The lists that anything points into, as they were before a `set`.
+pub struct ListsBefore<'a> {
+    /// What is set.
+    values: &'a Value,
+    by_pointer: BTreeMap<String, Value>,
+}
 
 /// By the pointer of a list: where each of its old items now is, if it is still there.
 struct Moves(BTreeMap<String, Vec<Option<usize>>>);
 
-impl ListsBefore {
+impl<'a> ListsBefore<'a> {
     /// It is `None` if setting `values` leaves nothing to follow.
-    pub fn note(state: &State, values: &Value) -> Option<Self> {
+    pub fn note(state: &State, values: &'a Value) -> Option<Self> {
         let scene = &*state.scene;
         if !values.members().iter().any(|(path, _)| may_change_a_list(path))
             || stages_and_presets(scene).any(|stage| is_applied_by(stage, values))
@@ -62,14 +68,30 @@ impl ListsBefore {
                 lists.insert(list.to_owned(), setting(state, list).unwrap_or_default());
             }
         }
-        Some(Self(lists))
+        Some(Self { values, by_pointer: lists })
+    }
+
+    /// Changes the pointers, now that the `set` has been made. If any have changed, it returns the one
+    /// edit that does both.
+    pub fn follow(self, state: &mut State) -> Option<Edit> {
+        let mut values = self.values.clone();
+        let redirected = self.redirections(state)?;
+        for (path, value) in redirected.members() {
+            values.put(path, value.clone());
+        }
+        // The `set` stands in any case. Were this refused, some sliders would only be stale.
+        apply(state, &Edit::Set { values: redirected, order: Vec::new() }, EditSource::Call)
+            .ok()?;
+        let order = values.members().iter().map(|(path, _)| path.clone()).collect();
+        Some(Edit::Set { values, order })
     }
 
     /// What has to be set now that `values` have been, if anything. Sliders, presets or stages that
     /// were among `values` are left as they were given.
-    pub fn redirections(self, state: &State, values: &Value) -> Option<Value> {
+    fn redirections(self, state: &State) -> Option<Value> {
+        let Self { values, by_pointer } = self;
         let mut moves = Moves(BTreeMap::new());
-        for (list, old) in self.0 {
+        for (list, old) in by_pointer {
             // A list that has gone with its mind or its prefab may come back, and its sliders with it.
             if let Ok(Value { data: Data::List(new), .. }) = setting(state, &list) {
                 moves.0.insert(list, match_up(old.items(), &new));

@@ -98,19 +98,14 @@ impl World {
     }
 
     fn apply_and_record(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
-        let Edit::Set { values, .. } = edit else { return self.apply_alone(edit, json, source) };
-        let is_call = matches!(source, EditSource::Call);
-        let lists = is_call.then(|| ListsBefore::note(&self.state, values)).flatten();
-        let reply = self.apply_alone(edit, json, source)?;
-        if let Some(values) = lists.and_then(|lists| lists.redirections(&self.state, values)) {
-            // The first edit stands in any case. Were this one refused, some sliders would be stale.
-            let _ = self.apply(&Edit::Set { values, order: Vec::new() });
-        }
-        Ok(reply)
-    }
-
-    fn apply_alone(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
+        let lists = match (edit, source) {
+            (Edit::Set { values, .. }, EditSource::Call) => ListsBefore::note(&self.state, values),
+            _ => None,
+        };
         let reply = apply::apply(&mut self.state, edit, source)?;
+        let widened = lists.and_then(|lists| lists.follow(&mut self.state));
+        let json = widened.as_ref().map_or(json, decode::to_json);
+        let edit = widened.as_ref().unwrap_or(edit);
         if let Some(name) = edit.function_name() {
             self.messages.forget_failures(name);
         }

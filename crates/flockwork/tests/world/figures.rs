@@ -250,6 +250,8 @@ fn a_slider_follows_its_rule_and_goes_when_the_rule_does() {
         let mut world = world_with_sliders();
         world.set(pointer, &value.to_string()).unwrap();
         assert_eq!(sliders_of(&world), expected, "{pointer} {value}");
+        let recording: Value = serde_json::from_str(&world.recording()).unwrap();
+        assert_eq!(recording["edits"].as_array().unwrap().len(), 1, "one undo takes it back");
         let replayed = World::replay(&world.recording(), Functions::new(), None).unwrap();
         assert_eq!(sliders_of(&replayed), expected, "the replay of {pointer} {value}");
     }
