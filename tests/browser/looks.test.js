@@ -181,7 +181,11 @@ test("an obstacle has its skin, and one without keeps the theme's colour", async
 for (const [theme, background] of Object.entries(BACKGROUNDS)) {
   test(`a stamped bird of one pixel stands out from the ${theme} background`, async (t) => {
     const prefabs = { mark: { body: { type: "bird", radius: 0.02 }, silhouette: "dart", skin: "#b9ceff" } };
-    const page = await figureOf(t, { bounds: BOUNDS, prefabs, spawn: [{ prefab: "mark", at: [0, 0] }, CROWD] }, theme);
+    const page = await figureOf(
+      t,
+      { bounds: BOUNDS, prefabs, spawn: [{ prefab: "mark", at: [0, 0], heading: 0 }, CROWD] },
+      theme,
+    );
     const offsets = [-0.075, -0.025, 0.025, 0.075];
     const pixels = await colorsAt(
       page,
@@ -190,7 +194,9 @@ for (const [theme, background] of Object.entries(BACKGROUNDS)) {
     const seen = pixels.map((pixel) =>
       background.map((under, index) => under + ((pixel[index] - under) * pixel[3]) / 255),
     );
-    assert.ok(Math.max(...seen.map((color) => contrast(color, background))) > 7);
+    // This is what WCAG 2 asks of a graphic.
+    const best = Math.max(...seen.map((color) => contrast(color, background)));
+    assert.ok(best > 3, String(best));
   });
 }
 

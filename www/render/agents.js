@@ -1,7 +1,7 @@
 // Paints agents one by one, as paths. The context is in device pixels.
 // The loop here runs for each agent in each frame, so it must create no object.
 import { AT_REST, MAX_REACH, TAU, WALKING } from "./painters/painter.js";
-import { painterOf } from "./style.js";
+import { colorsAtSize, painterOf } from "./style.js";
 import { screenX, screenY } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
@@ -53,7 +53,7 @@ export function drawAgents(context, frame) {
 function drawLayer(context, frame, layer) {
   const { view, styles, viewport, time } = frame;
   const painters = styles.map((style) =>
-    style.silhouette.layer === layer && mayBePainted(style) ? painterOf(style, style.deviceRadius) : undefined,
+    style.silhouette.layer === layer && mayBePainted(style) ? painterOf(style) : undefined,
   );
   if (!painters.some(Boolean)) return;
 
@@ -98,8 +98,8 @@ export function mayBePainted({ isStamped, look, deviceRadius }) {
  * @param {number} index
  */
 export function colorsOfAgent({ view, styles, levels }, index) {
-  const { palette, colors } = styles[view.look[index]];
-  return palette && levels ? palette.levels[levels[index]] : colors;
+  const style = styles[view.look[index]];
+  return style.palette && levels ? style.palette.levels[levels[index]] : colorsAtSize(style);
 }
 
 /**

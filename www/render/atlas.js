@@ -1,8 +1,7 @@
 // Paints the sprites of one look into an atlas, in the layout that the wasm crate's `atlas.rs` reads.
 import { colorsOf } from "./colors.js";
-import { parseColor } from "./css-color.js";
 import { AT_REST } from "./painters/painter.js";
-import { painterOf } from "./style.js";
+import { colorsAtSize, painterOf } from "./style.js";
 
 /** @import { Atlas } from "../api/pixel-layer.js" */
 /** @import { Style } from "./style.js" */
@@ -16,8 +15,6 @@ const SUBPIXEL_OFFSETS = [
   { x: 0, y: 0.5 },
   { x: 0.5, y: 0.5 },
 ];
-/** A sprite with a smaller radius than this, in device pixels, may cover no pixel wholly. */
-const MAX_FAINT_RADIUS = 4;
 
 /**
  * The heading, in radians, of a column's sprites. The wasm module picks a column without any
@@ -41,11 +38,9 @@ function headingOf(column) {
  */
 export function paintAtlas(context, style, radius) {
   const { silhouette, palette } = style;
-  const paint = painterOf(style, radius);
-  const isFaint = radius < MAX_FAINT_RADIUS;
-  const ownColors = isFaint ? { ...style.colors, fill: style.colors.speck } : style.colors;
+  const paint = painterOf(style);
   // With a palette, the stamper takes only the sprite's shape, so any opaque colour will do.
-  const colors = palette ? colorsOf("white", true) : ownColors;
+  const colors = palette ? colorsOf("white", true) : colorsAtSize(style);
   // One more pixel leaves room for the offsets.
   const side = Math.ceil(2 * radius * silhouette.reach) + 1;
   const width = side * HEADINGS;
@@ -65,30 +60,5 @@ export function paintAtlas(context, style, radius) {
     }
   }
   const { data } = context.getImageData(0, 0, width, height);
-  if (isFaint) strengthen(data, side, parseColor(colors.fill).alpha);
   return { side, rgba: new Uint8Array(data.buffer, data.byteOffset, data.length), palette: palette?.rgba };
-}
-
-/**
- * Makes each sprite as opaque as its colour, at its strongest pixel. Where painted agents overlap, their
- * faint pixels add up. The stamper keeps only the strongest, so a crowd of faint sprites would stay faint
- * however dense it was.
- * @param {Uint8ClampedArray} pixels The whole atlas.
- * @param {number} side
- * @param {number} fullAlpha
- */
-function strengthen(pixels, side, fullAlpha) {
-  const width = side * HEADINGS;
-  const pixelCount = pixels.length / 4;
-  /** @param {number} pixel */
-  const spriteOf = (pixel) => Math.floor(pixel / width / side) * HEADINGS + Math.floor((pixel % width) / side);
-
-  const peaks = new Uint8Array(HEADINGS * SUBPIXEL_OFFSETS.length).fill(1);
-  for (let pixel = 0; pixel < pixelCount; pixel++) {
-    const sprite = spriteOf(pixel);
-    peaks[sprite] = Math.max(peaks[sprite], pixels[4 * pixel + 3]);
-  }
-  for (let pixel = 0; pixel < pixelCount; pixel++) {
-    pixels[4 * pixel + 3] *= fullAlpha / peaks[spriteOf(pixel)];
-  }
 }

@@ -49,7 +49,7 @@ const CONTRAST_TINT_ON_DARK = { factor: 0.4, white: 153 };
 const CONTRAST_SHADE_ON_LIGHT = 0.42;
 const TEXT_SHADE_ON_LIGHT = 0.7;
 /** A pale speck is lost on a light background, so this share of the white in its colour is taken out. */
-const SPECK_DEEPENING = 0.7;
+const SPECK_DEEPENING = 0.8;
 /** The opacity of a full glow, at even steps from the middle of a dot outward. */
 const GLOW_FALLOFF = [0.9, 0.62, 0.3, 0.13, 0.04, 0];
 /** A glow grows with this power of a dot's opacity, so that only the bright ones have it. */

@@ -1,6 +1,7 @@
 // Draws more agents than paths could keep up with, by having the wasm module stamp them as sprites.
 import { paintAtlas } from "./atlas.js";
 import { createReadableContext } from "./readback.js";
+import { colorsAtSize, isSpeck } from "./style.js";
 
 /** @import { PixelLayer } from "../api/pixel-layer.js" */
 /** @import { World } from "../api/world.js" */
@@ -17,6 +18,15 @@ const RADIUS_STEP = 1.06;
 function spriteRadius({ isStamped, deviceRadius }) {
   if (!isStamped) return 0;
   return RADIUS_STEP ** Math.round(Math.log(deviceRadius) / Math.log(RADIUS_STEP));
+}
+
+/**
+ * All that a style's sprites depend on, but for their radius.
+ * @param {Style} style
+ */
+function appearanceOf(style) {
+  const { fill, outline } = colorsAtSize(style);
+  return [style.palette?.key, fill, outline, style.look.body, style.look.silhouette, isSpeck(style)].join(" ");
 }
 
 export class CrowdRenderer {
@@ -40,13 +50,7 @@ export class CrowdRenderer {
   draw(context, styles, viewport) {
     const { width, height } = context.canvas;
     const radii = styles.map(spriteRadius);
-    const appearances = styles.map(({ colors, look, palette }) => [
-      palette?.key,
-      colors.fill,
-      colors.outline,
-      look.body,
-      look.silhouette,
-    ]);
+    const appearances = styles.map(appearanceOf);
     const cacheKey = `${width} ${height} ${radii} ${appearances}`;
     if (cacheKey !== this.#cacheKey) {
       this.#cacheKey = cacheKey;

@@ -16,7 +16,7 @@ const SCREEN_RADIUS = 6;
 export function drawIcon(canvas, look, isDark) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const style = styleOf(look, isDark);
-  const paint = painterOf(style, SCREEN_RADIUS);
+  const paint = painterOf({ ...style, deviceRadius: SCREEN_RADIUS });
   const middle = canvas.width / 2;
   const radius = middle / style.silhouette.iconReach;
 

@@ -16,13 +16,19 @@ import { silhouetteOf } from "./silhouettes.js";
  * @property {Look} look
  * @property {Silhouette} silhouette
  * @property {Colors} colors With a palette, these are only typical.
+ * @property {Colors} thinColors Those for when the agents are drawn very small.
  * @property {Palette | undefined} palette It is there if the look has `colorBy`.
  * @property {number} deviceRadius The radius in device pixels.
  * @property {boolean} isStamped Whether they are stamped as sprites, and not painted one by one.
  */
 
-/** Below this radius, in device pixels, no silhouette can be made out, and an agent is drawn as a speck. */
-const MAX_SPECK_RADIUS = 1.5;
+/**
+ * Below this radius, in device pixels, no silhouette can be made out, and an agent is drawn as a speck. Where
+ * stamps overlap only the strongest pixel is kept, so a crowd of thin shapes would stay faint however dense it was.
+ */
+const MAX_SPECK_RADIUS = 1.6;
+/** Below this radius a silhouette covers few pixels wholly, and so it keeps the deep colour of a speck. */
+const MAX_THIN_RADIUS = 3;
 
 /**
  * A painter builds its paths once, and is then shared by all the worlds of a page.
@@ -32,13 +38,10 @@ const painters = new Map();
 
 /**
  * @param {Style} style
- * @param {number} deviceRadius The radius that the agents are to be painted with.
  * @returns {Painter}
  */
-export function painterOf({ silhouette, look }, deviceRadius) {
-  // A dot is as solid as a speck already, and may have a glow to keep.
-  const isSpeck = deviceRadius < MAX_SPECK_RADIUS && look.silhouette !== "dot";
-  const create = isSpeck ? createSpeckPainter : silhouette.createPainter;
+export function painterOf(style) {
+  const create = isSpeck(style) ? createSpeckPainter : style.silhouette.createPainter;
   const painter = painters.get(create) ?? create();
   painters.set(create, painter);
   return painter;
@@ -52,10 +55,28 @@ export function painterOf({ silhouette, look }, deviceRadius) {
 export function styleOf(look, isDark) {
   const palette = look.colorBy ? paletteOf(look.colorBy.scale, isDark) : undefined;
   const colors = palette?.typical ?? colorsOf(look.skin, isDark);
-  return { look, silhouette: silhouetteOf(look), colors, palette, deviceRadius: 0, isStamped: false };
+  const thinColors = colors.isFillInvisible ? colors : { ...colors, fill: colors.speck };
+  return { look, silhouette: silhouetteOf(look), colors, thinColors, palette, deviceRadius: 0, isStamped: false };
 }
 
 /** @param {Style} style */
 export function isVisible({ silhouette }) {
   return silhouette.layer !== "nowhere";
+}
+
+/**
+ * The colours of a style that has no palette, at the size that it has in this frame.
+ * @param {Style} style
+ */
+export function colorsAtSize({ colors, thinColors, deviceRadius }) {
+  return deviceRadius < MAX_THIN_RADIUS ? thinColors : colors;
+}
+
+/**
+ * Whether the agents are drawn as specks in this frame.
+ * @param {Style} style
+ */
+export function isSpeck({ look, deviceRadius }) {
+  // A dot is as solid as a speck already, and may have a glow to keep.
+  return deviceRadius < MAX_SPECK_RADIUS && look.silhouette !== "dot";
 }

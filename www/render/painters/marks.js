@@ -7,7 +7,7 @@ import { drawPoseRing, ellipse, MAX_REACH, solidColorOf } from "./painter.js";
 // The shapes are SVG paths. The dot is exactly the disc that collides, and the arrow's corners lie on its rim.
 const DOT = ellipse(0, 0, 1);
 const ARROW = "M1.1 0L-.78 .68L-.4 0L-.78-.68Z";
-const SPECK = ellipse(0, 0, 1.05, 0.6);
+const SPECK = ellipse(0, 0, 1.05, 0.68);
 const RING_RADIUS = 1.35;
 
 /**
