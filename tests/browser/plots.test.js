@@ -138,6 +138,24 @@ test("the lines of a phase plot, which have no labels, each have their own dashe
   assert.equal(new Set(dashes).size, 3);
 });
 
+test("huge, tiny and flat values and ranges are drawn, and hang no page", { timeout: 60_000 }, async (t) => {
+  const measures = { huge: "1e30", tiny: "1e-30 * mean(agents, position.x)", flat: "1e9" };
+  const plots = [
+    "y=tiny",
+    "y=flat x=huge",
+    "y=huge",
+    "y=count min=1 max=1.0000000000000002",
+    "y=count min=-1e308 max=1e308",
+    "y=count window=1e-15",
+  ];
+  const tags = plots.map((attributes) => `<flock-plot for="figure" ${attributes}></flock-plot>`);
+  const page = await open(t, inline({ ...SCENE, measures, plots: [] }, "paused") + tags.join(""));
+  await inWorld(page, (world) => world.step(10));
+  await curveOf(page, "flock-plot");
+  await frames(page);
+  assert.equal(await page.locator("flock-plot canvas").count(), plots.length);
+});
+
 test("a slider in the prose waits for its figure, and stays in step with it both ways", async (t) => {
   const page = await open(t, `<p>Gain ${SLIDER}</p>${PLOT}`);
   await page.locator("flock-slider").getByText('no <flock-work> with the id "figure"').waitFor();

@@ -6,6 +6,7 @@ import uPlotCss from "uplot/dist/uPlot.min.css?inline";
 import { seriesColor } from "../../render/series-colors.js";
 import { windowOf } from "../owner-window.js";
 import { adoptCss } from "../style-sheets.js";
+import { drawableRange, rangeOf } from "./axis-range.js";
 import chartCss from "./chart.css?inline";
 import { drawLineEnds, LABEL_HEIGHT, LEADER_LENGTH, placeLineEnds } from "./line-ends.js";
 import { formatTick, formatValue } from "./number-text.js";
@@ -53,8 +54,6 @@ const MAX_LABEL_SHARE = 0.4;
 const MAX_SHARE_WITH_VALUES = 0.3;
 /** A label has room for a value such as -0.123 or 12,345. */
 const VALUE_CHARACTERS = 6;
-/** An axis that follows the data goes this share beyond it, so that no line runs along the edge. */
-const HEADROOM = 0.05;
 
 /**
  * @param {ChartData} data
@@ -69,25 +68,6 @@ function strokesOf({ kind, lines }, hasEndLabels) {
     const rank = hasEndLabels ? colors.slice(0, index).filter((other) => other === color).length : index;
     return { color, width: LINE_WIDTH, dash: DASHES[rank] ?? [2 * rank, 3] };
   });
-}
-
-/**
- * The ends of an axis that has round numbers just beyond the data, where it is not told otherwise.
- * @param {(number | null)[]} values
- * @param {{ min?: number | null, max?: number | null, hasZero?: boolean }} [options]
- * @returns {[number, number]}
- */
-function rangeOf(values, { min, max, hasZero } = {}) {
-  const known = [...values, min, max, hasZero ? 0 : null].filter((value) => value != null);
-  const lowest = known.reduce((a, b) => Math.min(a, b), known[0] ?? 0);
-  const highest = known.reduce((a, b) => Math.max(a, b), lowest);
-  const [roundLow, roundHigh] =
-    lowest === highest ? [lowest, lowest + 1] : uPlot.rangeNum(lowest, highest, HEADROOM, true);
-  const low = min ?? Number(roundLow);
-  const high = max ?? Number(roundHigh);
-  if (low < high) return [low, high];
-  // All of the data lies beyond the one end that was given.
-  return min == null ? [high - 1, high] : [low, low + 1];
 }
 
 /**
@@ -251,10 +231,11 @@ export class Chart {
   /** @returns {[number, number]} */
   #xRange() {
     const { kind, x = [], xRange } = this.#data ?? {};
-    if (xRange || kind === "phase") return xRange ?? rangeOf(x);
+    if (xRange) return drawableRange(...xRange);
+    if (kind === "phase") return rangeOf(x);
     const first = x[0] ?? 0;
     const last = x.at(-1) ?? 0;
-    return [first, last > first ? last : first + 1];
+    return drawableRange(first, last > first ? last : first + 1);
   }
 
   #yRange() {

@@ -5,7 +5,16 @@ const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 }
 const THREE_DECIMALS = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
 /** Ticks are round numbers, so these digits only cut off the errors of floating point. */
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 8 });
-const TINY = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 2 });
+const SCIENTIFIC_VALUE = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 2 });
+const SCIENTIFIC_TICK = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 8 });
+
+/**
+ * Whether a number has too many zeros to be written out.
+ * @param {number} value
+ */
+function isExtreme(value) {
+  return value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7);
+}
 
 /**
  * A value in about three digits, which is as much as can be read while it changes.
@@ -13,13 +22,14 @@ const TINY = new Intl.NumberFormat("en", { notation: "scientific", maximumSignif
  */
 export function formatValue(value) {
   if (value == null) return "–";
+  if (isExtreme(value)) return SCIENTIFIC_VALUE.format(value);
   const size = Math.abs(value);
   if (size >= 100) return WHOLE.format(value);
   if (size >= 1 || size === 0) return THREE_DIGITS.format(value || 0);
-  return (size < 0.001 ? TINY : THREE_DECIMALS).format(value);
+  return THREE_DECIMALS.format(value);
 }
 
 /** @param {number} tick */
 export function formatTick(tick) {
-  return TICK.format(tick || 0);
+  return (isExtreme(tick) ? SCIENTIFIC_TICK : TICK).format(tick || 0);
 }
