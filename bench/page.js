@@ -17,6 +17,19 @@ const BIRD_COUNTS = [1500, 1e4, 1e5];
 /** The number is odd, so that one frame is the median. */
 const FRAME_COUNT = 31;
 
+/** The settings of each way to draw the same birds. The others are measured against the first. */
+const LOOKS = {
+  plain: { "/trails": 0 },
+  colorBy: Object.fromEntries(FLOCKS.map(({ label }) => [`/prefabs/${label}/colorBy`, { value: "heading" }])),
+  highlight: { "/highlight": { agent: 1 } },
+  trails: { "/trails": 1 },
+};
+const LOOK_BIRD_COUNTS = [300, 3e4];
+const LOOK_ROUNDS = 3;
+/** The first frames are not timed. They run enough ticks for trails to grow to their length. */
+const LOOK_FRAMES = { leadIn: 6, timed: 11 };
+const TICKS_PER_LEAD_IN_FRAME = 12;
+
 /**
  * Resolves with the milliseconds that the next frame takes to draw.
  * @param {FlockWork} element
@@ -37,16 +50,27 @@ function timeNextFrame(element) {
 }
 
 /**
+ * Has the camera show the square that the birds start in, so that all of them are drawn.
+ * @param {FlockWork} element
+ * @param {Api.World} world
+ * @param {number} count
+ */
+function showAll(element, world, count) {
+  const lastWorld = element.world;
+  element.world = world;
+  lastWorld?.free();
+  const halfSide = Math.sqrt(count / (FLOCKS.length * BIRDS_PER_AREA)) / 2;
+  element.camera.fit({ min: [-halfSide, -halfSide], max: [halfSide, halfSide] });
+}
+
+/**
  * @param {typeof Api} api
  * @param {FlockWork} element It must be paused, so that each step here makes one frame.
  * @param {number} count
  */
 async function measureDrawing(api, element, count) {
   const world = await api.createWorld(birds(count));
-  element.world = world;
-  // The camera shows the square that the birds start in, so that all of them are drawn.
-  const halfSide = Math.sqrt(count / (FLOCKS.length * BIRDS_PER_AREA)) / 2;
-  element.camera.fit({ min: [-halfSide, -halfSide], max: [halfSide, halfSide] });
+  showAll(element, world, count);
 
   const tickMs = [];
   const drawMs = [];
@@ -59,6 +83,48 @@ async function measureDrawing(api, element, count) {
   const tick = rounded(median(tickMs));
   const drawing = rounded(median(drawMs));
   return { birds: count, tick, drawing, "drawing ÷ tick": rounded(drawing / tick, 2) };
+}
+
+/**
+ * What each key of a figure adds to a frame of plain birds. The worlds take turns, so that a busy machine
+ * slows them alike.
+ * @param {typeof Api} api
+ * @param {FlockWork} element It must be paused.
+ * @param {number} count
+ */
+async function measureLooks(api, element, count) {
+  const looks = Object.entries(LOOKS);
+  /** @type {number[][]} */
+  const times = looks.map(() => []);
+  for (let round = 0; round < LOOK_ROUNDS; round++) {
+    for (const [index, [, settings]] of looks.entries()) {
+      const world = await api.createWorld(birds(count));
+      world.set(settings);
+      showAll(element, world, count);
+      for (let frame = 0; frame < LOOK_FRAMES.leadIn + LOOK_FRAMES.timed; frame++) {
+        for (let tick = 0; tick < (frame < LOOK_FRAMES.leadIn ? TICKS_PER_LEAD_IN_FRAME : 1); tick++) world.step();
+        const milliseconds = await timeNextFrame(element);
+        if (frame >= LOOK_FRAMES.leadIn) times[index].push(milliseconds);
+      }
+    }
+  }
+  const [plainMs] = times.map(median);
+  const ratios = looks.slice(1).map(([name], index) => [name, rounded(median(times[index + 1]) / plainMs, 2)]);
+  return { birds: count, "plain, ms": rounded(plainMs), ...Object.fromEntries(ratios) };
+}
+
+/**
+ * @param {typeof Api} api
+ * @param {FlockWork} element It must be paused.
+ * @param {Report} report
+ */
+async function reportDrawing(api, element, report) {
+  const rows = [];
+  for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count));
+  await report(`Milliseconds to draw at ${WIDTH} × ${HEIGHT}`, rows);
+  const lookRows = [];
+  for (const count of LOOK_BIRD_COUNTS) lookRows.push(await measureLooks(api, element, count));
+  await report("A frame with one key of a figure, in plain frames", lookRows);
 }
 
 function addFigure() {
@@ -75,11 +141,11 @@ function nextFrame(element) {
 
 /**
  * @param {Report} report
- * @param {string} [only] The name of the one table of the suite to make.
+ * @param {string} [only] The name of the one table of the suite to make, or `drawing`.
  */
 export async function run(report, only) {
   const api = Reflect.get(globalThis, "Flockwork");
-  if (only !== undefined) {
+  if (only !== undefined && only !== "drawing") {
     await runSuite(api, report, only);
     return;
   }
@@ -90,22 +156,6 @@ export async function run(report, only) {
   await report("Start", [{ "ms from the tag to the first frame": Math.round(performance.now() - start) }]);
 
   element.pause();
-  await runSuite(api, report);
-
-  const rows = [];
-  for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count));
-  await report(`Milliseconds to draw at ${WIDTH} × ${HEIGHT}`, rows);
-}
-
-/**
- * Runs a build's one-file script and shows a figure. Resolves with the milliseconds to its first frame.
- * @param {string} code
- */
-export async function timeScriptToFirstFrame(code) {
-  const start = performance.now();
-  const script = document.createElement("script");
-  script.textContent = code;
-  document.head.append(script);
-  await nextFrame(addFigure());
-  return performance.now() - start;
+  if (only === undefined) await runSuite(api, report);
+  await reportDrawing(api, element, report);
 }

@@ -100,7 +100,8 @@ async function writePictures({ name, seconds, zoom = 1, commands = [] }, folder)
   const needsLeadIn = world.get("/trails") > 0 || world.get("/view")?.follow;
   for (let framesLeft = needsLeadIn ? LEAD_IN.frames : 0; framesLeft >= 0; framesLeft--) {
     const tick = Math.round((seconds - framesLeft * frameSeconds) * ticksPerSecond);
-    world.step(Math.max(0, tick - world.tick));
+    // Trails are sampled as the world steps.
+    while (world.tick < tick) world.step();
     for (const shot of shots) shot.draw(frameSeconds);
   }
   for (const shot of shots) writeFileSync(join(folder, pictureName(name, shot.themeName)), await shot.finish());

@@ -346,6 +346,14 @@ export class World {
   }
 
   /**
+   * The first id that was given out since the scene was last spawned. It is not promised.
+   * @returns {number}
+   */
+  get _firstSpawnedId() {
+    return this.#withRaw("read", (raw) => raw.firstSpawnedId);
+  }
+
+  /**
    * Where each agent of `view()` is on the scale of its `colorBy`, from 0 to 255. It is not promised.
    * @returns {Uint8Array}
    */

@@ -56,7 +56,7 @@ export class Highlight {
     const world = this.#world;
     const pickedIndex = this.#indexOf(selectedId);
     const isPicked = pickedIndex >= 0;
-    const id = isPicked ? selectedId : (this.setting?.agent ?? null);
+    const id = isPicked ? selectedId : this.#idOfScenesAgent();
     this.#index = isPicked ? pickedIndex : this.#indexOf(id);
     this.#parts = isPicked && isInspecting ? ALL_PARTS : (this.setting?.show ?? []);
     if (id === null || this.#index < 0 || this.#parts.length === 0) {
@@ -71,6 +71,14 @@ export class Highlight {
     this.#cacheKey = cacheKey;
     if (id !== this.#subject?.agent.id) this.#labels = new Labels();
     this.#subject = this.#read(id);
+  }
+
+  /** A respawn gives everyone a new id. The scene's agent is then the one who is spawned in its turn. */
+  #idOfScenesAgent() {
+    const id = this.setting?.agent;
+    if (!id) return null;
+    const firstId = this.#world._firstSpawnedId;
+    return id < firstId ? firstId + id - 1 : id;
   }
 
   /** @param {number | null} id */

@@ -273,6 +273,12 @@ impl RawWorld {
         to_js(&self.world.looks())
     }
 
+    /// The first id that was given out since the scene was last spawned.
+    #[wasm_bindgen(getter, js_name = firstSpawnedId)]
+    pub fn first_spawned_id(&self) -> u32 {
+        boundary::first_spawned_id(&self.world)
+    }
+
     /// A count that grows whenever a tick changes the looks.
     #[wasm_bindgen(getter, js_name = looksVersion)]
     pub fn looks_version(&self) -> f64 {

@@ -159,6 +159,11 @@ pub fn patch_levels(world: &World, layer: usize, levels: &mut Vec<u8>) {
     world.with_measure_faults(|faults| levels::patch_levels(&world.state, layer, levels, faults));
 }
 
+/// The first id that was given out since the scene was last spawned.
+pub fn first_spawned_id(world: &World) -> u32 {
+    world.state.spawned_ids.first
+}
+
 /// A count that grows whenever a tick changes what [`World::looks`] gives.
 pub fn looks_version(world: &World) -> u64 {
     world.state.archetypes.change_count()
