@@ -133,6 +133,14 @@ test("the reader's pick takes over while it lasts, and an agent that is gone sho
   assert.deepEqual(await texts(page), []);
 });
 
+test("after a respawn, the highlight is on the agent who is spawned in the same turn", async (t) => {
+  const page = await figureOf(t, { ...FLOCK, highlight: { agent: 3 } });
+  await change(page, (world) => world.set("/spawn/0/heading", 1));
+  assert.deepEqual(await texts(page), ["sight", "up"]);
+  await change(page, (world) => world.set("/highlight/agent", world.agents().id[0]));
+  assert.deepEqual(await texts(page), FIRST_LABELS);
+});
+
 test("an agent is inspected once a tick, however many frames are drawn", async (t) => {
   const page = await figureOf(t, FLOCK);
   await change(page, (world) => {
