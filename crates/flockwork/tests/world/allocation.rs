@@ -35,11 +35,11 @@ fn a_warm_tick_of_built_in_minds_allocates_nothing() {
     let group_tests =
         ["loadTestData", "groupTestTwo", "groupTestThree", "groupTestFive", "spawnPrefab deer 20"];
     for (scene, lines) in [
-        ("three-flocks", &[][..]),
+        (released_scene("three-flocks").as_str(), &[][..]),
         ("deer", &group_tests),
         ("swarm", &["swarm 100"]),
         ("menagerie", &[]),
-        ("predator", &[]),
+        (released_scene("predator").as_str(), &[]),
     ] {
         let mut world = World::new(scene, Some(1)).unwrap();
         run_commands(&mut world, lines);
@@ -73,7 +73,7 @@ fn a_warm_tick_of_searches_for_the_nearest_allocates_nothing() {
 #[test]
 fn a_bird_a_million_units_away_costs_no_extra_memory() {
     let [near, far] = [0.0, 1e6].map(|away| {
-        let mut world = World::new("three-flocks", Some(1)).unwrap();
+        let mut world = World::new(&released_scene("three-flocks"), Some(1)).unwrap();
         spawn_at(&mut world, "blueBird", [away, -away], 0.0);
         allocated_by(&mut world, 1)
     });

@@ -63,7 +63,7 @@ fn three_flocks_stay_in_align_keep_apart_and_fly_smoothly() {
     const FLOCK_SIZE: usize = 100;
     const WARMUP: u64 = 600;
     for seed in 1..=4 {
-        let mut world = World::new("three-flocks", Some(seed)).unwrap();
+        let mut world = World::new(&released_scene("three-flocks"), Some(seed)).unwrap();
         let mut flocks: [FlightQuality; 3] = Default::default();
         let mut last_headings = world.agents(None).heading;
         let mut last_turns = vec![0.0; world.count()];

@@ -40,6 +40,13 @@ fn world(scene: Value) -> World {
     World::new(&scene.to_string(), Some(1)).unwrap()
 }
 
+/// The text of a built-in scene as the first release had it. Tests that depend on a scene's tuning
+/// use this, since the live one may be retuned.
+fn released_scene(name: &str) -> String {
+    let path = format!("{}/../../tests/fixtures/v1/scenes/{name}.json", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(path).unwrap()
+}
+
 /// Settings for a property test that tries the same cases on every run.
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }

@@ -111,7 +111,7 @@ fn a_bird_that_covers_many_walls_in_a_tick_is_stopped_by_the_first() {
     assert!(y > 100.0, "it slides along the wall");
 }
 
-/// How deep a point is in the circle, the box and the segment of the scene `three-flocks`.
+/// How deep a point is in the circle, the box and the segment of the released `three-flocks`.
 /// A depth is negative outside.
 fn depths_in_obstacles(point: [f64; 2]) -> [f64; 3] {
     let x = point[0] + 7.5;
@@ -130,7 +130,7 @@ fn depths_in_obstacles(point: [f64; 2]) -> [f64; 3] {
 fn the_orange_flock_keeps_out_of_the_scenes_obstacles_and_the_blue_one_does_not() {
     let mut crossed = [false; 3];
     for seed in 1..=4 {
-        let mut world = World::new("three-flocks", Some(seed)).unwrap();
+        let mut world = World::new(&released_scene("three-flocks"), Some(seed)).unwrap();
         for _ in 0..3600 {
             world.step(1);
             for bird in positions(&world, Some("orange")) {
