@@ -3,6 +3,8 @@ import { brightness, parseColor } from "./css-color.js";
 
 /** @import { Rgba } from "./css-color.js" */
 
+/** @typedef {{ isDark: boolean, text: string, obstacle: string, accent: string }} Theme The strings are CSS colours. */
+
 /**
  * @typedef {object} Colors
  * @property {string} fill

@@ -15,13 +15,12 @@ import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
 /** @import { View } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { AgentFrame } from "./agents.js" */
+/** @import { Theme } from "./colors.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Bounds } from "./ground.js" */
 /** @import { ObstacleShape } from "./obstacles.js" */
 /** @import { Style } from "./style.js" */
 /** @import { Viewport } from "./viewport.js" */
-
-/** @typedef {{ isDark: boolean, text: string, obstacle: string, accent: string }} Theme The strings are CSS colours. */
 
 /**
  * What a page may ask to see, whatever the scene says.

@@ -6,23 +6,13 @@ import { Pen } from "./pen.js";
 import { sensesOf } from "./senses.js";
 
 /** @import { FlockworkError } from "../../api/error.js" */
-/** @import { Inspection } from "../../api/types.js" */
 /** @import { World } from "../../api/world.js" */
 /** @import { AgentFrame } from "../agents.js" */
 /** @import { Bounds } from "../ground.js" */
-/** @import { Theme } from "../renderer.js" */
-/** @import { Sense } from "./senses.js" */
+/** @import { Theme } from "../colors.js" */
+/** @import { Part, Subject } from "./mind.js" */
 
-/** @typedef {"rules" | "radius" | "neighbors"} Part */
 /** @typedef {{ agent: number | null, show: Part[] }} HighlightSetting The scene's `highlight`. */
-
-/**
- * What is known of the agent at one tick.
- * @typedef {object} Subject
- * @property {Inspection} agent
- * @property {Sense[]} senses
- * @property {Map<number, number>} indexById Where the agents that it senses are in the view.
- */
 
 /** @type {Part[]} */
 const ALL_PARTS = ["rules", "radius", "neighbors"];

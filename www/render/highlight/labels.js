@@ -4,7 +4,7 @@
 // after its arrow, makes way for the others, and lingers for a moment when its arrow has gone.
 import { textColorOf } from "../colors.js";
 
-/** @import { Theme } from "../renderer.js" */
+/** @import { Theme } from "../colors.js" */
 /** @import { LabelRequest, Pen, Shaft } from "./pen.js" */
 
 /** @typedef {{ x: number, y: number, halfWidth: number, halfHeight: number }} Box `x` and `y` are its middle. */

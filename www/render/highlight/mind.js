@@ -4,9 +4,18 @@ import { SERIES_COLORS, senseColor, seriesColor } from "../series-colors.js";
 import { looksAtNeighbors } from "./senses.js";
 
 /** @import { BrainMind, Inspection, Point, SteeringMind, TreeMind } from "../../api/types.js" */
-/** @import { Part, Subject } from "./highlight.js" */
 /** @import { LineStyle, Pen } from "./pen.js" */
 /** @import { Sense } from "./senses.js" */
+
+/** @typedef {"rules" | "radius" | "neighbors"} Part */
+
+/**
+ * What is known of the agent at one tick.
+ * @typedef {object} Subject
+ * @property {Inspection} agent
+ * @property {Sense[]} senses
+ * @property {Map<number, number>} indexById Where the agents that it senses are in the view.
+ */
 
 /** What an agent senses is faint, and what it does is bold. */
 const LINES = /** @satisfies {Record<string, LineStyle>} */ ({

@@ -8,7 +8,7 @@ import { shortestOffset } from "../wrap.js";
 /** @import { Point } from "../../api/types.js" */
 /** @import { AgentFrame } from "../agents.js" */
 /** @import { Bounds } from "../ground.js" */
-/** @import { Theme } from "../renderer.js" */
+/** @import { Theme } from "../colors.js" */
 
 /**
  * @typedef {object} LineStyle
