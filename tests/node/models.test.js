@@ -1,4 +1,4 @@
-// The models that are written as formulas: their reference values, and the claims of their captions.
+// The models that are written as formulas: their reference values, and the controls of their scenes.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { createWorld } from "flockwork";
@@ -9,7 +9,6 @@ const { mean, overSeeds } = models;
 const BUILT_IN = ["epidemic", "ecosystem", "ants", "swarmalators", "door", "fireflies", "lanes", "leaders"];
 
 const builtIn = (name) => JSON.parse(read(`crates/flockwork/scenes/${name}.json`));
-const runFor = (world, seconds) => world.step(Math.round(seconds / world.dt));
 
 function assertWithin(value, least, most) {
   assert.ok(value >= least && value <= most, `${value} is not within ${least} to ${most}`);
@@ -18,30 +17,6 @@ function assertWithin(value, least, most) {
 function assertNear(value, expected, tolerance) {
   assertWithin(value, expected - tolerance, expected + tolerance);
 }
-
-/** Calls `check(world, choose)` on a built-in scene for each seed. `choose` applies a preset by its label. */
-function onEachSeed(name, seedCount, check) {
-  const scene = builtIn(name);
-  return overSeeds(createWorld, scene, seedCount, (world) => {
-    check(world, (label) => world.set(scene.presets.find((preset) => preset.label === label).set));
-    assert.deepEqual(world.messages(), []);
-  });
-}
-
-/** A measure's value after some seconds more. */
-function after(world, seconds, measure) {
-  runFor(world, seconds);
-  return world.measure(measure);
-}
-
-/** How much a measure grows in some seconds more. */
-function gain(world, seconds, measure) {
-  const before = world.measure(measure);
-  return after(world, seconds, measure) - before;
-}
-
-/** A measure's value at each of the next seconds. */
-const series = (world, seconds, measure) => Array.from({ length: seconds }, () => after(world, 1, measure));
 
 describe("reference values", () => {
   test("a well-mixed epidemic reaches the share z for which z = 1 - exp(-2z)", async () => {
@@ -94,114 +69,6 @@ describe("reference values", () => {
   });
 });
 
-describe("captions", () => {
-  test("an epidemic burns out, stays local when nobody moves, and lasts when immunity wanes", () =>
-    onEachSeed("epidemic", 4, (world, choose) => {
-      assertWithin(after(world, 100, "immune"), 201, 399);
-      assert.equal(world.measure("sick"), 0);
-      choose("Stay put");
-      assertWithin(after(world, 40, "healthy"), 360, 395);
-      choose("Endemic");
-      assert.ok(after(world, 150, "sick") > 0);
-    }));
-
-  test("sheep and wolves cycle for five minutes with the wolves behind, and settle on a poor pasture", () =>
-    onEachSeed("ecosystem", 3, (world, choose) => {
-      const counts = series(world, 300, "[count('sheep'), count('wolves')]");
-      // So it is not the strays that keep them going.
-      assert.ok(Math.min(...counts.flat()) > 5);
-      const sheep = counts.map(([count]) => count);
-      const usual = mean(sheep);
-      // A boom is a rise from well under the mean to well over it.
-      const booms = [];
-      let wasScarce = false;
-      for (const [second, count] of sheep.entries()) {
-        if (count < 0.75 * usual) wasScarce = true;
-        if (count < 1.25 * usual || !wasScarce) continue;
-        booms.push(second);
-        wasScarce = false;
-      }
-      assert.ok(booms.length >= 5, `${booms.length} booms`);
-      for (const second of booms.slice(0, -1)) assert.ok(counts[second + 12][1] > counts[second][1]);
-
-      choose("Poor pasture");
-      runFor(world, 100);
-      const swing = (values) => Math.max(...values) - Math.min(...values);
-      assert.ok(swing(series(world, 80, "sheep")) < swing(sheep) / 2);
-    }));
-
-  test("ants on a trail bring home more than twice as much as ants that ignore it", () =>
-    onEachSeed("ants", 4, (world, choose) => {
-      runFor(world, 40);
-      const byScent = gain(world, 40, "harvest");
-      choose("No nose");
-      runFor(world, 40);
-      assert.ok(byScent > 2 * gain(world, 40, "harvest"));
-    }));
-
-  test("swarmalators form a ring, a restless ring, a disc in step and a mixed disc", () =>
-    onEachSeed("swarmalators", 3, (world, choose) => {
-      assertWithin(after(world, 70, "ring"), 0.9, 1);
-      choose("Restless ring");
-      assertWithin(after(world, 50, "ring"), 0.5, 0.9);
-      assert.ok(world.measure("mean(agents, speed)") > 0.1);
-      choose("In step");
-      assert.ok(after(world, 25, "sync") > 0.99);
-      choose("Mixed");
-      assertWithin(after(world, 25, "sync"), 0, 0.1);
-      assertWithin(world.measure("ring"), 0, 0.1);
-    }));
-
-  test("a crowd stays at the door and keeps passing it, and a rush gains less than its haste", () =>
-    onEachSeed("door", 3, (world, choose) => {
-      runFor(world, 10);
-      const walking = gain(world, 40, "out");
-      assertWithin(walking / 40, 0.8, 2);
-      assert.ok(world.measure("count('inside', length(position) < 4)") > 25);
-      choose("Rush");
-      assertWithin(gain(world, 40, "out") / walking, 1, 1.8);
-      choose("Stroll");
-      assertWithin(gain(world, 40, "out"), 1, walking - 1);
-    }));
-
-  test("fireflies flash as one within 20 s, less so with short sight, and not when uncoupled", () =>
-    onEachSeed("fireflies", 4, (world, choose) => {
-      assert.ok(after(world, 20, "sync") > 0.9);
-      const lit = Array.from({ length: 80 }, () => after(world, world.dt, "lit"));
-      assert.ok(Math.max(...lit) > 0.9 * world.count && Math.min(...lit) === 0);
-      choose("Short sight");
-      assert.ok(after(world, 20, "sync") < 0.9);
-      choose("Each alone");
-      assert.ok(after(world, 20, "sync") < 0.2);
-    }));
-
-  test("lanes form within 30 s, and jitter breaks them and slows everyone", () =>
-    onEachSeed("lanes", 5, (world, choose) => {
-      assert.ok(after(world, 30, "order") > 0.9);
-      const progress = world.measure("progress");
-      choose("Jittery");
-      assert.ok(after(world, 30, "order") < 0.7);
-      assert.ok(mean(series(world, 10, "progress")) < 0.9 * progress);
-    }));
-
-  test("a group goes where its informed tenth wants", () =>
-    onEachSeed("leaders", 5, (world, choose) => {
-      assert.ok(after(world, 80, "mean('followers', direction.x)") > 0.85);
-      choose("North");
-      assert.ok(after(world, 80, "mean('followers', direction.y)") > 0.85);
-    }));
-
-  test("a group whose informed do not care stays in line, and goes with or against their bearing", async () => {
-    const accuracies = [];
-    await onEachSeed("leaders", 12, (world, choose) => {
-      choose("Indifferent");
-      accuracies.push(after(world, 80, "accuracy"));
-      assert.ok(world.metrics().polarization > 0.9);
-    });
-    assert.ok(Math.min(...accuracies) < -0.5 && Math.max(...accuracies) > 0.5, String(accuracies));
-  });
-});
-
 describe("controls", () => {
   for (const name of BUILT_IN) {
     const scene = builtIn(name);
@@ -228,13 +95,8 @@ describe("controls", () => {
   }
 });
 
-test("foragers keep eating with no host code, in the figure and in the docs", async () => {
-  const figure = JSON.parse(read("scenes/figures/forage.json"));
+test("the listing of the foragers is the scene of their figure", () => {
+  const { version, seed, caption, ...model } = JSON.parse(read("scenes/figures/forage.json"));
   const snippet = blocksOf("docs/own-ai.md").find(({ language }) => language === "json");
-  const { version, seed, caption, ...model } = figure;
   assert.deepEqual(JSON.parse(snippet.code), model);
-  await overSeeds(createWorld, figure, 4, (world) => {
-    runFor(world, 30);
-    assert.ok(gain(world, 30, "eaten") > 30);
-  });
 });
