@@ -19,10 +19,15 @@ export class PixelLayer {
    */
   #stamper;
   #readWorld;
+  #refreshLevels;
   #needsLevels = false;
 
-  /** @param {(call: (raw: RawWorld) => void) => void} readWorld Lends the wasm object of the world to draw. */
-  constructor(readWorld) {
+  /**
+   * @param {(call: (raw: RawWorld) => void) => void} readWorld Lends the wasm object of the world to draw.
+   * @param {() => void} refreshLevels Brings the agents' levels in that object up to date.
+   */
+  constructor(readWorld, refreshLevels) {
+    this.#refreshLevels = refreshLevels;
     this.#readWorld = readWorld;
   }
 
@@ -54,8 +59,7 @@ export class PixelLayer {
   draw(context, { scale, left, top, lag }) {
     const owner = this.#stamper;
     if (!owner || owner.isFreed) return;
-    // The world keeps the levels, and the stamper reads them there.
-    if (this.#needsLevels) this.#readWorld((world) => world.levels());
+    if (this.#needsLevels) this.#refreshLevels();
     this.#readWorld((world) => owner.change((stamper) => stamper.draw(world, context, scale, left, top, lag)));
   }
 

@@ -1,22 +1,15 @@
 // Runs a scene for each value of one setting, and averages its metrics and its measures.
+
 import { expectInteger, expectString, invalidValue, readOptions } from "./arguments.js";
 import { cloneJson } from "./clone-json.js";
 import { createWorld } from "./create.js";
 import { measureValues } from "./measure-values.js";
+import { METRIC_NAMES } from "./metric-names.js";
 import { startWithParams } from "./starting-params.js";
 import { TimeSlicer } from "./time-slicer.js";
 
 /** @import * as T from "./types.js" */
 /** @import { World } from "./world.js" */
-
-const METRIC_NAMES = /** @type {const} */ ([
-  "polarization",
-  "rotation",
-  "meanSpeed",
-  "nearestDistance",
-  "clusters",
-  "count",
-]);
 
 /** A row has these keys of its own, so a measure with such a name is called `measures.NAME` there. */
 const ROW_KEYS = ["value", "spread"];

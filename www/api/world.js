@@ -37,6 +37,11 @@ export class World {
   #host;
   /** Whether a call into the wasm object is under way. Only a brain or an action can run meanwhile. */
   #isInCall = false;
+  /**
+   * The agents' levels as they were last worked out. Many frames may show one tick.
+   * @type {{ tick: number, revision: number, edit: unknown, levels: Uint8Array } | undefined}
+   */
+  #colorLevels;
   #revision = 0;
   /** @type {T.Recording["edits"][number][1] | undefined} */
   #lastEdit;
@@ -358,7 +363,13 @@ export class World {
    * @returns {Uint8Array}
    */
   _colorLevels() {
-    return this.#copyLevels();
+    const known = this.#colorLevels;
+    // A move of the player makes no new revision.
+    const { tick, revision, _lastEdit: edit } = this;
+    if (known?.tick === tick && known.revision === revision && known.edit === edit) return known.levels;
+    const levels = copyLevels(this.#withRaw("read", (raw) => raw.agentLevels()));
+    this.#colorLevels = { tick, revision, edit, levels };
+    return levels;
   }
 
   /**
@@ -367,13 +378,7 @@ export class World {
    * @returns {Uint8Array}
    */
   _patchLevels(layer) {
-    return this.#copyLevels(layer);
-  }
-
-  /** @param {number} [patchLayer] */
-  #copyLevels(patchLayer) {
-    const [address, count] = this.#withRaw("read", (raw) => raw.levels(patchLayer));
-    return new Uint8Array(memory.buffer, address, count).slice();
+    return copyLevels(this.#withRaw("read", (raw) => raw.patchLevels(layer)));
   }
 
   /**
@@ -382,7 +387,10 @@ export class World {
    * @returns {any}
    */
   _pixelLayer() {
-    return new PixelLayer((call) => this.#withRaw("read", call));
+    return new PixelLayer(
+      (call) => this.#withRaw("read", call),
+      () => this._colorLevels(),
+    );
   }
 
   /**
@@ -785,6 +793,11 @@ export class World {
   _sealEdits() {
     return this.#withRaw("change", (raw) => raw.sealEdits());
   }
+}
+
+/** @param {[address: number, count: number]} place */
+function copyLevels([address, count]) {
+  return new Uint8Array(memory.buffer, address, count).slice();
 }
 
 /**

@@ -13,6 +13,8 @@ const NOUNS_BY_SILHOUETTE = {
   person: "a person",
   ant: "an ant",
   fish: "a fish",
+  sheep: "a sheep",
+  wolf: "a wolf",
   deer: "a deer",
   bug: "a bug",
 };

@@ -62,6 +62,7 @@ export class FlockWork extends HTMLElement {
   /** @type {Interaction} */
   #interaction = new Interaction(this, this.#canvas, {
     looks: () => this.#summary?.looks,
+    hasHighlight: () => Boolean(this.#summary?.hasHighlight),
     requestFrame: () => this.#loop.request(),
     tryEdit: (edit) => this.#tryEdit(edit),
   });

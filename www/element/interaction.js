@@ -8,6 +8,7 @@
  * What an `Interaction` needs from the element beyond its public members.
  * @typedef {object} InteractionHooks
  * @property {() => Look[] | undefined} looks Those of the world on show.
+ * @property {() => boolean} hasHighlight Whether the scene explains the agent that is picked.
  * @property {() => void} requestFrame
  * @property {TryEdit} tryEdit
  */
@@ -80,7 +81,7 @@ export class Interaction {
   }
 
   /**
-   * Selects the agent at a point, and hits it if it is a walker.
+   * Selects the agent at a point, and hits it if it is a walker. Where a pick is for looking, it does no harm.
    * @param {number[]} at
    */
   tap(at) {
@@ -91,7 +92,7 @@ export class Interaction {
 
     const isAllowed = this.select(id);
     // A listener may have changed the selection or the world, so both are read again.
-    if (!isAllowed || id === null || this.#selectedId !== id) return;
+    if (!isAllowed || id === null || this.#selectedId !== id || this.#hooks.hasHighlight()) return;
     if (figure.world?.inspect(id).body === "walker") figure.world.hit(id);
   }
 

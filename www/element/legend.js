@@ -2,6 +2,7 @@
 // scene lists and a ramp for each scale of colours, and then a hint and the rates.
 import { html, nothing } from "lit";
 import { ref } from "lit/directives/ref.js";
+import { sceneryColorOf } from "../render/colors.js";
 import { parseColor } from "../render/css-color.js";
 import { drawIcon } from "../render/icon.js";
 import { scaleStops } from "../render/scales.js";
@@ -55,7 +56,7 @@ function rampsOf({ looks, patchLayers }, isDark) {
   const layers = patchLayers.flatMap(({ label, color, min, max }) => {
     if (!label) return [];
     // A scene's text goes into no style as it stands.
-    const { red, green, blue, alpha } = parseColor(color);
+    const { red, green, blue, alpha } = parseColor(sceneryColorOf(color, isDark));
     return { label, stops: ["transparent", `rgb(${red} ${green} ${blue} / ${alpha / 255})`], min, max };
   });
   return [...new Map([...scales, ...layers].map((ramp) => [JSON.stringify(ramp), ramp])).values()];

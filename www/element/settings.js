@@ -4,12 +4,14 @@
 
 /** Changing one of these settings respawns the scene. */
 export const RESPAWNING_SETTING = /^\/(spawn|dt|bounds|groups|testData)(\/|$)/;
+const RESPAWNING_COMMAND = /^\s*swarm\s/i;
 
 /**
  * Whether an edit of a recording respawns the scene.
  * @param {Record<string, any> | undefined} edit
  */
 export function isRespawn(edit) {
+  if (edit?.op === "command") return RESPAWNING_COMMAND.test(edit.line);
   return edit?.op === "set" && Object.keys(edit.values).some((pointer) => RESPAWNING_SETTING.test(pointer));
 }
 

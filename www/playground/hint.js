@@ -15,8 +15,9 @@ export function showHintUntilUsed(figure, host) {
   function onLoad() {
     const looks = figure.world?.looks() ?? [];
     host.hidden = looks.length === 0;
-    // A click on a walker hits it, unless the inspector is open.
-    const action = looks[0]?.body === "walker" ? "Open Inspect, and click" : "Click";
+    // A click on a walker hits it, unless the inspector is open or the scene has a highlight.
+    const isHit = looks[0]?.body === "walker" && !figure.world?.get("/highlight");
+    const action = isHit ? "Open Inspect, and click" : "Click";
     const hint = `${action} ${agentNoun(looks)} to see why it moves.`;
     render(html`${hint} <span class="keys-only">Help lists the keys.</span>`, host);
   }

@@ -1,10 +1,10 @@
 // Finds what the names of a plot stand for in a world, and reads their values.
 import { FlockworkError } from "../../api/error.js";
-import { isMetricName, METRIC_NAMES } from "./metric-names.js";
+import { isMetricName, METRIC_NAMES } from "../../api/metric-names.js";
 
 /** @import { Metrics } from "../../api/types.js" */
 /** @import { World } from "../../api/world.js" */
-/** @import { MetricName } from "./metric-names.js" */
+/** @import { MetricName } from "../../api/metric-names.js" */
 
 /**
  * One number that can be plotted. It has either `measure` or `metric`.
@@ -21,13 +21,23 @@ const AXES = ["x", "y"];
 const QUOTED = /(["'])(.*?)\1/g;
 
 /**
- * The groups that have members, and those that a prefab would give some.
+ * The groups that each world has been seen to have. A plot must outlast the last member of its group.
+ * @type {WeakMap<World, Set<string>>}
+ */
+const seenGroups = new WeakMap();
+
+/**
+ * The groups that have or have had members, and those that a prefab or a spawn would give some.
  * @param {World} world
  * @returns {string[]}
  */
 function groupsOf(world) {
-  const prefabs = Object.values(world.get("/prefabs"));
-  return [...world.names().groups, ...prefabs.flatMap((prefab) => prefab.groups ?? [])];
+  /** @type {{ groups?: string[] }[]} */
+  const sources = [...Object.values(world.get("/prefabs")), ...world.get("/spawn")];
+  const given = sources.flatMap(({ groups }) => groups ?? []);
+  const groups = new Set([...(seenGroups.get(world) ?? []), ...world.names().groups, ...given]);
+  seenGroups.set(world, groups);
+  return [...groups];
 }
 
 /**

@@ -208,7 +208,7 @@ export class Sampler {
         for (const order of orders) order.onSample();
       });
     } catch {
-      // There may be no memory for a second world. The lines then go straight from one sample to the next.
+      // There may be no memory or no time for a second world. The lines then go straight from one sample to the next.
       this.#hasRerunFailed = !signal.aborted;
     }
     this.#isRerunning = false;

@@ -1,18 +1,18 @@
 // The Plots panel: the scene's measures and the metrics over time, and what a tick and a frame cost.
 import { html, nothing } from "lit";
+import { isMetricName, METRIC_NAMES } from "../../api/metric-names.js";
 import { looksWithEmptyGroups } from "../../element/group-look.js";
 import { Chart } from "../../element/plots/chart.js";
 import { colorOfGroup } from "../../element/plots/group-color.js";
-import { isMetricName, METRIC_NAMES } from "../../element/plots/metric-names.js";
 import { settingAt } from "../../element/settings.js";
-import { MAX_GROUPS } from "../activities/sampler.js";
+import { MAX_GROUPS } from "../activities/metrics-recorder.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";
 import { checkbox, labelOf, menu } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
-/** @import { MetricName } from "../../element/plots/metric-names.js" */
+/** @import { MetricName } from "../../api/metric-names.js" */
 /** @import { Sample } from "../work/run.js" */
 
 /** The plots show this many of the latest samples, which is a minute or more in most scenes. */
@@ -61,9 +61,9 @@ export default class PlotsPanel extends Panel {
   #costChart = new Chart();
 
   open() {
-    const { sampler } = this.page;
-    sampler.start();
-    this.watch(sampler);
+    const { metricsRecorder } = this.page;
+    metricsRecorder.start();
+    this.watch(metricsRecorder);
     super.open();
   }
 
@@ -80,7 +80,7 @@ export default class PlotsPanel extends Panel {
 
   /** The names of the scene's measures. */
   get #measures() {
-    return [...(this.page.sampler.samples.at(-1)?.measures.keys() ?? [])];
+    return [...(this.page.metricsRecorder.samples.at(-1)?.measures.keys() ?? [])];
   }
 
   /**
@@ -115,7 +115,7 @@ export default class PlotsPanel extends Panel {
   }
 
   #drawCharts() {
-    const samples = this.page.sampler.samples.slice(-PLOTTED_SAMPLES);
+    const samples = this.page.metricsRecorder.samples.slice(-PLOTTED_SAMPLES);
     const x = samples.map((sample) => sample.time);
     // A frame that runs many ticks takes several samples, and only the first has the cost of the frame before.
     const costs = samples.filter((sample) => sample.drawMs !== undefined);
@@ -128,7 +128,7 @@ export default class PlotsPanel extends Panel {
   }
 
   #downloadCsv() {
-    const { samples } = this.page.sampler;
+    const { samples } = this.page.metricsRecorder;
     const measureNames = [...new Set(samples.flatMap((sample) => [...sample.measures.keys()]))];
     /** @type {unknown[][]} */
     const rows = [["tick", "time", "group", ...METRIC_NAMES, ...measureNames]];
@@ -144,7 +144,7 @@ export default class PlotsPanel extends Panel {
 
   /** @param {World | null} world */
   render(world) {
-    const { sampler } = this.page;
+    const { metricsRecorder } = this.page;
     const { plots, shown } = this.#plots(this.#measures);
     /** @param {string} plot */
     const choosePlot = (plot) => {
@@ -156,7 +156,7 @@ export default class PlotsPanel extends Panel {
       <h3>Cost in milliseconds</h3>${this.#costChart.element}
       <div class="row"><button @click=${() => this.#downloadCsv()}>Metrics as CSV</button>${this.#trailsCheckbox(world)}</div>
       <p class="hint">${this.#describeSamples(world)}</p>
-      ${sampler.problem ? html`<p class="error">${sampler.problem}</p>` : nothing}`;
+      ${metricsRecorder.problem ? html`<p class="error">${metricsRecorder.problem}</p>` : nothing}`;
   }
 
   /** @param {World | null} world */
@@ -172,7 +172,7 @@ export default class PlotsPanel extends Panel {
 
   /** @param {World | null} world */
   #describeSamples(world) {
-    const { samples } = this.page.sampler;
+    const { samples } = this.page.metricsRecorder;
     if (!world || samples.length === 0) return "";
     const [first, last] = [0, -1].map((index) => samples.at(index)?.tick.toLocaleString("en"));
     const hasTooManyGroups = world.names().groups.length > MAX_GROUPS;

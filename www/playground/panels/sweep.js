@@ -1,7 +1,7 @@
 // The Sweep panel: it starts a sweep of one setting, and draws the curve as it grows.
 import { html, nothing } from "lit";
+import { isMetricName, METRIC_NAMES } from "../../api/metric-names.js";
 import { Chart } from "../../element/plots/chart.js";
-import { isMetricName, METRIC_NAMES } from "../../element/plots/metric-names.js";
 import { readSliders } from "../../element/scene-summary.js";
 import { csv } from "../files/csv.js";
 import { download } from "../files/download.js";

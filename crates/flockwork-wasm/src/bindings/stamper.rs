@@ -52,9 +52,9 @@ impl Stamper {
         top: f32,
         lag: f32,
     ) -> Result<(), JsValue> {
-        let levels = world.levels.take();
+        let levels = world.agent_levels.take();
         self.sprites.draw(&world.world.view(), &levels, Viewport { scale, left, top, lag });
-        world.levels.set(levels);
+        world.agent_levels.set(levels);
 
         let layout = self.sprites.layout();
         let pixels = Clamped(self.sprites.pixels());

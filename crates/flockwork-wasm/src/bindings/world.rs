@@ -26,14 +26,30 @@ pub struct RawWorld {
     /// The buffers are in cells so that every question takes `&self`, which `unlock` needs.
     poses: Cell<Vec<u8>>,
     table: Cell<AgentTable>,
-    /// The levels of the agents or of the cells, whichever were asked for last.
-    pub(super) levels: Cell<Vec<u8>>,
+    /// The stamper reads these too.
+    pub(super) agent_levels: Cell<Vec<u8>>,
+    patch_levels: Cell<Vec<u8>>,
 }
 
 impl From<World> for RawWorld {
     fn from(world: World) -> Self {
-        Self { world, poses: Cell::default(), table: Cell::default(), levels: Cell::default() }
+        Self {
+            world,
+            poses: Cell::default(),
+            table: Cell::default(),
+            agent_levels: Cell::default(),
+            patch_levels: Cell::default(),
+        }
     }
+}
+
+/// Fills a buffer anew, and returns its address and its length.
+fn refill(buffer: &Cell<Vec<u8>>, fill: &dyn Fn(&mut Vec<u8>)) -> JsValue {
+    let mut bytes = buffer.take();
+    fill(&mut bytes);
+    let place = to_js(&[address(&bytes), bytes.len()]);
+    buffer.set(bytes);
+    place
 }
 
 /// The milliseconds spent on each phase.
@@ -255,17 +271,16 @@ impl RawWorld {
         addresses
     }
 
-    /// The address and the number of the levels of a layer of patches, or with no layer of the agents.
-    /// They hold until the next such call.
-    pub fn levels(&self, patch_layer: Option<u32>) -> JsValue {
-        let mut levels = self.levels.take();
-        match patch_layer {
-            Some(layer) => boundary::patch_levels(&self.world, layer as usize, &mut levels),
-            None => boundary::color_levels(&self.world, &mut levels),
-        }
-        let place = to_js(&[address(&levels), levels.len()]);
-        self.levels.set(levels);
-        place
+    /// The address and the number of the agents' levels. They hold until the next such call.
+    #[wasm_bindgen(js_name = agentLevels)]
+    pub fn agent_levels(&self) -> JsValue {
+        refill(&self.agent_levels, &|levels| boundary::color_levels(&self.world, levels))
+    }
+
+    /// The same for the cells of one layer of patches.
+    #[wasm_bindgen(js_name = patchLevels)]
+    pub fn patch_levels(&self, layer: usize) -> JsValue {
+        refill(&self.patch_levels, &|levels| boundary::patch_levels(&self.world, layer, levels))
     }
 
     /// What the column `look` indexes.

@@ -35,7 +35,7 @@ impl IdIndex {
         let page = self.page_starts.partition_point(|&start| start <= id).checked_sub(1)?;
         let first = page * ENTRIES_PER_PAGE;
         let entries = &self.entries[first..self.entries.len().min(first + ENTRIES_PER_PAGE)];
-        // Counting, unlike halving, lets the trips to memory overlap.
+        // No read of this count waits for another, so it is quicker than a binary search.
         let mut index = 0;
         for entry in entries {
             index += usize::from(entry.id < id);

@@ -21,7 +21,7 @@ settings! {
         /// The value at the start of the scale; 0 unless given.
         #[serde(default)]
         pub min: Number,
-        /// The value at its end; 1 unless given, or for `hue` a whole turn, 2π, above `min`.
+        /// The value at its end; unless given, 1 above `min`, or for `hue` a whole turn, 2π, above it.
         pub max: Option<Number>,
         /// What the legend calls it; the formula unless given.
         pub label: Option<String>,

@@ -16,6 +16,7 @@ const WRAPPED_ROUNDING: f32 = 2e-6;
 /// The end of a bucket's chain.
 const NO_DISC: u32 = u32::MAX;
 const FEWEST_BUCKETS: usize = 64;
+/// Room is made for this many sizes of disc, each twice the last, so that a warm tick does not allocate.
 const EXPECTED_LEVELS: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -95,6 +96,7 @@ impl DiscHash {
         }
     }
 
+    /// The number of buckets is a power of two, so a mask picks one.
     fn bucket(&self, [column, row]: [i64; 2]) -> usize {
         scramble(scramble(column as u64) ^ row as u64) as usize & (self.buckets.len() - 1)
     }
@@ -126,6 +128,17 @@ impl DiscHash {
                 images(1).all(|y| self.all_in_square(DVec2::new(x, y), reach, level, test))
             })
         })
+    }
+
+    /// Like [`DiscHash::all_near`], but tells whether any of them passes.
+    pub fn any_near(
+        &self,
+        center: Vec2,
+        bounds: &Bounds,
+        reach: &dyn Fn(f32) -> f32,
+        test: &dyn Fn(&Disc) -> bool,
+    ) -> bool {
+        !self.all_near(center, bounds, reach, &mut |disc| !test(disc))
     }
 
     /// Tests the discs of one level whose centres may be within `reach` of a point on each axis.

@@ -19,16 +19,17 @@ const MOST_SLIDES: u32 = 3;
 const POINTS_PER_RING: u32 = 32;
 /// In open bounds, that search ends here, which is beyond the reach of any obstacle.
 const WIDEST_RING: f32 = 1e7;
+/// Among so few obstacles, the box round even a long way holds too few to be worth sorting out.
+const FEW_OBSTACLES: usize = 16;
 
 /// Which points a search for a free place tries.
 pub struct Rings {
     /// Each point is shifted by a share of the way to the next: by `x` along its ring, and by `y`
     /// outwards.
     pub shift: Vec2,
+    /// The distances from the start between which the rings lie.
     pub radii: Range<f32>,
 }
-/// Among so few obstacles, the box round even a long way holds too few to be worth sorting out.
-const FEW_OBSTACLES: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct Terrain<'a> {

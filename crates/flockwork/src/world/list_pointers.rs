@@ -53,9 +53,7 @@ impl<'a> ListsBefore<'a> {
     /// It is `None` if setting `values` leaves nothing to follow.
     pub fn note(state: &State, values: &'a Value) -> Option<Self> {
         let scene = &*state.scene;
-        if !values.members().iter().any(|(path, _)| may_change_a_list(path))
-            || stages_and_presets(scene).any(|stage| is_applied_by(stage, values))
-        {
+        if !values.members().iter().any(|(path, _)| may_change_a_list(path)) {
             return None;
         }
         let of_sliders = scene.sliders.iter().flat_map(pointers_of);
@@ -98,6 +96,13 @@ impl<'a> ListsBefore<'a> {
             }
         }
         let scene = &*state.scene;
+        // Another stage or preset may bring back a rule that this one takes away, so its slider stays.
+        if stages_and_presets(scene).any(|stage| values_apply_stage(values, stage)) {
+            for (index, place) in moves.0.values_mut().flat_map(|list| list.iter_mut().enumerate())
+            {
+                place.get_or_insert(index);
+            }
+        }
         let sliders: Vec<Slider> = scene.sliders.iter().filter_map(|it| moves.slider(it)).collect();
         // Where a stage or a preset brings a list of its own, the pointers of the others may mean that.
         moves.0.retain(|list, _| !stages_and_presets(scene).any(|stage| replaces(stage, list)));
@@ -145,21 +150,39 @@ impl Moves {
     }
 }
 
-/// The index in `new` of each item of `old`. Surer likenesses are paired off first.
-fn match_up(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
-    fn agree_in(key: &str, a: &Value, b: &Value) -> bool {
-        a.get(key) == b.get(key)
+/// Rules are of one kind if they have one type, and steps if they have the same effects.
+fn are_of_one_kind(a: &Value, b: &Value) -> bool {
+    const NOT_EFFECTS: [&str; 4] = ["label", "when", "rate", "claim"];
+    fn effects(step: &Value) -> impl Iterator<Item = &str> {
+        let keys = step.members().iter().map(|(key, _)| key.as_str());
+        keys.filter(|key| !NOT_EFFECTS.contains(key))
     }
+    match a.get("type") {
+        Some(rule_type) => b.get("type") == Some(rule_type),
+        None => effects(a).eq(effects(b)),
+    }
+}
+
+fn have_one_label(a: &Value, b: &Value) -> bool {
+    a.get("type") == b.get("type") && a.get("label").is_some() && a.get("label") == b.get("label")
+}
+
+fn differ_only_in_label(a: &Value, b: &Value) -> bool {
     fn without_label(item: &Value) -> impl Iterator<Item = &(String, Value)> {
         item.members().iter().filter(|(key, _)| key != "label")
     }
-    let likenesses: [fn(&Value, &Value) -> bool; 4] = [
-        |a, b| a == b,
-        |a, b| agree_in("type", a, b) && a.get("label").is_some() && agree_in("label", a, b),
-        |a, b| without_label(a).eq(without_label(b)),
-        // Two with different settings and different labels are different things.
-        |a, b| agree_in("type", a, b) && (a.get("label").is_none() || b.get("label").is_none()),
-    ];
+    without_label(a).eq(without_label(b))
+}
+
+/// Two with different settings and different labels are different things.
+fn are_of_one_kind_unless_labelled(a: &Value, b: &Value) -> bool {
+    are_of_one_kind(a, b) && (a.get("label").is_none() || b.get("label").is_none())
+}
+
+/// The index in `new` of each item of `old`. Surer likenesses are paired off first.
+fn match_up(old: &[Value], new: &[Value]) -> Vec<Option<usize>> {
+    let likenesses: [fn(&Value, &Value) -> bool; 4] =
+        [Value::eq, have_one_label, differ_only_in_label, are_of_one_kind_unless_labelled];
     let mut places = vec![None; old.len()];
     let mut is_taken = vec![false; new.len()];
     for are_alike in likenesses {
@@ -208,8 +231,7 @@ fn stages_and_presets(scene: &Scene) -> impl Iterator<Item = &Stage> {
     scene.stages.iter().chain(&scene.presets)
 }
 
-/// The scene's author has written its sliders with its own stages and presets in mind.
-fn is_applied_by(stage: &Stage, values: &Value) -> bool {
+fn values_apply_stage(values: &Value, stage: &Stage) -> bool {
     let members = stage.set.members();
     members.iter().any(|(path, _)| may_change_a_list(path))
         && members.iter().all(|(path, value)| values.get(path) == Some(value))

@@ -274,3 +274,27 @@ fn a_preset_that_takes_a_rule_away_leaves_its_slider_for_one_that_brings_it_back
     world.set(RULES, &fewer.to_string()).unwrap();
     assert_eq!(sliders_of(&world), "cohesion 0, east 1, north 2");
 }
+
+#[test]
+fn a_slider_follows_its_rule_through_a_preset_that_reorders_the_list() {
+    let mut world = world_with_sliders();
+    let reversed = json!([rule("north"), rule("east"), rule("cohesion")]);
+    world.set("/presets", &json!([{ "set": { RULES: reversed } }]).to_string()).unwrap();
+    world.set(RULES, &reversed.to_string()).unwrap();
+    assert_eq!(sliders_of(&world), "cohesion 2, east 1, north 0");
+}
+
+#[test]
+fn a_slider_follows_a_step_that_is_changed_but_not_one_with_other_effects() {
+    let death = json!({ "rate": 1, "die": true });
+    let slower_death = json!({ "when": "x > 0", "rate": 0.5, "die": true });
+    let birth = json!({ "rate": 1, "spawn": { "prefab": "p" } });
+    let mut world = world(json!({
+        "prefabs": { "p": { "update": [death] } },
+        "sliders": [{ "label": "Death", "pointer": "/prefabs/p/update/0/rate", "min": 0, "max": 1 }],
+    }));
+    world.set("/prefabs/p/update", &json!([birth, slower_death]).to_string()).unwrap();
+    assert_eq!(setting(&world, "/sliders/0/pointer"), "/prefabs/p/update/1/rate");
+    world.set("/prefabs/p/update", &json!([birth, birth]).to_string()).unwrap();
+    assert_eq!(setting(&world, "/sliders"), json!([]));
+}

@@ -159,9 +159,9 @@ impl BroadPhase {
             self.grid.try_for_each_run(Aabb::point(place), range + self.largest_radius, |run| {
                 if self.grid.slots[run].iter().any(passes) { Break(()) } else { Continue(()) }
             });
-        let mut fails = |disc: &Disc| !disc.slot.iter().any(passes);
+        let disc_passes = |disc: &Disc| disc.slot.iter().any(passes);
         in_grid.is_break()
-            || !self.patched.all_near(place, bounds, &|radius| range + radius, &mut fails)
+            || self.patched.any_near(place, bounds, &|radius| range + radius, &disc_passes)
     }
 
     #[cold]

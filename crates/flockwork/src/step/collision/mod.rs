@@ -108,7 +108,7 @@ impl CollisionSystem {
     }
 
     /// Whether `test` holds for the slot of some agent that was solid in the last
-    /// [`CollisionSystem::resolve`]. It is asked of at least those whose rims that has left within
+    /// [`CollisionSystem::resolve`]. It is asked of at least every one whose rim is now within
     /// `range` of a place. Storage must not have been shuffled since.
     pub fn any_solid_near(
         &self,

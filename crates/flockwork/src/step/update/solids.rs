@@ -47,7 +47,9 @@ pub struct SolidPlacer {
     /// The radius of the smallest body that a search of the whole world has found no room for. Such
     /// a search is slow, so a body that is as large tries only the very place that it wants.
     failed_radius: Option<f32>,
+    /// The next search resumes this one, if it is from the same spot.
     last_search: Option<Search>,
+    /// How many points beyond [`NEAR_RADII`] this tick's searches have tried.
     far_tries: Cell<u32>,
     /// The body that was in the way of the last point tried. It is often in the way of the next.
     last_blocker: Cell<Option<Disc>>,
@@ -89,7 +91,8 @@ impl SolidPlacer {
         self.is_lifted[slot] = true;
     }
 
-    /// Takes the free spot that is nearest to `wanted` for a body, if any is found.
+    /// Takes a free spot near `wanted` for a body, if any is found. Repeated searches from one spot skip
+    /// the rings that are already filled.
     pub fn put_down(&mut self, wanted: Vec2, radius: f32, crowd: &Crowd) -> Option<Vec2> {
         self.last_blocker.set(None);
         let wanted = crowd.environment.bounds.confine(wanted, radius);
@@ -142,7 +145,7 @@ impl SolidPlacer {
     }
 
     fn has_room(&self, place: Vec2, radius: f32, crowd: &Crowd) -> bool {
-        let Crowd { columns, environment, collision, fates, .. } = *crowd;
+        let Crowd { columns, environment, collision, fates } = *crowd;
         let bounds = &environment.bounds;
         let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
         let is_gone = |slot: usize| fates.is_dead(slot) || self.is_lifted.get(slot) == Some(&true);
@@ -162,6 +165,6 @@ impl SolidPlacer {
         let range_to_rim = needed(self.largest_radius) - self.largest_radius;
         !self.last_blocker.get().is_some_and(blocks)
             && !collision.any_solid_near(place, range_to_rim, bounds, &agent_blocks)
-            && self.placed.all_near(place, bounds, &needed, &mut |&disc| !blocks(disc))
+            && !self.placed.any_near(place, bounds, &needed, &|&disc| blocks(disc))
     }
 }

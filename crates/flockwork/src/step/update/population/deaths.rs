@@ -46,7 +46,8 @@ impl Vacancies {
         Some(columns.id[std::mem::replace(slot, TAKEN) as usize])
     }
 
-    /// Removes the dead whose slots no child has taken. Those who are taken may move meanwhile.
+    /// Removes the dead whose slots no child has taken. That may move one whose slot is taken, which
+    /// is why a child remembers that one's id and not the slot.
     pub fn close_the_rest(&self, agents: &mut Agents) {
         // Going from the back, the agent who fills a slot is never one that is still to go.
         for &slot in self.slots.iter().rev().filter(|&&slot| slot != TAKEN) {

@@ -1,4 +1,4 @@
-// The metrics that can be plotted.
+// The metrics that can be plotted and swept.
 
 /** These are the members of `metrics()` that are single numbers. */
 export const METRIC_NAMES = /** @type {const} */ ([

@@ -39,7 +39,7 @@ function measureGroups(world) {
  * The samples are taken by tick, as those of a figure's plots are. They belong to the workspace's run, and so
  * follow a rewind or an undo. It fires `change`.
  */
-export class Sampler extends EventTarget {
+export class MetricsRecorder extends EventTarget {
   /** Why the last sample could not be taken, if it could not. */
   problem = "";
   #isOn = false;
