@@ -90,10 +90,9 @@ class Shot {
  * @param {GalleryEntry} entry
  * @param {string} folder
  */
-async function writePictures({ name, seconds, zoom = 1, commands = [] }, folder) {
+async function writePictures({ name, seconds, zoom = 1 }, folder) {
   const world = await createWorld(name, { seed: SEED });
   applyFirstStage(world);
-  for (const line of commands) world.command(line);
   const shots = [new Shot(world, "light", zoom), new Shot(world, "dark", zoom)];
   const ticksPerSecond = world.get("/timeScale") / world.dt;
   const frameSeconds = LEAD_IN.seconds / LEAD_IN.frames;

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { areInked, change, colorsAt, figureOf, textBoxes, texts } from "./drawing.js";
-import { frames, inWorld, serve, until, visit } from "./harness.js";
+import { frames, inWorld, screenOf, serve, until, visit } from "./harness.js";
 import { openPanel } from "./playground.js";
 
 const BOUNDS = { type: "wrap", min: [-20, -20], max: [20, 20] };
@@ -139,6 +139,18 @@ test("after a respawn, the highlight is on the agent who is spawned in the same 
   assert.deepEqual(await texts(page), ["sight", "up"]);
   await change(page, (world) => world.set("/highlight/agent", world.agents().id[0]));
   assert.deepEqual(await texts(page), FIRST_LABELS);
+});
+
+test("a click on a walker explains it without hitting it, where the scene has a highlight", async (t) => {
+  const page = await figureOf(t, { highlight: {}, spawn: [{ prefab: "deer", at: [0, 0] }] });
+  const clickAndCountHits = async () => {
+    await page.mouse.click(...(await screenOf(page, [0, 0])));
+    return inWorld(page, (world) => world.recording().edits.filter(([, { op }]) => op === "hit").length);
+  };
+  assert.equal(await clickAndCountHits(), 0);
+  assert.equal(await inWorld(page, (_, element) => element.selected), 1);
+  await change(page, (world) => world.set("/highlight", null));
+  assert.equal(await clickAndCountHits(), 1);
 });
 
 test("an agent is inspected once a tick, however many frames are drawn", async (t) => {

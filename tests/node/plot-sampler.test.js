@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { setImmediate as nextTask } from "node:timers/promises";
 import { createWorld, replay } from "../../www/api/index.js";
 import { findQuantities } from "../../www/element/plots/quantities.js";
+import { Rerun } from "../../www/element/plots/rerun.js";
 import { SampleLog } from "../../www/element/plots/sample-log.js";
 import { samplerOf } from "../../www/element/plots/sampler.js";
 import { plottedTicks, samplingStride } from "../../www/element/plots/schedule.js";
@@ -176,4 +177,49 @@ test("a vector gives two lines, a line knows its group, and an empty group has o
   for (const name of ["west", "east.x", "blue.count", "constructor"]) {
     assert.throws(() => findQuantities(world, [name]), { code: "unknown-name" });
   }
+});
+
+test("a group can still be plotted after its last member has gone", async () => {
+  const world = await createWorld({ spawn: [{ prefab: "bird", groups: ["spawned"] }] });
+  const tagged = world.spawn("bird", { groups: ["tagged"] });
+  const names = ["spawned.count", "tagged.count"];
+  const before = findQuantities(world, names);
+  world.remove([1, ...tagged]);
+  assert.deepEqual(findQuantities(world, names), before);
+});
+
+test("the console's swarm starts a plot afresh", async () => {
+  const world = await createWorld("swarm", { seed: 1 });
+  const curve = plot(world, { names: ["count"] });
+  stepSingly(world, 40);
+  world.command("swarm 7");
+  const { seconds, values } = await curve();
+  assert.deepEqual([seconds, values], [[0], [[7]]]);
+});
+
+test("the cells of patches count toward what a rerun would cost", async () => {
+  const bounds = { type: "wrap", min: [0, 0], max: [500, 500] };
+  const rerun = new Rerun(await createWorld({ bounds, patches: { vars: { heat: 0 } } }));
+  assert.deepEqual([rerun.canReach([80], 0), rerun.canReach([81], 0)], [true, false]);
+});
+
+test("colours are worked out again after a tick, an edit or a move of the player, and not otherwise", async () => {
+  const colorBy = { value: "x + player.x", max: 255 };
+  const world = await createWorld({
+    dt: 1,
+    prefabs: { p: { colorBy, steering: { drive: 1, rules: [{ type: "formula", move: "[2, 0]" }] } } },
+    spawn: [{ prefab: "p", at: [1, 0] }],
+  });
+  const first = world._colorLevels();
+  assert.equal(world._colorLevels(), first);
+  const changes = [
+    () => world.step(),
+    () => world.setPlayer([10, 0]),
+    () => world.set("/prefabs/p/colorBy/value", "7"),
+  ];
+  const levels = changes.map((change) => {
+    change();
+    return world._colorLevels()[0];
+  });
+  assert.deepEqual([first[0], ...levels], [1, 3, 13, 7]);
 });

@@ -5,7 +5,6 @@
  * @property {string} name
  * @property {number} seconds How long a reader would have watched the scene by then.
  * @property {number} [zoom] A picture is small, so some scenes are seen from closer than they open.
- * @property {string[]} [commands] Console lines that run first, for a scene that opens empty.
  */
 
 /** @type {{ title: string, scenes: GalleryEntry[] }[]} */
@@ -15,7 +14,7 @@ export const GALLERY = [
     scenes: [
       { name: "three-flocks", seconds: 20 },
       { name: "flock-steps", seconds: 3 },
-      { name: "meadow", seconds: 10, commands: ["spawnPrefab yellowDeer 6", "spawnPrefab greenDeer 6"] },
+      { name: "meadow", seconds: 0 },
       { name: "deer", seconds: 10 },
       { name: "swarm", seconds: 10 },
       { name: "menagerie", seconds: 10 },

@@ -15,6 +15,29 @@ pub fn stale_slider(state: &State, index: usize, path: &str) -> Option<String> {
     Some(format!("/sliders/{index}: {label} names no setting: {error}"))
 }
 
+/// A warning for each param that a stage or a preset sets, but that the scene does not have. Setting one
+/// makes it, so a misspelt name would otherwise pass unseen.
+pub fn unknown_staged_params(state: &State) -> Vec<String> {
+    /// Each is looked for among all the params, so a scene gets no more warnings than this.
+    const MOST_WARNINGS: usize = 20;
+    let scene = &*state.scene;
+    let mut warnings = Vec::new();
+    for (key, stages) in [("stages", &scene.stages), ("presets", &scene.presets)] {
+        for (index, stage) in stages.iter().enumerate() {
+            for (path, _) in stage.set.members() {
+                if let Some(name) = path.strip_prefix("/params/")
+                    && warnings.len() < MOST_WARNINGS
+                    && scene.params.get(name).is_none()
+                {
+                    let error = Error::unknown("param", name, &mut scene.params.names());
+                    warnings.push(format!("/{key}/{index}: {error}"));
+                }
+            }
+        }
+    }
+    warnings
+}
+
 /// A warning for each radius of the user's own prefabs that reaches further than its agents sense.
 pub fn capped_radii(state: &State) -> Vec<String> {
     let library = &state.library;

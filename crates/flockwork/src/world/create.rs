@@ -9,7 +9,9 @@ use crate::edits::trial::Trial;
 use crate::json::name::Name;
 use crate::json::{decode, key_order, pointer};
 use crate::minds::functions::Functions;
-use crate::query::warnings::{capped_radii, missing_group_trees, stale_slider, unused_labels};
+use crate::query::warnings::{
+    capped_radii, missing_group_trees, stale_slider, unknown_staged_params, unused_labels,
+};
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
 use crate::save::recording::{FunctionNames, Origin};
@@ -186,8 +188,13 @@ impl World {
 /// Adds the steps that warn of what is odd in a scene. Each pointer of each slider takes one.
 fn push_warnings(setup: &mut Setup, scene: &Scene) {
     setup.push(|state, log| {
-        for warning in
-            [capped_radii(state), missing_group_trees(state), unused_labels(state)].concat()
+        for warning in [
+            capped_radii(state),
+            missing_group_trees(state),
+            unused_labels(state),
+            unknown_staged_params(state),
+        ]
+        .concat()
         {
             log.warn_once(&warning);
         }

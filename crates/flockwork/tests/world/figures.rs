@@ -189,6 +189,18 @@ fn a_bad_look_is_refused_with_its_place_and_its_cause() {
     }
 }
 
+#[test]
+fn a_misspelt_param_in_a_preset_gets_a_warning() {
+    let mut world = world(json!({
+        "params": { "spread": 1 },
+        "presets": [{ "set": { "/params/spread": 2 } }, { "set": { "/params/sprad": 2 } }],
+    }));
+    let messages = world.messages();
+    assert_eq!(messages.len(), 1);
+    let text = &messages[0].text;
+    assert!(text.starts_with("/presets/1") && text.contains("\"spread\""), "{text}");
+}
+
 const RULES: &str = "/prefabs/p/steering/rules";
 
 fn rule(name: &str) -> Value {
