@@ -1,4 +1,5 @@
 // `npm run validate`: the figures of docs/validation.md.
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "./process.js";
@@ -15,6 +16,8 @@ const VICSEK_NOISES = [0.5, 1.5, 2.5, 3.5, 5, 2 * Math.PI];
 const ALL_SEE_ALL_RADIUS = 10;
 const ALL_SEE_ALL_NOISE = 2;
 
+/** The reference values are for these settings. The built-in scene is tuned for watching. */
+const COUZIN_SCENE = readFileSync(join(root, "tests/fixtures/v1/scenes/couzin.json"), "utf8");
 const COUZIN_PLAN = { warmup: 1500, ticks: 2500 };
 const COUZIN_SEEDS = 10;
 
@@ -45,7 +48,7 @@ async function reportVicsek(name, scene, noises) {
  * @param {{ label: string, set: Record<string, unknown> }} preset
  */
 async function reportCouzin({ label, set }) {
-  const world = await createWorld("couzin");
+  const world = await createWorld(COUZIN_SCENE);
   world.set(set);
   const results = [];
   for (let seed = 1; seed <= COUZIN_SEEDS; seed++) {
@@ -103,7 +106,7 @@ const allSeeAll = await parseScene("vicsek");
 allSeeAll.prefabs.particle.steering.neighborRadius = ALL_SEE_ALL_RADIUS;
 await reportVicsek("all see all", allSeeAll, [ALL_SEE_ALL_NOISE]);
 
-const { presets } = await parseScene("couzin");
+const { presets } = await parseScene(COUZIN_SCENE);
 const [swarm, , parallel] = presets;
 const unaligned = { label: "Parallel, from random headings", set: { ...parallel.set, "/spawn": swarm.set["/spawn"] } };
 for (const preset of [...presets, unaligned]) await reportCouzin(preset);

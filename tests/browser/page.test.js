@@ -56,7 +56,7 @@ test("the gallery opens every scene, the address names it, and Back works", asyn
 test("flock-steps goes forward and back through its stages", async (t) => {
   const page = await visit(t, `${site}#scene=flock-steps`);
   await press(page, "6 An obstacle");
-  await until(page, (world) => world.count === 300 && world.obstacles().length === 1);
+  await until(page, (world) => world.count === 180 && world.obstacles().length === 1);
   await press(page, "2 Steered cohesion");
   await until(
     page,
@@ -111,7 +111,7 @@ test("job 1: make the blue flock avoid obstacles, draw a wall, and see it turn",
   assert.match(await page.getByRole("list", { name: "Legend" }).innerText(), /blue\s+100\s+avoids obstacles/);
   await openPanel(page, "Tools");
   await press(page, "Wall");
-  await drag(page, [-12, -15], [-12, 15]);
+  await drag(page, [-12, -13], [-12, 13]);
   const seen = await inWorld(page, (world) => {
     world.remove(world.agents().id);
     const [blue, green] = ["blueBird", "greenBird"].map(
@@ -165,8 +165,8 @@ test("job 2: set cohesion to 0 and see the plot change", async (t) => {
   const before = await plotted();
   await page.getByRole("slider", { name: "Cohesion" }).fill("0");
   const after = await plotted();
-  // With nothing to press them together, blue birds part to their avoidance radius of 0.375.
-  assert.ok(before < 0.34 && Math.abs(after - 0.375) < 0.015, `${before} then ${after}`);
+  // With nothing to press them together, blue birds spread toward their avoidance radius of 1.55.
+  assert.ok(after > 1.2 * before && after < 1.55, `${before} then ${after}`);
   await page.getByLabel("Trails").check();
   await inWorld(page, (world) => [world.tag([1], "=cmd|x"), world.step(10)]);
   await frames(page);

@@ -61,7 +61,7 @@ test("a linked flock-steps goes back a stage", async (t) => {
   await pressToSwap(page, "2 Steered cohesion");
   await until(page, (world) => world.count === 100 && world.obstacles().length === 0);
   await pressToSwap(page, "Undo");
-  await until(page, (world) => world.count === 300 && world.obstacles().length === 1);
+  await until(page, (world) => world.count === 180 && world.obstacles().length === 1);
 });
 
 test("Reset and a reload keep an opened file, dropped files and applied code", async (t) => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createWorld, FlockworkError, parseScene, scenes, sweep } from "flockwork";
+import { read } from "../support.js";
 
 const refusal = (code, pointer, words) => (error) => {
   assert.ok(error instanceof FlockworkError, String(error));
@@ -63,7 +64,8 @@ test("agents and obstacles are added, moved and removed by id", async () => {
 });
 
 test("inspect gives the neighbours and the moves that the next tick uses", async () => {
-  const world = await createWorld("three-flocks", { seed: 2 });
+  // These birds see all round and turn at once, so the next heading is that of the sum.
+  const world = await createWorld(read("tests/fixtures/v1/scenes/three-flocks.json"), { seed: 2 });
   world.step(300);
   const { x, y, mind } = world.inspect(150);
   const all = world.agents();

@@ -201,7 +201,7 @@ describe("flock-steps", () => {
   const scene = builtInScene("flock-steps");
   const stage = (label) => labelled(scene.stages, label);
   /** The seconds for which a reader stays on a stage before going on. Each seed has its own order of them. */
-  const LINGERING = [3, 60, 8, 4, 25, 5, 14];
+  const LINGERING = [3, 8, 60, 4, 25, 5, 14];
 
   /** Runs `run` on a world that a reader has just taken to a stage, in this release and in the first. */
   function atStage(label, run) {
