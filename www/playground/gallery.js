@@ -12,21 +12,21 @@ export const GALLERY = [
   {
     title: "The three demos",
     scenes: [
-      { name: "three-flocks", seconds: 20 },
-      { name: "flock-steps", seconds: 3 },
+      { name: "three-flocks", seconds: 41, zoom: 1.15 },
+      { name: "flock-steps", seconds: 0.7, zoom: 1.3 },
       { name: "meadow", seconds: 0 },
-      { name: "deer", seconds: 10 },
-      { name: "swarm", seconds: 10 },
+      { name: "deer", seconds: 10, zoom: 1.5 },
+      { name: "swarm", seconds: 10, zoom: 1.6 },
       { name: "menagerie", seconds: 10 },
     ],
   },
   {
     title: "Flocking",
     scenes: [
-      { name: "murmuration", seconds: 10 },
+      { name: "murmuration", seconds: 13 },
       { name: "predator", seconds: 10 },
       { name: "couzin", seconds: 30 },
-      { name: "vicsek", seconds: 5 },
+      { name: "vicsek", seconds: 0.15 },
       { name: "leaders", seconds: 10 },
       { name: "swarmalators", seconds: 20 },
     ],
@@ -42,8 +42,8 @@ export const GALLERY = [
     title: "Living things",
     scenes: [
       { name: "epidemic", seconds: 12 },
-      { name: "ecosystem", seconds: 20 },
-      { name: "ants", seconds: 30 },
+      { name: "ecosystem", seconds: 10 },
+      { name: "ants", seconds: 12 },
       { name: "fireflies", seconds: 10 },
     ],
   },
