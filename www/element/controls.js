@@ -26,6 +26,9 @@ const VALUE_FORMAT = /** @type {Intl.NumberFormatOptions} */ ({
   maximumSignificantDigits: 2,
   roundingPriority: "morePrecision",
 });
+/** Browsers format no more than this many. */
+const MAX_DECIMALS = 20;
+const SPACE_OF_A_DIGIT = "\u2007";
 
 /**
  * @param {keyof typeof ICONS} name
@@ -62,11 +65,25 @@ function stepOf({ step, pointer, min, max }) {
 }
 
 /**
+ * A value that is as long at every step of its slider. A sentence then needs no gap after it to keep still.
+ * @param {Slider} slider
+ */
+function steadyValueText(slider) {
+  const { min, max, value } = slider;
+  const decimalsOf = (/** @type {number} */ number) => number.toLocaleString("en", VALUE_FORMAT).split(".")[1] ?? "";
+  const decimals = Math.max(...[stepOf(slider), min, value].map((number) => decimalsOf(number).length));
+  const digits = { minimumFractionDigits: Math.min(decimals, MAX_DECIMALS) };
+  const [text, ...ends] = [value, min, max].map((number) => number.toLocaleString("en", digits));
+  return text.padStart(Math.max(...ends.map((end) => end.length)), SPACE_OF_A_DIGIT);
+}
+
+/**
  * @param {Slider} slider
  * @param {TryEdit} tryEdit
- * @param {{ isLabelHidden?: boolean, isDisabled?: boolean }} [options] A screen reader says a hidden label too.
+ * @param {{ isLabelHidden?: boolean, isDisabled?: boolean, isInProse?: boolean }} [options] A screen reader says
+ *   a hidden label too.
  */
-export function sliderControl(slider, tryEdit, { isLabelHidden = false, isDisabled = false } = {}) {
+export function sliderControl(slider, tryEdit, { isLabelHidden = false, isDisabled = false, isInProse = false } = {}) {
   const { label, pointer, also = [], min, max, value } = slider;
   // A respawn is too heavy to do all through a drag, so such a slider waits until it is let go.
   const waitsForRelease = RESPAWNING_SETTING.test(pointer);
@@ -83,8 +100,8 @@ export function sliderControl(slider, tryEdit, { isLabelHidden = false, isDisabl
   const input = html`<input type="range" min=${min} max=${max} step=${stepOf(slider)}
     aria-label=${isLabelHidden ? label : nothing} ?disabled=${isDisabled}
     .value=${waitsForRelease ? String(value) : live(String(value))} @input=${onMove} @change=${onMove}>`;
-  const valueText = isDisabled ? "" : value.toLocaleString("en", VALUE_FORMAT);
-  const readout = html`<span class="value" aria-hidden="true">${valueText}</span>`;
+  const valueText = isInProse ? steadyValueText(slider) : value.toLocaleString("en", VALUE_FORMAT);
+  const readout = html`<span class="value" aria-hidden="true">${isDisabled ? "" : valueText}</span>`;
   const name = isLabelHidden ? nothing : html`<span>${label}</span>`;
   return html`<label part="slider" class="slider">${name}${input}${readout}</label>`;
 }

@@ -54,7 +54,7 @@ export class FlockWork extends HTMLElement {
       return world;
     },
     onSwap: (swap) => this.#onWorldSwap(swap),
-    onStart: () => this.#tryQuietly(applyFirstStage),
+    onStart: () => this.#applyFirstStage(),
     onChange: (world) => this.#onWorldChange(world),
     onError: () => this.#render(),
     onRefusal: (text) => this.#showNote({ text, isRefusal: true }),
@@ -76,6 +76,7 @@ export class FlockWork extends HTMLElement {
    * @type {SampleLog | undefined}
    */
   #sampleLog;
+  #run = {};
   /** @type {Note | undefined} */
   #note;
   /**
@@ -306,6 +307,11 @@ export class FlockWork extends HTMLElement {
     return this.#loop.isDark;
   }
 
+  /** This is another object for each run, and the same after a move in the page. It is not promised. */
+  get _run() {
+    return this.#run;
+  }
+
   /**
    * Keeps the figure running for a plot of it that is on screen. It is not promised.
    * @param {Element} element
@@ -426,6 +432,7 @@ export class FlockWork extends HTMLElement {
       return;
     }
 
+    if (!isSameWorld && !isResumed) this.#run = {};
     this.#sampleLog = figureCode?.samplerOf(world, isResumed ? this.#sampleLog : undefined).log;
     this.#summary = summarizeScene(world);
     // Another point of the same run keeps the reader's view and selection.
@@ -437,6 +444,13 @@ export class FlockWork extends HTMLElement {
     this.#interaction.deselectIfGone();
     this.#addMissingFunctions();
     this.#render();
+  }
+
+  #applyFirstStage() {
+    const oldEdit = this.world?._lastEdit;
+    this.#tryQuietly(applyFirstStage);
+    // The first stage may bring other rules, and to the reader the run starts with those.
+    if (this.world?._lastEdit !== oldEdit) this.#run = {};
   }
 
   #takeEarly() {

@@ -17,6 +17,7 @@
  *   play(): void,
  *   pause(): void,
  *   step(): void,
+ *   _run: object,
  *   reset(): Promise<World>,
  *   toWorld(clientX: number, clientY: number): [number, number],
  * }} Figure

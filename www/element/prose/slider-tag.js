@@ -6,10 +6,17 @@ import { keepPlainKeys } from "../keys.js";
 import { isOnDarkPage } from "../page-theme.js";
 import { readSliders } from "../scene-summary.js";
 import { FigureLink } from "./figure-link.js";
+import { FollowedPointer } from "./followed-pointer.js";
 
 /** @import { World } from "../../api/world.js" */
 /** @import { Slider } from "../scene-summary.js" */
-/** @import { TryEdit } from "../types.js" */
+/** @import { Figure, TryEdit } from "../types.js" */
+
+/**
+ * The pointer of each tag. It outlasts a move in the page, as the figure's run does.
+ * @type {WeakMap<HTMLElement, FollowedPointer>}
+ */
+const followedPointers = new WeakMap();
 
 export class SliderTag {
   #host;
@@ -37,8 +44,8 @@ export class SliderTag {
     try {
       figure = link.figure();
       const world = figure?.world?.freed === false ? figure.world : undefined;
-      const slider = this.#readSlider(world);
-      const options = { isLabelHidden: link.text("label") === null, isDisabled: !world };
+      const slider = this.#readSlider(world, this.#readPointer(figure, world));
+      const options = { isLabelHidden: link.text("label") === null, isDisabled: !world, isInProse: true };
       control = sliderControl(slider, (edit) => world && this.#tryEdit(world, edit), options);
       const refusal = this.#refusal;
       if (refusal && refusal.world === world && refusal.revision === world.revision) problem = refusal.message;
@@ -69,14 +76,33 @@ export class SliderTag {
   }
 
   /**
+   * The attribute names a rule by its place at the start of a run. This is where that rule is now.
+   * @param {Figure | undefined} figure
+   * @param {World | undefined} world
+   */
+  #readPointer(figure, world) {
+    const written = this.#link.text("pointer");
+    if (!written) throw this.#link.mistake('needs pointer="…", such as /params/beta');
+    if (!figure || !world) return written;
+    let followed = followedPointers.get(this.#host);
+    if (followed?.written !== written || followed.run !== figure._run) {
+      followed = new FollowedPointer(written, figure._run);
+      followedPointers.set(this.#host, followed);
+    }
+    const pointer = followed.follow(world);
+    if (pointer === null)
+      throw this.#link.mistake(`has nothing to set, since its ${followed.itemName} has been removed`);
+    return pointer;
+  }
+
+  /**
    * What the attributes leave out comes from the scene's own slider for the pointer, if it has one.
    * @param {World | undefined} world Without one, the slider only keeps its place in the text.
+   * @param {string} pointer
    * @returns {Slider}
    */
-  #readSlider(world) {
+  #readSlider(world, pointer) {
     const link = this.#link;
-    const pointer = link.text("pointer");
-    if (!pointer) throw link.mistake('needs pointer="…", such as /params/beta');
     const twin = world && readSliders(world).find((slider) => slider.pointer === pointer);
     const label = link.text("label") ?? twin?.label ?? pointer.slice(pointer.lastIndexOf("/") + 1);
     const min = link.number("min") ?? twin?.min;
