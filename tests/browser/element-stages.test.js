@@ -99,6 +99,20 @@ test("a preset is lit, and its caption shown, only while the world has its value
   assert.match(await captionOf(page), /wide zone/);
 });
 
+test("a preset without a caption shows the scene's, even after one that has its own", async (t) => {
+  const presets = [
+    { label: "Slow", set: { "/timeScale": 0.5 } },
+    { label: "Fast", caption: "They hurry.", set: { "/timeScale": 2 } },
+  ];
+  const page = await openScene(t, { caption: "Birds fly.", spawn: [{ prefab: "bird" }], presets });
+  const captions = [];
+  for (const label of ["Slow", "Fast", "Slow"]) {
+    await press(page, label);
+    captions.push(await captionOf(page));
+  }
+  assert.deepEqual(captions, ["Birds fly.", "They hurry.", "Birds fly."]);
+});
+
 test("of two presets that differ only in a default, the right one is lit", async (t) => {
   const preset = (label, rule) => ({ label, set: { "/prefabs/bird/steering/rules": [{ type: "cohesion", ...rule }] } });
   const presets = [preset("All", {}), preset("Own", { filter: "sameFlock" })];

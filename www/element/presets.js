@@ -60,13 +60,28 @@ function labelsOf({ groups, hive }) {
 }
 
 /**
+ * The caption to set with a preset. One that has none leaves the scene's, or brings that back in place of
+ * another preset's.
+ * @param {World} world
+ * @param {Stage} preset
+ */
+function captionSetting(world, preset) {
+  if (preset.caption) return { "/caption": preset.caption };
+  /** @type {Stage[]} */
+  const presets = world.get("/presets");
+  const shown = world.get("/caption");
+  const isOfPreset = shown && presets.some(({ caption }) => caption === shown);
+  return isOfPreset ? { "/caption": world.recording().scene?.caption ?? null } : {};
+}
+
+/**
  * Sets a preset's values, and gives the agents that it is meant for their own minds back.
  * @param {World} world
  * @param {Stage} preset
  * @returns {string | undefined} Why some agents do not follow it.
  */
 export function applyPreset(world, preset) {
-  world.set({ ...preset.set, "/caption": preset.caption });
+  world.set({ ...preset.set, ...captionSetting(world, preset) });
   const { blocked, others } = findAssigned(world, preset);
   // Restoring goes by label, and must not take an assigned mind from agents that the preset is not about.
   const sharedLabels = others.flatMap(labelsOf);
