@@ -84,7 +84,7 @@ export function renderFigure(figure, state) {
 
   const template = html`<div part="frame" class="frame themed ${isDark ? "dark" : ""}">
     <div class="view">
-      <div class="world-and-plots">
+      <div class="world-and-plots ${summary?.plots.length ? "has-plots" : ""}">
         <div class="world">
           <div part="stage" class="stage">
             ${canvas}
