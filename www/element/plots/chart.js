@@ -10,7 +10,7 @@ import { drawableRange, rangeOf } from "./axis-range.js";
 import chartCss from "./chart.css?inline";
 import { drawLineEnds, LABEL_HEIGHT, LEADER_LENGTH, placeLineEnds } from "./line-ends.js";
 import { formatTick, formatValue } from "./number-text.js";
-import { OLD_PATH_ALPHA, recentPath, wholePath } from "./phase-paths.js";
+import { OLD_PATH_STYLE, RECENT_PATH_STYLE, recentPath, wholePath } from "./phase-paths.js";
 
 /** @import { LineEnd } from "./line-ends.js" */
 
@@ -38,6 +38,10 @@ const FONT_SIZE = 11;
 /** No digit is wider than this in the usual fonts, and few letters are. */
 const CHARACTER_WIDTH = 6.8;
 const X_AXIS_HEIGHT = 20;
+/** The title of a y axis is one line of text on its side. */
+const Y_TITLE_WIDTH = 16;
+/** A line of one sample is a dot of this diameter. */
+const LONE_POINT_SIZE = 7;
 /** This keeps the highest tick's label and the last point's dot inside the canvas. */
 const MARGIN = 8;
 /** The ticks of each axis are at least this far apart. */
@@ -82,6 +86,14 @@ function endLabelRoom(lines, chartWidth) {
   return { hasValues, width: hasValues ? fullWidth : Math.min(nameWidth, MAX_LABEL_SHARE * chartWidth) };
 }
 
+/**
+ * The title of the y axis of a phase plot with one line. Several lines have a key instead.
+ * @param {Pick<ChartData, "kind" | "lines">} data
+ */
+function yTitleOf({ kind, lines }) {
+  return kind === "phase" && lines.length === 1 ? lines[0].label : "";
+}
+
 /** @param {Stroke} stroke */
 function swatch({ color, width, dash }) {
   return html`<svg class="chart-swatch" viewBox="0 0 24 4" aria-hidden="true">
@@ -94,6 +106,7 @@ export class Chart {
   /** uPlot draws in this, which is all of the element but the key. */
   #area = document.createElement("div");
   #endLabels = document.createElement("div");
+  #yTitle = document.createElement("span");
   #key = document.createElement("div");
   #resizeObserver = new ResizeObserver(() => this.#draw());
   #lifetime = new AbortController();
@@ -111,7 +124,8 @@ export class Chart {
     this.element.className = "chart";
     this.#area.className = "chart-area";
     this.#key.className = "chart-key";
-    this.#area.append(this.#endLabels);
+    this.#yTitle.className = "chart-y-title";
+    this.#area.append(this.#yTitle, this.#endLabels);
     this.element.append(this.#area, this.#key);
     this.#resizeObserver.observe(this.#area);
     // No observer hears of the size that a printer gives it.
@@ -140,6 +154,7 @@ export class Chart {
     this.#strokes = strokesOf(data, this.#hasEndLabels);
     // The key comes first, since it decides how much room is left.
     this.#renderKey(data);
+    this.#yTitle.textContent = yTitleOf(data);
     const { clientWidth: width, clientHeight: height } = this.#area;
     if (width === 0 || height === 0) return;
 
@@ -170,6 +185,7 @@ export class Chart {
   #options({ kind, lines }, width) {
     const isPhase = kind === "phase";
     const followsPointer = kind === "table" || kind === "band";
+    const hasLonePoint = () => followsPointer && this.#data?.x.length === 1;
     const series = this.#strokes.map(({ color, width: lineWidth, dash }, index) => ({
       stroke: color,
       width: lineWidth,
@@ -177,18 +193,18 @@ export class Chart {
       dash: dash.map((length) => length * uPlot.pxRatio),
       // Points snapped to whole pixels would make a slow curve a staircase.
       pxAlign: 0,
-      points: kind === "band" && index === 0 ? {} : { show: false },
+      points: kind === "band" && index === 0 ? {} : { show: hasLonePoint, size: LONE_POINT_SIZE, fill: color },
     }));
     const facets = [{ scale: "x" }, { scale: "y" }];
     const phaseSeries = [
-      ...series.map((line) => ({ ...line, facets, paths: wholePath, alpha: OLD_PATH_ALPHA })),
-      ...series.map((line) => ({ ...line, facets, paths: recentPath })),
+      ...series.map((line) => ({ ...line, facets, paths: wholePath, ...OLD_PATH_STYLE })),
+      ...series.map((line) => ({ ...line, facets, paths: recentPath, ...RECENT_PATH_STYLE })),
     ];
     const rightMargin = this.#hasEndLabels ? endLabelRoom(lines, width).width : 2 * MARGIN;
     return {
       mode: isPhase ? 2 : 1,
       series: [{}, ...(isPhase ? phaseSeries : series)],
-      padding: [MARGIN, Math.round(rightMargin), 0, 0],
+      padding: [MARGIN, Math.round(rightMargin), 0, yTitleOf({ kind, lines }) ? Y_TITLE_WIDTH : 0],
       legend: { show: false },
       cursor: { show: followsPointer, y: false, drag: { x: false, y: false } },
       scales: { x: { time: false, range: () => this.#xRange() }, y: { range: () => this.#yRange() } },
@@ -282,8 +298,11 @@ export class Chart {
     /** @type {(mark: unknown, label: string, values: (number | null)[]) => unknown} */
     const entry = (mark, label, values) =>
       html`<li>${mark}<span>${label}</span> <b>${formatValue(values.at(index))}</b></li>`;
-    const xEntry = kind === "time" ? nothing : entry(html`<span aria-hidden="true">→</span>`, xLabel, x);
+    const xEntry =
+      kind === "time" || kind === "phase" ? nothing : entry(html`<span aria-hidden="true">→</span>`, xLabel, x);
     const entries = lines.map(({ label, y }, line) => entry(swatch(this.#strokes[line]), label, y));
-    render(this.#hasEndLabels ? nothing : html`<ul>${entries}${xEntry}</ul>`, this.#key);
+    const xTitle = kind === "phase" ? html`<span class="chart-x-title">${xLabel}</span>` : nothing;
+    const needsKey = !this.#hasEndLabels && !yTitleOf({ kind, lines });
+    render(html`${xTitle}${needsKey ? html`<ul>${entries}${xEntry}</ul>` : nothing}`, this.#key);
   }
 }

@@ -2,6 +2,7 @@
 
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const TWO_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const THREE_DECIMALS = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
 /** Ticks are round numbers, so these digits only cut off the errors of floating point. */
 const TICK = new Intl.NumberFormat("en", { maximumSignificantDigits: 8 });
@@ -13,7 +14,7 @@ const SCIENTIFIC_TICK = new Intl.NumberFormat("en", { notation: "scientific", ma
  * @param {number} value
  */
 function isExtreme(value) {
-  return value !== 0 && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e7);
+  return value !== 0 && (Math.abs(value) < 1e-5 || Math.abs(value) >= 1e7);
 }
 
 /**
@@ -26,7 +27,7 @@ export function formatValue(value) {
   const size = Math.abs(value);
   if (size >= 100) return WHOLE.format(value);
   if (size >= 1 || size === 0) return THREE_DIGITS.format(value || 0);
-  return THREE_DECIMALS.format(value);
+  return (size < 0.01 ? TWO_DIGITS : THREE_DECIMALS).format(value);
 }
 
 /** @param {number} tick */

@@ -2,8 +2,9 @@
 
 /** @import uPlot from "uplot" */
 
-/** The whole path is faint, so that the recent part, and with it the way that the point goes, stands out. */
-export const OLD_PATH_ALPHA = 0.4;
+/** The whole path is fainter and thinner than the recent part, which shows the way that the point goes. */
+export const OLD_PATH_STYLE = { alpha: 0.75, width: 1.5 };
+export const RECENT_PATH_STYLE = { width: 2.5 };
 /** The recent part is this share of the points, but at least this many. */
 const RECENT = { share: 0.1, minPoints: 40 };
 

@@ -1,12 +1,12 @@
 // One plot of a figure's world: its title, its chart, and what a screen reader says of it.
 import { html, nothing, render } from "lit";
 import { asError } from "../../api/error.js";
-import { seriesColor } from "../../render/series-colors.js";
 import { looksWithEmptyGroups } from "../group-look.js";
 import { windowOf } from "../owner-window.js";
 import { colorOfGroup } from "./group-color.js";
+import { colorsOfNames } from "./name-colors.js";
 import { formatValue } from "./number-text.js";
-import { findQuantities } from "./quantities.js";
+import { findQuantities, findXQuantity } from "./quantities.js";
 import { samplerOf } from "./sampler.js";
 
 /** @import { World } from "../../api/world.js" */
@@ -141,14 +141,16 @@ export class PlotView {
    */
   #subjectOf(world, { x, y, window }) {
     const lines = findQuantities(world, y);
-    // The quantity of the x axis comes last. A vector stands for its x there.
-    const quantities = x ? [...lines, findQuantities(world, [x])[0]] : lines;
+    // The quantity of the x axis comes last.
+    const quantities = x ? [...lines, findXQuantity(world, x)] : lines;
     const looks = looksWithEmptyGroups(
       world,
       lines.flatMap(({ group }) => group ?? []),
     );
+    const names = lines.map(({ name }) => name);
+    const ownColors = colorsOfNames(world, names);
     const colors = lines.map(({ group }, index) => {
-      return (group && colorOfGroup(looks, group, this.#figure._isDark)) || seriesColor(index);
+      return (group && colorOfGroup(looks, group, this.#figure._isDark)) || ownColors[index];
     });
     const order = { quantities, window, onSample: () => this.#requestDraw() };
     return { world, sampler: samplerOf(world), order, colors };

@@ -31,7 +31,7 @@ const seenGroups = new WeakMap();
  * @param {World} world
  * @returns {string[]}
  */
-function groupsOf(world) {
+export function groupsOf(world) {
   /** @type {{ groups?: string[] }[]} */
   const sources = [...Object.values(world.get("/prefabs")), ...world.get("/spawn")];
   const given = sources.flatMap(({ groups }) => groups ?? []);
@@ -83,8 +83,21 @@ export function findQuantities(world, names) {
     if (isMetricName(member) && groups.includes(owner)) return [{ name, metric: member, group: owner }];
 
     const known = [...formulas.keys(), ...METRIC_NAMES].join(", ");
-    throw new FlockworkError("unknown-name", `There is nothing called "${name}" to plot. Try ${known} or GROUP.count.`);
+    const groupList = groups.length > 0 ? `The groups are ${groups.join(", ")}.` : "The scene has no groups.";
+    const advice = isMetricName(member) ? groupList : `Try ${known} or GROUP.count.`;
+    throw new FlockworkError("unknown-name", `There is nothing called "${name}" to plot. ${advice}`);
   });
+}
+
+/**
+ * The quantity of a phase plot's x axis, which must be one number.
+ * @param {World} world
+ * @param {string} name
+ */
+export function findXQuantity(world, name) {
+  const [quantity, ...others] = findQuantities(world, [name]);
+  if (others.length === 0) return quantity;
+  throw new FlockworkError("invalid-value", `"${name}" is a vector, so the x axis needs "${name}.x" or "${name}.y".`);
 }
 
 /**

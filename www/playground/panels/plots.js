@@ -4,6 +4,7 @@ import { isMetricName, METRIC_NAMES } from "../../api/metric-names.js";
 import { looksWithEmptyGroups } from "../../element/group-look.js";
 import { Chart } from "../../element/plots/chart.js";
 import { colorOfGroup } from "../../element/plots/group-color.js";
+import { colorsOfNames } from "../../element/plots/name-colors.js";
 import { settingAt } from "../../element/settings.js";
 import { MAX_GROUPS } from "../activities/metrics-recorder.js";
 import { csv } from "../files/csv.js";
@@ -109,9 +110,10 @@ export default class PlotsPanel extends Panel {
     const colored = lines.map((line) => ({ ...line, color: colorOfGroup(looks, line.label, isDark) }));
     if (isMetricName(shown))
       return colored.map((line) => ({ ...line, color: line.color ?? getComputedStyle(this.host).color }));
-    // Measures get the chart's own colours unless their groups' can be told apart.
+    // Measures get the colours of their names, as in the figure, unless their groups' can be told apart.
+    const ownColors = world ? colorsOfNames(world, labels) : [];
     const areDistinct = new Set(colored.map(({ color }) => color)).size === lines.length;
-    return areDistinct ? colored : lines;
+    return colored.map((line, index) => ({ ...line, color: (areDistinct && line.color) || ownColors[index] }));
   }
 
   #drawCharts() {
@@ -123,8 +125,12 @@ export default class PlotsPanel extends Panel {
       { label: "tick", y: costs.map((sample) => sample.stepMs ?? null) },
       { label: "drawing", y: costs.map((sample) => sample.drawMs ?? null) },
     ];
-    this.#metricChart.show({ kind: "table", xLabel: "seconds", x, lines: this.#shownLines(samples) });
-    this.#costChart.show({ kind: "table", xLabel: "seconds", x: costs.map((sample) => sample.time), lines: costLines });
+    // One sample spans no time, so it is shown at the end of the run so far.
+    /** @type {[number, number] | undefined} */
+    const xRange = x.length === 1 && x[0] > 0 ? [0, x[0]] : undefined;
+    const axis = { kind: /** @type {const} */ ("table"), xLabel: "seconds", xRange };
+    this.#metricChart.show({ ...axis, x, lines: this.#shownLines(samples) });
+    this.#costChart.show({ ...axis, x: costs.map((sample) => sample.time), lines: costLines });
   }
 
   #downloadCsv() {
@@ -146,6 +152,7 @@ export default class PlotsPanel extends Panel {
   render(world) {
     const { metricsRecorder } = this.page;
     const { plots, shown } = this.#plots(this.#measures);
+    const isWaiting = this.figure.paused && metricsRecorder.samples.length === 1;
     /** @param {string} plot */
     const choosePlot = (plot) => {
       chosenPlot = plot;
@@ -153,6 +160,7 @@ export default class PlotsPanel extends Panel {
     };
     return html`${menu("Metric", plots, shown, choosePlot, wordsFor)}
       <section aria-label="Metric over time">${this.#metricChart.element}</section>
+      ${isWaiting ? html`<p class="hint">Measuring starts here. Play or step, and the lines grow.</p>` : nothing}
       <h3>Cost in milliseconds</h3>${this.#costChart.element}
       <div class="row"><button @click=${() => this.#downloadCsv()}>Metrics as CSV</button>${this.#trailsCheckbox(world)}</div>
       <p class="hint">${this.#describeSamples(world)}</p>
