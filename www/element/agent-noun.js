@@ -28,5 +28,5 @@ export function agentNoun(looks) {
   const nouns = looks.map(({ body, silhouette }) =>
     silhouette ? NOUNS_BY_SILHOUETTE[silhouette] : NOUNS_BY_BODY[body],
   );
-  return (new Set(nouns).size === 1 && nouns[0]) || "any of them";
+  return (new Set(nouns).size === 1 && nouns[0]) || "an agent";
 }

@@ -3,7 +3,7 @@ import "../element/index.js";
 import { Drawer } from "./drawer.js";
 import { droppedFiles } from "./files/dropped-files.js";
 import { openFiles } from "./files/open-files.js";
-import { showHintUntilUsed } from "./hint.js";
+import { showHint } from "./hint.js";
 import { Page } from "./page.js";
 import { TimelineBar } from "./panels/timeline-bar.js";
 import { messageOf } from "./status-line.js";
@@ -24,7 +24,7 @@ const figure = /** @type {FlockWork} */ (elementAt("flock-work"));
 const page = new Page(figure);
 new TimelineBar(page, elementAt("#timeline")).open();
 const drawer = new Drawer(page, elementAt("header"), elementAt("aside"));
-showHintUntilUsed(figure, elementAt("#hint"));
+showHint(figure, elementAt("#hint"));
 
 /** The origin that was on show before this world. */
 let lastOriginId = 0;
