@@ -21,9 +21,9 @@ import { looksAtNeighbors } from "./senses.js";
 const LINES = /** @satisfies {Record<string, LineStyle>} */ ({
   range: { width: 1, opacity: 0.5 },
   avoidanceRange: { width: 1, opacity: 0.5, isDashed: true },
-  neighbor: { width: 1, opacity: 0.25 },
+  neighbor: { width: 1.25, opacity: 0.55 },
   senseRange: { width: 1.25, opacity: 0.9 },
-  sensedAgent: { width: 1, opacity: 0.4 },
+  sensedAgent: { width: 1.75, opacity: 0.95 },
   sensedThing: { width: 1.5, opacity: 0.9, color: SERIES_COLORS.amber, isDashed: true },
   totalPull: { width: 4, opacity: 1 },
   rulePull: { width: 2.25, opacity: 1 },
@@ -34,6 +34,8 @@ const LINES = /** @satisfies {Record<string, LineStyle>} */ ({
 
 /** Lines to all of a dense crowd would be a solid blot. */
 const MAX_LINKS = 200;
+/** Up to this many lines have their full opacity. More of them fade, but only down to this share of it. */
+const LINK_FADING = { fromCount: 12, minShare: 0.4 };
 
 /** This is the length of a pull of 1. If the weights add up to more than the limit, all arrows shrink to fit. */
 const PULL_ARROW = { length: 110, weightLimit: 2.5 };
@@ -83,8 +85,11 @@ function linkedAgents(agent, senses) {
   }));
   const steering = steeringOf(agent);
   if (steering && looksAtNeighbors(steering)) lists.push({ style: LINES.neighbor, ids: steering.neighbors });
-  if (agent.mind?.type === "brain") lists.push({ style: LINES.sensedAgent, ids: agent.mind.agents });
-  return lists.map(({ style, ids }) => ({ style, ids: ids.slice(0, MAX_LINKS) }));
+  if (agent.mind?.type === "brain") lists.push({ style: LINES.neighbor, ids: agent.mind.agents });
+  return lists.map(({ style, ids }) => {
+    const share = Math.max(LINK_FADING.minShare, Math.min(1, LINK_FADING.fromCount / ids.length));
+    return { style: { ...style, opacity: style.opacity * share }, ids: ids.slice(0, MAX_LINKS) };
+  });
 }
 
 /**
