@@ -5,7 +5,7 @@ import { createWorld } from "flockwork";
 import { read } from "../support.js";
 import { inline, open, site } from "./figure-pages.js";
 import { frames, inWorld, pixelsOf, until, visit } from "./harness.js";
-import { drop, PAUSED, pressToSwap, swapWorld } from "./playground.js";
+import { drop, openPanel, PAUSED, pressToSwap, swapWorld } from "./playground.js";
 
 const ORANGE = [240, 126, 0];
 /** A tick lasts 1/60 s, so every second one is sampled. */
@@ -188,6 +188,144 @@ test("a slider in the prose waits for its figure, and stays in step with it both
   await assertTrue(await curveOf(page, "flock-plot"), 0);
 });
 
+test("a slider in the prose follows its rule, says when that is gone, and starts anew on a reset", async (t) => {
+  const list = "/prefabs/bird/steering/rules";
+  const rules = [{ type: "wander" }, { type: "cohesion", weight: 2 }, { type: "cohesion", weight: 3 }];
+  const scene = {
+    prefabs: { bird: { steering: { rules } } },
+    spawn: [{ prefab: "bird" }],
+    sliders: [{ label: "Pull", pointer: `${list}/1/weight`, min: 0, max: 9, step: 1 }],
+  };
+  const tag = `<flock-slider for="figure" pointer="${list}/1/weight"></flock-slider>`;
+  const page = await open(t, `<div>${inline(scene, "paused controls")}${tag}</div>`);
+  const set = (pointer, value) => inWorld(page, (world, _, edit) => world.set(...edit), [pointer, value]);
+  const weightsAfter = async (value) => {
+    await page.locator("flock-slider input:enabled").fill(value);
+    return inWorld(page, (world, _, pointer) => world.get(pointer).map(({ weight }) => weight), list);
+  };
+
+  await set(`${list}/0`, null);
+  assert.deepEqual(await weightsAfter("4"), [4, 3]);
+  await set(list, [rules[2], rules[0], { type: "cohesion", weight: 4 }]);
+  assert.deepEqual(await weightsAfter("5"), [3, 1, 5]);
+  await swapWorld(page, () =>
+    page.evaluate(async () => {
+      const box = document.querySelector("div");
+      box.remove();
+      await new Promise(requestAnimationFrame);
+      document.body.append(box);
+    }),
+  );
+  assert.deepEqual(await weightsAfter("6"), [3, 1, 6]);
+
+  await set(`${list}/2`, null);
+  // The rule that is left comes to equal the one that has gone, and is still another.
+  await set(`${list}/0/weight`, 6);
+  assert.match(await page.locator("flock-slider").getByRole("alert").innerText(), /rule "cohesion" has been removed/);
+  assert.equal(await page.locator("flock-slider input").count(), 0);
+  await pressToSwap(page, "Reset");
+  assert.deepEqual(await weightsAfter("7"), [1, 7, 3]);
+});
+
+test("a comma follows a slider's value closely, and stays where it is as that changes", async (t) => {
+  const tag = '<flock-slider for="figure" pointer="/params/gain" max="20"></flock-slider>';
+  const page = await open(t, `${inline(SCENE, "paused")}<p>${tag}<span id="comma">,</span></p>`);
+  const places = [];
+  for (const value of ["2", "12.5"]) {
+    await page.locator("flock-slider input:enabled").fill(value);
+    const textEnd = await page.locator("flock-slider .value").evaluate((readout) => {
+      const range = new Range();
+      range.selectNodeContents(readout);
+      return range.getBoundingClientRect().right;
+    });
+    const { x } = await page.locator("#comma").boundingBox();
+    assert.ok(Math.abs(x - textEnd) < 1, value);
+    places.push(x);
+  }
+  assert.ok(Math.abs(places[0] - places[1]) < 1, String(places));
+});
+
+test("a name has one colour in all plots, and the lines of a plot differ", async (t) => {
+  const all = "north polarization rotation meanSpeed nearestDistance clusters count swifts.count";
+  const tags = ["north polarization", "polarization rotation north", all].map(
+    (y) => `<flock-plot for="figure" x="east" y="${y}"></flock-plot>`,
+  );
+  const page = await open(t, inline(SCENE, "paused") + tags.join(""));
+  const colors = [];
+  for (const plot of await page.locator("flock-plot").all()) {
+    const marks = plot.locator(".chart-key path");
+    await marks.first().waitFor({ state: "attached" });
+    colors.push(await marks.evaluateAll((paths) => paths.map((it) => it.getAttribute("stroke"))));
+  }
+  assert.deepEqual([colors[1][2], colors[1][0]], colors[0]);
+  assert.equal(new Set(colors[2]).size, 8);
+});
+
+test("a phase plot has a title on each axis, and a small value is written out", async (t) => {
+  const plots = [{ y: "small" }, SCENE.plots[1]];
+  const scene = { ...SCENE, measures: { ...SCENE.measures, small: "0.00087" }, plots };
+  const tag = '<flock-plot for="figure" y="small"></flock-plot>';
+  const page = await open(t, inline(scene, 'paused style="width: 400px"') + tag);
+  assert.match(await page.locator("flock-plot .chart-label").innerText(), /^small\s+0\.00087$/);
+  const phasePlot = page.locator("flock-work [part=plot]").last();
+  const axes = await phasePlot.locator(".u-over").boundingBox();
+  const yTitle = await phasePlot.getByText("east", { exact: true }).boundingBox();
+  const xTitle = await phasePlot.getByText("north", { exact: true }).boundingBox();
+  assert.ok(yTitle.x + yTitle.width <= axes.x && yTitle.height > yTitle.width);
+  assert.ok(xTitle.y >= axes.y + axes.height);
+});
+
+test("a line to a sensed agent is solid enough to be seen over patches", async (t) => {
+  const scene = {
+    bounds: SCENE.bounds,
+    prefabs: { still: { silhouette: "dot", senses: { others: { radius: 9 } } } },
+    spawn: [-4, 4].map((x) => ({ prefab: "still", at: [x, 0] })),
+    highlight: { agent: 1, show: ["neighbors"] },
+  };
+  const page = await open(t, inline(scene, 'paused style="width: 640px"'));
+  await until(page, (_, element) => element.shadowRoot.querySelector("[part=canvas]").width !== 300);
+  await frames(page);
+  // The line is nearly 300 pixels long, and has the colour of the first sense.
+  assert.ok((await pixelsOf(page, [125, 154, 34])) > 300);
+});
+
+test("a low figure has its plots beside the picture, and one of its own height has them under it", async (t) => {
+  const scene = { ...SCENE, caption: "Birds drift." };
+  const page = await open(t, inline(scene, 'paused controls style="width: 700px; height: 420px"'));
+  const picture = page.locator("[part=canvas]");
+  await page.locator(".beside").waitFor();
+  assert.ok((await picture.boundingBox()).height > 260);
+  await page.evaluate(() => figure.style.removeProperty("height"));
+  await page.locator(".beside").waitFor({ state: "detached" });
+  assert.equal((await picture.boundingBox()).width, 700);
+});
+
+test("on a phone, the playground shows a part of the second plot, and one hint clear of the picture", async (t) => {
+  const page = await visit(t, site, { ...PAUSED, viewport: { width: 390, height: 800 } });
+  const hints = page.getByText("to see why it moves").filter({ visible: true });
+  for (const highlight of [null, {}]) {
+    await swapWorld(page, () => drop(page, { "a.json": JSON.stringify({ ...SCENE, highlight }) }));
+    await page.locator(".in-a-row").waitFor();
+    const hint = await hints.boundingBox();
+    const picture = await page.locator("[part=canvas]").boundingBox();
+    assert.ok(hint.y + hint.height <= picture.y + 0.5 || hint.y >= picture.y + picture.height - 0.5);
+  }
+  const first = await firstPlot(page).boundingBox();
+  const second = await page.locator("[part=plot]").last().boundingBox();
+  assert.ok(second.y === first.y && second.x < 390 - 60);
+});
+
+test("the Plots panel, first opened while paused, marks the present and says what comes next", async (t) => {
+  const page = await visit(t, site, PAUSED);
+  await swapWorld(page, () => drop(page, { "a.json": JSON.stringify(SCENE) }));
+  await inWorld(page, (world) => world.step(100));
+  await openPanel(page, "Plots");
+  await page.getByRole("combobox", { name: "Metric" }).selectOption("count");
+  await page.getByText("Measuring starts here").waitFor();
+  await frames(page);
+  assert.ok((await orangeIn(page.getByRole("region", { name: "Metric over time" }))) > 10);
+});
+
 test("each mistake in a tag is named in its place, and a refused value is put back", async (t) => {
   const mistakes = [
     ['<flock-slider pointer="/dt">', /needs for=/],
@@ -200,11 +338,14 @@ test("each mistake in a tag is named in its place, and a refused value is put ba
     ['<flock-plot for="nobody" y="east">', /with the id "nobody"/],
     ['<flock-plot for="figure">', /needs y=/],
     ['<flock-plot for="figure" y="east" x="west">', /nothing called "west".*east, north/],
+    ['<flock-plot for="figure" y="ornage.count">', /"ornage.count".*The groups are .*orange.*swifts/],
+    ['<flock-plot for="figure" y="east" x="middle">', /needs "middle.x" or "middle.y"/],
     ['<flock-plot for="figure" y="east" window="long">', /for window, not "long"/],
   ];
   const tags = mistakes.map(([tag], index) => `<div id="case${index}">${tag}</div>`);
   const refusing = '<flock-slider id="refusing" for="figure" pointer="/trails" min="-2" max="2"></flock-slider>';
-  const page = await open(t, inline(SCENE, "paused") + tags.join("") + refusing);
+  const measures = { ...SCENE.measures, middle: "mean(agents, position)" };
+  const page = await open(t, inline({ ...SCENE, measures }, "paused") + tags.join("") + refusing);
   for (const [index, [, message]] of mistakes.entries()) {
     assert.match(await page.locator(`#case${index}`).getByRole("alert").innerText(), message);
   }
