@@ -138,12 +138,12 @@ describe("three-flocks", () => {
 
   claim(
     scene,
-    "Each bird minds only its own colour",
+    "Each bird minds its own colour",
     { runs: () => orangeWithAndWithoutOthers(scene, () => {}) },
     ([together, alone]) => assert.deepEqual(together, alone),
   );
 
-  claim(scene, "Watch the orange flock part round the obstacles", { runs, falseRuns }, ({ obstacles, stretches }) => {
+  claim(scene, "Orange parts round obstacles", { runs, falseRuns }, ({ obstacles, stretches }) => {
     for (const frames of stretches) {
       assert.ok(frames.some(({ orange }) => obstacles.some((obstacle) => isPartingRound(orange, obstacle))));
       for (const obstacle of obstacles) {
@@ -190,8 +190,8 @@ describe("three-flocks", () => {
     assert.notDeepEqual(failuresOf(await falseRuns(), fillsTheView), []);
   });
 
-  test("Click any bird to see its rules", async () => {
-    assertSays(scene, "Click any bird to see its rules");
+  test("Click a bird", async () => {
+    assertSays(scene, "Click a bird");
     const [{ show }] = await onSeeds(scene, (world) => world.get("/highlight"), [1]);
     assert.ok(show.includes("rules"));
   });
