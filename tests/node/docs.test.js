@@ -88,6 +88,18 @@ test("the tutorial's listings add up to each of its figures, and to its finished
   assert.deepEqual(JSON.parse(finished.code), scene);
 });
 
+test("the reference on figures lists its own figure, and has each key and each silhouette", async () => {
+  const [{ title, code }] = blocksOf("docs/figures.md");
+  assert.deepEqual(JSON.parse(code), JSON.parse(read(title)));
+  await assertRunsQuietly(code, title);
+  const { definitions } = schema;
+  const keys = ["Plot", "Highlight", "ColorBy", "PatchLayer"].flatMap((part) =>
+    Object.keys(definitions[part].properties),
+  );
+  for (const word of [...keys, ...definitions.Silhouette.enum, ...definitions.Overlay.enum])
+    assert.ok(read("docs/figures.md").includes(`\`${word}\``), word);
+});
+
 test("the reference on models has each function, each built-in name and each key", async () => {
   const reference = read("docs/models.md");
   const world = await createWorld({ prefabs: { probe: { update: [{ when: "true" }] } } });

@@ -14,10 +14,10 @@ export const GALLERY = [
     scenes: [
       { name: "three-flocks", seconds: 41, zoom: 1.15 },
       { name: "flock-steps", seconds: 0.7, zoom: 1.3 },
-      { name: "meadow", seconds: 0 },
       { name: "deer", seconds: 10, zoom: 1.5 },
       { name: "swarm", seconds: 10, zoom: 1.6 },
       { name: "menagerie", seconds: 10 },
+      { name: "meadow", seconds: 0 },
     ],
   },
   {

@@ -197,7 +197,7 @@ fn a_misspelt_param_in_a_preset_gets_a_warning() {
     }));
     let messages = world.messages();
     assert_eq!(messages.len(), 1);
-    let text = &messages[0].text;
+    let text = &messages[0];
     assert!(text.starts_with("/presets/1") && text.contains("\"spread\""), "{text}");
 }
 
