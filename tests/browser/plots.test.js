@@ -279,13 +279,13 @@ test("a line to a sensed agent is solid enough to be seen over patches", async (
   const scene = {
     bounds: SCENE.bounds,
     prefabs: { still: { silhouette: "dot", senses: { others: { radius: 9 } } } },
-    spawn: [-4, 4].map((x) => ({ prefab: "still", at: [x, 0] })),
+    spawn: [-3.5, 3.5].map((x) => ({ prefab: "still", at: [x, 0] })),
     highlight: { agent: 1, show: ["neighbors"] },
   };
   const page = await open(t, inline(scene, 'paused style="width: 640px"'));
   await until(page, (_, element) => element.shadowRoot.querySelector("[part=canvas]").width !== 300);
   await frames(page);
-  // The line is nearly 300 pixels long, and has the colour of the first sense.
+  // The line is about 250 pixels long, and has the colour of the first sense.
   assert.ok((await pixelsOf(page, [125, 154, 34])) > 300);
 });
 
