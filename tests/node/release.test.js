@@ -1,12 +1,13 @@
 // This build against the files that the first release wrote. `tests/fixtures/README.md` describes them.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { test } from "node:test";
 import * as flockwork from "flockwork";
 import { perform, refusalOf } from "../../scripts/pin/calls.js";
 import { actions, brains, standIns } from "../fixtures/v1/host.js";
 import { read } from "../support.js";
 
-const { createWorld, fromLink, replay, restoreWorld } = flockwork;
+const { createWorld, fromLink, replay, restoreWorld, scenes } = flockwork;
 const fixture = (path, encoding) => read(`tests/fixtures/v1/${path}`, encoding);
 const release = JSON.parse(fixture("release.json"));
 const HEADER_BYTES = 28;
@@ -136,3 +137,17 @@ for (const version of [2, 3]) {
     assert.equal(world.hash(), laterHash);
   });
 }
+
+test("a retuned scene keeps the names of its prefabs and the order of their rules", async () => {
+  const ruleTypes = (prefab) => (prefab.steering?.rules ?? []).map(({ type }) => type);
+  const released = scenes.filter((name) => existsSync(new URL(`../fixtures/v1/scenes/${name}.json`, import.meta.url)));
+  assert.ok(released.length >= 10);
+  for (const name of released) {
+    const then = await createWorld(read(`tests/fixtures/v1/scenes/${name}.json`));
+    const now = await createWorld(name);
+    for (const [prefab, settings] of Object.entries(then.get("/prefabs"))) {
+      const types = ruleTypes(settings);
+      assert.deepEqual(ruleTypes(now.get(`/prefabs/${prefab}`)).slice(0, types.length), types, `${name}: ${prefab}`);
+    }
+  }
+});
