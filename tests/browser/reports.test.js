@@ -231,7 +231,7 @@ test("a dropped folder loads in any order, and its failures are listed first", a
 
 test("the page says that a bird can be clicked, and Inspect's pulls add up", async (t) => {
   const page = await visit(t, `${site}#seed=1`, PAUSED);
-  await page.locator("#hint", { hasText: "Click a bird" }).waitFor();
+  await page.getByText("Click a bird to see why").filter({ visible: true }).waitFor();
   const total = await inWorld(page, (world, element) => {
     element.selected = 1;
     const { rules } = world.inspect(1).mind;
