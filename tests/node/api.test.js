@@ -110,7 +110,8 @@ test("bad input names its cause and its place", async () => {
 });
 
 test("birds can be given a tree and get their steering back", async () => {
-  const world = await createWorld("three-flocks", { seed: 1 });
+  // These birds have no least speed, so they can stand still.
+  const world = await createWorld(read("tests/fixtures/v1/scenes/three-flocks.json"), { seed: 1 });
   assert.equal(world.assign("blue", "still"), 100);
   world.step(2);
   assert.ok(world.agents("blue").speed.every((speed) => speed === 0));

@@ -76,7 +76,8 @@ test("a long replay shows progress and can be cancelled", async () => {
 });
 
 test("a damaged, newer or oversized link is refused with the reason", async () => {
-  const recording = (await createWorld("swarm", { seed: 1 })).recording();
+  // A few bits at the end of a zlib stream are padding. With a frozen scene, the damage below stays clear of them.
+  const recording = (await createWorld(read("tests/fixtures/v1/scenes/swarm.json"), { seed: 1 })).recording();
   const link = await toLink(recording);
   const open = async (text) => replay(await fromLink(text));
   assert.equal(
