@@ -23,7 +23,7 @@ function read(path) {
 }
 
 /** Vite warns of a chunk over 500 KB, and the wasm bytes are larger and cannot be split. */
-const CHUNK_WARNING_KB = 1000;
+const CHUNK_WARNING_KB = 1200;
 
 /**
  * The playground shows a world at once. This plugin has the browser fetch the wasm

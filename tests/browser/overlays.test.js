@@ -153,6 +153,39 @@ test("a click on a walker explains it without hitting it, where the scene has a 
   assert.equal(await clickAndCountHits(), 1);
 });
 
+test("where only colour tells groups apart, the legend's buttons put rings round one", async (t) => {
+  const dot = (label) => ({ body: { radius: 1 }, silhouette: "dot", groups: [label] });
+  const page = await figureOf(t, {
+    prefabs: { left: dot("left"), right: dot("right") },
+    spawn: [
+      { prefab: "left", at: [-10, 1] },
+      { prefab: "right", at: [10, 1] },
+    ],
+    legend: [{ group: "left" }, { group: "right" }],
+  });
+  const pressAndFindRings = async (name) => {
+    await page.getByRole("button", { name }).click();
+    await frames(page);
+    const beside = (x) => Array.from({ length: 40 }, (_, step) => [x + 1.3 + step / 40, 1]);
+    const hasRing = async (x) => (await colorsAt(page, beside(x))).some(([, , , alpha]) => alpha > 100);
+    return [await hasRing(-10), await hasRing(10)];
+  };
+  assert.deepEqual(await pressAndFindRings("left"), [true, false]);
+  assert.deepEqual(await pressAndFindRings("right"), [false, true]);
+  assert.deepEqual(await pressAndFindRings("right"), [false, false]);
+  await change(page, (world) => world.set("/prefabs/left/silhouette", "arrow"));
+  assert.equal(await page.getByRole("button", { name: "left" }).count(), 0);
+});
+
+test("a scale stays in the legend while its prefab has no agents, until it is taken away", async (t) => {
+  const page = await figureOf(t, { prefabs: { p: { colorBy: { value: "x" } } }, spawn: [{ prefab: "p" }] });
+  const ramps = page.locator("[part=scale]");
+  await change(page, (world) => world.remove([1]));
+  assert.equal(await ramps.count(), 1);
+  await change(page, (world) => world.set("/prefabs/p/colorBy", null));
+  assert.equal(await ramps.count(), 0);
+});
+
 test("an agent is inspected once a tick, however many frames are drawn", async (t) => {
   const page = await figureOf(t, FLOCK);
   await change(page, (world) => {

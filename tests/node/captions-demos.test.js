@@ -90,17 +90,6 @@ describe("deer", () => {
 
   const topSpeed = (frames) => Math.max(...frames.flat().map(({ speed }) => speed));
 
-  test("each group starts where the legend says", () =>
-    onSeeds(scene, (world) => {
-      const holdsAt = {
-        "start below": ({ y }) => y < 0,
-        "start above": ({ y }) => y > -0.5,
-        "start upper left": ({ x, y }) => x < 0 && y > -0.5,
-        "start far left": ({ x }) => x < -4,
-      };
-      for (const { group, note } of scene.legend) assert.ok(listOf(world, group).every(holdsAt[note]), group);
-    }));
-
   test("the tests need the test data, which registers four groups and two empty hives", () =>
     onSeeds(scene, (world) => {
       assertSays(world, "Load the test data, then run the tests in order");

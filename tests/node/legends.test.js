@@ -11,12 +11,12 @@ const CLEARLY_WIDER = 1.3;
 
 const DEFAULT_SILHOUETTES = { bird: "swallow", walker: "deer", bug: "bug" };
 
-/** The scenes whose groups look alike but for colour, each with what tells them apart. Their captions' tests check that. */
+/** The scenes whose groups look alike but for colour, each with what tells them apart. */
 const OTHER_CUES = {
   lanes: "The two crowds face and walk opposite ways, and their trails show it.",
   deer:
     "The tests repaint the deer, so no look belongs to a label. " +
-    "The legend says where each group starts, and the inspector names a deer's labels.",
+    "The legend's buttons put rings round a group, as tests/browser/overlays.test.js checks.",
 };
 
 const figureNames = readdirSync(new URL("../../scenes/figures", import.meta.url)).map((file) =>

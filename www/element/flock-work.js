@@ -561,6 +561,9 @@ export class FlockWork extends HTMLElement {
     const isThemeFixed = this.theme === "dark" || this.theme === "light";
     loop.isDark = isThemeFixed ? this.theme === "dark" : Boolean(loop.layout?.isPageDark);
     loop.timeScale = this.#summary?.timeScale ?? 1;
+    // Only the legend's button could take the rings away again, so they go when it does.
+    const { overlays } = loop;
+    if (!this.#summary?.legend.some(({ group }) => group === overlays.markedGroup)) overlays.markedGroup = undefined;
     this.#plots ??= figureCode && new figureCode.ScenePlots(this);
     renderFigure(this, {
       canvas: this.#canvas,
@@ -570,6 +573,11 @@ export class FlockWork extends HTMLElement {
       note: this.#note,
       error: this.#holder.error,
       isDark: loop.isDark,
+      markedGroup: overlays.markedGroup,
+      markGroup: (group) => {
+        overlays.markedGroup = group;
+        this.#scheduleUpdate();
+      },
       tryEdit: this.#tryEdit,
       goToStage: (index) => this.#goToStage(index),
     });

@@ -6,6 +6,7 @@ import { sceneryColorOf } from "../render/colors.js";
 import { parseColor } from "../render/css-color.js";
 import { drawIcon } from "../render/icon.js";
 import { scaleStops } from "../render/scales.js";
+import { silhouetteOf } from "../render/silhouettes.js";
 import { agentNoun } from "./agent-noun.js";
 import { formatValue } from "./plots/number-text.js";
 
@@ -13,6 +14,14 @@ import { formatValue } from "./plots/number-text.js";
 /** @import { Figure } from "./types.js" */
 
 /** @typedef {{ label: string, stops: string[], min: number, max: number }} Ramp `stops` are CSS colours. */
+
+/**
+ * @typedef {object} LegendState
+ * @property {boolean} isDark
+ * @property {HTMLElement} rates
+ * @property {string | undefined} markedGroup The group whose members have rings.
+ * @property {(group: string | undefined) => void} markGroup
+ */
 
 /** The ends of a scale of angles read better as these than as 3.14 and 6.28. */
 const TEXTS_OF_ANGLES = new Map([
@@ -23,11 +32,42 @@ const TEXTS_OF_ANGLES = new Map([
 /** An end is taken for one of those angles if it agrees to about four digits. */
 const ANGLE_TOLERANCE = 1e-3;
 
+/** Two agents of one silhouette are clearly of different sizes if one is this much wider. */
+const CLEARLY_WIDER = 1.3;
+
+/**
+ * Whether some two groups have the same shape and size, so that at best their colours tell them apart.
+ * @param {LegendEntry[]} entries
+ */
+function hasLookAlikes(entries) {
+  const looks = entries.flatMap(({ look }) => look ?? []);
+  return looks.some((one, index) =>
+    looks.slice(index + 1).some((other) => {
+      const ratio = Math.max(one.radius, other.radius) / Math.min(one.radius, other.radius);
+      return silhouetteOf(one) === silhouetteOf(other) && ratio < CLEARLY_WIDER;
+    }),
+  );
+}
+
+/**
+ * A group's label as a button, which puts rings round its members or takes them away.
+ * @param {LegendEntry} entry
+ * @param {LegendState} state
+ */
+function markingButton({ group, label }, { markedGroup, markGroup }) {
+  const isMarked = group === markedGroup;
+  return html`<button aria-pressed=${isMarked} title="Put a ring round each of these"
+    @click=${() => markGroup(isMarked ? undefined : group)}>${label}</button>`;
+}
+
 /**
  * @param {LegendEntry} entry
- * @param {boolean} isDark
+ * @param {LegendState} state
+ * @param {boolean} canMark
  */
-function groupItem({ label, count, look, note }, isDark) {
+function groupItem(entry, state, canMark) {
+  const { label, count, look, note } = entry;
+  const { isDark } = state;
   /**
    * Lit calls a new callback with its element, so the icon is painted again in each rendering.
    * @param {Element | undefined} canvas
@@ -38,7 +78,8 @@ function groupItem({ label, count, look, note }, isDark) {
   // The canvas has twice the size that the style sheet gives it, to be sharp on a dense screen.
   const icon = html`<canvas width="44" height="44" aria-hidden="true" ${ref(paintIcon)}></canvas>`;
   const remark = note ? html`<i>${note}</i>` : nothing;
-  return html`<li>${icon}<span>${label}</span> <b>${count.toLocaleString("en")}</b> ${remark}</li>`;
+  const name = canMark ? markingButton(entry, state) : html`<span>${label}</span>`;
+  return html`<li>${icon}${name} <b>${count.toLocaleString("en")}</b> ${remark}</li>`;
 }
 
 /**
@@ -47,10 +88,8 @@ function groupItem({ label, count, look, note }, isDark) {
  * @param {boolean} isDark
  * @returns {Ramp[]}
  */
-function rampsOf({ looks, patchLayers }, isDark) {
-  const scales = looks.flatMap(({ colorBy }) => {
-    if (!colorBy) return [];
-    const { label, value, scale, min, max } = colorBy;
+function rampsOf({ colorScales, patchLayers }, isDark) {
+  const scales = colorScales.map(({ label, value, scale, min, max }) => {
     return { label: label ?? value, stops: scaleStops(scale, isDark), min, max };
   });
   const layers = patchLayers.flatMap(({ label, color, min, max }) => {
@@ -100,10 +139,13 @@ function hint({ hasHighlight, looks }) {
 /**
  * @param {Figure} figure
  * @param {SceneSummary} summary
- * @param {{ isDark: boolean, rates: HTMLElement }} state
+ * @param {LegendState} state
  */
-export function legendBar(figure, summary, { isDark, rates }) {
-  const items = [...summary.legend.map((entry) => groupItem(entry, isDark)), ...rampsOf(summary, isDark).map(rampItem)];
+export function legendBar(figure, summary, state) {
+  const { isDark, rates, markedGroup } = state;
+  const canMark = markedGroup !== undefined || hasLookAlikes(summary.legend);
+  const groups = summary.legend.map((entry) => groupItem(entry, state, canMark));
+  const items = [...groups, ...rampsOf(summary, isDark).map(rampItem)];
   const legend = items.length > 0 ? html`<ul part="legend" class="legend" aria-label="Legend">${items}</ul>` : nothing;
   const parts = [legend, hint(summary), summary.showRate ? rateLine(figure, rates) : nothing];
   return parts.every((part) => part === nothing) ? nothing : html`<div part="bar" class="bar">${parts}</div>`;

@@ -1,11 +1,12 @@
 // Reads from a world all that the element shows about its scene. It is read again only when the
 // world's revision grows, but for the counts of agents, which any tick may change.
+import { pointerStep } from "../api/clone-json.js";
 import { lookOfGroup, looksWithEmptyGroups } from "./group-look.js";
 import { readPresets } from "./presets.js";
 import { settingAt } from "./settings.js";
 import { reachedStageIndex } from "./stages.js";
 
-/** @import { Look } from "../api/types.js" */
+/** @import { ColorBy, Look } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { Preset } from "./presets.js" */
 /** @import { Plot, Stage } from "./types.js" */
@@ -32,6 +33,7 @@ import { reachedStageIndex } from "./stages.js";
  * @property {LegendEntry[]} legend
  * @property {{ label: string | null, color: string, min: number, max: number }[]} patchLayers
  * @property {Plot[]} plots
+ * @property {ColorBy[]} colorScales
  * @property {boolean} hasHighlight
  * @property {Slider[]} sliders
  * @property {string | null} title
@@ -57,6 +59,7 @@ export function summarizeScene(world) {
     looks,
     ...countAgents(world, { looks, legend }),
     patchLayers: world.get("/patches")?.show ?? [],
+    colorScales: readColorScales(world, looks),
     plots: world.get("/plots"),
     hasHighlight: world.get("/highlight") !== null,
     sliders: readSliders(world),
@@ -70,6 +73,26 @@ export function summarizeScene(world) {
     presets: readPresets(world),
     framingKey: JSON.stringify([world.get("/view"), world.get("/bounds")]),
   };
+}
+
+/**
+ * For each world, the `colorBy` of each prefab as it was when that last had agents.
+ * @type {WeakMap<World, Map<string, ColorBy | undefined>>}
+ */
+const lastColorScales = new WeakMap();
+
+/**
+ * The scales that colour agents. One stays while its prefab has no agents, so that the legend does not blink.
+ * @param {World} world
+ * @param {Look[]} looks
+ */
+function readColorScales(world, looks) {
+  const byPrefab = lastColorScales.get(world) ?? new Map();
+  lastColorScales.set(world, byPrefab);
+  for (const { prefab, colorBy } of looks) byPrefab.set(prefab, colorBy);
+  return [...byPrefab].flatMap(([prefab, colorBy]) => {
+    return colorBy && settingAt(world, `/prefabs${pointerStep(prefab)}/colorBy`) ? colorBy : [];
+  });
 }
 
 /**

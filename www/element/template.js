@@ -21,6 +21,8 @@ import css from "./styles.css?inline";
  * @property {Error | undefined} error
  * @property {boolean} isDark
  * @property {TryEdit} tryEdit
+ * @property {string | undefined} markedGroup The group whose members have rings.
+ * @property {(group: string | undefined) => void} markGroup
  * @property {(index: number) => unknown} goToStage
  */
 

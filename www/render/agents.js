@@ -33,6 +33,8 @@ const PHASE_PER_ID = 0.618;
 
 /** The ring round the selected agent clears its silhouette by a margin in radii, and then by some CSS pixels. */
 const SELECTION_RING = { margin: 0.4, maxRadii: 1.9, gap: 3, width: 1.5 };
+/** More rings than this would drop frames, and hide the agents too. */
+const MAX_GROUP_RINGS = 2000;
 
 /**
  * Paints all the agents that are in view and have not been stamped.
@@ -142,4 +144,26 @@ export function drawSelection(context, frame, index, color) {
   context.beginPath();
   context.arc(screenX(view, index, viewport), screenY(view, index, viewport), selectionRadius(frame, index), 0, TAU);
   context.stroke();
+}
+
+/**
+ * Draws a ring round each member of a group that is in view.
+ * @param {CanvasRenderingContext2D} context
+ * @param {AgentFrame} frame
+ * @param {string} group
+ * @param {string} color
+ */
+export function drawGroupRings(context, frame, group, color) {
+  const { view, styles, viewport } = frame;
+  const { width, height } = context.canvas;
+  const isMemberByLook = styles.map(({ look }) => look.groups.includes(group));
+  let ringsLeft = MAX_GROUP_RINGS;
+  for (let index = 0; index < view.count && ringsLeft > 0; index++) {
+    if (!isMemberByLook[view.look[index]]) continue;
+    const x = screenX(view, index, viewport);
+    const y = screenY(view, index, viewport);
+    if (x < 0 || y < 0 || x > width || y > height) continue;
+    drawSelection(context, frame, index, color);
+    ringsLeft--;
+  }
 }

@@ -1,5 +1,5 @@
 // Draws one world on one canvas, layer by layer. A frame creates no object for an agent.
-import { drawAgents, mayBePainted } from "./agents.js";
+import { drawAgents, drawGroupRings, mayBePainted } from "./agents.js";
 import { CrowdRenderer } from "./crowd.js";
 import { trackAgents } from "./framing.js";
 import { drawGround } from "./ground.js";
@@ -27,6 +27,7 @@ import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
  * @typedef {object} OverlayRequests
  * @property {boolean} [hasTrails] Turns trails on or off. While it is absent, the scene decides.
  * @property {boolean} [isInspecting] Shows all of the selected agent's mind.
+ * @property {string} [markedGroup] Each member of this group gets a ring.
  */
 
 /** With more agents than this in view, painting each as a path would drop frames, so they are stamped. */
@@ -123,6 +124,7 @@ export class Renderer {
     const frame = { view, styles: this.#styles, viewport, time, levels };
     this.#drawScenery(frame, camera, theme, isCrowded);
     drawAgents(context, frame);
+    if (overlays.markedGroup !== undefined) drawGroupRings(context, frame, overlays.markedGroup, theme.text);
     const glideSeconds = isPaused ? Number.POSITIVE_INFINITY : seconds;
     this.#highlight.draw(context, frame, { bounds: this.#bounds, theme, seconds: glideSeconds });
     return viewport;
