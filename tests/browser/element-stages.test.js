@@ -94,7 +94,7 @@ test("a preset is lit, and its caption shown, only while the world has its value
   assert.deepEqual(await litButtons(page), ["Parallel"]);
   await page.getByRole("slider", { name: "Orientation" }).fill("5");
   assert.deepEqual([await litButtons(page), await captionOf(page)], [[], "Changed from the preset “Parallel”."]);
-  await page.getByRole("slider", { name: "Orientation" }).fill("12");
+  await page.getByRole("slider", { name: "Orientation" }).fill("15");
   assert.deepEqual(await litButtons(page), ["Parallel"]);
   assert.match(await captionOf(page), /wide zone/);
 });
