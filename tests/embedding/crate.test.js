@@ -18,7 +18,7 @@ flockwork = { git = "${pathToFileURL(root).href}" }
 `;
 
 const PROGRAM = `fn main() {
-    let mut world = flockwork::World::new("three-flocks", Some(7)).unwrap();
+    let mut world = flockwork::World::new(include_str!("scene.json"), Some(7)).unwrap();
     world.step(600);
     print!("{}", world.hash());
 }
@@ -32,6 +32,7 @@ test("the crate works as a git dependency, and offline once it is vendored", (t)
   for (const folder of ["src", ".cargo"]) mkdirSync(join(project, folder));
   writeFileSync(join(project, "Cargo.toml"), MANIFEST);
   writeFileSync(join(project, "src/main.rs"), PROGRAM);
+  writeFileSync(join(project, "src/scene.json"), JSON.stringify(golden.runs[0].scene));
 
   // `cargo vendor` prints the settings that make Cargo use its copies.
   writeFileSync(join(project, ".cargo/config.toml"), cargo(["vendor"]));
