@@ -3,7 +3,7 @@
 /** @import { World } from "./world.js" */
 
 /**
- * Each measure by its name. One that is a vector gives two numbers, `NAME.x` and `NAME.y`.
+ * Each measure by its name. One that is a vector gives `NAME.x` and `NAME.y`, and in three dimensions `NAME.z`.
  * @param {World} world
  * @returns {[name: string, value: number][]}
  */
@@ -12,7 +12,7 @@ export function measureValues(world) {
   const values = [];
   for (const [name, value] of Object.entries(world.measures())) {
     if (typeof value === "number") values.push([name, value]);
-    else values.push([`${name}.x`, value[0]], [`${name}.y`, value[1]]);
+    else for (const [axis, part] of value.entries()) values.push([`${name}.${"xyz"[axis]}`, part]);
   }
   return values;
 }

@@ -1,6 +1,6 @@
 // The types of the public API. This module holds no code.
 
-/** @typedef {[x: number, y: number] | number[]} Point */
+/** @typedef {[x: number, y: number] | number[]} Point In three dimensions it has a z, which is 0 unless given. */
 /** @typedef {ArrayLike<number>} Ids */
 /** @typedef {Record<string, any>} Scene A scene as `docs/scenes.md` and the JSON Schema describe it. */
 /** @typedef {Record<string, any>} Recording A JSON-safe record of a run. */
@@ -14,6 +14,7 @@
  * @property {Point} [min] The lower left corner of the box.
  * @property {Point} [max] The upper right corner of the box.
  * @property {number} [heading] In radians; random unless given.
+ * @property {number} [pitch] In three dimensions, in radians up from the xy-plane; 0 if only `heading` is given.
  * @property {number} [speed] 0 unless given.
  * @property {number} [spacing] The least distance between any two of them.
  * @property {Record<string, number | string>} [vars] Starting values, as numbers or formulas, in place of the prefab's.
@@ -62,10 +63,11 @@
  */
 
 /**
- * @typedef {({ shape: "circle", at: Point, radius: number }
+ * @typedef {((({ shape: "circle", at: Point, radius: number }
  *   | { shape: "box", at: Point, size: Point, angle?: number }
  *   | { shape: "segment", from: Point, to: Point, thickness?: number }
- *   | { shape: "polygon", points: Point[] }) & { layer?: string, solid?: boolean, skin?: string }} Obstacle
+ *   | { shape: "polygon", points: Point[] }) & { bottom?: number, top?: number })
+ *   | { shape: "sphere", at: Point, radius: number }) & { layer?: string, solid?: boolean, skin?: string }} Obstacle
  */
 
 /**
@@ -75,7 +77,9 @@
  * @property {Uint32Array} id
  * @property {Float32Array} x
  * @property {Float32Array} y
+ * @property {Float32Array} [z] In three dimensions.
  * @property {Float32Array} heading
+ * @property {Float32Array} [pitch] In three dimensions.
  * @property {Float32Array} speed
  * @property {Record<string, Float32Array>} vars Each var that any prefab has. An agent that lacks one has 0.
  */
@@ -97,8 +101,10 @@
  * @property {Uint32Array} id
  * @property {Float32Array} x
  * @property {Float32Array} y
+ * @property {Float32Array} [z] In three dimensions.
  * @property {Float32Array} dirX
  * @property {Float32Array} dirY
+ * @property {Float32Array} [dirZ] In three dimensions.
  * @property {Float32Array} speed
  * @property {Uint32Array} look An index into `looks()`.
  * @property {Uint8Array} pose Flags: 1 walking, 2 just collided, 4 just struck, 8 just hurt, 16 fleeing.
@@ -206,7 +212,9 @@
  * @property {number} radius
  * @property {number} x
  * @property {number} y
+ * @property {number} [z] In three dimensions.
  * @property {number} heading
+ * @property {number} [pitch] In three dimensions.
  * @property {number} speed
  * @property {number} speedFactor
  * @property {number} health
@@ -222,11 +230,12 @@
  */
 
 /**
- * An agent as a brain senses it. It has `vars` in a world where any prefab has some.
+ * An agent as a brain senses it. It has `vars` in a world where any prefab has some, and `z` and
+ * `pitch` in three dimensions.
  * @typedef {{ id: number, prefab: string, x: number, y: number, heading: number, speed: number, radius: number,
- *   vars?: Record<string, number> }} Neighbor
+ *   z?: number, pitch?: number, vars?: Record<string, number> }} Neighbor
  */
-/** @typedef {{ id: number, shape: string, layer: string, solid: boolean, x: number, y: number }} Thing */
+/** @typedef {{ id: number, shape: string, layer: string, solid: boolean, x: number, y: number, z?: number }} Thing */
 
 /**
  * @typedef {Neighbor & { accel: number, turn: number, minAccel: number, maxAccel: number, minTurn: number,
@@ -243,7 +252,7 @@
  * @property {{ type: "open" | "walls" | "wrap", min: Point, max: Point }} bounds
  */
 
-/** @typedef {(me: Me, agents: Neighbor[], things: Thing[], tools: Tools) => { accel?: number, turn?: number } | void} Brain */
+/** @typedef {(me: Me, agents: Neighbor[], things: Thing[], tools: Tools) => { accel?: number, turn?: number, climb?: number } | void} Brain */
 /** @typedef {(me: Me, params: any, tools: Tools & { setTarget(at: Point): void }) => "success" | "failure" | "running"} Action */
 
 /**

@@ -12,6 +12,7 @@ import {
 } from "./arguments.js";
 import { cloneJson, stringifyChecked } from "./clone-json.js";
 import { FlockworkError } from "./error.js";
+import { joinHeight, joinHeightsOfMind } from "./heights.js";
 import { memory } from "./loading/core.js";
 import { callWasm } from "./memory/arena.js";
 import { PixelLayer } from "./pixel-layer.js";
@@ -209,6 +210,14 @@ export class World {
   }
 
   /**
+   * 2 for a plane world, and 3 for one with a z.
+   * @returns {2 | 3}
+   */
+  get dimensions() {
+    return /** @type {2 | 3} */ (this.#withRaw("read", (raw) => raw.dimensions));
+  }
+
+  /**
    * Where the player is, or `null`.
    * @returns {T.Point | null}
    */
@@ -269,8 +278,9 @@ export class World {
    * @returns {T.Agents}
    */
   agents(group) {
+    const hasZ = this.dimensions === 3;
     // The module answers with the count, and the address of each column in its memory.
-    const { count, id, x, y, heading, speed, vars } = this.#withRaw("copyOut", (raw) =>
+    const { count, id, x, y, z, heading, pitch, speed, vars } = this.#withRaw("copyOut", (raw) =>
       raw.agents(optionalGroup(group)),
     );
     const { buffer } = memory;
@@ -282,6 +292,10 @@ export class World {
       heading: new Float32Array(buffer, heading, count).slice(),
       speed: new Float32Array(buffer, speed, count).slice(),
       vars: copyVars(vars, count),
+      ...(hasZ && {
+        z: new Float32Array(buffer, z, count).slice(),
+        pitch: new Float32Array(buffer, pitch, count).slice(),
+      }),
     };
   }
 
@@ -326,8 +340,9 @@ export class World {
    * @returns {T.View}
    */
   view() {
+    const hasZ = this.dimensions === 3;
     // The module answers with the count, and the address of each column in its memory.
-    const { count, id, x, y, dirX, dirY, speed, look, pose } = this.#withRaw("read", (raw) => raw.view());
+    const { count, id, x, y, z, dirX, dirY, dirZ, speed, look, pose } = this.#withRaw("read", (raw) => raw.view());
     const { buffer } = memory;
     return {
       count,
@@ -339,6 +354,7 @@ export class World {
       speed: new Float32Array(buffer, speed, count),
       look: new Uint32Array(buffer, look, count),
       pose: new Uint8Array(buffer, pose, count),
+      ...(hasZ && { z: new Float32Array(buffer, z, count), dirZ: new Float32Array(buffer, dirZ, count) }),
     };
   }
 
@@ -473,7 +489,7 @@ export class World {
 
   /**
    * Changes a setting by JSON Pointer, or several at once from an object of values by pointer.
-   * Setting `/spawn`, `/dt`, `/bounds`, `/groups` or `/testData` respawns the scene.
+   * Setting `/spawn`, `/dt`, `/dimensions`, `/bounds`, `/groups` or `/testData` respawns the scene.
    * @param {string | Record<string, unknown>} pointer
    * @param {unknown} [value]
    */
@@ -743,7 +759,10 @@ export class World {
    */
   inspect(id) {
     expectInteger(id, "id");
-    return toPlainObjects(this.#withRaw("read", (raw) => raw.inspect(id)));
+    const inspection = toPlainObjects(this.#withRaw("read", (raw) => raw.inspect(id)));
+    joinHeightsOfMind(inspection.mind);
+    joinHeightsOfMind(inspection.remembered);
+    return inspection;
   }
 
   /**
@@ -753,7 +772,9 @@ export class World {
    */
   metrics(group) {
     const label = optionalGroup(group);
-    return this.#withRaw("copyOut", (raw) => raw.metrics(label));
+    const metrics = this.#withRaw("copyOut", (raw) => raw.metrics(label));
+    joinHeight(metrics, "centroid");
+    return metrics;
   }
 
   /** The simulation state as 16 hexadecimal digits. */

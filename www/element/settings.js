@@ -3,7 +3,7 @@
 /** @import { World } from "../api/world.js" */
 
 /** Changing one of these settings respawns the scene. */
-export const RESPAWNING_SETTING = /^\/(spawn|dt|bounds|groups|testData)(\/|$)/;
+export const RESPAWNING_SETTING = /^\/(spawn|dt|dimensions|bounds|groups|testData)(\/|$)/;
 const RESPAWNING_COMMAND = /^\s*swarm\s/i;
 
 /**

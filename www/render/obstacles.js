@@ -30,7 +30,7 @@ function pathOf(obstacle) {
     const normalAngle = Math.atan2(to[1] - from[1], to[0] - from[0]) + Math.PI / 2;
     path.arc(from[0], from[1], radius, normalAngle, normalAngle + Math.PI);
     path.arc(to[0], to[1], radius, normalAngle + Math.PI, normalAngle);
-  } else {
+  } else if (obstacle.shape === "polygon") {
     for (const [x, y] of obstacle.points) path.lineTo(x, y);
   }
   path.closePath();

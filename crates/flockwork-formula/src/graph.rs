@@ -1,4 +1,4 @@
-//! A graph of operations on single numbers. A vector is just two of its nodes.
+//! A graph of operations on single numbers. A vector is just two or three of its nodes.
 //!
 //! An operation that is asked for twice is there once. Each node knows how widely its value varies,
 //! so that what is the same for all members, or for all owners, is worked out only once for them.
@@ -123,8 +123,10 @@ pub(crate) enum Operation {
 /// The result of a fold that is 1 where it left out a term that was not finite.
 pub(crate) const SKIPPED_RESULT: u32 = 0;
 /// A fold has at most this many results.
-pub(crate) const MOST_RESULTS: usize = 3;
-pub(crate) const MOST_OPERANDS: usize = 4;
+pub(crate) const MOST_RESULTS: usize = 1 + MOST_COMPONENTS;
+pub(crate) const MOST_OPERANDS: usize = RANK_KEYS + MOST_COMPONENTS;
+/// A vector has at most this many components.
+pub(crate) const MOST_COMPONENTS: usize = 3;
 /// The operands of [`Fold::Nearest`] that come before its term.
 pub(crate) const RANK_KEYS: usize = 2;
 

@@ -7,6 +7,8 @@
 // The numbers of a batch hold, for each agent that thinks: its own fields, the counts of the agents
 // and things that it senses, and a sighting of each of those. The table of sensed agents follows.
 // In a world with vars, those of each thinker and then of each row of that table come last.
+// In three dimensions, the heights follow all that: for each thinker its z and pitch, those of each
+// agent that it senses, and the z of each thing.
 
 // Where an agent's own fields are, counted from its id.
 const ME_PREFAB = 1;
@@ -52,7 +54,8 @@ const MAX_ERROR_LENGTH = 1000;
 
 /**
  * @typedef {object} BatchResult
- * @property {Float64Array} controls The acceleration and the turn rate of each agent, in turn.
+ * @property {Float64Array} controls The acceleration and the turn rate of each agent, in turn. In three
+ *   dimensions, the rate of climb of each follows.
  * @property {Update[]} updates The agents whose memory changed or whose call failed.
  */
 
@@ -209,6 +212,54 @@ function withVars(brain, numbers, { varNames, tableAt, rowCount, memories }) {
 }
 
 /**
+ * Gives an agent's `me` and `tools` what they have in three dimensions.
+ * @param {any} me
+ * @param {any} tools
+ * @param {number[]} height Its z and its pitch.
+ * @param {AgentContext["setting"]} setting
+ */
+export function addHeights(me, tools, [z, pitch], { bounds }) {
+  me.z = z;
+  me.pitch = pitch;
+  tools.bounds.min.push(bounds.min[2]);
+  tools.bounds.max.push(bounds.max[2]);
+}
+
+/**
+ * Wraps a brain so that it is shown heights, and may answer with a `climb`. A plane world goes without
+ * this, and so burns no fuel for it.
+ * @param {Function} brain
+ * @param {Float64Array} numbers
+ * @param {{ heightCount: number, setting: AgentContext["setting"] }} header
+ * @param {Float64Array} climbs Where each thinker's rate of climb goes.
+ */
+function inSpace(brain, numbers, { heightCount, setting }, climbs) {
+  let next = numbers.length - heightCount;
+  let thinker = 0;
+  return (
+    /** @type {any} */ me,
+    /** @type {any[]} */ agents,
+    /** @type {any[]} */ things,
+    /** @type {any} */ tools,
+  ) => {
+    const index = thinker++;
+    addHeights(me, tools, [numbers[next++], numbers[next++]], setting);
+    for (const agent of agents) {
+      agent.z = numbers[next++];
+      agent.pitch = numbers[next++];
+    }
+    for (const thing of things) thing.z = numbers[next++];
+    const chosen = brain(me, agents, things, tools);
+    if (chosen?.climb === undefined) return chosen;
+    const { climb, ...others } = chosen;
+    // The core warns of one that is not a finite number.
+    climbs[index] = typeof climb === "number" ? climb : Number.NaN;
+    // A climb alone is a whole answer.
+    return { turn: 0, ...others };
+  };
+}
+
+/**
  * Runs a brain for each agent of a batch.
  * @param {Function} brain
  * @param {Float64Array} numbers
@@ -218,8 +269,10 @@ function withVars(brain, numbers, { varNames, tableAt, rowCount, memories }) {
 export function runBatch(brain, numbers, text) {
   const header = JSON.parse(text);
   const { setting, tableAt, prefabs, things: thingTable, memories } = header;
-  const run = header.varNames ? withVars(brain, numbers, header) : brain;
-  const controls = new Float64Array(2 * memories.length);
+  const hasZ = header.heightCount !== undefined;
+  const controls = new Float64Array((hasZ ? 3 : 2) * memories.length);
+  let run = header.varNames ? withVars(brain, numbers, header) : brain;
+  if (hasZ) run = inSpace(run, numbers, header, controls.subarray(2 * memories.length));
   /** @type {BatchResult["updates"]} */
   const updates = [];
   let offset = 0;

@@ -6,7 +6,7 @@ import { loadSandbox } from "#sandbox-loader";
 import { Functions } from "../../wasm/bindings.js";
 import { expectFunction, invalidValue, readOptions } from "../arguments.js";
 import { cloneJson, MAX_DEPTH } from "../clone-json.js";
-import { runAsAgent, runBatch } from "./brain-runner.js";
+import { addHeights, runAsAgent, runBatch } from "./brain-runner.js";
 
 /** @import { Arena } from "../memory/arena.js" */
 /** @import { Action, Brain, OwnFunctions } from "../types.js" */
@@ -164,12 +164,13 @@ export class Host {
    */
   act(name, request) {
     try {
-      const { me: numbers, params, vars, ...context } = JSON.parse(request);
+      const { me: numbers, params, vars, height, ...context } = JSON.parse(request);
       const action = /** @type {Action} */ (this.actions.get(name));
       /** @type {{ status?: unknown, target?: number[] }} */
       const reply = {};
       const result = runAsAgent(numbers, 0, context, (me, tools) => {
         if (vars) me.vars = Object.fromEntries(vars);
+        if (height) addHeights(me, tools, height, context.setting);
         tools.setTarget = (/** @type {number[]} */ at) => {
           reply.target = readTarget(at);
         };

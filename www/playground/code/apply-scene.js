@@ -10,7 +10,7 @@ import { changedKeys, isSameJson, merge } from "./merge.js";
 /** @import { MakeWorld, Workspace } from "../work/workspace.js" */
 
 /** These keys of a scene say how a run starts, so a change to one of them needs a new run. */
-const RESTARTING_KEYS = ["spawn", "dt", "bounds", "seed", "commands", "groups", "testData"];
+const RESTARTING_KEYS = ["spawn", "dt", "dimensions", "bounds", "seed", "commands", "groups", "testData"];
 /** These hold their members by name, and a world takes those one at a time. */
 const TABLES = ["prefabs", "assets", "brains"];
 const RULE_CONTROLS = ["sliders", "presets", "stages"];

@@ -62,11 +62,11 @@ impl Compiler<'_> {
         let fold = if fold == Fold::Count { Fold::Sum } else { fold };
         let folded = self.graph.fold(fold, set.id, &operands);
         self.note_skipped(folded);
-        let first = self.graph.result(folded, SKIPPED_RESULT + 1);
-        if each.is_vector() {
-            return Ok(Value::Vector([first, self.graph.result(folded, SKIPPED_RESULT + 2)]));
-        }
-        Ok(Value::Number(first))
+        let mut result_index = SKIPPED_RESULT;
+        Ok(each.map(&mut |_| {
+            result_index += 1;
+            self.graph.result(folded, result_index)
+        }))
     }
 
     /// Both sides of a choice are always worked out, since lanes cannot branch. But a term that a

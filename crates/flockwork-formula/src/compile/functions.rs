@@ -39,6 +39,7 @@ const SIGNATURES: &[(&str, &str, &[Type])] = &[
     ("length", "vector", &[VECTOR]),
     ("unit", "vector", &[VECTOR]),
     ("dot", "vector, vector", &[VECTOR, VECTOR]),
+    ("cross", "vector, vector", &[VECTOR, VECTOR]),
     ("limit", "vector, most", &[VECTOR, NUMBER]),
     ("perp", "vector", &[VECTOR]),
     ("polar", "angle", &[NUMBER]),
@@ -53,10 +54,11 @@ const SIGNATURES: &[(&str, &str, &[Type])] = &[
 const FOREIGN_FUNCTIONS: &[(&str, &str)] =
     &[("if", "test ? a : b"), ("pow", "a ** b"), ("mod", "a % b"), ("ceil", "-floor(-a)")];
 
-/// The names of all the built-in functions.
-pub fn function_names() -> impl Iterator<Item = &'static str> {
+/// The names of all the built-in functions, where vectors have a z or where they have none.
+pub fn function_names(has_z: bool) -> impl Iterator<Item = &'static str> {
     let unary = UNARY_FUNCTIONS.iter().map(|&(name, _)| name);
-    let others = SIGNATURES.iter().map(|&(name, ..)| name);
+    let others =
+        SIGNATURES.iter().map(|&(name, ..)| name).filter(move |&name| has_z || name != "cross");
     unary.chain(others).chain(AGGREGATES.iter().map(|&(name, _)| name))
 }
 
@@ -84,9 +86,14 @@ impl Compiler<'_> {
                 return Err(Error::new(ErrorKind::UnknownName, message));
             }
             let of_host = self.scope.functions().iter().map(|&(name, _)| name);
-            let known: Vec<&str> = function_names().chain(of_host).collect();
+            let known: Vec<&str> = function_names(self.scope.has_z()).chain(of_host).collect();
             return Err(Error::unknown("function", name, &mut known.into_iter()));
         };
+        if name == "cross" && !self.scope.has_z() {
+            return Err(Error::invalid(
+                "cross needs \"dimensions\": 3. In the plane, write dot(perp(a), b).",
+            ));
+        }
         let is_count_right = match name {
             "min" | "max" => count >= types.len(),
             "random" => count == 0 || count == types.len(),
@@ -130,8 +137,10 @@ impl Compiler<'_> {
             let part = arithmetic(self.graph, "*", way, share)?;
             return arithmetic(self.graph, "+", from, part);
         }
-        // From here on a vector is just its two components among the others.
-        let nodes: Vec<Node> = arguments.iter().flat_map(Value::nodes).copied().collect();
+        // From here on a vector is just its x and its y among the others, and any z stands apart.
+        let nodes: Vec<Node> =
+            arguments.iter().flat_map(|value| value.nodes().iter().take(2)).copied().collect();
+        let z_of = |index: usize| arguments.get(index).and_then(|value| value.z());
         if matches!(name, "random" | "normal" | "randomDirection") {
             return self.roll_dice(name, &nodes);
         }
@@ -151,23 +160,41 @@ impl Compiler<'_> {
                 Value::Number(graph.binary(Binary::Atan2, y, x))
             }
             ("angleDiff", &[target, current]) => Value::Number(angle_diff(graph, target, current)),
-            ("length", &[x, y]) => Value::Number(graph.binary(Binary::Hypot, x, y)),
+            ("length", &[x, y]) => Value::Number(length(graph, [x, y], z_of(0))),
             ("unit", &[x, y]) => {
-                let length = graph.binary(Binary::Hypot, x, y);
-                scale(graph, Value::Vector([x, y]), Binary::DivideOrZero, length)
+                let length = length(graph, [x, y], z_of(0));
+                scale(graph, arguments[0], Binary::DivideOrZero, length)
             }
             ("dot", &[x, y, other_x, other_y]) => {
-                Value::Number(combine_products(graph, Binary::Add, [x, other_x], [y, other_y]))
+                let mut sum = combine_products(graph, Binary::Add, [x, other_x], [y, other_y]);
+                if let (Some(z), Some(other_z)) = (z_of(0), z_of(1)) {
+                    let product = graph.binary(Binary::Multiply, z, other_z);
+                    sum = graph.binary(Binary::Add, sum, product);
+                }
+                Value::Number(sum)
             }
-            ("limit", &[x, y, most]) => limit(graph, [x, y], most),
-            ("perp", &[x, y]) => Value::Vector([negate(graph, Value::Number(y)).number()?, x]),
+            ("cross", &[x, y, other_x, other_y]) => {
+                let zero = graph.constant(0.0);
+                let z = z_of(0).unwrap_or(zero);
+                let other_z = z_of(1).unwrap_or(zero);
+                Value::Vector3([
+                    combine_products(graph, Binary::Subtract, [y, other_z], [z, other_y]),
+                    combine_products(graph, Binary::Subtract, [z, other_x], [x, other_z]),
+                    combine_products(graph, Binary::Subtract, [x, other_y], [y, other_x]),
+                ])
+            }
+            ("limit", &[x, y, most]) => limit(graph, [x, y], z_of(0), most),
+            ("perp", &[x, y]) => {
+                Value::from_components([negate(graph, Value::Number(y)).number()?, x], z_of(0))
+            }
             ("polar", &[angle]) => Value::Vector(polar(graph, angle)),
             ("rotate", &[x, y, angle]) => {
                 let [cos, sin] = polar(graph, angle);
-                Value::Vector([
+                let level = [
                     combine_products(graph, Binary::Subtract, [x, cos], [y, sin]),
                     combine_products(graph, Binary::Add, [x, sin], [y, cos]),
-                ])
+                ];
+                Value::from_components(level, z_of(0))
             }
             _ => unreachable!("every signature has an arm"),
         })
@@ -193,13 +220,29 @@ impl Compiler<'_> {
             }
             ("random", _) => return self.roll(Unary::Roll).map(Value::Number),
             ("normal", &[mean, deviation]) => (mean, deviation, self.roll_standard_normal()?),
-            _ => {
-                let angle = self.roll_angle()?;
-                return Ok(Value::Vector(polar(self.graph, angle)));
-            }
+            _ => return self.roll_direction(),
         };
         let offset = self.graph.binary(Binary::Multiply, spread, roll);
         Ok(Value::Number(self.graph.binary(Binary::Add, start, offset)))
+    }
+
+    /// A unit vector that is uniform round the circle, or over the sphere. By Archimedes' theorem, the z
+    /// of a uniform point of a sphere is uniform too.
+    fn roll_direction(&mut self) -> Result<Value> {
+        let angle = self.roll_angle()?;
+        let around = Value::Vector(polar(self.graph, angle));
+        if !self.scope.has_z() {
+            return Ok(around);
+        }
+        let share = self.roll(Unary::Roll)?;
+        let graph = &mut *self.graph;
+        let one = graph.constant(1.0);
+        let doubled = graph.binary(Binary::Add, share, share);
+        let z = graph.binary(Binary::Subtract, doubled, one);
+        let level_squared = combine_products(graph, Binary::Subtract, [one, one], [z, z]);
+        let level_length = graph.unary(Unary::Sqrt, level_squared);
+        let level = scale(graph, around, Binary::Multiply, level_length).vector()?;
+        Ok(Value::from_components(level, Some(z)))
     }
 
     /// By the transform of Box and Muller: `sqrt(−2 log u) · cos(2π v)`.
@@ -246,12 +289,17 @@ fn angle_diff(graph: &mut Graph, target: Node, current: Node) -> Node {
     graph.binary(Binary::Subtract, difference, excess)
 }
 
+fn length(graph: &mut Graph, [x, y]: [Node; 2], z: Option<Node>) -> Node {
+    let level = graph.binary(Binary::Hypot, x, y);
+    z.map_or(level, |z| graph.binary(Binary::Hypot, level, z))
+}
+
 /// A vector that is no longer than `most` keeps its very bits, since it is multiplied by 1.
-fn limit(graph: &mut Graph, [x, y]: [Node; 2], most: Node) -> Value {
+fn limit(graph: &mut Graph, level: [Node; 2], z: Option<Node>, most: Node) -> Value {
     let zero = graph.constant(0.0);
-    let length = graph.binary(Binary::Hypot, x, y);
+    let length = length(graph, level, z);
     let most = graph.binary(Binary::Max, most, zero);
     let new_length = graph.binary(Binary::Min, length, most);
     let factor = graph.binary(Binary::DivideOrZero, new_length, length);
-    scale(graph, Value::Vector([x, y]), Binary::Multiply, factor)
+    scale(graph, Value::from_components(level, z), Binary::Multiply, factor)
 }

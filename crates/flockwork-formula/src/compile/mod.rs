@@ -22,8 +22,10 @@ const CONSTANTS: &[(&str, f32)] = &[("pi", std::f32::consts::PI), ("true", 1.0),
 pub enum Value {
     /// A number.
     Number(Node),
-    /// A vector.
+    /// A vector that has no z, or whose z is known to be 0.
     Vector([Node; 2]),
+    /// A vector with a z.
+    Vector3([Node; 3]),
     /// A literal 0, which is also the zero vector.
     Zero(Node),
 }
@@ -44,16 +46,36 @@ impl Value {
     pub fn number(self) -> Result<Node> {
         match self {
             Self::Number(node) | Self::Zero(node) => Ok(node),
-            Self::Vector(_) => {
+            Self::Vector(_) | Self::Vector3(_) => {
                 Err(Error::invalid("Expected a number, not a vector. Take its length(), .x or .y."))
             }
         }
     }
 
-    /// Its components, unless it is a number.
+    /// A vector. With no `z`, that is 0.
+    pub fn from_components([x, y]: [Node; 2], z: Option<Node>) -> Self {
+        z.map_or(Self::Vector([x, y]), |z| Self::Vector3([x, y, z]))
+    }
+
+    /// Its z, unless that is known to be 0.
+    pub fn z(self) -> Option<Node> {
+        self.nodes().get(2).copied()
+    }
+
+    /// Applies an operation to a number, or to each component of a vector.
+    pub fn map(self, operation: &mut dyn FnMut(Node) -> Node) -> Self {
+        match self {
+            Self::Number(node) | Self::Zero(node) => Self::Number(operation(node)),
+            Self::Vector(components) => Self::Vector(components.map(operation)),
+            Self::Vector3(components) => Self::Vector3(components.map(operation)),
+        }
+    }
+
+    /// Its x and y, unless it is a number.
     pub fn vector(self) -> Result<[Node; 2]> {
         match self {
             Self::Vector(components) => Ok(components),
+            Self::Vector3([x, y, _]) => Ok([x, y]),
             Self::Zero(zero) => Ok([zero, zero]),
             Self::Number(_) => {
                 Err(Error::invalid("Expected a vector, such as [x, y], not a number."))
@@ -61,11 +83,12 @@ impl Value {
         }
     }
 
-    /// Its one node, or its two.
+    /// Its one node, or those of its components.
     pub fn nodes(&self) -> &[Node] {
         match self {
             Self::Number(node) | Self::Zero(node) => std::slice::from_ref(node),
             Self::Vector(components) => components,
+            Self::Vector3(components) => components,
         }
     }
 
@@ -73,13 +96,13 @@ impl Value {
     fn as_type(self, wanted: Type) -> Result<Self> {
         match wanted {
             Type::Number => self.number().map(Self::Number),
-            Type::Vector => self.vector().map(Self::Vector),
+            Type::Vector => Ok(Self::from_components(self.vector()?, self.z())),
             Type::Either => Ok(self),
         }
     }
 
     fn is_vector(self) -> bool {
-        matches!(self, Self::Vector(_))
+        matches!(self, Self::Vector(_) | Self::Vector3(_))
     }
 }
 
@@ -165,14 +188,31 @@ impl<'a> Compiler<'a> {
             TermKind::Name(name) => self.name(name),
             TermKind::Field(field) => self.field(tree, tree.operand(term, 0), field),
             TermKind::Call(name) => self.call(tree, term, name),
-            TermKind::Vector if term.operands.len() == 2 => {
-                Ok(Value::Vector([self.number(tree, term, 0)?, self.number(tree, term, 1)?]))
-            }
-            TermKind::Vector => Err(Error::invalid("A vector has two numbers, [x, y].")),
+            TermKind::Vector => self.vector(tree, term),
             TermKind::Prefix(operator) => self.prefix(tree, term, operator),
             TermKind::Infix(operator) => self.infix(tree, term, operator),
             TermKind::Conditional => self.conditional(tree, term),
         }
+    }
+
+    /// `[x, y]` or `[x, y, z]`.
+    fn vector(&mut self, tree: &Tree, term: &Term) -> Result<Value> {
+        let has_z = match (term.operands.len(), self.scope.has_z()) {
+            (2, _) => false,
+            (3, true) => true,
+            (3, false) => {
+                return Err(Error::invalid(
+                    "A vector has two numbers, [x, y]. A third needs \"dimensions\": 3.",
+                ));
+            }
+            (_, true) => {
+                return Err(Error::invalid("A vector has two numbers or three, [x, y, z]."));
+            }
+            (_, false) => return Err(Error::invalid("A vector has two numbers, [x, y].")),
+        };
+        let level = [self.number(tree, term, 0)?, self.number(tree, term, 1)?];
+        let z = has_z.then(|| self.number(tree, term, 2)).transpose()?;
+        Ok(Value::from_components(level, z))
     }
 
     /// Compiles the operand of `term` that has this index.
@@ -213,8 +253,9 @@ impl<'a> Compiler<'a> {
         let names = self.scope.names(self.over);
         let full_name =
             names.iter().find(|full| full.split_once('.').is_some_and(|(_, own)| own == name));
-        let call =
-            functions::function_names().any(|known| known == name).then(|| format!("{name}(…)"));
+        let call = functions::function_names(self.scope.has_z())
+            .any(|known| known == name)
+            .then(|| format!("{name}(…)"));
         if let Some(meant) = full_name.or(call.as_ref()) {
             let message = format!("Unknown name {}. Did you mean {}?", quoted(name), quoted(meant));
             return Err(Error::new(ErrorKind::UnknownName, message));
@@ -232,12 +273,20 @@ impl<'a> Compiler<'a> {
         {
             return self.name(&format!("{name}.{field}")).map_err(|error| error.at(owner.column));
         }
-        let Ok([x, y]) = self.value(tree, owner)?.vector() else {
+        let value = self.value(tree, owner)?;
+        let Ok([x, y]) = value.vector() else {
             return Err(Error::invalid(format!("A number has no part {}.", quoted(field))));
         };
         match field {
             "x" => Ok(Value::Number(x)),
             "y" => Ok(Value::Number(y)),
+            "z" if self.scope.has_z() => {
+                Ok(Value::Number(value.z().unwrap_or_else(|| self.graph.constant(0.0))))
+            }
+            _ if self.scope.has_z() => Err(Error::invalid(format!(
+                "A vector has .x, .y and .z, and no {}.",
+                quoted(field)
+            ))),
             _ => Err(Error::invalid(format!("A vector has .x and .y, and no {}.", quoted(field)))),
         }
     }

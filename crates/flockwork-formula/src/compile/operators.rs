@@ -8,26 +8,28 @@ use crate::syntax::{Term, Tree};
 /// Applies an operation to two numbers, or to each pair of components of two vectors. It is `None`
 /// for one of each.
 pub(super) fn pairwise(
+    graph: &mut Graph,
     left: Value,
     right: Value,
-    operation: &mut dyn FnMut(Node, Node) -> Node,
+    operation: &dyn Fn(&mut Graph, Node, Node) -> Node,
 ) -> Option<Value> {
     if !left.is_vector() && !right.is_vector() {
-        return Some(Value::Number(operation(left.number().ok()?, right.number().ok()?)));
+        return Some(Value::Number(operation(graph, left.number().ok()?, right.number().ok()?)));
     }
     let [left_x, left_y] = left.vector().ok()?;
     let [right_x, right_y] = right.vector().ok()?;
-    Some(Value::Vector([operation(left_x, right_x), operation(left_y, right_y)]))
+    let level = [operation(graph, left_x, right_x), operation(graph, left_y, right_y)];
+    if left.z().is_none() && right.z().is_none() {
+        return Some(Value::Vector(level));
+    }
+    let zero = graph.constant(0.0);
+    let z = operation(graph, left.z().unwrap_or(zero), right.z().unwrap_or(zero));
+    Some(Value::from_components(level, Some(z)))
 }
 
 /// Multiplies or divides a number, or each component of a vector, by a number.
 pub(super) fn scale(graph: &mut Graph, value: Value, operation: Binary, by: Node) -> Value {
-    match value {
-        Value::Number(node) | Value::Zero(node) => Value::Number(graph.binary(operation, node, by)),
-        Value::Vector(components) => {
-            Value::Vector(components.map(|node| graph.binary(operation, node, by)))
-        }
-    }
+    value.map(&mut |node| graph.binary(operation, node, by))
 }
 
 pub(super) fn negate(graph: &mut Graph, value: Value) -> Value {
@@ -96,7 +98,8 @@ impl Compiler<'_> {
         let test = self.number(tree, term, 0)?;
         let if_true = self.operand_in(Branch { test, is_taken_if: true }, tree, term, 1)?;
         let if_false = self.operand_in(Branch { test, is_taken_if: false }, tree, term, 2)?;
-        let chosen = pairwise(if_true, if_false, &mut |a, b| self.graph.choose(test, a, b));
+        let chosen =
+            pairwise(self.graph, if_true, if_false, &|graph, a, b| graph.choose(test, a, b));
         chosen.ok_or_else(|| Error::invalid("One branch is a vector, and the other a number."))
     }
 }
@@ -117,9 +120,9 @@ pub(super) fn arithmetic(
         ("/", ..) => Err(Error::invalid("Nothing can be divided by a vector.")),
         _ => {
             let operation = if operator == "+" { Binary::Add } else { Binary::Subtract };
-            pairwise(left, right, &mut |a, b| graph.binary(operation, a, b)).ok_or_else(|| {
-                Error::invalid("A vector and a number cannot be added or subtracted.")
-            })
+            pairwise(graph, left, right, &|graph, a, b| graph.binary(operation, a, b)).ok_or_else(
+                || Error::invalid("A vector and a number cannot be added or subtracted."),
+            )
         }
     }
 }

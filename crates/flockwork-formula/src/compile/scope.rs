@@ -34,6 +34,9 @@ pub trait Scope {
         graph: &mut Graph,
     ) -> Result<Option<Value>>;
 
+    /// Whether vectors have a z.
+    fn has_z(&self) -> bool;
+
     /// Whether a name only leads to others, as `other` does in `other.speed`.
     fn is_namespace(&self, name: &str) -> bool;
 

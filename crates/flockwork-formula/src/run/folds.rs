@@ -3,8 +3,8 @@
 
 use super::column::{Column, Group};
 use super::machine::Members;
-use super::sums::{TOO_LARGE, Terms, count_batches, sum_batches};
-use crate::graph::{Fold, RANK_KEYS};
+use super::sums::{TOO_LARGE, count_batches, sum_batches};
+use crate::graph::{Fold, MOST_COMPONENTS, RANK_KEYS};
 use crate::lanes::arithmetic::{divide_or_zero, one_if};
 use crate::lanes::{is_finite, splat, splat_bits};
 use wide::f32x4;
@@ -40,13 +40,13 @@ impl<'a> Rows<'a> {
 pub struct Folded {
     /// 1 in the lanes that had a term which was not finite.
     pub skipped: f32x4,
-    pub components: [f32x4; 2],
+    pub components: [f32x4; MOST_COMPONENTS],
 }
 
 /// Where a fold writes what it gives, by batch.
 pub struct Results<'a> {
     pub skipped: &'a mut [f32x4],
-    pub components: &'a mut [[f32x4; 2]],
+    pub components: &'a mut [[f32x4; MOST_COMPONENTS]],
 }
 
 /// `spare` is working memory.
@@ -60,7 +60,7 @@ pub fn fold(fold: Fold, all: Batches, results: Results, spare: &mut Column) {
             Fold::Min => extreme(Rows { all, batch }, splat(-1.0)),
             Fold::Max => extreme(Rows { all, batch }, f32x4::ONE),
             Fold::Nearest => nearest(Rows { all, batch }),
-            _ => Folded { skipped: f32x4::ZERO, components: [count, count] },
+            _ => Folded { skipped: f32x4::ZERO, components: [count, count, count] },
         };
         results.skipped[batch] = folded.skipped;
         results.components[batch] = folded.components;
@@ -76,21 +76,23 @@ fn sum_or_mean(
 ) {
     let Batches { members, counts, operands } = all;
     let masks = &members.masks.groups[..members.group_count()];
-    let mut terms = Terms { masks, x: operands[0], y: operands[operands.len() - 1] };
-    let is_vector = operands.len() > 1;
-    let are_all_finite = sum_batches(terms, is_vector, &members.ends, components);
+    let are_all_finite = sum_batches(masks, operands, &members.ends, components);
     if !are_all_finite {
-        terms.masks = without_infinite_terms(terms, spare);
-        sum_batches(terms, is_vector, &members.ends, components);
+        let masks = without_infinite_terms(masks, operands, spare);
+        sum_batches(masks, operands, &members.ends, components);
         // For now, `skipped` holds how many terms are left.
-        count_batches(terms.masks, &members.ends, skipped);
+        count_batches(masks, &members.ends, skipped);
     }
     for (batch, &all_count) in counts.iter().enumerate() {
         let count = if are_all_finite { all_count } else { skipped[batch] };
         skipped[batch] = one_if(count.simd_lt(all_count));
         if is_mean {
-            let [x, y] = components[batch];
-            components[batch] = [divide_or_zero(x, count), divide_or_zero(y, count)];
+            let [x, y, z] = &mut components[batch];
+            *x = divide_or_zero(*x, count);
+            *y = divide_or_zero(*y, count);
+            if operands.len() == MOST_COMPONENTS {
+                *z = divide_or_zero(*z, count);
+            }
         }
     }
 }
@@ -98,10 +100,14 @@ fn sum_or_mean(
 /// The masks without the rows in which any component of the term is not finite.
 #[cold]
 #[inline(never)]
-fn without_infinite_terms<'a>(terms: Terms, spare: &'a mut Column) -> &'a [Group] {
-    let masks = spare.first(terms.masks.len());
-    masks.copy_from_slice(terms.masks);
-    for component in [terms.x, terms.y] {
+fn without_infinite_terms<'a>(
+    all_masks: &[Group],
+    terms: &[&[Group]],
+    spare: &'a mut Column,
+) -> &'a [Group] {
+    let masks = spare.first(all_masks.len());
+    masks.copy_from_slice(all_masks);
+    for component in terms {
         for (mask, term) in masks.as_flattened_mut().iter_mut().zip(component.as_flattened()) {
             *mask &= term.abs().simd_lt(splat(TOO_LARGE));
         }
@@ -122,13 +128,13 @@ fn extreme(rows: Rows, sign: f32x4) -> Folded {
     }
     // Adding zero turns −0 into 0, since either may have come first.
     let result = ((best * sign) & best.simd_gt(nothing)) + f32x4::ZERO;
-    Folded { skipped: one_if(skipped), components: [result, f32x4::ZERO] }
+    Folded { skipped: one_if(skipped), components: [result, result, result] }
 }
 
 #[inline(never)]
 fn nearest(rows: Rows) -> Folded {
     let mut best_keys = [splat_bits(u32::MAX); RANK_KEYS];
-    let mut components = [f32x4::ZERO; 2];
+    let mut components = [f32x4::ZERO; MOST_COMPONENTS];
     for (row, &mask) in rows.masks().iter().enumerate() {
         let first = rows.operand(0)[row].to_bits();
         let second = rows.operand(1)[row].to_bits();
@@ -140,7 +146,7 @@ fn nearest(rows: Rows) -> Folded {
             *component = f32x4::from_bits(wins).select(rows.operand(operand)[row], *component);
         }
     }
-    let [x, y] = components;
-    let counts = is_finite(x) & is_finite(y);
-    Folded { skipped: one_if(!counts), components: [x & counts, y & counts] }
+    let [x, y, z] = components;
+    let counts = is_finite(x) & is_finite(y) & is_finite(z);
+    Folded { skipped: one_if(!counts), components: [x & counts, y & counts, z & counts] }
 }

@@ -5,7 +5,7 @@ use super::folds::{self, Batches, Results};
 use super::operations;
 use super::shared_folds::SharedFold;
 use super::sums::count_batches;
-use crate::graph::{Fold, InputId, Level, MOST_OPERANDS, Operation, SetId};
+use crate::graph::{Fold, InputId, Level, MOST_COMPONENTS, MOST_OPERANDS, Operation, SetId};
 use crate::lanes::splat;
 use crate::program::{Instruction, Location, Pass, Program};
 use std::ops::Range;
@@ -90,17 +90,17 @@ impl Registers {
         first: usize,
         results: Results,
     ) {
-        let [skipped, x, y] = instruction.results;
+        let [skipped, components @ ..] = instruction.results;
         let count = results.skipped.len();
         for (out, &value) in self.batches(skipped, first, count).iter_mut().zip(&*results.skipped) {
             *out = value;
         }
-        for (out, value) in self.batches(x, first, count).iter_mut().zip(&*results.components) {
-            *out = value[0];
-        }
-        if fold.component_count(instruction.operand_count) > 1 {
-            for (out, value) in self.batches(y, first, count).iter_mut().zip(&*results.components) {
-                *out = value[1];
+        let component_count = fold.component_count(instruction.operand_count);
+        for (axis, &location) in components.iter().enumerate().take(component_count) {
+            for (out, value) in
+                self.batches(location, first, count).iter_mut().zip(&*results.components)
+            {
+                *out = value[axis];
             }
         }
     }
@@ -120,7 +120,7 @@ pub struct Machine {
     counts: Vec<f32x4>,
     /// For each of those batches: what the fold in hand gives.
     skipped: Vec<f32x4>,
-    components: Vec<[f32x4; 2]>,
+    components: Vec<[f32x4; MOST_COMPONENTS]>,
     /// For each fold of a pass over a shared set.
     shared_folds: Vec<SharedFold>,
     /// Stands in for a register while that is being written.
@@ -209,7 +209,7 @@ impl Machine {
         let Self { registers, members, counts, skipped, components, spare, .. } = self;
         let counts = &counts[..members.ends.len()];
         let skipped = &mut skipped[..counts.len()];
-        let mut operands: [&[Group]; MOST_OPERANDS] = [&[], &[], &[], &[]];
+        let mut operands: [&[Group]; MOST_OPERANDS] = [&[], &[], &[], &[], &[]];
         let operands = &mut operands[..instruction.operand_count];
         for (operand, location) in operands.iter_mut().zip(&instruction.operands) {
             *operand = &registers.columns[location.register as usize].groups;

@@ -4,12 +4,12 @@
 use super::column::Lanes;
 use super::exact_sum::ExactSum;
 use super::folds::Folded;
-use crate::graph::Fold;
+use crate::graph::{Fold, MOST_COMPONENTS};
 use crate::lanes::splat;
 
 #[derive(Clone, Default)]
 pub struct SharedFold {
-    sums: [ExactSum; 2],
+    sums: [ExactSum; MOST_COMPONENTS],
     /// The members whose terms have counted.
     count: u32,
     extreme: Option<f32>,
@@ -19,13 +19,14 @@ pub struct SharedFold {
 impl SharedFold {
     /// Takes in so many more members.
     pub fn add(&mut self, fold: Fold, operands: &[Lanes], count: usize) {
-        let (Some(x), Some(y)) = (operands.first(), operands.last()) else {
+        let Some(x) = operands.first() else {
             self.count += count as u32;
             return;
         };
         for member in 0..count {
-            let [x, y] = [x.get(member), y.get(member)];
-            if !x.is_finite() || !y.is_finite() {
+            let x = x.get(member);
+            let others = operands[1..].iter().map(|operand| operand.get(member));
+            if !x.is_finite() || !others.clone().all(f32::is_finite) {
                 self.has_skipped = true;
                 continue;
             }
@@ -35,8 +36,8 @@ impl SharedFold {
                 Fold::Max => self.extreme.is_none_or(|best| x > best),
                 _ => {
                     self.sums[0].add(x);
-                    if operands.len() > 1 {
-                        self.sums[1].add(y);
+                    for (sum, term) in self.sums[1..].iter_mut().zip(others) {
+                        sum.add(term);
                     }
                     false
                 }
@@ -57,7 +58,7 @@ impl SharedFold {
         };
         Folded {
             skipped: splat(self.has_skipped.into()),
-            components: [splat(component(0)), splat(component(1))],
+            components: [splat(component(0)), splat(component(1)), splat(component(2))],
         }
     }
 }

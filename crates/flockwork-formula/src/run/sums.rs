@@ -2,9 +2,11 @@
 //!
 //! A sum takes two sweeps. The first finds each lane's largest term. The second rounds every term to
 //! a whole number of *steps*, where a step is a power of two about 2⁻²² of the largest, and adds those
-//! as integers. The two components of a vector go together, but each has steps of its own.
+//! as integers. The x and the y of a vector go together, but each has steps of its own.
+//! A z goes by itself afterwards, as a number does.
 
 use super::column::{BATCHES_PER_GROUP, Group};
+use crate::graph::MOST_COMPONENTS;
 use crate::lanes::{EXPONENT_MASK, MANTISSA_BITS, splat, splat_bits};
 use wide::{f32x4, i32x4, u32x4};
 
@@ -17,10 +19,10 @@ const TIMES_SIX: u32 = (2 << MANTISSA_BITS) + (1 << (MANTISSA_BITS - 1));
 
 /// Some rows: their masks, and the components of their terms. A number is both components.
 #[derive(Clone, Copy)]
-pub struct Terms<'a> {
-    pub masks: &'a [Group],
-    pub x: &'a [Group],
-    pub y: &'a [Group],
+struct Terms<'a> {
+    masks: &'a [Group],
+    x: &'a [Group],
+    y: &'a [Group],
 }
 
 impl Terms<'_> {
@@ -34,16 +36,31 @@ impl Terms<'_> {
 /// Writes the sum of each batch, whose rows end at the group that `ends` gives. It returns false if
 /// some term is not finite, and the sums are then of no use.
 #[inline(always)]
-pub fn sum_batches(terms: Terms, is_vector: bool, ends: &[usize], sums: &mut [[f32x4; 2]]) -> bool {
-    if !is_vector {
-        sum_each::<false>(terms, ends, sums)
-    } else {
-        sum_each::<true>(terms, ends, sums)
+pub fn sum_batches(
+    masks: &[Group],
+    components: &[&[Group]],
+    ends: &[usize],
+    sums: &mut [[f32x4; MOST_COMPONENTS]],
+) -> bool {
+    let x = components[0];
+    let Some(&y) = components.get(1) else {
+        return sum_each::<false>(Terms { masks, x, y: x }, 0, ends, sums);
+    };
+    let mut are_all_finite = sum_each::<true>(Terms { masks, x, y }, 0, ends, sums);
+    if let Some(&z) = components.get(2) {
+        are_all_finite &= sum_each::<false>(Terms { masks, x: z, y: z }, 2, ends, sums);
     }
+    are_all_finite
 }
 
+/// The sum of a number goes to the component `axis` of `sums`.
 #[inline(never)]
-fn sum_each<const IS_VECTOR: bool>(terms: Terms, ends: &[usize], sums: &mut [[f32x4; 2]]) -> bool {
+fn sum_each<const IS_VECTOR: bool>(
+    terms: Terms,
+    axis: usize,
+    ends: &[usize],
+    sums: &mut [[f32x4; MOST_COMPONENTS]],
+) -> bool {
     let terms = terms.part(0, terms.masks.len());
     let sums = &mut sums[..ends.len()];
     // A wasm engine builds a constant anew wherever it is used, but keeps one that it cannot see through.
@@ -69,10 +86,14 @@ fn sum_each<const IS_VECTOR: bool>(terms: Terms, ends: &[usize], sums: &mut [[f3
         } else {
             sum_many_steps(rows.masks, rows.x, rows.y, rounder_x, rounder_y)
         };
-        sums[batch] = [
-            x * f32x4::from_bits(step_share) * f32x4::from_bits(rounder_x & exponent_mask),
-            y * f32x4::from_bits(step_share) * f32x4::from_bits(rounder_y & exponent_mask),
-        ];
+        let x = x * f32x4::from_bits(step_share) * f32x4::from_bits(rounder_x & exponent_mask);
+        if IS_VECTOR {
+            sums[batch][0] = x;
+            sums[batch][1] =
+                y * f32x4::from_bits(step_share) * f32x4::from_bits(rounder_y & exponent_mask);
+        } else {
+            sums[batch][axis] = x;
+        }
     }
     largest_of_all.simd_lt(splat(TOO_LARGE).to_bits()).all()
 }

@@ -24,7 +24,7 @@ extern "C" {
 
     type BatchReply;
 
-    /// Two for each agent. It is absent when the brain had to be stopped.
+    /// Two for each agent, or three in space. It is absent when the brain had to be stopped.
     #[wasm_bindgen(method, getter)]
     fn controls(reply: &BatchReply) -> Option<Float64Array>;
 

@@ -70,8 +70,10 @@ struct ViewAddresses {
     id: usize,
     x: usize,
     y: usize,
+    z: usize,
     dir_x: usize,
     dir_y: usize,
+    dir_z: usize,
     speed: usize,
     look: usize,
     pose: usize,
@@ -84,7 +86,9 @@ struct TableAddresses<'a> {
     id: usize,
     x: usize,
     y: usize,
+    z: usize,
     heading: usize,
+    pitch: usize,
     speed: usize,
     vars: Vec<(&'a str, usize)>,
 }
@@ -204,6 +208,12 @@ impl RawWorld {
         self.world.count()
     }
 
+    /// 2 or 3.
+    #[wasm_bindgen(getter)]
+    pub fn dimensions(&self) -> u32 {
+        self.world.dimensions()
+    }
+
     /// The seed of the run.
     #[wasm_bindgen(getter)]
     pub fn seed(&self) -> u32 {
@@ -240,8 +250,10 @@ impl RawWorld {
             id: address(view.id),
             x: address(view.x),
             y: address(view.y),
+            z: address(view.z),
             dir_x: address(view.dir_x),
             dir_y: address(view.dir_y),
+            dir_z: address(view.dir_z),
             speed: address(view.speed),
             look: address(view.look),
             pose,
@@ -258,7 +270,9 @@ impl RawWorld {
             id: address(&table.id),
             x: address(&table.x),
             y: address(&table.y),
+            z: address(&table.z),
             heading: address(&table.heading),
+            pitch: address(&table.pitch),
             speed: address(&table.speed),
             vars: table
                 .vars

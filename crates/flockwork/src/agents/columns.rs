@@ -2,11 +2,12 @@
 
 use super::id_index::{GONE, IdIndex};
 use super::reordering::{Move, SpareColumns, move_items, reorder_column};
+use crate::base::dimensions::Dimensions;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::memory;
 use crate::base::simd::splat_uint;
 use crate::space::variables::{ABSENT, Variables};
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::ops::Range;
 use wide::u32x4;
 
@@ -16,9 +17,12 @@ pub struct Columns {
     pub id: Vec<u32>,
     pub x: Vec<f32>,
     pub y: Vec<f32>,
-    /// The heading, as a unit vector.
+    /// It is empty in the plane, as `dir_z` is. A solid body has 0 in both.
+    pub z: Vec<f32>,
+    /// The direction that it faces, as a unit vector.
     pub dir_x: Vec<f32>,
     pub dir_y: Vec<f32>,
+    pub dir_z: Vec<f32>,
     /// Along the heading, in units a second.
     pub speed: Vec<f32>,
     /// An index into the list of archetypes.
@@ -26,6 +30,8 @@ pub struct Columns {
     /// Every var that any prefab has.
     pub vars: Variables,
     slots_by_id: IdIndex,
+    /// Whether the world has three dimensions.
+    pub has_z: bool,
 }
 
 /// One agent's entry in every column.
@@ -33,8 +39,8 @@ pub struct Columns {
 pub struct Row {
     pub id: u32,
     pub archetype: u32,
-    pub position: Vec2,
-    pub direction: Vec2,
+    pub position: Vec3,
+    pub direction: Vec3,
     pub speed: f32,
 }
 
@@ -46,6 +52,9 @@ pub struct MotionFours<'a> {
     pub dir_x: &'a mut [[f32; 4]],
     pub dir_y: &'a mut [[f32; 4]],
     pub speed: &'a mut [[f32; 4]],
+    /// These two are empty in the plane.
+    pub z: &'a mut [[f32; 4]],
+    pub dir_z: &'a mut [[f32; 4]],
 }
 
 impl Columns {
@@ -54,11 +63,13 @@ impl Columns {
         self.id.len()
     }
 
+    /// Its x and y.
     #[inline(always)]
     pub fn position(&self, slot: usize) -> Vec2 {
         Vec2::new(self.x[slot], self.y[slot])
     }
 
+    /// The x and the y of its direction. They make a unit vector unless it is a bird that is pitched.
     #[inline(always)]
     pub fn direction(&self, slot: usize) -> Vec2 {
         Vec2::new(self.dir_x[slot], self.dir_y[slot])
@@ -67,6 +78,22 @@ impl Columns {
     #[inline(always)]
     pub fn velocity(&self, slot: usize) -> Vec2 {
         self.direction(slot) * self.speed[slot]
+    }
+
+    #[inline(always)]
+    pub fn position_xyz(&self, slot: usize) -> Vec3 {
+        self.position(slot).extend(self.z.get(slot).copied().unwrap_or(0.0))
+    }
+
+    /// The same, with no work on z in the plane.
+    #[inline(always)]
+    pub fn position_in<D: Dimensions>(&self, slot: usize) -> Vec3 {
+        self.position(slot).extend(if D::HAS_Z { self.z[slot] } else { 0.0 })
+    }
+
+    #[inline(always)]
+    pub fn direction_xyz(&self, slot: usize) -> Vec3 {
+        self.direction(slot).extend(self.dir_z.get(slot).copied().unwrap_or(0.0))
     }
 
     #[inline(always)]
@@ -86,8 +113,22 @@ impl Columns {
         self.dir_y[slot] = direction.y;
     }
 
+    pub fn set_position_xyz(&mut self, slot: usize, position: Vec3) {
+        self.set_position(slot, position.truncate());
+        if self.has_z {
+            self.z[slot] = position.z;
+        }
+    }
+
+    pub fn set_direction_xyz(&mut self, slot: usize, direction: Vec3) {
+        self.set_direction(slot, direction.truncate());
+        if self.has_z {
+            self.dir_z[slot] = direction.z;
+        }
+    }
+
     #[inline(always)]
-    pub fn motion_in_fours(&mut self, slots: Range<usize>) -> MotionFours<'_> {
+    pub fn motion_in_fours<D: Dimensions>(&mut self, slots: Range<usize>) -> MotionFours<'_> {
         #[inline(always)]
         fn in_fours<'a>(column: &'a mut [f32], slots: &Range<usize>) -> &'a mut [[f32; 4]] {
             let (fours, _) = column[slots.clone()].as_chunks_mut();
@@ -99,6 +140,8 @@ impl Columns {
             dir_x: in_fours(&mut self.dir_x, &slots),
             dir_y: in_fours(&mut self.dir_y, &slots),
             speed: in_fours(&mut self.speed, &slots),
+            z: if D::HAS_Z { in_fours(&mut self.z, &slots) } else { &mut [] },
+            dir_z: if D::HAS_Z { in_fours(&mut self.dir_z, &slots) } else { &mut [] },
         }
     }
 
@@ -132,6 +175,10 @@ impl Columns {
         self.y.push(row.position.y);
         self.dir_x.push(row.direction.x);
         self.dir_y.push(row.direction.y);
+        if self.has_z {
+            self.z.push(row.position.z);
+            self.dir_z.push(row.direction.z);
+        }
         self.speed.push(row.speed);
         self.archetype.push(row.archetype);
         for variable in self.vars.as_mut() {
@@ -145,8 +192,8 @@ impl Columns {
         let slot = self.slots_by_id.remove(old_id);
         self.slots_by_id.push(row.id, slot);
         self.id[slot] = row.id;
-        self.set_position(slot, row.position);
-        self.set_direction(slot, row.direction);
+        self.set_position_xyz(slot, row.position);
+        self.set_direction_xyz(slot, row.direction);
         self.speed[slot] = row.speed;
         self.archetype[slot] = row.archetype;
         for variable in self.vars.as_mut() {
@@ -157,9 +204,18 @@ impl Columns {
 
     fn float_columns(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
         let vars = self.vars.as_mut().iter_mut().map(|variable| &mut variable.values);
-        [&mut self.x, &mut self.y, &mut self.dir_x, &mut self.dir_y, &mut self.speed]
-            .into_iter()
-            .chain(vars)
+        // The plane has all but the last two.
+        let all = [
+            &mut self.x,
+            &mut self.y,
+            &mut self.dir_x,
+            &mut self.dir_y,
+            &mut self.speed,
+            &mut self.z,
+            &mut self.dir_z,
+        ];
+        let count = all.len() - if self.has_z { 0 } else { 2 };
+        all.into_iter().take(count).chain(vars)
     }
 
     pub(super) fn reserve(&mut self, more: usize) -> Result<()> {

@@ -8,6 +8,7 @@
 
 pub mod agent_state;
 pub mod columns;
+pub mod facing;
 pub mod flock_center;
 pub mod groups;
 mod id_index;

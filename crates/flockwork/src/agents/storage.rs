@@ -53,6 +53,13 @@ pub struct Agents {
 }
 
 impl Agents {
+    /// No agents, in a world of two dimensions or of three.
+    pub fn new(has_z: bool) -> Self {
+        let mut agents = Self::default();
+        agents.columns.has_z = has_z;
+        agents
+    }
+
     /// Adds an agent whose id is above all others, and returns its slot.
     pub fn push(&mut self, row: Row) -> usize {
         self.columns.push(row);
@@ -273,7 +280,13 @@ mod tests {
     /// Everything that the agent has holds its id, so that a mix-up shows.
     fn add_agent(agents: &mut Agents, id: u32, archetype: u32) {
         let position = Vec2::splat(id as f32);
-        let slot = agents.push(Row { id, archetype, position, direction: Vec2::X, speed: 0.0 });
+        let slot = agents.push(Row {
+            id,
+            archetype,
+            position: position.extend(0.0),
+            direction: glam::Vec3::X,
+            speed: 0.0,
+        });
         if id.is_multiple_of(2) {
             agents.ensure_state(slot);
         }

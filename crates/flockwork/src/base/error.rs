@@ -77,6 +77,11 @@ impl Error {
         Self::new(ErrorCode::InvalidValue, cause)
     }
 
+    /// Refuses something that a plane world cannot have. `what` begins the sentence.
+    pub(crate) fn needs_space(what: &str) -> Self {
+        Self::invalid(format!("{what} needs \"dimensions\": 3."))
+    }
+
     pub(crate) fn corrupt(cause: impl Into<String>) -> Self {
         Self::new(ErrorCode::Corrupt, cause)
     }

@@ -1,6 +1,7 @@
 //! The lowest layer: errors, limits, math, SIMD types, random streams and digests.
 
 pub mod digest;
+pub mod dimensions;
 pub mod error;
 pub mod limits;
 pub mod math;

@@ -7,7 +7,7 @@
 //! between its releases, so the few that are needed are spelt out here.
 
 use super::math::direction;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 use std::f32::consts::TAU;
@@ -75,6 +75,13 @@ impl RandomStream {
     /// A unit vector at a uniform angle.
     pub fn direction(&mut self) -> Vec2 {
         direction(self.between(-0.5, 0.5) * TAU)
+    }
+
+    /// A unit vector that is uniform over the sphere. By Archimedes' theorem its z is uniform too.
+    pub fn direction_xyz(&mut self) -> Vec3 {
+        let around = self.direction();
+        let z = self.between(-1.0, 1.0);
+        (around * (1.0 - z * z).sqrt()).extend(z)
     }
 }
 

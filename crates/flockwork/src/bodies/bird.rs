@@ -18,7 +18,7 @@ pub struct Bird {
 
 /// Unlike `f32::clamp`, this has no check that could panic, and so no call in a hot loop.
 #[inline(always)]
-fn hold_between(speed: f32, slowest: f32, fastest: f32) -> f32 {
+pub(super) fn hold_between(speed: f32, slowest: f32, fastest: f32) -> f32 {
     if speed < slowest {
         slowest
     } else if speed > fastest {
@@ -78,7 +78,7 @@ impl Airspace<'_> {
         let Environment { bounds, dt, .. } = self.environment;
         let mut to = from + motion.direction * (motion.speed * dt);
         if bounds.edge == Edge::Walls {
-            reflect(&mut to, &mut motion.direction, bounds);
+            reflect(to.as_mut(), motion.direction.as_mut(), bounds);
         }
         if !self.avoided_layers.is_empty() {
             to = self.keep_out_of_obstacles(from, to);
@@ -100,9 +100,14 @@ impl Airspace<'_> {
 }
 
 /// Mirrors a position and a heading in any wall that the position is beyond.
-fn reflect(position: &mut Vec2, direction: &mut Vec2, bounds: &Bounds) {
-    for axis in 0..2 {
-        let wall = clamp(position[axis], bounds.min[axis], bounds.max[axis]);
+pub(super) fn reflect<const AXES: usize>(
+    position: &mut [f32; AXES],
+    direction: &mut [f32; AXES],
+    bounds: &Bounds,
+) {
+    let walls = bounds.corners();
+    for axis in 0..AXES {
+        let wall = clamp(position[axis], walls.min[axis], walls.max[axis]);
         if wall != position[axis] {
             position[axis] = wall + (wall - position[axis]);
             direction[axis] = -direction[axis];

@@ -5,6 +5,7 @@
 
 pub mod bird;
 pub mod bug;
+pub mod flight;
 pub mod intent;
 pub mod settings;
 pub mod walker;

@@ -127,6 +127,7 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
         Edit::SkipBrain { name } => state.library.check_brain(name)?,
 
         Edit::SetPlayer { at } => {
+            at.unwrap_or_default().check_on_ground("The player stands").within("at")?;
             let player = &mut state.environment.player;
             player.last_position = at.map(Point::get).or(player.last_position);
             player.is_present = at.is_some();

@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
-use crate::minds::actions::TreeVocabulary;
+
 use crate::scene::library::{AssetKind, Library, LibraryEntry, SourceFile};
 use crate::scene::{prefab_delta, prefab_file};
 use crate::state::State;
@@ -95,7 +95,7 @@ fn read(
     let mut document = decode::parse(text)?;
     match path.kind {
         AssetKind::Behavior => {
-            let vocabulary = TreeVocabulary { custom_actions: state.library.actions.clone() };
+            let vocabulary = state.library.vocabulary();
             normalize(&mut document, &vocabulary, warnings);
             warnings.extend(lint(&document, &vocabulary).map_err(Error::from_problem)?);
         }

@@ -44,7 +44,10 @@ pub fn read_mind(
         return Err(Error::invalid("A mind is a tree's name, { steering } or { brain }."));
     };
     match key.as_str() {
-        "steering" => Ok((MindSpec::Steering(Rc::new(Steering::read(content).within(key)?)), None)),
+        "steering" => Ok((
+            MindSpec::Steering(Rc::new(Steering::read(content, state.has_z()).within(key)?)),
+            None,
+        )),
         "brain" => {
             let name: Name = decode::strict(content).within(key)?;
             state.library.check_brain(&name).within(key)?;

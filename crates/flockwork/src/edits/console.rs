@@ -211,13 +211,16 @@ fn spawn_prefab(state: &mut State, arguments: &[&str]) -> Result<CommandReply> {
         room_for = f64::from(count) + SPARE_ROOM;
     }
 
+    // Birds start round z = 0 too, unless that is outside the bounds.
+    let is_aloft = !bounds.has_ground() && settings.solid_radius().is_none();
+    let height = is_aloft.then(|| bounds.middle_xyz().z.into());
     // Widen the disc until they fit, or it covers the whole field.
     let widest =
         if bounds.edge == Edge::Open { LARGEST_NUMBER } else { bounds.size.length().into() };
     let mut radius = SPREAD * body_radius * room_for.sqrt();
     loop {
         let spawn = Spawn {
-            at: Some(center),
+            at: Some(center.with_z(height)),
             radius: Some(radius.into()),
             ..Spawn::new(name.clone(), count)
         };

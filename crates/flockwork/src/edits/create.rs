@@ -43,7 +43,7 @@ impl Setup {
         let brains = mem::replace(&mut scene.brains, Value::map());
         let obstacle_list = mem::take(&mut scene.obstacles);
         let is_lenient = mem::take(&mut scene.lenient);
-        let state = State { library, ..State::empty(scene, seed) };
+        let state = State::empty(scene, seed, library);
 
         let mut setup = Self { is_lenient, ..Self::default() };
         for (name, source) in into_members(brains) {
@@ -57,7 +57,7 @@ impl Setup {
             });
         }
         setup.push_prefabs(prefabs);
-        setup.push(|state, _| obstacles::add_all(&mut state.environment.obstacles, obstacle_list));
+        setup.push(|state, _| obstacles::add_all(&mut state.environment, obstacle_list));
         setup.push(|state, _| model::refresh(state));
         (state, setup)
     }

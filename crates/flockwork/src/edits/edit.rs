@@ -109,12 +109,13 @@ edits! {
 }
 
 impl Edit {
-    pub fn read(json: &Value) -> Result<Self> {
+    /// `has_z` says whether it is for a world of three dimensions.
+    pub fn read(json: &Value, has_z: bool) -> Result<Self> {
         if json.get("op").and_then(Value::text).is_none() {
             let cause = "An edit is an object that gives its name under \"op\".";
             return Err(Error::new(ErrorCode::UnknownName, cause).within("op"));
         }
-        let mut edit = decode::strict(json)?;
+        let mut edit = decode::strict_in(json, has_z)?;
         if let Self::Set { values, order } = &mut edit {
             key_order::restore(values, order);
         }
@@ -122,8 +123,8 @@ impl Edit {
     }
 
     /// Like [`Edit::read`], for an edit that an earlier release may have recorded.
-    pub fn read_recorded(json: &Value) -> Result<Self> {
-        let mut edit = Self::read(json)?;
+    pub fn read_recorded(json: &Value, has_z: bool) -> Result<Self> {
+        let mut edit = Self::read(json, has_z)?;
         if let Self::Set { values, .. } = &mut edit {
             pointer::upgrade_keys(values);
         }

@@ -4,6 +4,7 @@
 //! edit checks everything before it changes anything. One of several steps may fail half done, so
 //! [`apply`] runs it on a copy of the state.
 
+mod airborne;
 pub mod apply;
 pub mod asset_reply;
 pub mod assets;

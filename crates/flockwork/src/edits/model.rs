@@ -60,7 +60,8 @@ pub fn refresh(state: &mut State) -> Result<()> {
 pub fn compile(state: &mut State, kept_vars: &[String]) -> Result<()> {
     let State { scene, library, archetypes, .. } = state;
     let model = Model::new(ModelSources { scene, library, archetypes, kept_vars })?;
-    if model.scene.is_some() || state.model.scene.is_some() {
+    let has_new_dimensions = model.declarations.has_z != state.model.declarations.has_z;
+    if model.scene.is_some() || state.model.scene.is_some() || has_new_dimensions {
         state.environment.patch_grid = model.patch_grid;
         state.model = Rc::new(model);
         state.archetypes.forget_formulas();

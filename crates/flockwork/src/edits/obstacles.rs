@@ -3,24 +3,27 @@
 use crate::base::error::{Error, Result, Within};
 use crate::json::quantity::Point;
 use crate::json::{decode, pointer};
+use crate::space::environment::Environment;
+use crate::space::obstacles::Obstacle;
 use crate::space::obstacles::settings::ObstacleSettings;
-use crate::space::obstacles::{Obstacle, Obstacles};
 use crate::state::State;
 use flockwork_reader::Value;
 use flockwork_reader::names::quoted;
 
 /// Adds an obstacle, and returns its id.
 pub fn add(state: &mut State, obstacle: &Value) -> Result<u32> {
-    let id = state.environment.obstacles.add(decode::strict(obstacle)?)?;
+    let has_z = state.has_z();
+    let id = state.environment.obstacles.add(decode::strict_in(obstacle, has_z)?, has_z)?;
     state.disturbances.note_new(id);
     Ok(id)
 }
 
 pub fn move_to(state: &mut State, id: u32, middle: Point) -> Result<()> {
+    let has_z = state.has_z();
     let obstacles = &mut state.environment.obstacles;
     let index = obstacles.index_of(id).within("id")?;
     let original = obstacles.list()[index].original.clone();
-    let moved = Obstacle::new(id, original, Some(middle)).within("at")?;
+    let moved = Obstacle::new(id, original, Some(middle), has_z).within("at")?;
     state.disturbances.note_changed(&obstacles.list()[index]);
     obstacles.list_mut()[index] = moved;
     Ok(())
@@ -35,9 +38,12 @@ pub fn remove(state: &mut State, id: u32) -> Result<()> {
 }
 
 /// Adds the obstacles of a scene's list.
-pub fn add_all(obstacles: &mut Obstacles, list: Vec<ObstacleSettings>) -> Result<()> {
+pub fn add_all(environment: &mut Environment, list: Vec<ObstacleSettings>) -> Result<()> {
     for (index, settings) in list.into_iter().enumerate() {
-        obstacles.add(settings).within_item("obstacles", index)?;
+        environment
+            .obstacles
+            .add(settings, environment.bounds.has_z)
+            .within_item("obstacles", index)?;
     }
     Ok(())
 }
@@ -49,9 +55,9 @@ pub fn set(state: &mut State, keys: &[String], value: &Value) -> Result<()> {
         [] => {
             state.disturbances.is_anywhere = true;
             state.disturbances.obstacles.clear();
-            let obstacles = &mut state.environment.obstacles;
-            obstacles.list_mut().clear();
-            add_all(obstacles, decode::lenient(value).within("obstacles")?)
+            state.environment.obstacles.list_mut().clear();
+            let list = decode::lenient_in(value, state.has_z()).within("obstacles")?;
+            add_all(&mut state.environment, list)
         }
         [index, rest @ ..] => set_one(state, index, rest, value).within(index).within("obstacles"),
     }
@@ -59,6 +65,7 @@ pub fn set(state: &mut State, keys: &[String], value: &Value) -> Result<()> {
 
 /// Changes, removes or appends the obstacle at the index that `key` names.
 fn set_one(state: &mut State, key: &str, rest: &[String], value: &Value) -> Result<()> {
+    let has_z = state.has_z();
     let obstacles = &mut state.environment.obstacles;
     let count = obstacles.list().len();
     match pointer::list_index(key, count) {
@@ -71,15 +78,30 @@ fn set_one(state: &mut State, key: &str, rest: &[String], value: &Value) -> Resu
             state.disturbances.note_changed(obstacle);
             let mut written = decode::to_value(&obstacle.settings);
             pointer::write(&mut written, None, rest, value.clone())?;
-            *obstacle = Obstacle::new(obstacle.id, decode::lenient(&written)?, None)?;
+            *obstacle =
+                Obstacle::new(obstacle.id, decode::lenient_in(&written, has_z)?, None, has_z)?;
         }
         Some(index) if index == count && rest.is_empty() => {
-            state.disturbances.note_new(obstacles.add(decode::lenient(value)?)?);
+            state.disturbances.note_new(obstacles.add(decode::lenient_in(value, has_z)?, has_z)?);
         }
         _ => {
             let cause = format!("There is no obstacle at index {} of {count}.", quoted(key));
             return Err(Error::invalid(cause));
         }
     }
+    Ok(())
+}
+
+/// Refuses any obstacle that a plane world cannot have, for a world that has just lost its z.
+pub fn check_in_plane(state: &mut State) -> Result<()> {
+    let read_again = |obstacle: &Obstacle| {
+        let settings: ObstacleSettings = decode::strict(&decode::to_value(&obstacle.settings))?;
+        Obstacle::new(obstacle.id, settings, None, false)
+    };
+    for (index, obstacle) in state.environment.obstacles.list_mut().iter_mut().enumerate() {
+        *obstacle = read_again(obstacle).within_item("obstacles", index)?;
+    }
+    // How they stood before may have had a z too, and there is nobody left for them to push.
+    state.disturbances.obstacles.clear();
     Ok(())
 }

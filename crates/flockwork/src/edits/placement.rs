@@ -2,7 +2,7 @@
 
 use super::region::Region;
 use crate::base::error::{Error, ErrorCode, Result, Within};
-use crate::base::math::direction;
+use crate::base::math::{GOLDEN_ANGLE, direction};
 use crate::base::memory;
 use crate::base::random::RandomStream;
 use crate::base::shared::Shared;
@@ -15,17 +15,14 @@ use crate::step::collision::clearance::clearance;
 use glam::Vec2;
 
 /// An agent that misses this often has found the region full.
-const MOST_TRIES: u32 = 400;
+pub(super) const MOST_TRIES: u32 = 400;
 /// Once a region has been widened, an agent tries only this often before it is widened again. A miss
 /// no longer refuses the spawn then, so there is no need to make sure that the region is full.
-const MOST_TRIES_WHEN_WIDENED: u32 = 24;
+pub(super) const MOST_TRIES_WHEN_WIDENED: u32 = 24;
 /// Above this many, the estimate of how many would fit is good enough to refuse a spawn untried.
 const TRUSTED_ESTIMATE: usize = 5000;
 /// The estimate may be a little low, so a count must pass it by one part in this many to be refused.
 const ESTIMATE_SLACK_ONE_IN: usize = 8;
-/// The turn between one seed of a sunflower and the next, which packs a spiral evenly.
-const GOLDEN_ANGLE: f32 = 2.399_963_3;
-
 /// Agents that are to be placed.
 #[derive(Clone, Copy)]
 pub struct SpacedSpawn<'a> {
@@ -93,13 +90,23 @@ impl Search<'_> {
     }
 }
 
-fn no_room(spawn: &SpacedSpawn, would_fit: usize) -> Error {
+pub(super) fn no_room(spawn: &SpacedSpawn, would_fit: usize) -> Error {
     let manner = if spawn.spacing > 0.0 { "at that spacing" } else { "without overlap" };
     let cause = format!(
         "There is no room there for {} {manner}: about {would_fit} would fit.",
         spawn.count
     );
     Error::new(ErrorCode::NoRoom, cause).within("count")
+}
+
+/// Refuses, untried, a large spawn of clearly more than the `estimate` of how many would fit.
+pub(super) fn check_estimate(spawn: &SpacedSpawn, estimate: usize) -> Result<()> {
+    let is_too_many =
+        estimate > TRUSTED_ESTIMATE && spawn.count > estimate + estimate / ESTIMATE_SLACK_ONE_IN;
+    if is_too_many && !spawn.may_overflow && !spawn.squeezes {
+        return Err(no_room(spawn, estimate));
+    }
+    Ok(())
 }
 
 pub fn place_solids(state: &mut State, region: Region, spawn: SpacedSpawn) -> Result<PlacedSolids> {
@@ -137,14 +144,7 @@ fn find_places(
     take_place: &mut dyn FnMut(Vec2) -> bool,
 ) -> Result<Vec<Vec2>> {
     let SpacedSpawn { radius, spacing, gathers, may_overflow, squeezes, count, streams } = spawn;
-    let estimate = region.estimate_capacity(bounds, radius);
-    if !may_overflow
-        && !squeezes
-        && estimate > TRUSTED_ESTIMATE
-        && count > estimate + estimate / ESTIMATE_SLACK_ONE_IN
-    {
-        return Err(no_room(&spawn, estimate));
-    }
+    check_estimate(&spawn, region.estimate_capacity(bounds, radius))?;
     let is_spiral = gathers && !squeezes && matches!(region, Region::Point(_));
     let mut search = Search {
         bounds,

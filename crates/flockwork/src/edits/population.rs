@@ -1,21 +1,22 @@
 //! Edits that make, wound and remove agents.
 
+use super::airborne::AirRegion;
 use super::placement::{SpacedSpawn, place_birds, place_solids};
 use super::region::Region;
 use super::{membership, model, scene_groups, spawn_traits};
 use crate::agents::agent_state::Instigator;
 use crate::agents::columns::Row;
+use crate::agents::facing::Facing;
 use crate::agents::storage::Agents;
-use crate::base::error::{Result, Within};
+use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
-use crate::base::math::direction;
 use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
 use crate::bodies::settings::BodySettings;
-use crate::json::quantity::Amount;
+use crate::json::quantity::{Amount, InSpace, Number, Point};
 use crate::minds::model::declarations::Holder;
 use crate::scene::format::Spawn;
 use crate::scene::library::ResolvedPrefab;
-use crate::space::bounds::Edge;
+use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::state::compiled_tree::compile_own_tree;
@@ -33,6 +34,12 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     let bounds = state.environment.bounds;
     let radius = prefab.body.radius().get();
     let region = Region::of(spawn, &bounds, radius)?;
+    let is_solid = prefab.solid_radius().is_some();
+    if is_solid {
+        check_grounded(spawn, &bounds)?;
+    }
+    let air =
+        (bounds.has_z && !is_solid).then(|| AirRegion::of(spawn, &bounds, radius)).transpose()?;
     let mut archetype = Archetype::new(name, prefab);
     let assigned_tree = spawn_traits::apply(state, spawn, &mut archetype)?;
     let starting_values = model::starting_values_of_spawn(&state.model, &archetype, &spawn.vars)?;
@@ -60,10 +67,15 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
         count: ids.len(),
         streams: &streams,
     };
-    if archetype.settings.solid_radius().is_some() {
+    let mut found_in_air = None;
+    if is_solid {
         let placed = place_solids(state, region, request)?;
         found_places = Some(placed.places);
         occupancy = Some(placed.occupancy);
+    } else if let Some(air) = air
+        && request.spacing > 0.0
+    {
+        found_in_air = Some(air.spaced_places(&bounds, request)?);
     } else if request.spacing > 0.0 {
         found_places = Some(place_birds(&bounds, region, request)?);
     }
@@ -77,15 +89,19 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     state.archetypes.count_in(archetype, ids.len());
     let archetype = archetype as u32;
     let speed = spawn.speed.map_or(0.0, Amount::get);
+    let facing = Facing {
+        heading: spawn.heading.map(Number::get),
+        pitch: spawn.pitch.map(|InSpace(pitch)| pitch.get()),
+        can_climb: air.is_some(),
+    };
     for (index, id) in ids.clone().enumerate() {
-        let position = match &found_places {
-            Some(places) => places[index],
-            None => region.sample(&bounds, &mut stream(id, PLACE_STREAM)),
+        let position = match (&found_places, &found_in_air, air) {
+            (Some(places), ..) => places[index].extend(0.0),
+            (_, Some(places), _) => places[index],
+            (.., Some(air)) => air.sample(&bounds, &mut stream(id, PLACE_STREAM)),
+            _ => region.sample(&bounds, &mut stream(id, PLACE_STREAM)).extend(0.0),
         };
-        let direction = match spawn.heading {
-            Some(heading) => direction(heading.get()),
-            None => stream(id, HEADING_STREAM).direction(),
-        };
+        let direction = facing.direction(stream(id, HEADING_STREAM));
         let slot = agents.push(Row { id, archetype, position, direction, speed });
         if needs_state {
             agents.ensure_state(slot);
@@ -110,6 +126,25 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
         }
     }
     Ok(ids)
+}
+
+/// Refuses a spawn of walkers or bugs that does not let them stand on the ground.
+fn check_grounded(spawn: &Spawn, bounds: &Bounds) -> Result<()> {
+    const WHO: &str = "Walkers and bugs stand";
+    if !bounds.has_ground() {
+        return Err(Error::invalid(format!("{WHO} at z = 0, which is outside the bounds."))
+            .within("prefab"));
+    }
+    if spawn.pitch.is_some_and(|InSpace(pitch)| pitch.precise() != 0.0) {
+        return Err(Error::invalid(format!("{WHO} level, so their pitch is 0.")).within("pitch"));
+    }
+    let height = |corner: Option<Point>| corner.unwrap_or_default().precise_xyz().z;
+    if height(spawn.min) > 0.0 || height(spawn.max) < 0.0 {
+        return Err(
+            Error::invalid(format!("{WHO} at z = 0, which is outside this box.")).within("min")
+        );
+    }
+    spawn.at.unwrap_or_default().check_on_ground(WHO).within("at")
 }
 
 /// If new agents join a hive that is in the middle of its tree, the slot of one to fall in with.

@@ -10,21 +10,21 @@ use std::f32::consts::PI;
 
 /// In open bounds, a spawn with no place fills a disc whose radius is this many body radii times
 /// the square root of the count. For default birds that is 0.8 units.
-const OPEN_SPREAD: f32 = 0.8 / 0.28;
+pub(super) const OPEN_SPREAD: f32 = 0.8 / 0.28;
 /// A disc counts as reaching the field if this many radii do, which allows for rounding.
-const DISC_TOLERANCE: f32 = 1.001;
+pub(super) const DISC_TOLERANCE: f32 = 1.001;
 /// A point may be outside the walls by this share of their largest coordinate, for the same reason.
-const WALL_TOLERANCE: f32 = 1e-6;
+pub(super) const WALL_TOLERANCE: f32 = 1e-6;
 /// A point of a disc is drawn from its bounding box, up to this often until it is in the disc.
-const MOST_DISC_SAMPLES: u32 = 40;
+pub(super) const MOST_DISC_SAMPLES: u32 = 40;
 /// Discs dropped at random stop finding room at about this share of an area.
 const JAMMING_DENSITY: f32 = 0.45;
 /// No estimate is larger. It is above any count, and keeps sums within the 32 bits that wasm has.
-const LARGEST_ESTIMATE: f32 = 1e8;
+pub(super) const LARGEST_ESTIMATE: f32 = 1e8;
 /// A region that has no room left is widened by this factor at a time.
-const DISC_GROWTH: f32 = 1.3;
+pub(super) const DISC_GROWTH: f32 = 1.3;
 /// In open bounds that ends at this radius, which is far beyond any obstacle or body.
-const WIDEST_DISC: f32 = 1e11;
+pub(super) const WIDEST_DISC: f32 = 1e11;
 
 /// Where a spawn puts its agents.
 #[derive(Clone, Copy)]

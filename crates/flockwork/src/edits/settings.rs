@@ -1,11 +1,12 @@
 //! Changes a scene's settings while its world runs.
 
 use super::{assets, model, obstacles, population, refresh};
+use crate::agents::storage::Agents;
 use crate::base::error::{Error, ErrorCode, Result, Within};
-use crate::base::shared::Shared;
+
 use crate::json::name::Name;
 use crate::json::pointer;
-use crate::scene::format::Scene;
+use crate::scene::format::{Scene, means_space};
 use crate::scene::library::{AssetKind, Library, LibraryEntry, name_key};
 use crate::scene::prefab::Prefab;
 use crate::space::variables::Variables;
@@ -18,7 +19,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Setting anything under one of these keys empties the world and spawns the scene again.
-pub const RESPAWNING_KEYS: [&str; 5] = ["spawn", "dt", "bounds", "groups", "testData"];
+pub const RESPAWNING_KEYS: [&str; 6] =
+    ["spawn", "dt", "dimensions", "bounds", "groups", "testData"];
 
 pub struct SetOutcome {
     /// If so, the scene's `commands` have not been run again. That is for the caller to choose.
@@ -40,6 +42,13 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
         return Ok(SetOutcome { has_respawned: false });
     }
     let library_before = state.library.clone();
+    // The call's other values are read for the new dimensions, wherever in it those are given.
+    let had_z = state.has_z();
+    if let Some((_, dimensions)) = values.members().iter().rfind(|(path, _)| path == "/dimensions")
+    {
+        state.library.has_z = means_space(dimensions);
+        state.environment.bounds.has_z = state.library.has_z;
+    }
     // The scene's other keys are changed in one document, which is checked as a whole at the end.
     let mut scene_document = None;
     let mut respawns = false;
@@ -84,6 +93,9 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
     if respawns {
         empty_world(state)?;
     }
+    if had_z && !state.has_z() {
+        obstacles::check_in_plane(state)?;
+    }
     // Prefabs go last, so that one call can also take away whatever uses them.
     for name in &removed_prefabs {
         remove_prefab(state, name).within(name).within("prefabs")?;
@@ -105,17 +117,17 @@ fn expect_prefab(document: &Value) -> Result<()> {
     Err(Error::invalid(format!("A prefab is an object, not {}.", document.describe())))
 }
 
-/// Removes every agent, hive and value of a var, and takes on the scene's `dt` and bounds. Only the groups of
-/// loaded files stay registered.
+/// Removes every agent, hive and value of a var, and takes on the scene's `dt`, dimensions and bounds.
+/// Only the groups of loaded files stay registered.
 fn empty_world(state: &mut State) -> Result<()> {
-    state.agents = Shared::default();
+    state.agents = Agents::new(state.scene.has_z()).into();
     state.archetypes = Archetypes::default();
     state.occupancy = None;
     state.environment.world_vars = Variables::default();
     state.environment.patch_vars = Variables::default();
     state.spawned_ids = SpawnedIds::after(state.last_id);
     state.environment.set_dt(state.scene.dt.precise());
-    state.environment.bounds = state.scene.bounds.compile();
+    state.environment.bounds = state.scene.bounds.compile(state.scene.has_z());
     state.groups.clear();
     for entry in state.library.entries_of(AssetKind::Group) {
         assets::register_group(&mut state.groups, &entry.document, &mut Vec::new())?;

@@ -13,12 +13,22 @@ pub fn parse(text: &str) -> Result<Value> {
 
 /// Reads settings as files hold them: `"3"` and `"false"` stand for a number and a boolean.
 pub fn lenient<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    deserialize(value, Strictness::Lenient)
+    lenient_in(value, false)
+}
+
+/// Like [`lenient`], for settings that may hold points. Only with `has_z` may they have a z.
+pub fn lenient_in<T: DeserializeOwned>(value: &Value, has_z: bool) -> Result<T> {
+    deserialize(value, Strictness::Lenient, has_z)
 }
 
 /// Reads the arguments of a call, in which a wrong type is a mistake.
 pub fn strict<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    deserialize(value, Strictness::Strict)
+    strict_in(value, false)
+}
+
+/// Like [`strict`]; see [`lenient_in`].
+pub fn strict_in<T: DeserializeOwned>(value: &Value, has_z: bool) -> Result<T> {
+    deserialize(value, Strictness::Strict, has_z)
 }
 
 /// Writes compact JSON.

@@ -24,8 +24,19 @@ pub enum Strictness {
     Strict,
 }
 
-pub fn deserialize<T: DeserializeOwned>(value: &Value, strictness: Strictness) -> Result<T> {
-    T::deserialize(Input { value, strictness, tag: None }).map_err(|DecodeError(error)| error)
+/// The name of a newtype that may be a point. A list of three is refused there in a plane world.
+pub const POINT: &str = "Point";
+/// The name of a newtype that a plane world refuses altogether.
+pub const IN_SPACE: &str = "InSpace";
+
+/// `has_z` says whether the settings are for a world of three dimensions.
+pub fn deserialize<T: DeserializeOwned>(
+    value: &Value,
+    strictness: Strictness,
+    has_z: bool,
+) -> Result<T> {
+    T::deserialize(Input { value, strictness, has_z, tag: None })
+        .map_err(|DecodeError(error)| error)
 }
 
 /// Wraps an [`Error`], to keep serde's trait off the public type.
@@ -73,13 +84,14 @@ impl de::Error for DecodeError {
 struct Input<'a> {
     value: &'a Value,
     strictness: Strictness,
+    has_z: bool,
     /// The member that chose an enum's variant. The variant's struct passes over it.
     tag: Option<&'static str>,
 }
 
 impl<'a> Input<'a> {
     fn child(self, value: &'a Value) -> Self {
-        Self { value, strictness: self.strictness, tag: None }
+        Self { value, tag: None, ..self }
     }
 
     fn expected(self, what: &str) -> DecodeError {
@@ -124,6 +136,18 @@ impl<'a> Input<'a> {
             }
         }
         Ok(Members { parent: self, unread: members, is_struct: fields.is_some() })
+    }
+
+    /// Refuses what only a world of three dimensions can have, in a newtype of this name.
+    fn check_dimensions(self, name: &str) -> Decoded<()> {
+        match name {
+            _ if self.has_z => Ok(()),
+            POINT if self.value.items().len() == 3 => Err(DecodeError::invalid(
+                "Expected a point with two coordinates, [x, y]. A third needs \"dimensions\": 3.",
+            )),
+            IN_SPACE => Err(DecodeError(Error::needs_space("This"))),
+            _ => Ok(()),
+        }
     }
 
     /// Reads the variant of `{ "tag": "variant", … }`.
@@ -232,12 +256,21 @@ impl<'de> de::Deserializer<'de> for Input<'_> {
         visitor.visit_enum(variant)
     }
 
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Decoded<V::Value> {
+        self.check_dimensions(name)?;
+        visitor.visit_newtype_struct(self)
+    }
+
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Decoded<V::Value> {
         visitor.visit_unit()
     }
 
     serde::forward_to_deserialize_any! {
-        i8 i16 i32 i64 u8 u16 f32 char str bytes byte_buf unit unit_struct newtype_struct
+        i8 i16 i32 i64 u8 u16 f32 char str bytes byte_buf unit unit_struct
         tuple tuple_struct identifier
     }
 }

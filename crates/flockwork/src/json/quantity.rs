@@ -6,10 +6,10 @@
 use crate::base::error::{Error, Result};
 use crate::base::limits::LARGEST_NUMBER;
 use flockwork_reader::Value;
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2, Vec3};
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize};
-use std::f64::consts::TAU;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// The smallest radius, side or period. Dividing by it still gives a finite `f32`.
 pub const SMALLEST_POSITIVE: f64 = 1e-6;
@@ -106,17 +106,37 @@ quantity! {
     to End { number: TAU + FULL_TURN_SLACK, words: "2π (6.283) radians" }
 }
 
+/// How far past a quarter turn a pitch may be: enough for π/2 rounded up to 1.6.
+const QUARTER_TURN_SLACK: f64 = 0.03;
+
+quantity! {
+    /// An angle up from the xy-plane.
+    Pitch from End { number: -FRAC_PI_2 - QUARTER_TURN_SLACK, words: "-π/2 (-1.571) radians" },
+    to End { number: FRAC_PI_2 + QUARTER_TURN_SLACK, words: "π/2 (1.571) radians" }
+}
+
 quantity! {
     /// The length of a tick.
     Seconds from End { number: SMALLEST_POSITIVE, words: "0.000001 seconds" },
     to End { number: 1e3, words: "1000 seconds" }
 }
 
-/// A position or an offset.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
-pub struct Point([f64; 2]);
+/// A setting that only a world of three dimensions can have.
+// Its name is `deserializer::IN_SPACE`, which has a plane world refuse it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(inline, description = ""))]
+pub struct InSpace<T>(pub T);
+
+/// A position or an offset. It is written back with as many coordinates as it was given.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Point {
+    /// Its z is 0 unless it was given.
+    coordinates: [f64; 3],
+    has_z: bool,
+}
 
 impl Point {
+    /// Its x and y.
     #[inline(always)]
     pub fn get(self) -> Vec2 {
         self.precise().as_vec2()
@@ -124,22 +144,66 @@ impl Point {
 
     #[inline(always)]
     pub fn precise(self) -> DVec2 {
-        DVec2::from_array(self.0)
+        self.precise_xyz().truncate()
+    }
+
+    #[inline(always)]
+    pub fn get_xyz(self) -> Vec3 {
+        self.precise_xyz().as_vec3()
+    }
+
+    #[inline(always)]
+    pub fn precise_xyz(self) -> DVec3 {
+        DVec3::from_array(self.coordinates)
+    }
+
+    /// Its z, if it was given one.
+    pub fn z(self) -> Option<f64> {
+        self.has_z.then_some(self.coordinates[2])
+    }
+
+    /// The same point with another z, or with none.
+    pub fn with_z(self, z: Option<f64>) -> Self {
+        let [x, y, _] = self.coordinates;
+        Self { coordinates: [x, y, z.unwrap_or(0.0)], has_z: z.is_some() }
+    }
+
+    /// Refuses a point of something that can only be on the ground. `what` begins the sentence.
+    pub fn check_on_ground(self, what: &str) -> Result<()> {
+        if self.z().is_none_or(|z| z == 0.0) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("{what} on the ground, so z must be 0 here.")))
     }
 }
 
 /// For points that the engine itself supplies, which need no check.
 impl From<[f64; 2]> for Point {
-    fn from(coordinates: [f64; 2]) -> Self {
-        Self(coordinates)
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { coordinates: [x, y, 0.0], has_z: false }
+    }
+}
+
+impl Serialize for Point {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        self.coordinates[..2 + usize::from(self.has_z)].serialize(out)
     }
 }
 
 impl<'de> Deserialize<'de> for Point {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        match Vec::<Number>::deserialize(input)?[..] {
-            [x, y] => Ok(Self([x.precise(), y.precise()])),
-            _ => Err(D::Error::custom("Expected a point with two coordinates, [x, y].")),
+        // Its name is `deserializer::POINT`, which has a plane world refuse a third coordinate.
+        #[derive(Deserialize)]
+        #[serde(rename = "Point")]
+        struct Coordinates(Vec<Number>);
+
+        let Coordinates(numbers) = Coordinates::deserialize(input)?;
+        match numbers[..] {
+            [x, y] => Ok([x.precise(), y.precise()].into()),
+            [x, y, z] => Ok(Self::from([x.precise(), y.precise()]).with_z(Some(z.precise()))),
+            _ => Err(D::Error::custom(
+                "Expected a point with two coordinates, [x, y], or in three dimensions [x, y, z].",
+            )),
         }
     }
 }
@@ -148,7 +212,7 @@ schema!(Point, {
     "type": "array",
     "items": { "type": "number", "minimum": -LARGEST_NUMBER, "maximum": LARGEST_NUMBER },
     "minItems": 2,
-    "maxItems": 2
+    "maxItems": 3
 });
 
 /// Refuses the `min` and the `max` of a scale unless there is room between them.
@@ -165,4 +229,12 @@ pub fn check_rectangle(min: Point, max: Point) -> Result<()> {
         return Ok(());
     }
     Err(Error::invalid("\"max\" must be above \"min\" on both axes.").within("max"))
+}
+
+/// Refuses the z of two corners unless there is room between them.
+pub fn check_heights(bottom: f64, top: f64) -> Result<()> {
+    if top as f32 - bottom as f32 >= SMALLEST_POSITIVE as f32 {
+        return Ok(());
+    }
+    Err(Error::invalid("\"max\" must be above \"min\" in z too.").within("max"))
 }

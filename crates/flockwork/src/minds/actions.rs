@@ -84,6 +84,9 @@ pub enum Action {
     Broken,
 }
 
+/// The one leaf whose parameters may hold points.
+const STEER: &str = "steer";
+
 type ReadAction = fn(&mut Params) -> Action;
 
 /// The name of each built-in leaf, and how to read it. Most of the names are Terasology's.
@@ -123,7 +126,7 @@ const ACTIONS: &[(&str, ReadAction)] = &[
         damage: params.amount("damage").unwrap_or(5.0),
         range: amount(params, "attackRange", 4.0),
     }),
-    ("steer", steer),
+    (STEER, |params| steer(params, false)),
     ("check_nearby", check_nearby),
     ("check", check),
 ];
@@ -173,11 +176,11 @@ fn broken(params: &mut Params, cause: &dyn std::fmt::Display) -> Action {
 }
 
 /// Its parameters, but for `time`, are those of a prefab's `steering`.
-fn steer(params: &mut Params) -> Action {
+fn steer(params: &mut Params, has_z: bool) -> Action {
     let time = params.amount("time");
     let mut settings = if params.all().is_null() { Value::map() } else { params.all().clone() };
     settings.take("time");
-    let action = match Steering::read(&settings) {
+    let action = match Steering::read(&settings, has_z) {
         Ok(steering) => Action::Steer { steering: Rc::new(steering), time },
         Err(error) => broken(params, &error),
     };
@@ -210,6 +213,8 @@ fn check(params: &mut Params) -> Action {
 pub struct TreeVocabulary {
     /// The names of the user's own leaves.
     pub custom_actions: Vec<Name>,
+    /// Whether the world has three dimensions.
+    pub has_z: bool,
 }
 
 impl Vocabulary for TreeVocabulary {
@@ -231,6 +236,9 @@ impl Vocabulary for TreeVocabulary {
     }
 
     fn action(&self, name: &str, params: &mut Params) -> Option<Action> {
+        if name == STEER && self.has_z {
+            return Some(steer(params, true));
+        }
         let (_, read) = ACTIONS.iter().find(|(known, _)| *known == name)?;
         Some(read(params))
     }

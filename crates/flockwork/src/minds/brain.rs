@@ -3,14 +3,14 @@
 use crate::agents::agent_state::AgentState;
 use crate::agents::columns::Columns;
 use crate::base::limits::LARGEST_NUMBER;
-use crate::base::math::{angle_diff, heading};
+use crate::base::math::{angle_diff, heading, pitch};
 use crate::base::random::RandomStream;
 use crate::bodies::Body;
 use crate::bodies::intent::Limits;
 use crate::space::bounds::{Bounds, Edge};
 use crate::space::environment::Environment;
 use crate::space::variables::Variables;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -56,12 +56,21 @@ pub struct Controls {
     pub accel: f32,
     /// Counter-clockwise, in radians a second.
     pub turn: f32,
+    /// Upward, in radians of pitch a second, and within the range of `turn`. Only a bird in three
+    /// dimensions can climb.
+    pub climb: f32,
 }
 
 impl Controls {
     /// These controls.
     pub fn new(accel: f32, turn: f32) -> Self {
-        Self { accel, turn }
+        Self { accel, turn, climb: 0.0 }
+    }
+
+    /// The same with a rate of pitch.
+    #[must_use]
+    pub fn with_climb(self, climb: f32) -> Self {
+        Self { climb, ..self }
     }
 }
 
@@ -105,8 +114,12 @@ pub struct Me {
     pub x: f32,
     /// Its position; y points up.
     pub y: f32,
+    /// Its height. It is 0 in the plane.
+    pub z: f32,
     /// In radians, counter-clockwise from +x.
     pub heading: f32,
+    /// In radians, up from the xy-plane.
+    pub pitch: f32,
     /// Along the heading; negative when it backs up.
     pub speed: f32,
     /// Its acceleration on the last tick.
@@ -125,6 +138,8 @@ pub struct Me {
     pub vars: Vars,
     /// `bird`, `walker` or `bug`.
     pub(crate) body: &'static str,
+    /// Whether it is a bird in three dimensions.
+    pub(crate) can_climb: bool,
 }
 
 impl Me {
@@ -141,7 +156,9 @@ impl Me {
             id: columns.id[slot],
             x: columns.x[slot],
             y: columns.y[slot],
+            z: columns.position_xyz(slot).z,
             heading: heading(columns.direction(slot)),
+            pitch: pitch(columns.direction_xyz(slot)),
             speed: columns.speed[slot],
             accel: state.accel,
             turn: state.turn,
@@ -151,6 +168,7 @@ impl Me {
             memory: Vec::new(),
             vars: Vars::of(columns, slot),
             body: body.name(),
+            can_climb: columns.has_z && matches!(body, Body::Bird(_)),
         }
     }
 
@@ -196,13 +214,15 @@ pub struct Neighbor {
     pub x: f32,
     /// See `x`.
     pub y: f32,
+    /// See `x`. It is 0 in the plane.
+    pub z: f32,
     /// Along its heading.
     pub speed: f32,
     /// The radius of its body.
     pub radius: f32,
     /// Its vars.
     pub vars: Vars,
-    pub(crate) direction: Vec2,
+    pub(crate) direction: Vec3,
     pub(crate) prefab: Rc<str>,
     /// `bird`, `walker` or `bug`.
     pub(crate) body: &'static str,
@@ -215,10 +235,11 @@ impl Neighbor {
             id: 0,
             x: 0.0,
             y: 0.0,
+            z: 0.0,
             speed: 0.0,
             radius: 0.0,
             vars: Vars::of(columns, 0),
-            direction: Vec2::X,
+            direction: Vec3::X,
             prefab: prefab.clone(),
             body: "",
         }
@@ -231,7 +252,12 @@ impl Neighbor {
 
     /// In radians, counter-clockwise from +x.
     pub fn heading(&self) -> f32 {
-        heading(self.direction)
+        heading(self.direction.truncate())
+    }
+
+    /// In radians, up from the xy-plane.
+    pub fn pitch(&self) -> f32 {
+        pitch(self.direction)
     }
 }
 
@@ -241,7 +267,7 @@ impl Neighbor {
 pub struct Thing {
     /// The obstacle's id.
     pub id: u32,
-    /// `circle`, `box`, `segment` or `polygon`.
+    /// `circle`, `box`, `segment`, `polygon` or `sphere`.
     pub shape: &'static str,
     /// If false, it can be driven over.
     pub solid: bool,
@@ -249,6 +275,8 @@ pub struct Thing {
     pub x: f32,
     /// See `x`.
     pub y: f32,
+    /// See `x`. It is 0 in the plane.
+    pub z: f32,
     pub(crate) layer: Rc<str>,
 }
 
@@ -297,6 +325,12 @@ impl Tools {
     /// The lower left and upper right corners of the field, unless it is open.
     pub fn bounds(&self) -> Option<([f32; 2], [f32; 2])> {
         (self.bounds.edge != Edge::Open).then(|| (self.bounds.min.into(), self.bounds.max.into()))
+    }
+
+    /// The least and the greatest z of the field, unless it is open or a plane.
+    pub fn heights(&self) -> Option<[f32; 2]> {
+        let Bounds { edge, has_z, bottom, top, .. } = self.bounds;
+        (has_z && edge != Edge::Open).then_some([bottom, top])
     }
 
     /// In an action, sets the target that `move_to` and `find_path` go by. A point that is not

@@ -1,7 +1,8 @@
 //! The built-in brains. They are frozen, because users' scenes name them.
 
 use super::brain::{Brain, Controls, Me, Neighbor, Thing, Tools};
-use glam::Vec2;
+use crate::base::math::pitch;
+use glam::Vec3;
 
 #[derive(Clone, Copy)]
 pub struct BuiltinBrain {
@@ -38,22 +39,32 @@ const STIFFNESS: f32 = 6.0;
 const GENTLE_THRUST: f32 = 0.05;
 const BRISK_THRUST: f32 = 0.5;
 
-fn drive_toward(me: &Me, point: Vec2, thrust: f32) -> Controls {
-    Controls::new(thrust * me.limits.max_accel, STIFFNESS * me.angle_to(point.x, point.y))
+fn drive_toward(me: &Me, point: Vec3, thrust: f32) -> Controls {
+    let level =
+        Controls::new(thrust * me.limits.max_accel, STIFFNESS * me.angle_to(point.x, point.y));
+    if !me.can_climb {
+        return level;
+    }
+    level.with_climb(STIFFNESS * (pitch(point - Vec3::new(me.x, me.y, me.z)) - me.pitch))
 }
 
 /// Turns to the middle of the field, and drives there gently.
 fn center(me: &mut Me, _: &[Neighbor], tools: &mut Tools) -> Controls {
-    drive_toward(me, tools.bounds.middle(), GENTLE_THRUST)
+    drive_toward(
+        me,
+        if me.can_climb { tools.bounds.middle_xyz() } else { tools.bounds.middle().extend(0.0) },
+        GENTLE_THRUST,
+    )
 }
 
 /// Goes for the nearest agent with the same type of body. With none in reach, it is `center`.
 fn chase(me: &mut Me, agents: &[Neighbor], tools: &mut Tools) -> Controls {
     const REACH_IN_RADII: f32 = 10.0;
     if let Some(prey) = agents.iter().find(|other| other.body == me.body)
-        && Vec2::new(prey.x - me.x, prey.y - me.y).length() < REACH_IN_RADII * me.radius
+        && Vec3::new(prey.x - me.x, prey.y - me.y, prey.z - me.z).length()
+            < REACH_IN_RADII * me.radius
     {
-        return drive_toward(me, Vec2::new(prey.x, prey.y), BRISK_THRUST);
+        return drive_toward(me, Vec3::new(prey.x, prey.y, prey.z), BRISK_THRUST);
     }
     center(me, agents, tools)
 }

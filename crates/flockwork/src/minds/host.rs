@@ -15,7 +15,8 @@ pub struct BrainCall<'a> {
 
 /// Runs brains and actions that are written in another language.
 pub trait Host {
-    /// Fills in two controls for each agent. Returns a JSON list with
+    /// Fills in two controls for each agent, and in three dimensions then a `climb` for each.
+    /// Returns a JSON list with
     /// `[index, memory, error, remark]` for each agent whose memory changed, whose brain failed, or
     /// whose answer was odd. The error is the reason that the whole brain had to be stopped.
     fn think(&mut self, call: &BrainCall, controls: &mut [f64]) -> Result<String, String>;

@@ -21,7 +21,8 @@ use super::fixed_point::{FixedPointSums, MOST_TERMS, VectorSum, rounder};
 use super::general_scan::push_from;
 use super::grid::{Grid, Window, WindowFinder};
 use super::perception::Perception;
-use crate::base::simd::{Vec2x4, int_bits, splat, splat_int};
+use crate::base::dimensions::Dimensions;
+use crate::base::simd::{Vectors, int_bits, splat, splat_int};
 use std::ops::Range;
 use wide::{f32x4, i32x4};
 
@@ -38,7 +39,7 @@ const CHUNK_CAPACITY: usize = 2 * MOST_CHUNKS_PER_BATCH;
 /// In [`FastScan::own_entries`], stands for none. It is far from the index of any entry.
 const NO_OWN_ENTRIES: u32 = 1 << 31;
 
-pub type BlockSums = [FixedPointSums; BATCHES_PER_BLOCK];
+pub type BlockSums<D> = [FixedPointSums<D>; BATCHES_PER_BLOCK];
 
 /// Consecutive entries of a grid that are candidates for one batch.
 #[derive(Clone, Copy, Default)]
@@ -86,9 +87,9 @@ impl<'a> ScanSettings<'a> {
 }
 
 /// Working memory. Each array but the first has an item for each batch.
-pub struct FastScan {
+pub struct FastScan<D: Dimensions> {
     chunks: [Chunk; CHUNK_CAPACITY],
-    windows: [Window; BATCHES_PER_BLOCK],
+    windows: [Window<D>; BATCHES_PER_BLOCK],
     /// The grid index of the batch's own four entries, if they have pushed each other already.
     own_entries: [u32; BATCHES_PER_BLOCK],
     /// The index just past the batch's chunks.
@@ -99,7 +100,7 @@ pub struct FastScan {
     skipped: u32,
 }
 
-impl Default for FastScan {
+impl<D: Dimensions> Default for FastScan<D> {
     fn default() -> Self {
         Self {
             chunks: [Chunk::default(); CHUNK_CAPACITY],
@@ -114,21 +115,28 @@ impl Default for FastScan {
 
 /// Gives each lane the vector of the next lane, and the last lane that of the first.
 #[inline(always)]
-fn next_lane(vectors: Vec2x4) -> Vec2x4 {
+fn next_lane<D: Dimensions>(vectors: Vectors<D>) -> Vectors<D> {
     let x = vectors.x.to_array();
     let y = vectors.y.to_array();
-    Vec2x4::from_columns([x[1], x[2], x[3], x[0]], [y[1], y[2], y[3], y[0]])
+    let z = vectors.z().to_array();
+    Vectors::new(
+        f32x4::from_array([x[1], x[2], x[3], x[0]]),
+        f32x4::from_array([y[1], y[2], y[3], y[0]]),
+        f32x4::from_array([z[1], z[2], z[3], z[0]]),
+    )
 }
 
 /// The opposite of [`next_lane`].
 #[inline(always)]
-fn previous_lane(sums: VectorSum) -> VectorSum {
+fn previous_lane<D: Dimensions>(sums: VectorSum<D>) -> VectorSum<D> {
     let x = sums.x.to_array();
     let y = sums.y.to_array();
-    VectorSum {
-        x: i32x4::from_array([x[3], x[0], x[1], x[2]]),
-        y: i32x4::from_array([y[3], y[0], y[1], y[2]]),
-    }
+    let z = sums.z().to_array();
+    VectorSum::new(
+        i32x4::from_array([x[3], x[0], x[1], x[2]]),
+        i32x4::from_array([y[3], y[0], y[1], y[2]]),
+        i32x4::from_array([z[3], z[0], z[1], z[2]]),
+    )
 }
 
 /// The pushes of four agents on each other, unless two are on one point.
@@ -136,7 +144,11 @@ fn previous_lane(sums: VectorSum) -> VectorSum {
 /// Most close pairs are within a batch. Pushes are equal and opposite, so two square roots serve
 /// all six pairs: one for the neighbouring lanes, and one for the opposite ones.
 #[inline(always)]
-fn pushes_within(position: Vec2x4, radius_squared: f32x4, fade: f32) -> Option<VectorSum> {
+fn pushes_within<D: Dimensions>(
+    position: Vectors<D>,
+    radius_squared: f32x4,
+    fade: f32,
+) -> Option<VectorSum<D>> {
     let to_next = next_lane(position) - position;
     let to_opposite = next_lane(next_lane(position)) - position;
     let next_squared = to_next.length_squared();
@@ -144,7 +156,7 @@ fn pushes_within(position: Vec2x4, radius_squared: f32x4, fade: f32) -> Option<V
     if next_squared.fast_min(opposite_squared).simd_eq(f32x4::ZERO).any() {
         return None;
     }
-    let mut sum = VectorSum::ZERO;
+    let mut sum = VectorSum::zero();
     sum.add_unit(push_from(to_next, next_squared, fade), next_squared.simd_lt(radius_squared));
     sum -= previous_lane(sum);
     let is_opposite_close = opposite_squared.simd_lt(radius_squared);
@@ -162,11 +174,16 @@ fn bits_of_four_entries(chunk_end: u32, first: u32) -> u32 {
     (0b1111u64 << shift >> 4) as u32
 }
 
-impl FastScan {
+impl<D: Dimensions> FastScan<D> {
     /// Writes the sums of each batch over one set. Each agent counts as its own neighbour, if it is
     /// in the set. Returns a bit for each batch that was skipped.
     #[inline(never)]
-    pub fn scan(&mut self, settings: &ScanSettings, block: &[Batch], sums: &mut BlockSums) -> u32 {
+    pub fn scan(
+        &mut self,
+        settings: &ScanSettings,
+        block: &[Batch<D>],
+        sums: &mut BlockSums<D>,
+    ) -> u32 {
         self.skipped = 0;
         self.find_windows(settings, block);
         self.push_within_batches(settings, block, sums);
@@ -184,11 +201,11 @@ impl FastScan {
     }
 
     #[inline(never)]
-    fn find_windows(&mut self, settings: &ScanSettings, block: &[Batch]) {
+    fn find_windows(&mut self, settings: &ScanSettings, block: &[Batch<D>]) {
         let finder = WindowFinder::new(settings.grid, settings.radius);
         for (index, batch) in block.iter().enumerate().take(BATCHES_PER_BLOCK) {
-            match finder.find(batch.area.sides) {
-                Some(window) if window.row_count as usize <= MOST_ROWS => {
+            match finder.find(batch.area) {
+                Some(window) if window.run_count() <= MOST_ROWS => {
                     self.windows[index] = window;
                 }
                 _ => self.skip(index),
@@ -209,12 +226,12 @@ impl FastScan {
     fn push_within_batches(
         &mut self,
         settings: &ScanSettings,
-        block: &[Batch],
-        sums: &mut BlockSums,
+        block: &[Batch<D>],
+        sums: &mut BlockSums<D>,
     ) {
         let ScanSettings { set, push_radius_squared, push_fade, meets_self, .. } = *settings;
         for batch in 0..block.len().min(BATCHES_PER_BLOCK) {
-            let mut away = VectorSum::ZERO;
+            let mut away = VectorSum::zero();
             let mut own_entries = NO_OWN_ENTRIES;
             // An agent that will meet itself starts at −1, so that only others count.
             let mut coincident = splat_int(-i32::from(meets_self));
@@ -247,20 +264,23 @@ impl FastScan {
                 return batch;
             }
             let first_chunk = count;
-            'rows: for Range { mut start, end } in grid.window_runs(self.windows[batch]) {
-                while end - start > CHUNK_LENGTH {
-                    // The rest of the batch's room is kept for the last chunk of each row.
-                    if count - first_chunk >= MOST_CHUNKS_PER_BATCH - MOST_ROWS {
-                        self.skipped |= 1 << batch;
-                        count = first_chunk;
-                        break 'rows;
+            let window = self.windows[batch];
+            'rows: for layer in 0..window.layer_count() {
+                for Range { mut start, end } in grid.window_runs(window, layer) {
+                    while end - start > CHUNK_LENGTH {
+                        // The rest of the batch's room is kept for the last chunk of each row.
+                        if count - first_chunk >= MOST_CHUNKS_PER_BATCH - MOST_ROWS {
+                            self.skipped |= 1 << batch;
+                            count = first_chunk;
+                            break 'rows;
+                        }
+                        self.set_chunk(count, start..start + CHUNK_LENGTH, batch);
+                        count += 1;
+                        start += CHUNK_LENGTH;
                     }
-                    self.set_chunk(count, start..start + CHUNK_LENGTH, batch);
+                    self.set_chunk(count, start..end, batch);
                     count += 1;
-                    start += CHUNK_LENGTH;
                 }
-                self.set_chunk(count, start..end, batch);
-                count += 1;
             }
             self.chunk_ends[batch] = count;
         }
@@ -280,24 +300,24 @@ impl FastScan {
     fn add_neighbors(
         &mut self,
         settings: &ScanSettings,
-        block: &[Batch],
+        block: &[Batch<D>],
         first: usize,
-        block_sums: &mut BlockSums,
+        block_sums: &mut BlockSums<D>,
     ) {
         let ScanSettings { push_radius_squared, rounder, .. } = *settings;
-        let entries = &settings.grid.entries[..];
+        let candidates = settings.grid.candidates::<D>();
         let radius_squared = splat(settings.radius * settings.radius);
         let mut first_chunk = 0;
         for batch in first..block.len().min(BATCHES_PER_BLOCK) {
             let position = block[batch].position;
-            let mut sums = FixedPointSums::ZERO;
+            let mut sums = FixedPointSums::zero();
             for chunk in &mut self.chunks[first_chunk..self.chunk_ends[batch]] {
                 let mut close_bits = i32x4::ZERO;
-                for entry in &entries[chunk.start as usize..chunk.end as usize] {
-                    let offset = Vec2x4::splat(entry.position) - position;
+                for entry in candidates.part(chunk.start as usize..chunk.end as usize) {
+                    let offset = Vectors::<D>::splat_xyz(entry.position) - position;
                     let distance_squared = offset.length_squared();
                     let is_neighbor = distance_squared.simd_lt(radius_squared);
-                    sums.add_neighbor(offset, &entry.heading, is_neighbor, rounder);
+                    sums.add_neighbor(offset, entry.heading, is_neighbor, rounder);
                     // Shift each lane's bits left, and set the lowest if this candidate is close.
                     let is_close = distance_squared.simd_lt(push_radius_squared);
                     close_bits = close_bits + close_bits - int_bits(is_close);
@@ -323,12 +343,12 @@ impl FastScan {
     fn add_pushes(
         &mut self,
         settings: &ScanSettings,
-        block: &[Batch],
+        block: &[Batch<D>],
         chunk_count: usize,
-        sums: &mut BlockSums,
+        sums: &mut BlockSums<D>,
     ) {
         let ScanSettings { push_radius_squared, push_fade, .. } = *settings;
-        let entries = &settings.grid.entries[..];
+        let candidates = settings.grid.candidates::<D>();
         let mut kept = 0;
         for index in 0..chunk_count.min(CHUNK_CAPACITY) {
             let Chunk { end, close_bits, batch, .. } = self.chunks[index];
@@ -342,9 +362,10 @@ impl FastScan {
                 let without_lowest = close_bits & (close_bits - 1);
                 self.keep_if_any(&mut kept, end, without_lowest, batch);
 
-                let candidate = entries[(end - 1 - close_bits.trailing_zeros()) as usize].position;
+                let candidate =
+                    candidates.get((end - 1 - close_bits.trailing_zeros()) as usize).position;
                 let batch = batch as usize % BATCHES_PER_BLOCK;
-                let offset = Vec2x4::splat(candidate) - block[batch].position;
+                let offset = Vectors::<D>::splat_xyz(candidate) - block[batch].position;
                 let distance_squared = offset.length_squared();
                 let coincides = distance_squared.simd_eq(f32x4::ZERO);
                 self.coincident[batch] -= int_bits(coincides);

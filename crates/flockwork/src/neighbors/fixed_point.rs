@@ -8,7 +8,8 @@
 //! step. Adding such a *rounder* to a small number therefore rounds that to the nearest step, and
 //! leaves the count of steps in the low bits, from which the rounder's own bits are subtracted.
 
-use crate::base::simd::{Vec2x4, int_bits, splat, splat_int};
+use crate::base::dimensions::Dimensions;
+use crate::base::simd::{Vectors, int_bits, splat, splat_int};
 use std::ops::{AddAssign, SubAssign};
 use wide::{f32x4, i32x4};
 
@@ -40,49 +41,69 @@ pub fn rounder(step: f32) -> f32x4 {
 
 /// A sum of vectors for each of four agents, in steps.
 #[derive(Clone, Copy, Default)]
-pub struct VectorSum {
+pub struct VectorSum<D: Dimensions> {
     pub x: i32x4,
     pub y: i32x4,
+    z: D::Z<i32x4>,
 }
 
-impl VectorSum {
-    pub const ZERO: Self = Self { x: i32x4::ZERO, y: i32x4::ZERO };
+impl<D: Dimensions> VectorSum<D> {
+    #[inline(always)]
+    pub fn new(x: i32x4, y: i32x4, z: i32x4) -> Self {
+        Self { x, y, z: D::keep(z) }
+    }
+
+    #[inline(always)]
+    pub fn zero() -> Self {
+        Self::new(i32x4::ZERO, i32x4::ZERO, i32x4::ZERO)
+    }
+
+    #[inline(always)]
+    pub fn z(self) -> i32x4 {
+        if D::HAS_Z { D::read(self.z) } else { i32x4::ZERO }
+    }
 
     /// Adds a vector of at most about unit length, in the lanes of `mask`.
     #[inline(always)]
-    pub fn add_unit(&mut self, vector: Vec2x4, mask: f32x4) {
-        let rounder = splat(UNIT_ROUNDER);
-        self.x += (int_bits(vector.x + rounder) - int_bits(rounder)) & int_bits(mask);
-        self.y += (int_bits(vector.y + rounder) - int_bits(rounder)) & int_bits(mask);
+    pub fn add_unit(&mut self, vector: Vectors<D>, mask: f32x4) {
+        *self += Self::new(
+            unit_steps(vector.x, mask),
+            unit_steps(vector.y, mask),
+            unit_steps(vector.z(), mask),
+        );
     }
 
     /// Adds one vector that is in steps already, in the lanes of `mask`.
     #[inline(always)]
-    pub fn add_steps(&mut self, steps: &[i32; 2], mask: f32x4) {
-        self.x += splat_masked(steps[0], mask);
-        self.y += splat_masked(steps[1], mask);
+    pub fn add_steps(&mut self, [x, y, z]: [i32; 3], mask: f32x4) {
+        *self += Self::new(splat_masked(x, mask), splat_masked(y, mask), splat_masked(z, mask));
     }
 
     #[inline(always)]
-    fn to_floats(self, step: f32) -> Vec2x4 {
-        Vec2x4 { x: self.x.round_float(), y: self.y.round_float() } * step
+    fn to_floats(self, step: f32) -> Vectors<D> {
+        Vectors::new(self.x.round_float(), self.y.round_float(), self.z().round_float()) * step
     }
 }
 
-impl AddAssign for VectorSum {
+impl<D: Dimensions> AddAssign for VectorSum<D> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
-        self.x += other.x;
-        self.y += other.y;
+        *self = Self::new(self.x + other.x, self.y + other.y, self.z() + other.z());
     }
 }
 
-impl SubAssign for VectorSum {
+impl<D: Dimensions> SubAssign for VectorSum<D> {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
-        self.x -= other.x;
-        self.y -= other.y;
+        *self = Self::new(self.x - other.x, self.y - other.y, self.z() - other.z());
     }
+}
+
+/// Numbers of at most about 1 in whole steps, in the lanes of `mask`.
+#[inline(always)]
+fn unit_steps(numbers: f32x4, mask: f32x4) -> i32x4 {
+    let rounder = splat(UNIT_ROUNDER);
+    (int_bits(numbers + rounder) - int_bits(rounder)) & int_bits(mask)
 }
 
 /// A number in the lanes of `mask`, and zero in the others.
@@ -99,33 +120,32 @@ fn splat_masked(value: i32, mask: f32x4) -> i32x4 {
 
 /// What rules read of the neighbours of four agents.
 #[derive(Clone, Copy, Default)]
-pub struct NeighborSums {
+pub struct NeighborSums<D: Dimensions> {
     /// How many neighbours there are; for zones, how many repel.
     pub count: f32x4,
     /// Their offsets; for zones, the directions to those that attract.
-    pub toward: Vec2x4,
+    pub toward: Vectors<D>,
     /// Their headings; for zones, of those that orient.
-    pub heading: Vec2x4,
+    pub heading: Vectors<D>,
     /// The pushes from close ones; for zones, the directions away from those that repel.
-    pub away: Vec2x4,
+    pub away: Vectors<D>,
 }
 
 /// [`NeighborSums`] in steps, of at most [`MOST_TERMS`] terms.
 #[derive(Clone, Copy, Default)]
-pub struct FixedPointSums {
+pub struct FixedPointSums<D: Dimensions> {
     pub count: i32x4,
-    pub toward: VectorSum,
-    pub heading: VectorSum,
-    pub away: VectorSum,
+    pub toward: VectorSum<D>,
+    pub heading: VectorSum<D>,
+    pub away: VectorSum<D>,
 }
 
-impl FixedPointSums {
-    pub const ZERO: Self = Self {
-        count: i32x4::ZERO,
-        toward: VectorSum::ZERO,
-        heading: VectorSum::ZERO,
-        away: VectorSum::ZERO,
-    };
+impl<D: Dimensions> FixedPointSums<D> {
+    #[inline(always)]
+    pub fn zero() -> Self {
+        let zero = VectorSum::zero();
+        Self { count: i32x4::ZERO, toward: zero, heading: zero, away: zero }
+    }
 
     /// Counts one more in the lanes of `mask`, whose bits there read as −1.
     #[inline(always)]
@@ -140,14 +160,15 @@ impl FixedPointSums {
     #[inline(always)]
     pub fn add_neighbor(
         &mut self,
-        offset: Vec2x4,
-        heading: &[i32; 2],
+        offset: Vectors<D>,
+        heading: [i32; 3],
         mask: f32x4,
         rounder: f32x4,
     ) {
         self.count_one(mask);
-        self.toward.x += int_bits((offset.x + rounder) & mask);
-        self.toward.y += int_bits((offset.y + rounder) & mask);
+        let rounded = (offset + Vectors::new(rounder, rounder, rounder)).masked(mask);
+        self.toward +=
+            VectorSum::new(int_bits(rounded.x), int_bits(rounded.y), int_bits(rounded.z()));
         self.heading.add_steps(heading, mask);
     }
 
@@ -155,20 +176,19 @@ impl FixedPointSums {
     #[inline(always)]
     pub fn remove_rounders(&mut self, rounder: f32x4) {
         let rounders = self.count * int_bits(rounder);
-        self.toward.x -= rounders;
-        self.toward.y -= rounders;
+        self.toward -= VectorSum::new(rounders, rounders, rounders);
     }
 
     /// Takes out each agent's own count and heading. A scan meets an agent as its own neighbour,
     /// which is cheaper than testing for that. Its own offset is zero.
     #[inline(always)]
-    pub fn remove_self(&mut self, direction: Vec2x4) {
+    pub fn remove_self(&mut self, direction: Vectors<D>) {
         self.count -= splat_int(1);
         self.heading.add_unit(direction * -1.0, !f32x4::ZERO);
     }
 
     #[inline(always)]
-    pub fn to_floats(self, toward_step: f32) -> NeighborSums {
+    pub fn to_floats(self, toward_step: f32) -> NeighborSums<D> {
         NeighborSums {
             count: self.count.round_float(),
             toward: self.toward.to_floats(toward_step),
@@ -178,7 +198,7 @@ impl FixedPointSums {
     }
 }
 
-impl AddAssign for FixedPointSums {
+impl<D: Dimensions> AddAssign for FixedPointSums<D> {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.count += other.count;
@@ -188,7 +208,7 @@ impl AddAssign for FixedPointSums {
     }
 }
 
-impl SubAssign for FixedPointSums {
+impl<D: Dimensions> SubAssign for FixedPointSums<D> {
     #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         self.count -= other.count;
@@ -220,19 +240,20 @@ impl WideLanes {
 #[derive(Default)]
 pub struct WideSums {
     count: WideLanes,
-    /// Each of these has x, and then y.
-    pub toward: [WideLanes; 2],
-    heading: [WideLanes; 2],
-    away: [WideLanes; 2],
+    /// Each of these has x, y and z.
+    pub toward: [WideLanes; 3],
+    heading: [WideLanes; 3],
+    away: [WideLanes; 3],
 }
 
 impl WideSums {
     /// Adds `sums` with a `sign` of 1, or subtracts them with −1.
     #[cold]
-    pub fn add(&mut self, sums: &FixedPointSums, sign: i64) {
-        let add_vector = |[x, y]: &mut [WideLanes; 2], vector: &VectorSum| {
+    pub fn add<D: Dimensions>(&mut self, sums: &FixedPointSums<D>, sign: i64) {
+        let add_vector = |[x, y, z]: &mut [WideLanes; 3], vector: &VectorSum<D>| {
             x.add(vector.x, sign);
             y.add(vector.y, sign);
+            z.add(vector.z(), sign);
         };
         self.count.add(sums.count, sign);
         add_vector(&mut self.toward, &sums.toward);
@@ -240,8 +261,10 @@ impl WideSums {
         add_vector(&mut self.away, &sums.away);
     }
 
-    pub fn to_floats(&self, toward_step: f32) -> NeighborSums {
-        let vector = |[x, y]: [WideLanes; 2]| Vec2x4 { x: x.to_floats(), y: y.to_floats() };
+    pub fn to_floats<D: Dimensions>(&self, toward_step: f32) -> NeighborSums<D> {
+        let vector = |[x, y, z]: [WideLanes; 3]| {
+            Vectors::<D>::new(x.to_floats(), y.to_floats(), z.to_floats())
+        };
         NeighborSums {
             count: self.count.to_floats(),
             toward: vector(self.toward) * toward_step,

@@ -5,12 +5,14 @@ use super::batch::Batch;
 use super::fixed_point::{
     FixedPointSums, MOST_TERMS, NeighborSums, UNIT_STEP, VectorSum, WideSums, rounder,
 };
-use super::grid::{Grid, GridEntry, WRAP_ROUNDING};
+use super::grid::{Candidate, Grid, WRAP_ROUNDING};
 use super::index::NeighborContext;
+use super::parting::parting_direction;
 use super::perception::{NeighborFilter, Perception, Terms, ZoneRadii};
-use crate::base::simd::{Vec2x4, splat, splat_uint};
-use crate::space::bounds::Edge;
-use glam::Vec2;
+use crate::base::dimensions::Dimensions;
+use crate::base::simd::{Vectors, splat, splat_uint};
+use crate::space::bounds::{Aabb, Bounds, Edge};
+use glam::{Vec2, Vec3};
 use std::ops::Range;
 use wide::{f32x4, u32x4};
 
@@ -21,15 +23,15 @@ const EDGE_MARGIN: f32 = 1.001;
 
 /// One batch's search for its neighbours.
 #[derive(Clone, Copy)]
-pub struct NeighborQuery<'a> {
+pub struct NeighborQuery<'a, D: Dimensions> {
     pub context: &'a NeighborContext<'a>,
     pub perception: &'a Perception,
-    pub batch: &'a Batch,
+    pub batch: &'a Batch<D>,
 }
 
 /// One candidate as each lane sees it.
-pub struct Sighting {
-    pub offset: Vec2x4,
+pub struct Sighting<D: Dimensions> {
+    pub offset: Vectors<D>,
     pub distance_squared: f32x4,
     /// The lanes that it is within the radius of.
     pub in_range: f32x4,
@@ -39,34 +41,38 @@ pub struct Sighting {
 
 /// What it takes to see a candidate. It is a copy, so that it stays in registers through a scan.
 #[derive(Clone, Copy)]
-pub struct Observer {
-    position: Vec2x4,
-    direction: Vec2x4,
+pub struct Observer<D: Dimensions> {
+    position: Vectors<D>,
+    direction: Vectors<D>,
     radius_squared: f32x4,
     /// The size of the world, if the search reaches over a wrapped edge.
-    wrap_size: Option<Vec2>,
+    wrap_size: Option<Vec3>,
     view_threshold: Option<f32>,
 }
 
-impl Observer {
+impl<D: Dimensions> Observer<D> {
     /// One that has every candidate in range, however far away.
     #[inline(always)]
-    pub fn at_any_distance(query: &NeighborQuery) -> Self {
+    pub fn at_any_distance(query: &NeighborQuery<D>) -> Self {
         let bounds = query.context.bounds;
         Self {
             position: query.batch.position,
             direction: query.batch.direction,
             radius_squared: splat(f32::INFINITY),
-            wrap_size: (bounds.edge == Edge::Wrap).then_some(bounds.size),
+            wrap_size: (bounds.edge == Edge::Wrap).then_some(bounds.size_xyz()),
             view_threshold: query.perception.view_threshold,
         }
     }
 
     #[inline(always)]
-    pub fn see(&self, candidate: Vec2) -> Sighting {
-        let mut offset = Vec2x4::splat(candidate) - self.position;
+    pub fn see(&self, candidate: Vec3) -> Sighting<D> {
+        let mut offset = Vectors::<D>::splat_xyz(candidate) - self.position;
         if let Some(size) = self.wrap_size {
-            offset = Vec2x4 { x: short_way(offset.x, size.x), y: short_way(offset.y, size.y) };
+            offset = Vectors::new(
+                short_way(offset.x, size.x),
+                short_way(offset.y, size.y),
+                short_way(offset.z(), size.z),
+            );
         }
         let distance_squared = offset.length_squared();
         let in_range = distance_squared.simd_lt(self.radius_squared);
@@ -88,33 +94,25 @@ fn short_way(direct: f32x4, size: f32) -> f32x4 {
     goes_round.select(direct - signed_size, direct)
 }
 
+/// Whether a search within `radius` of an area may reach over an edge.
+#[inline(always)]
+fn is_near_edge(area: Aabb, radius: f32, bounds: &Bounds) -> bool {
+    let reach = radius * EDGE_MARGIN + WRAP_ROUNDING * bounds.largest_coordinate();
+    ((area.min - reach).cmple(bounds.min) | (area.max + reach).cmpge(bounds.max)).any()
+}
+
 /// The push away from a neighbour who is not on the same point. It has length 1 at no distance,
 /// and weakens by `fade` for each unit.
 #[inline(always)]
-pub fn push_from(offset: Vec2x4, distance_squared: f32x4, fade: f32) -> Vec2x4 {
+pub fn push_from<D: Dimensions>(
+    offset: Vectors<D>,
+    distance_squared: f32x4,
+    fade: f32,
+) -> Vectors<D> {
     offset * (splat(fade) - f32x4::ONE / distance_squared.sqrt())
 }
 
-/// The direction in which each of `ids` leaves the agent `other` when they are on one point. It is
-/// a hash of the two ids, and opposite for the two. A whole crowd may spawn on one point, so this
-/// too works in lanes, with no trigonometry.
-#[inline(always)]
-fn parting_direction(ids: u32x4, other: u32) -> Vec2x4 {
-    let lower_id = ids.min(splat_uint(other));
-    let higher_id = ids.max(splat_uint(other));
-    // The ids are combined by the golden ratio, and mixed by the finaliser of MurmurHash3.
-    let bits = (lower_id * splat_uint(0x9E37_79B1)) ^ higher_id;
-    let bits = (bits ^ (bits >> 16u32)) * splat_uint(0x85EB_CA6B);
-    let bits = (bits ^ (bits >> 13u32)) * splat_uint(0xC2B2_AE35);
-    let bits = bits ^ (bits >> 16u32);
-    // The top 24 bits give t in [−1, 1), and (1 − t², 2t) / (1 + t²) lies on half the unit circle.
-    let t = (bits.cast_signed() >> 8u32).round_float() * splat(1.0 / (1 << 23) as f32);
-    // The lowest bit chooses the half, and the agent with the lower id takes the other one.
-    let sign = f32x4::from_bits((bits ^ ids.simd_eq(lower_id)) << 31u32);
-    Vec2x4 { x: f32x4::ONE - t * t, y: t + t } / ((f32x4::ONE + t * t) ^ sign)
-}
-
-impl NeighborQuery<'_> {
+impl<D: Dimensions> NeighborQuery<'_, D> {
     /// The step that the sum `toward` is in.
     #[inline(always)]
     pub fn toward_step(&self, terms: Terms) -> f32 {
@@ -125,19 +123,20 @@ impl NeighborQuery<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn observer(&self) -> Observer {
+    pub(super) fn observer(&self) -> Observer<D> {
         let bounds = self.context.bounds;
         let radius = self.perception.radius;
         let reaches_edge = || {
-            let reach = radius * EDGE_MARGIN + WRAP_ROUNDING * bounds.largest_coordinate();
             let area = self.batch.area.unpack();
-            ((area.min - reach).cmple(bounds.min) | (area.max + reach).cmpge(bounds.max)).any()
+            let is_near_side = is_near_edge(area.footprint(), radius, bounds);
+            let heights = Aabb { min: Vec2::splat(area.min.z), max: Vec2::splat(area.max.z) };
+            is_near_side || (D::HAS_Z && is_near_edge(heights, radius, &bounds.vertical()))
         };
         Observer {
             position: self.batch.position,
             direction: self.batch.direction,
             radius_squared: splat(radius * radius),
-            wrap_size: (bounds.edge == Edge::Wrap && reaches_edge()).then_some(bounds.size),
+            wrap_size: (bounds.edge == Edge::Wrap && reaches_edge()).then_some(bounds.size_xyz()),
             view_threshold: self.perception.view_threshold,
         }
     }
@@ -152,8 +151,8 @@ impl NeighborQuery<'_> {
     #[inline(always)]
     pub fn add_push(
         &self,
-        sum: &mut VectorSum,
-        seen: &Sighting,
+        sum: &mut VectorSum<D>,
+        seen: &Sighting<D>,
         slot: u32,
         mask: f32x4,
         fade: f32,
@@ -167,7 +166,7 @@ impl NeighborQuery<'_> {
     }
 
     #[cold]
-    fn parting_from(&self, slot: u32) -> Vec2x4 {
+    fn parting_from(&self, slot: u32) -> Vectors<D> {
         let ids = &self.context.columns.id;
         let id = |lane: usize| ids[self.batch.slots[lane] as usize];
         parting_direction(u32x4::from_array([id(0), id(1), id(2), id(3)]), ids[slot as usize])
@@ -177,9 +176,9 @@ impl NeighborQuery<'_> {
     #[inline(always)]
     pub fn add_to_zone(
         &self,
-        sums: &mut FixedPointSums,
-        seen: &Sighting,
-        entry: &GridEntry,
+        sums: &mut FixedPointSums<D>,
+        seen: &Sighting<D>,
+        entry: Candidate,
         slot: u32,
         radii: ZoneRadii,
     ) {
@@ -195,7 +194,7 @@ impl NeighborQuery<'_> {
 
         sums.count_one(repels);
         self.add_push(&mut sums.away, seen, slot, repels, 0.0);
-        sums.heading.add_steps(&entry.heading, orients);
+        sums.heading.add_steps(entry.heading, orients);
         let toward = seen.offset * (f32x4::ONE / seen.distance_squared.sqrt());
         sums.toward.add_unit(toward, attracts);
     }
@@ -208,7 +207,7 @@ impl NeighborQuery<'_> {
         runs: &[Range<usize>],
         terms: Terms,
         close: &mut [u32; MOST_TERMS],
-    ) -> FixedPointSums {
+    ) -> FixedPointSums<D> {
         match terms {
             Terms::Flocking { with_pushes } => self.scan_flocking(grid, runs, with_pushes, close),
             Terms::Zones(radii) => self.scan_zones(grid, runs, radii),
@@ -223,16 +222,17 @@ impl NeighborQuery<'_> {
         runs: &[Range<usize>],
         with_pushes: bool,
         close: &mut [u32; MOST_TERMS],
-    ) -> FixedPointSums {
+    ) -> FixedPointSums<D> {
         let observer = self.observer();
         let rounder = rounder(self.perception.offset_step);
         let push_radius_squared = self.perception.push_radius_squared(with_pushes);
-        let mut sums = FixedPointSums::ZERO;
+        let mut sums = FixedPointSums::zero();
         let mut close_count = 0;
         for run in runs {
-            for (index, entry) in (run.start as u32..).zip(&grid.entries[run.clone()]) {
+            for (index, entry) in (run.start as u32..).zip(grid.candidates::<D>().part(run.clone()))
+            {
                 let seen = observer.see(entry.position);
-                sums.add_neighbor(seen.offset, &entry.heading, seen.in_view, rounder);
+                sums.add_neighbor(seen.offset, entry.heading, seen.in_view, rounder);
                 // Pushes need a square root, so they wait for a second loop. Every candidate is
                 // written to its list but only a close one is kept, which takes no branch.
                 close[close_count % MOST_TERMS] = index;
@@ -244,7 +244,7 @@ impl NeighborQuery<'_> {
 
         let fade = self.perception.push_fade();
         for &index in &close[..close_count] {
-            let seen = observer.see(grid.entries[index as usize].position);
+            let seen = observer.see(grid.candidates::<D>().get(index as usize).position);
             let pushes = seen.in_view & seen.distance_squared.simd_lt(push_radius_squared);
             self.add_push(&mut sums.away, &seen, grid.slots[index as usize], pushes, fade);
         }
@@ -252,12 +252,17 @@ impl NeighborQuery<'_> {
     }
 
     #[inline(always)]
-    fn scan_zones(&self, grid: &Grid, runs: &[Range<usize>], radii: ZoneRadii) -> FixedPointSums {
+    fn scan_zones(
+        &self,
+        grid: &Grid,
+        runs: &[Range<usize>],
+        radii: ZoneRadii,
+    ) -> FixedPointSums<D> {
         let observer = self.observer();
-        let mut sums = FixedPointSums::ZERO;
+        let mut sums = FixedPointSums::zero();
         for run in runs {
             for index in run.clone() {
-                let entry = &grid.entries[index];
+                let entry = grid.candidates::<D>().get(index);
                 let seen = observer.see(entry.position);
                 self.add_to_zone(&mut sums, &seen, entry, grid.slots[index], radii);
             }
@@ -283,12 +288,12 @@ impl Default for GeneralScan {
 impl GeneralScan {
     /// Adds up the neighbours that `filter` lets through.
     #[inline(always)]
-    pub fn sum(
+    pub fn sum<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         filter: NeighborFilter,
         terms: Terms,
-    ) -> NeighborSums {
+    ) -> NeighborSums<D> {
         let mut crowd = None;
         let mut sums = self.sum_set(query, filter.set, terms, &mut crowd, 1);
         if let Some(own_flock) = filter.except {
@@ -309,18 +314,18 @@ impl GeneralScan {
     /// The sums over one set. If it has more candidates than 32 bits can take, they go into `crowd`
     /// instead, with the given sign, and the result is zero.
     #[inline(always)]
-    fn sum_set(
+    fn sum_set<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         set: usize,
         terms: Terms,
         crowd: &mut Option<WideSums>,
         sign: i64,
-    ) -> FixedPointSums {
+    ) -> FixedPointSums<D> {
         let grid = query.context.grid(set);
         let mut candidates = 0;
         self.runs.clear();
-        grid.for_each_run(query.batch.area.unpack(), query.perception.radius, |run| {
+        grid.for_each_run::<D>(query.batch.area.unpack(), query.perception.radius, |run| {
             candidates += run.len();
             self.runs.push(run);
         });
@@ -328,13 +333,13 @@ impl GeneralScan {
             return query.scan(grid, &self.runs, terms, &mut self.close);
         }
         self.sum_crowd(query, grid, terms, crowd.get_or_insert_default(), sign);
-        FixedPointSums::ZERO
+        FixedPointSums::zero()
     }
 
     #[cold]
-    fn sum_crowd(
+    fn sum_crowd<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         grid: &Grid,
         terms: Terms,
         crowd: &mut WideSums,

@@ -13,6 +13,8 @@
 //! All three give the same bits as a loop over all pairs would. Brains, which want a list of
 //! neighbours rather than sums, use the [`sensors`]. Formulas, which may add up anything, are given
 //! their neighbours as [`rows`].
+//!
+//! The scans are written once, and compiled for the plane and for space: see `base::dimensions`.
 
 pub mod batch;
 mod fast_scan;
@@ -25,6 +27,7 @@ mod nearest_lanes;
 pub mod nearest_scan;
 #[cfg(test)]
 mod nearest_tests;
+mod parting;
 pub mod perception;
 mod ranking;
 pub mod rows;

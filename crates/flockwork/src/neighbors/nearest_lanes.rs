@@ -14,9 +14,10 @@ use super::kd_tree::{Entry, KdTree, Packet};
 use super::ranking::keep_smallest;
 use super::set_search::{COST_OF_RUN, RADIUS_MARGIN, SetSearch};
 use super::shortlist::{NearestQuery, Population};
+use crate::base::dimensions::Dimensions;
 use crate::base::math::fast_min;
 use crate::base::simd::splat;
-use glam::Vec2;
+use glam::Vec3;
 use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 use wide::f32x4;
@@ -27,6 +28,9 @@ const MOST_CANDIDATES: usize = 512;
 /// of the tree is quicker.
 const GRID_CANDIDATES: usize = 128;
 const GRID_CANDIDATES_PER_NEIGHBOR: usize = 12;
+/// In space, the grid and the tree both meet about this many times as many candidates.
+const MORE_IN_SPACE: usize = 2;
+
 /// A walk of the tree gives up after testing this many. That happens to a lane that sees hardly
 /// anyone, which a search of its own handles better.
 const MOST_TESTED_IN_TREE: usize = 1024;
@@ -85,17 +89,17 @@ impl Default for NearestLanes {
 }
 
 /// Tells how far a candidate is from each lane of a batch.
-struct Rangefinder<'a> {
-    query: &'a NeighborQuery<'a>,
-    observer: Observer,
+struct Rangefinder<'a, D: Dimensions> {
+    query: &'a NeighborQuery<'a, D>,
+    observer: Observer<D>,
     population: Population<'a>,
     except: Option<u32>,
 }
 
-impl Rangefinder<'_> {
+impl<D: Dimensions> Rangefinder<'_, D> {
     /// It is infinite in the lanes that are the candidate itself, or cannot see it.
     #[inline(always)]
-    fn distance_squared(&self, slot: u32, position: Vec2) -> f32x4 {
+    fn distance_squared(&self, slot: u32, position: Vec3) -> f32x4 {
         let seen = self.observer.see(position);
         let is_accepted = seen.in_view & self.query.is_other(slot);
         is_accepted.select(seen.distance_squared, splat(f32::INFINITY))
@@ -114,9 +118,9 @@ impl NearestLanes {
     /// Settles as many lanes as it cheaply can, starting with a guess at how far they must look.
     /// `wanted` is the query of any one lane.
     #[inline(always)]
-    pub fn find_cutoffs(
+    pub fn find_cutoffs<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         search: &mut SetSearch,
         wanted: &NearestQuery,
         mut radius: f32,
@@ -159,24 +163,26 @@ impl NearestLanes {
     /// Lists the grid's runs within `radius` of the batch. Returns how many entries they hold,
     /// unless those are too many to be worth testing for `neighbor_count` neighbours.
     #[inline(always)]
-    fn find_runs(
+    fn find_runs<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         search: &SetSearch,
         radius: f32,
         neighbor_count: usize,
     ) -> Option<usize> {
-        let most = GRID_CANDIDATES + GRID_CANDIDATES_PER_NEIGHBOR * neighbor_count;
+        let in_plane = GRID_CANDIDATES + GRID_CANDIDATES_PER_NEIGHBOR * neighbor_count;
+        let most = if D::HAS_Z { MOST_CANDIDATES.min(MORE_IN_SPACE * in_plane) } else { in_plane };
         self.runs.clear();
         let mut offered = 0;
-        let listing = search.grid.try_for_each_run(query.batch.area.unpack(), radius, |run| {
-            offered += run.len();
-            if offered + COST_OF_RUN * (self.runs.len() + 1) > most {
-                return Break(());
-            }
-            self.runs.push(run);
-            Continue(())
-        });
+        let listing =
+            search.grid.try_for_each_run::<D, _>(query.batch.area.unpack(), radius, |run| {
+                offered += run.len();
+                if offered + COST_OF_RUN * (self.runs.len() + 1) > most {
+                    return Break(());
+                }
+                self.runs.push(run);
+                Continue(())
+            });
         listing.is_continue().then_some(offered)
     }
 
@@ -190,15 +196,19 @@ impl NearestLanes {
 
     /// Lists the candidates in the runs.
     #[inline(never)]
-    fn list_from_grid(&mut self, rangefinder: &Rangefinder, search: &SetSearch) {
+    fn list_from_grid<D: Dimensions>(&mut self, rangefinder: &Rangefinder<D>, search: &SetSearch) {
         let mut count = 0;
         for run in 0..self.runs.len() {
-            let entries = &search.grid.entries[self.runs[run].clone()];
+            let entries = search.grid.candidates::<D>().part(self.runs[run].clone());
             let slots = &search.grid.slots[self.runs[run].clone()];
-            for index in 0..entries.len() {
+            for index in 0..slots.len() {
                 let slot = slots[index];
                 // One that fails the filter is overwritten by the next, which takes no branch.
-                self.put(count, slot, rangefinder.distance_squared(slot, entries[index].position));
+                self.put(
+                    count,
+                    slot,
+                    rangefinder.distance_squared(slot, entries.get(index).position),
+                );
                 count += usize::from(rangefinder.passes_filter(slot));
             }
         }
@@ -208,9 +218,9 @@ impl NearestLanes {
     /// Lists everyone who is as near to some lane as that lane's last neighbour, and a few more.
     /// False if it had to give up.
     #[inline(never)]
-    fn list_from_tree(
+    fn list_from_tree<D: Dimensions>(
         &mut self,
-        rangefinder: &Rangefinder,
+        rangefinder: &Rangefinder<D>,
         tree: &KdTree,
         neighbor_count: usize,
     ) -> bool {

@@ -6,23 +6,27 @@
 use super::batch::Batch;
 use super::fixed_point::{FixedPointSums, MOST_ROUNDED_STEPS, NeighborSums, WideSums, rounder};
 use super::general_scan::{NeighborQuery, Observer, Sighting};
-use super::grid::{Found, GridEntry};
+use super::grid::{Candidate, Found};
 use super::index::NeighborContext;
 use super::nearest_lanes::{Cutoffs, NearestLanes};
 use super::perception::{NeighborFilter, Perception, Terms};
 use super::set_search::RADIUS_MARGIN;
 use super::shortlist::NearestQuery;
 use super::sums::NeighborPass;
+use crate::base::dimensions::Dimensions;
 use crate::base::math::clamp;
 use crate::base::math::fast_max;
-use crate::base::simd::{Vec2x4, splat};
+use crate::base::simd::{Vectors, splat};
 use wide::f32x4;
 
 /// An offset counts for at most this many steps, so that a thousand cannot overflow an `i64`.
 const MOST_OFFSET_STEPS: f32 = 9e15;
 /// A batch first looks this many times as far as the lanes of the one before had to, on average.
-/// The seventh nearest in an even crowd varies by a fifth, so that is usually far enough.
-pub(super) const GUESS_PER_LAST_REACH: f32 = 1.4;
+/// The seventh nearest in an even crowd varies by a fifth in the plane and by an eighth in space, so
+/// that is usually far enough.
+pub(super) const fn guess_per_last_reach<D: Dimensions>() -> f32 {
+    if D::HAS_Z { 1.25 } else { 1.4 }
+}
 
 pub(super) fn query_of(
     perception: &Perception,
@@ -53,12 +57,12 @@ pub fn find_nearest(
 /// Writes the sums of each batch of `block` to the same index of `block_sums`. `lanes` is
 /// working memory.
 #[inline(never)]
-pub(super) fn sum_nearest(
+pub(super) fn sum_nearest<D: Dimensions>(
     context: &NeighborContext,
     perception: &Perception,
     pass: NeighborPass,
-    block: &[Batch],
-    block_sums: &mut [NeighborSums],
+    block: &[Batch<D>],
+    block_sums: &mut [NeighborSums<D>],
     lanes: &mut NearestLanes,
 ) {
     let NeighborPass { filter, terms } = pass;
@@ -87,7 +91,7 @@ pub(super) fn sum_nearest(
         // Batches come in the order of a grid, so the next one has much the same surroundings.
         let total_reach: f32 =
             squared_reaches[..batch.count].iter().map(|square| square.sqrt()).sum();
-        radius = GUESS_PER_LAST_REACH * total_reach / batch.count as f32;
+        radius = guess_per_last_reach::<D>() * total_reach / batch.count as f32;
     }
 }
 
@@ -101,22 +105,22 @@ fn squared_reach(found: &[Found], count: usize) -> f32 {
 }
 
 /// The sums of one batch, while its neighbours are being added.
-struct NearestSums<'a> {
-    query: &'a NeighborQuery<'a>,
+struct NearestSums<'a, D: Dimensions> {
+    query: &'a NeighborQuery<'a, D>,
     terms: Terms,
-    fixed: FixedPointSums,
+    fixed: FixedPointSums<D>,
     /// Offsets have no bound here. Unless they are known to be short, they are added in 64 bits.
     wide: Option<WideSums>,
 }
 
-impl<'a> NearestSums<'a> {
+impl<'a, D: Dimensions> NearestSums<'a, D> {
     #[inline(always)]
-    fn new(query: &'a NeighborQuery, terms: Terms, cutoffs: Cutoffs) -> Self {
+    fn new(query: &'a NeighborQuery<D>, terms: Terms, cutoffs: Cutoffs) -> Self {
         let longest = MOST_ROUNDED_STEPS * query.perception.offset_step / RADIUS_MARGIN;
         let is_short =
             cutoffs.is_settled & cutoffs.distance_squared.simd_lt(splat(longest * longest));
         let wide = (!is_short.all()).then(WideSums::default);
-        Self { query, terms, fixed: FixedPointSums::ZERO, wide }
+        Self { query, terms, fixed: FixedPointSums::zero(), wide }
     }
 
     /// Adds some agents. Each comes as its slot, and a mask of the lanes whose neighbour it is.
@@ -128,21 +132,19 @@ impl<'a> NearestSums<'a> {
         let rounder = rounder(perception.offset_step);
         let avoidance_squared = splat(perception.avoidance_radius * perception.avoidance_radius);
         let fade = perception.push_fade();
-        let mut fixed = FixedPointSums::ZERO;
+        let mut fixed = FixedPointSums::zero();
         for (slot, mask) in neighbors {
-            let at = slot as usize;
-            let entry =
-                GridEntry::new(columns.x[at], columns.y[at], columns.dir_x[at], columns.dir_y[at]);
+            let entry = Candidate::of_slot::<D>(columns, slot as usize);
             let seen = Sighting { in_range: mask, in_view: mask, ..observer.see(entry.position) };
             match self.terms {
-                Terms::Zones(radii) => query.add_to_zone(&mut fixed, &seen, &entry, slot, radii),
+                Terms::Zones(radii) => query.add_to_zone(&mut fixed, &seen, entry, slot, radii),
                 Terms::Flocking { with_pushes } => {
                     let mut short_offset = seen.offset;
                     if let Some(wide) = &mut self.wide {
                         add_long_offset(wide, seen.offset, mask, perception.offset_step);
-                        short_offset = Vec2x4::ZERO;
+                        short_offset = Vectors::zero();
                     }
-                    fixed.add_neighbor(short_offset, &entry.heading, mask, rounder);
+                    fixed.add_neighbor(short_offset, entry.heading, mask, rounder);
                     if with_pushes {
                         let pushes = mask & seen.distance_squared.simd_lt(avoidance_squared);
                         query.add_push(&mut fixed.away, &seen, slot, pushes, fade);
@@ -157,7 +159,7 @@ impl<'a> NearestSums<'a> {
     }
 
     #[inline(always)]
-    fn into_floats(self) -> NeighborSums {
+    fn into_floats(self) -> NeighborSums<D> {
         let step = self.query.toward_step(self.terms);
         let Some(mut wide) = self.wide else { return self.fixed.to_floats(step) };
         wide.add(&self.fixed, 1);
@@ -167,12 +169,12 @@ impl<'a> NearestSums<'a> {
 
 /// Rounds an offset of any length to whole steps, and adds it in the lanes of `mask`.
 #[inline(never)]
-fn add_long_offset(wide: &mut WideSums, offset: Vec2x4, mask: f32x4, step: f32) {
+fn add_long_offset<D: Dimensions>(wide: &mut WideSums, offset: Vectors<D>, mask: f32x4, step: f32) {
     let mut lane_bits = mask.to_bitmask();
     while lane_bits != 0 {
         let lane = lane_bits.trailing_zeros() as usize % 4;
         lane_bits &= lane_bits - 1;
-        for (sum, component) in wide.toward.iter_mut().zip(offset.lane(lane).to_array()) {
+        for (sum, component) in wide.toward.iter_mut().zip(offset.lane_xyz(lane).to_array()) {
             let steps = (component / step).round_ties_even();
             sum.lanes[lane] += clamp(steps, -MOST_OFFSET_STEPS, MOST_OFFSET_STEPS) as i64;
         }

@@ -5,19 +5,20 @@ use super::kd_tree::{Entry, KdTree, Packet};
 use super::perception::Perception;
 use super::set_search::{SearchMemory, SetSearch};
 use super::shortlist::{NO_FLOCK, NearestQuery, Population, Shortlist};
-use super::tests::{lattice, scattered};
+use super::tests::{bounds, in_both, lattice, scattered, within};
 use crate::agents::columns::{Columns, Row};
+use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::base::random::{Purpose, RandomStream};
-use crate::base::simd::{Vec2x4, splat};
+use crate::base::simd::{Vectors, splat};
 use crate::space::bounds::{Bounds, Edge};
-use glam::Vec2;
+use glam::Vec3;
 use std::cell::RefCell;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use std::ops::{ControlFlow, Range};
 use std::slice;
 
 const SIDE: f32 = 20.0;
-const FAR_AWAY: Vec2 = Vec2::new(9e5, -7e5);
+const FAR_AWAY: Vec3 = Vec3::new(9e5, -7e5, 5e5);
 /// Archetypes 0 and 2 are one flock, 1 is another, and the flock of 3 has no set.
 const FLOCK_SETS: [u32; 4] = [5, 8, 5, NO_FLOCK];
 
@@ -31,21 +32,28 @@ struct Crowd {
 impl Crowd {
     /// Nearly all are of the flock with set 5. Every other one faces along an axis, which puts
     /// points of a lattice exactly on the edge of its view.
-    fn new(positions: &[Vec2], edge: Edge) -> Self {
+    fn new<D: Dimensions>(positions: &[Vec3], edge: Edge) -> Self {
         let mut random = RandomStream::new(3, 0, Purpose::Spawn, 0);
         let mut columns = Columns::default();
+        columns.has_z = D::HAS_Z;
         for (id, &position) in (1..).zip(positions) {
             let archetype = match id % 90 {
                 1 => 1,
                 2 => 3,
                 rest => 2 * (rest % 2),
             };
-            let direction =
-                if id % 2 == 0 { Vec2::AXES[id as usize / 2 % 2] } else { random.direction() };
+            let direction = if id % 2 == 0 {
+                Vec3::AXES[id as usize / 2 % if D::HAS_Z { 3 } else { 2 }]
+            } else if D::HAS_Z {
+                random.direction_xyz()
+            } else {
+                random.direction().extend(0.0)
+            };
+            let position = within::<D>(position);
             columns.push(Row { id, archetype, position, direction, speed: 0.0 });
         }
         let slots = (0..positions.len() as u32).rev().collect();
-        Self { columns, bounds: Bounds::new(edge, Vec2::ZERO, Vec2::splat(SIDE)), slots }
+        Self { columns, bounds: bounds(edge, D::HAS_Z), slots }
     }
 
     fn everyone(&self) -> Range<usize> {
@@ -68,8 +76,8 @@ impl Crowd {
         tree
     }
 
-    fn offset(&self, from: usize, to: usize) -> Vec2 {
-        self.bounds.offset(self.columns.position(from), self.columns.position(to))
+    fn offset(&self, from: usize, to: usize) -> Vec3 {
+        self.bounds.offset_xyz(self.columns.position_xyz(from), self.columns.position_xyz(to))
     }
 
     fn is_within(&self, from: usize, to: usize, radius: f32) -> bool {
@@ -83,8 +91,10 @@ impl Crowd {
         let is_accepted = |&other: &usize| {
             other != query.slot
                 && query.except != Some(FLOCK_SETS[self.columns.archetype_of(other)])
-                && perception
-                    .is_in_view(self.columns.direction(query.slot), self.offset(query.slot, other))
+                && perception.is_in_view(
+                    self.columns.direction_xyz(query.slot),
+                    self.offset(query.slot, other),
+                )
         };
         let squared = |other: usize| self.offset(query.slot, other).length_squared();
         let mut slots: Vec<usize> = self.everyone().filter(is_accepted).collect();
@@ -124,51 +134,49 @@ fn in_order(found: &[Found]) -> Vec<usize> {
 }
 
 /// Copies of some points, each moved by one of the offsets.
-fn repeated(points: &[Vec2], offsets: &[Vec2]) -> Vec<Vec2> {
+fn repeated(points: &[Vec3], offsets: &[Vec3]) -> Vec<Vec3> {
     offsets.iter().flat_map(|&offset| points.iter().map(move |&point| point + offset)).collect()
 }
 
-fn awkward_crowds() -> Vec<Crowd> {
-    let corners = [Vec2::ZERO, Vec2::new(19.9, 0.0), Vec2::new(9.95, 9.95), Vec2::splat(19.9)];
+fn awkward_crowds<D: Dimensions>() -> Vec<Crowd> {
+    let corners = [Vec3::ZERO, Vec3::new(19.9, 0.0, 0.0), Vec3::splat(9.95), Vec3::splat(19.9)];
     let layouts = [
-        scattered(1, SIDE),
-        scattered(300, SIDE),
-        lattice(),
+        scattered::<D>(1, SIDE),
+        scattered::<D>(300, SIDE),
+        lattice::<D>(),
         // Clumps that touch across the wrapped edges, or lie half the world apart.
-        repeated(&scattered(80, 0.1), &corners),
+        repeated(&scattered::<D>(80, 0.1), &corners),
         // Crowds on four points, and on floats that have no other between them.
-        repeated(&corners, &[Vec2::ZERO; 70]),
+        repeated(&corners, &[Vec3::ZERO; 70]),
         repeated(
-            &[Vec2::ONE, Vec2::new(1f32.next_up(), 1.0), Vec2::splat(1f32.next_down())],
-            &[Vec2::ZERO; 30],
+            &[Vec3::ONE, Vec3::new(1f32.next_up(), 1.0, 1.0), Vec3::splat(1f32.next_down())],
+            &[Vec3::ZERO; 30],
         ),
         // Each is half as far from the corner as the last, until their distances underflow.
-        std::iter::successors(Some(Vec2::ONE), |&point| Some(point * 0.5)).take(160).collect(),
+        std::iter::successors(Some(Vec3::ONE), |&point| Some(point * 0.5)).take(160).collect(),
     ];
     let mut crowds = Vec::new();
     for layout in layouts {
-        crowds.push(Crowd::new(&layout, Edge::Wrap));
-        crowds.push(Crowd::new(&layout, Edge::Open));
-        crowds.push(Crowd::new(&[&layout[..], &[FAR_AWAY]].concat(), Edge::Open));
+        crowds.push(Crowd::new::<D>(&layout, Edge::Wrap));
+        crowds.push(Crowd::new::<D>(&layout, Edge::Open));
+        crowds.push(Crowd::new::<D>(&[&layout[..], &[FAR_AWAY]].concat(), Edge::Open));
     }
     crowds
 }
 
-#[test]
-fn a_tree_finds_the_nearest_of_a_full_sort_with_ties_by_id() {
-    for crowd in awkward_crowds() {
+fn a_tree_finds_the_nearest_of_a_full_sort_with_ties_by_id<D: Dimensions>() {
+    for crowd in awkward_crowds::<D>() {
         let tree = crowd.tree();
         for query in crowd.queries() {
             let mut shortlist = Shortlist::new(crowd.population(), query, Vec::new());
-            tree.search(&mut shortlist);
+            tree.search::<D>(&mut shortlist);
             assert_eq!(in_order(&shortlist.into_found()), crowd.expected(&query));
         }
     }
 }
 
-#[test]
-fn a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach() {
-    for crowd in awkward_crowds() {
+fn a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach<D: Dimensions>() {
+    for crowd in awkward_crowds::<D>() {
         let tree = crowd.tree();
         for first in crowd.everyone().step_by(19) {
             let lanes = [0, 1, 2, 3].map(|lane| (first + lane) % crowd.columns.len());
@@ -181,7 +189,9 @@ fn a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach()
                     }
                     ControlFlow::Continue(reach_squared)
                 };
-                let positions = Vec2x4::from_lanes(lanes.map(|slot| crowd.columns.position(slot)));
+                let positions = Vectors::<D>::from_lanes_xyz(
+                    lanes.map(|slot| crowd.columns.position_xyz(slot)),
+                );
                 let bounds = &crowd.bounds;
                 let mut packet =
                     Packet { positions, bounds, except, reach_squared, visit: &mut visit };
@@ -199,9 +209,8 @@ fn a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach()
     }
 }
 
-#[test]
-fn a_set_gives_the_same_nearest_with_fresh_credit_and_with_spent_on_any_grid() {
-    for crowd in awkward_crowds() {
+fn a_set_gives_the_same_nearest_with_fresh_credit_and_with_spent_on_any_grid<D: Dimensions>() {
+    for crowd in awkward_crowds::<D>() {
         let grids = [0.01, 1.0, 50.0].map(|radius| (crowd.grid(radius), RefCell::default()));
         for query in crowd.queries().into_iter().step_by(3) {
             let expected = crowd.expected(&query);
@@ -215,9 +224,8 @@ fn a_set_gives_the_same_nearest_with_fresh_credit_and_with_spent_on_any_grid() {
     }
 }
 
-#[test]
-fn an_empty_set_has_nobody_near() {
-    let crowd = Crowd::new(&[Vec2::ONE], Edge::Open);
+fn an_empty_set_has_nobody_near<D: Dimensions>() {
+    let crowd = Crowd::new::<D>(&[Vec3::ONE], Edge::Open);
     let mut grid = Grid::default();
     grid.build(&crowd.columns, &[], 1.0, &crowd.bounds);
     let memory = RefCell::default();
@@ -226,9 +234,8 @@ fn an_empty_set_has_nobody_near() {
     assert!(!search.has_any_within(0, 100.0));
 }
 
-#[test]
-fn someone_is_within_a_radius_exactly_when_a_loop_over_everyone_says_so() {
-    for crowd in awkward_crowds() {
+fn someone_is_within_a_radius_exactly_when_a_loop_over_everyone_says_so<D: Dimensions>() {
+    for crowd in awkward_crowds::<D>() {
         for grid in [0.01, 1.0, 50.0].map(|radius| crowd.grid(radius)) {
             let memory = RefCell::default();
             let mut search = SetSearch::new(crowd.population(), &grid, memory.borrow_mut());
@@ -242,9 +249,8 @@ fn someone_is_within_a_radius_exactly_when_a_loop_over_everyone_says_so() {
     }
 }
 
-#[test]
-fn a_tree_counts_the_clusters_that_a_flood_fill_finds() {
-    for crowd in awkward_crowds() {
+fn a_tree_counts_the_clusters_that_a_flood_fill_finds<D: Dimensions>() {
+    for crowd in awkward_crowds::<D>() {
         for (usual, rare) in [(0.008, 0.008), (0.7, 0.7), (1.0, 1.5), (0.005, 3.0), (40.0, 0.1)] {
             let radius_of = |slot: usize| if slot % 50 == 7 { rare } else { usual };
             let mut unreached: Vec<usize> = crowd.everyone().collect();
@@ -264,35 +270,36 @@ fn a_tree_counts_the_clusters_that_a_flood_fill_finds() {
     }
 }
 
-#[test]
-fn the_mean_spacing_is_that_within_a_flock_whatever_lies_far_from_it() {
-    for count in [400, 10_000] {
-        // There is one agent to a unit², so the spacing is 1.
-        let flock = scattered(count, (count as f32).sqrt());
-        let far_apart: Vec<Vec2> = scattered(20, 1e5);
+fn the_mean_spacing_is_that_within_a_flock_whatever_lies_far_from_it<D: Dimensions>() {
+    // The smaller flock is 20 agents wide in either case.
+    for count in [if D::HAS_Z { 8000 } else { 400 }, 10_000] {
+        // There is one agent to a unit² or a unit³, so the spacing is 1.
+        let flock = scattered::<D>(
+            count,
+            if D::HAS_Z { libm::cbrtf(count as f32) } else { (count as f32).sqrt() },
+        );
+        let far_apart: Vec<Vec3> = scattered::<D>(20, 1e5);
         for layout in [
             flock.clone(),
             [&[FAR_AWAY], &flock[..]].concat(),
             [&flock[..], &far_apart].concat(),
             repeated(&flock, &far_apart),
         ] {
-            let spacing = Crowd::new(&layout, Edge::Open).spacing();
+            let spacing = Crowd::new::<D>(&layout, Edge::Open).spacing();
             assert!((0.7..1.7).contains(&spacing), "{spacing} for {} agents", layout.len());
         }
     }
 }
 
-#[test]
-fn the_mean_spacing_of_nobody_or_of_a_crowd_on_one_point_is_a_fit_radius() {
+fn the_mean_spacing_of_nobody_or_of_a_crowd_on_one_point_is_a_fit_radius<D: Dimensions>() {
     for count in [0, 1, 500] {
-        let spacing = Crowd::new(&vec![Vec2::ONE; count], Edge::Open).spacing();
+        let spacing = Crowd::new::<D>(&vec![Vec3::ONE; count], Edge::Open).spacing();
         assert!(spacing > 0.0 && spacing.is_finite(), "{spacing}");
     }
 }
 
-#[test]
-fn a_grid_is_tuned_for_the_many_whoever_comes_first() {
-    let crowd = Crowd::new(&lattice(), Edge::Open);
+fn a_grid_is_tuned_for_the_many_whoever_comes_first<D: Dimensions>() {
+    let crowd = Crowd::new::<D>(&lattice::<D>(), Edge::Open);
     let grid_radius = |searchers: &[(f32, usize)]| {
         let mut radii = SearchRadii::default();
         for &(radius, population) in searchers {
@@ -307,4 +314,16 @@ fn a_grid_is_tuned_for_the_many_whoever_comes_first() {
     assert!((1.5..3.0).contains(&grid_radius(&many_kinds)));
     // On a grid for the majority's radius, each of the others would test the whole crowd.
     assert!((0.75..3.0).contains(&grid_radius(&[(0.001, 201), (1.5, 199)])));
+}
+
+in_both! {
+    a_tree_finds_the_nearest_of_a_full_sort_with_ties_by_id,
+    a_shared_walk_visits_once_everyone_of_other_flocks_who_is_within_some_reach,
+    a_set_gives_the_same_nearest_with_fresh_credit_and_with_spent_on_any_grid,
+    an_empty_set_has_nobody_near,
+    someone_is_within_a_radius_exactly_when_a_loop_over_everyone_says_so,
+    a_tree_counts_the_clusters_that_a_flood_fill_finds,
+    the_mean_spacing_is_that_within_a_flock_whatever_lies_far_from_it,
+    the_mean_spacing_of_nobody_or_of_a_crowd_on_one_point_is_a_fit_radius,
+    a_grid_is_tuned_for_the_many_whoever_comes_first,
 }

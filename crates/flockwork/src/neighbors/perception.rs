@@ -3,7 +3,7 @@
 use super::fixed_point::offset_step;
 use crate::base::math::fast_min;
 use crate::base::simd::splat;
-use glam::Vec2;
+use glam::Vec3;
 use std::f64::consts::TAU;
 use wide::f32x4;
 
@@ -40,7 +40,7 @@ impl Perception {
     }
 
     /// Whether an agent that faces `direction` has something at `offset` in its field of view.
-    pub fn is_in_view(&self, direction: Vec2, offset: Vec2) -> bool {
+    pub fn is_in_view(&self, direction: Vec3, offset: Vec3) -> bool {
         is_in_view(self.view_threshold, direction, offset)
     }
 
@@ -60,7 +60,7 @@ impl Perception {
 
 /// [`Perception::is_in_view`], for a [`Perception::view_threshold`].
 #[inline(always)]
-pub(super) fn is_in_view(view_threshold: Option<f32>, direction: Vec2, offset: Vec2) -> bool {
+pub(super) fn is_in_view(view_threshold: Option<f32>, direction: Vec3, offset: Vec3) -> bool {
     let Some(threshold) = view_threshold else { return true };
     let ahead = direction.dot(offset);
     ahead * ahead.abs() >= threshold * offset.length_squared()

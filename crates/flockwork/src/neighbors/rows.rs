@@ -5,20 +5,22 @@
 
 use super::batch::{self, Batch, PackedBox};
 use super::general_scan::{NeighborQuery, Observer};
-use super::grid::{Found, Grid, GridEntry, WindowFinder};
+use super::grid::{Candidates, Found, Grid, WindowFinder};
 use super::index::NeighborContext;
 use super::nearest_lanes::NearestLanes;
-use super::nearest_scan::{GUESS_PER_LAST_REACH, query_of};
+use super::nearest_scan::{guess_per_last_reach, query_of};
 use super::perception::{NeighborFilter, Perception};
 use super::sensors::find_things;
 use crate::agents::columns::Columns;
-use crate::base::math::fast_max;
-use crate::base::simd::{Vec2x4, splat, splat_uint};
+use crate::base::dimensions::{Dimensions, Plane, Space};
+use crate::base::math::{fast_max, on_axes};
+use crate::base::simd::{Vectors, splat, splat_uint};
 use crate::json::name::Name;
 use crate::space::bounds::Edge;
 use crate::space::obstacles::Obstacles;
+use crate::space::obstacles::scenery::Scenery;
 use flockwork_formula::{BATCHES_PER_GROUP, Column, Machine, Members};
-use glam::Vec2;
+use glam::Vec3;
 use std::ops::Range;
 use wide::{f32x4, u32x4};
 
@@ -27,6 +29,8 @@ const ROWS_AT_ONCE: usize = 192;
 /// Four agents search together if that covers at most this many squares of their search radius.
 /// Four searches of their own would cover about 24, in rows of cells as high as the radius.
 const MOST_SHARED_AREA: f32 = 32.0;
+/// The same in cubes of the radius, in space. Four searches of their own would cover about 72.
+const MOST_SHARED_VOLUME: f32 = 96.0;
 /// The most rows that it takes to fill a group up.
 const PADDING: usize = BATCHES_PER_GROUP - 1;
 /// A batch seldom has more runs of candidates, or more obstacles in range, than this.
@@ -51,6 +55,8 @@ pub enum Sensed {
 pub struct Rows {
     pub offset_x: Column,
     pub offset_y: Column,
+    /// It is empty in the plane.
+    pub offset_z: Column,
     /// The slot of each agent, or the index of each obstacle.
     pub indexes: Vec<u32>,
     count: usize,
@@ -71,7 +77,13 @@ impl Default for RowLister {
         let offset_x = Column::with_room();
         let indexes = vec![0; offset_x.groups.len() * BATCHES_PER_GROUP];
         Self {
-            rows: Rows { offset_x, offset_y: Column::with_room(), indexes, count: 0 },
+            rows: Rows {
+                offset_x,
+                offset_y: Column::with_room(),
+                offset_z: Column::default(),
+                indexes,
+                count: 0,
+            },
             runs: Vec::with_capacity(USUAL_MOST),
             things: Vec::with_capacity(USUAL_MOST),
             is_met: Vec::new(),
@@ -84,6 +96,7 @@ impl Default for RowLister {
 struct FreeRows<'a> {
     offset_x: &'a mut [f32x4],
     offset_y: &'a mut [f32x4],
+    offset_z: &'a mut [f32x4],
     masks: &'a mut [f32x4],
     indexes: &'a mut [u32],
 }
@@ -91,7 +104,7 @@ struct FreeRows<'a> {
 impl Rows {
     /// The next `count` rows.
     #[inline(always)]
-    fn free<'a>(&'a mut self, masks: &'a mut Column, count: usize) -> FreeRows<'a> {
+    fn free<'a, D: Dimensions>(&'a mut self, masks: &'a mut Column, count: usize) -> FreeRows<'a> {
         let group_count = (self.count + count).div_ceil(BATCHES_PER_GROUP);
         if self.indexes.len() < self.count + count {
             self.indexes.resize((self.count + count).next_power_of_two(), 0);
@@ -105,6 +118,7 @@ impl Rows {
         FreeRows {
             offset_x: free(&mut self.offset_x),
             offset_y: free(&mut self.offset_y),
+            offset_z: if D::HAS_Z { free(&mut self.offset_z) } else { &mut [] },
             masks: free(masks),
             indexes: &mut self.indexes[self.count..][..count],
         }
@@ -112,8 +126,14 @@ impl Rows {
 
     /// Adds a row, unless no lane has it.
     #[inline(never)]
-    fn push(&mut self, masks: &mut Column, index: u32, offset: Vec2x4, mask: f32x4) {
-        self.free(masks, 1).put(0, index, offset, mask);
+    fn push<D: Dimensions>(
+        &mut self,
+        masks: &mut Column,
+        index: u32,
+        offset: Vectors<D>,
+        mask: f32x4,
+    ) {
+        self.free::<D>(masks, 1).put(0, index, offset, mask);
         self.count += usize::from(mask.any());
     }
 
@@ -127,15 +147,17 @@ impl Rows {
     /// Calls `visit` with the index and the offset of each row that one owner has. Owners are counted
     /// from the first lane of the first batch in `members`.
     #[inline(always)]
-    pub fn for_each_of(&self, members: &Members, owner: usize, mut visit: impl FnMut(u32, Vec2)) {
+    pub fn for_each_of(&self, members: &Members, owner: usize, mut visit: impl FnMut(u32, Vec3)) {
         let groups = members.groups_of(owner / 4);
         let lane = owner % 4;
         let read = |column: &Column, row: usize| column.groups.as_flattened()[row].as_array()[lane];
         for row in groups.start * BATCHES_PER_GROUP..groups.end * BATCHES_PER_GROUP {
             if read(&members.masks, row).to_bits() != 0 {
+                let z =
+                    if self.offset_z.groups.is_empty() { 0.0 } else { read(&self.offset_z, row) };
                 visit(
                     self.indexes[row],
-                    Vec2::new(read(&self.offset_x, row), read(&self.offset_y, row)),
+                    Vec3::new(read(&self.offset_x, row), read(&self.offset_y, row), z),
                 );
             }
         }
@@ -146,17 +168,20 @@ impl FreeRows<'_> {
     /// Fills the last group up with rows that belong to no lane. Writing as many as may be needed
     /// takes no branch.
     #[inline(always)]
-    fn pad(&mut self, first: usize) {
+    fn pad<D: Dimensions>(&mut self, first: usize) {
         const { assert!(PADDING == 3) };
-        self.put(first + 2, 0, Vec2x4::ZERO, f32x4::ZERO);
-        self.put(first + 1, 0, Vec2x4::ZERO, f32x4::ZERO);
-        self.put(first, 0, Vec2x4::ZERO, f32x4::ZERO);
+        self.put(first + 2, 0, Vectors::<D>::zero(), f32x4::ZERO);
+        self.put(first + 1, 0, Vectors::<D>::zero(), f32x4::ZERO);
+        self.put(first, 0, Vectors::<D>::zero(), f32x4::ZERO);
     }
 
     #[inline(always)]
-    fn put(&mut self, row: usize, index: u32, offset: Vec2x4, mask: f32x4) {
+    fn put<D: Dimensions>(&mut self, row: usize, index: u32, offset: Vectors<D>, mask: f32x4) {
         self.offset_x[row] = offset.x;
         self.offset_y[row] = offset.y;
+        if D::HAS_Z {
+            self.offset_z[row] = offset.z();
+        }
         self.masks[row] = mask;
         self.indexes[row] = index;
     }
@@ -173,11 +198,27 @@ impl RowLister {
     /// Lists the rows of as many of `batches` as fit, from the one that `members` asks for on.
     #[inline(never)]
     pub fn list(&mut self, search: &Search, batches: &[[u32; 4]], members: &mut Members) {
+        if !search.context.bounds.has_z {
+            return self.list_in::<Plane>(search, batches, members);
+        }
+        if self.rows.offset_z.groups.is_empty() {
+            self.rows.offset_z = Column::with_room();
+        }
+        self.list_in::<Space>(search, batches, members);
+    }
+
+    #[inline(always)]
+    fn list_in<D: Dimensions>(
+        &mut self,
+        search: &Search,
+        batches: &[[u32; 4]],
+        members: &mut Members,
+    ) {
         debug_assert!(batches.len() <= Machine::MOST_BATCHES);
         let Search { context, neighborhood: Neighborhood { perception, sensed }, .. } = *search;
         self.rows.count = 0;
         let plain_search = match *sensed {
-            Sensed::Agents(filter) => PlainSearch::new(context, perception, filter),
+            Sensed::Agents(filter) => PlainSearch::<D>::new(context, perception, filter),
             Sensed::Obstacles(_) => None,
         };
         let mut nearest_reach = None;
@@ -186,7 +227,7 @@ impl RowLister {
                 .as_ref()
                 .is_some_and(|plain| plain.list(slots, &mut self.rows, members))
             {
-                self.list_batch(search, slots, &mut nearest_reach, members);
+                self.list_batch::<D>(search, slots, &mut nearest_reach, members);
             }
             if self.rows.count >= ROWS_AT_ONCE {
                 break;
@@ -195,7 +236,7 @@ impl RowLister {
     }
 
     #[inline(never)]
-    fn list_batch(
+    fn list_batch<D: Dimensions>(
         &mut self,
         search: &Search,
         slots: [u32; 4],
@@ -204,7 +245,7 @@ impl RowLister {
     ) {
         let Search { context, neighborhood: Neighborhood { perception, sensed }, obstacles } =
             *search;
-        let batch = &Batch::of_slots(context.columns, slots);
+        let batch = &Batch::<D>::of_slots(context.columns, slots);
         let query = &NeighborQuery { context, perception, batch };
         let masks = &mut members.masks;
         match *sensed {
@@ -219,24 +260,29 @@ impl RowLister {
             }
             Sensed::Agents(filter) => self.list_apart(query, filter, masks),
         }
-        self.rows.free(masks, PADDING).pad(0);
+        self.rows.free::<D>(masks, PADDING).pad::<D>(0);
         self.rows.end_batch(members);
     }
 
     /// Gives each agent of a widely spread batch a search of its own.
     #[inline(never)]
-    fn list_apart(&mut self, query: &NeighborQuery, filter: NeighborFilter, masks: &mut Column) {
+    fn list_apart<D: Dimensions>(
+        &mut self,
+        query: &NeighborQuery<D>,
+        filter: NeighborFilter,
+        masks: &mut Column,
+    ) {
         for (slot, lanes) in distinct_slots(query.batch) {
-            let batch = &Batch::of_slots(query.context.columns, [slot, slot, slot, slot]);
+            let batch = &Batch::<D>::of_slots(query.context.columns, [slot, slot, slot, slot]);
             self.list_in_general(&NeighborQuery { batch, ..*query }, filter, lanes, masks);
         }
     }
 
     /// For any field of view and filter, and across edges and folds. Only `lanes` get rows.
     #[inline(never)]
-    fn list_in_general(
+    fn list_in_general<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         filter: NeighborFilter,
         lanes: f32x4,
         masks: &mut Column,
@@ -246,13 +292,15 @@ impl RowLister {
         let population = context.index.population(context.columns, context.bounds);
         let observer = query.observer();
         self.runs.clear();
-        grid.for_each_run(query.batch.area.unpack(), query.perception.radius, |run| {
+        grid.for_each_run::<D>(query.batch.area.unpack(), query.perception.radius, |run| {
             self.runs.push(run)
         });
         for run in &self.runs {
-            let mut free = self.rows.free(masks, run.len());
+            let mut free = self.rows.free::<D>(masks, run.len());
             let mut count = 0;
-            for (entry, &slot) in grid.entries[run.clone()].iter().zip(&grid.slots[run.clone()]) {
+            for (entry, &slot) in
+                grid.candidates::<D>().part(run.clone()).into_iter().zip(&grid.slots[run.clone()])
+            {
                 let seen = observer.see(entry.position);
                 let mask = seen.in_view & query.is_other(slot) & lanes;
                 free.put(count, slot, seen.offset, mask);
@@ -266,9 +314,9 @@ impl RowLister {
 
     /// `reach` is how far the batch before had to look, if that is known.
     #[inline(never)]
-    fn list_nearest(
+    fn list_nearest<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         filter: NeighborFilter,
         reach: &mut Option<f32>,
         masks: &mut Column,
@@ -280,14 +328,14 @@ impl RowLister {
         search.reserve(wanted.count);
         let observer = Observer::at_any_distance(query);
         let mut push = |slot: u32, lanes: f32x4| {
-            let seen = observer.see(context.columns.position(slot as usize));
+            let seen = observer.see(context.columns.position_in::<D>(slot as usize));
             let in_range =
                 seen.distance_squared.simd_lt(splat(perception.radius * perception.radius));
             self.rows.push(masks, slot, seen.offset, lanes & in_range);
         };
 
         let lanes = self.nearest.get_or_insert_default();
-        let guess = reach.map_or(search.grid.radius, |reach| GUESS_PER_LAST_REACH * reach);
+        let guess = reach.map_or(search.grid.radius, |reach| guess_per_last_reach::<D>() * reach);
         let cutoffs = lanes.find_cutoffs(query, &mut search, &wanted, guess);
         let (slots, settled_lanes) = lanes.take_neighbors(cutoffs);
         for (&slot, &lanes) in slots.iter().zip(settled_lanes) {
@@ -307,9 +355,9 @@ impl RowLister {
     }
 
     #[inline(never)]
-    fn list_obstacles(
+    fn list_obstacles<D: Dimensions>(
         &mut self,
-        query: &NeighborQuery,
+        query: &NeighborQuery<D>,
         obstacles: &Obstacles,
         layer: &Name,
         masks: &mut Column,
@@ -318,14 +366,16 @@ impl RowLister {
             *query;
         self.is_met.resize(obstacles.list().len(), false);
         for (slot, lanes) in distinct_slots(batch) {
-            let position = columns.position(slot as usize);
+            let position = columns.position_in::<D>(slot as usize);
             self.things.clear();
-            // In a wrapped world it also senses from its images beyond the nearest edges.
-            let across = (bounds.middle() - position).signum() * bounds.size;
-            let shifts = [Vec2::ZERO, across.with_y(0.0), across.with_x(0.0), across];
-            let image_count = if bounds.edge == Edge::Wrap { shifts.len() } else { 1 };
-            for &shift in &shifts[..image_count] {
-                find_things(obstacles, position + shift, perception.radius, &mut self.things);
+            // In a wrapped world it also senses from its images beyond the nearest edges. The number of
+            // an image has a bit for each axis that it is shifted on.
+            let across = (bounds.middle_xyz() - position).signum() * bounds.size_xyz();
+            let shifted_axes = if bounds.edge == Edge::Wrap { 2 + u32::from(D::HAS_Z) } else { 0 };
+            for image in 0..1u32 << shifted_axes {
+                let shift = on_axes(across, image);
+                let scenery = Scenery { obstacles, has_z: D::HAS_Z };
+                find_things(scenery, position + shift, perception.radius, &mut self.things);
             }
             Found::sort(&mut self.things);
 
@@ -336,9 +386,14 @@ impl RowLister {
                 let is_sensed = is_new
                     && left > 0
                     && *obstacles.list()[thing.slot].layer == **layer
-                    && perception.is_in_view(columns.direction(slot as usize), thing.offset);
+                    && perception.is_in_view(columns.direction_xyz(slot as usize), thing.offset);
                 if is_sensed {
-                    self.rows.push(masks, thing.slot as u32, Vec2x4::splat(thing.offset), lanes);
+                    self.rows.push(
+                        masks,
+                        thing.slot as u32,
+                        Vectors::<D>::splat_xyz(thing.offset),
+                        lanes,
+                    );
                     left -= 1;
                 }
             }
@@ -350,7 +405,7 @@ impl RowLister {
 }
 
 /// Each agent of a batch once, with a mask of the lanes that it is in.
-fn distinct_slots(batch: &Batch) -> impl Iterator<Item = (u32, f32x4)> {
+fn distinct_slots<D: Dimensions>(batch: &Batch<D>) -> impl Iterator<Item = (u32, f32x4)> {
     let slots = batch.slots;
     let firsts = (0..4).filter(move |&lane| !slots[..lane].contains(&slots[lane]));
     firsts.map(move |lane| {
@@ -360,21 +415,25 @@ fn distinct_slots(batch: &Batch) -> impl Iterator<Item = (u32, f32x4)> {
 
 /// Whether four agents lie close enough together to share their candidates.
 #[inline(always)]
-fn is_compact(area: PackedBox, radius: f32, grid: &Grid) -> bool {
+fn is_compact<D: Dimensions>(area: PackedBox<D>, radius: f32, grid: &Grid) -> bool {
     let reach = fast_max(radius, grid.radius);
     let covered = area.unpack().size() + 2.0 * reach;
-    covered.x * covered.y <= MOST_SHARED_AREA * reach * reach
+    if D::HAS_Z {
+        covered.element_product() <= MOST_SHARED_VOLUME * reach * reach * reach
+    } else {
+        covered.x * covered.y <= MOST_SHARED_AREA * reach * reach
+    }
 }
 
 /// The commonest search: within a radius, all round, and for all of one set.
-struct PlainSearch<'a> {
+struct PlainSearch<'a, D: Dimensions> {
     columns: &'a Columns,
     grid: &'a Grid,
-    windows: WindowFinder,
+    windows: WindowFinder<D>,
     radius: f32,
 }
 
-impl<'a> PlainSearch<'a> {
+impl<'a, D: Dimensions> PlainSearch<'a, D> {
     fn new(
         context: &NeighborContext<'a>,
         perception: &Perception,
@@ -397,28 +456,37 @@ impl<'a> PlainSearch<'a> {
     #[inline(never)]
     fn list(&self, slots: [u32; 4], rows: &mut Rows, members: &mut Members) -> bool {
         let grid = self.grid;
-        let position = batch::gather(&self.columns.x, &self.columns.y, slots);
+        let position = batch::gather_positions::<D>(self.columns, slots);
         let area = PackedBox::around(position);
-        let Some(window) = self.windows.find(area.sides) else { return false };
+        let Some(window) = self.windows.find(area) else { return false };
         if !is_compact(area, self.radius, grid) {
             return false;
         }
         let mut candidate_count = 0;
-        for row in 0..window.row_count {
-            candidate_count += grid.window_run(window, row).len();
+        for layer in 0..window.layer_count() {
+            for run in grid.window_runs(window, layer) {
+                candidate_count += (run.end - run.start) as usize;
+            }
         }
-        let mut free = rows.free(&mut members.masks, candidate_count + PADDING);
+        let mut free = rows.free::<D>(&mut members.masks, candidate_count + PADDING);
         let observers = Observers {
             position,
             slots: u32x4::from_array(slots),
             radius_squared: splat(self.radius * self.radius),
         };
         let mut count = 0;
-        for row in 0..window.row_count {
-            let run = grid.window_run(window, row);
-            count = observers.list(&grid.entries[run.clone()], &grid.slots[run], &mut free, count);
+        for layer in 0..window.layer_count() {
+            for run in grid.window_runs(window, layer) {
+                let run = run.start as usize..run.end as usize;
+                count = observers.list(
+                    grid.candidates().part(run.clone()),
+                    &grid.slots[run],
+                    &mut free,
+                    count,
+                );
+            }
         }
-        free.pad(count);
+        free.pad::<D>(count);
         rows.count += count;
         rows.end_batch(members);
         true
@@ -426,35 +494,36 @@ impl<'a> PlainSearch<'a> {
 }
 
 /// The four agents of a plain search.
-struct Observers {
-    position: Vec2x4,
+struct Observers<D: Dimensions> {
+    position: Vectors<D>,
     slots: u32x4,
     radius_squared: f32x4,
 }
 
-impl Observers {
+impl<D: Dimensions> Observers<D> {
     /// Adds the candidates that any lane senses to the `count` rows so far, and returns the new count.
     /// It is a function of its own so that its loop has all the processor's registers.
     #[inline(never)]
     fn list(
         &self,
-        entries: &[GridEntry],
+        entries: Candidates<D>,
         slots: &[u32],
         free: &mut FreeRows,
         mut count: usize,
     ) -> usize {
         let Self { position, slots: own_slots, radius_squared } = *self;
         // Slices of equal length let the compiler drop most checks of bounds in the loop.
-        let slots = &slots[..entries.len()];
+        let entries = entries.part(0..slots.len());
         let length = free.indexes.len();
         let mut free = FreeRows {
             offset_x: &mut free.offset_x[..length],
             offset_y: &mut free.offset_y[..length],
+            offset_z: if D::HAS_Z { &mut free.offset_z[..length] } else { &mut [] },
             masks: &mut free.masks[..length],
             indexes: free.indexes,
         };
-        for index in 0..entries.len() {
-            let offset = Vec2x4::splat(entries[index].position) - position;
+        for index in 0..slots.len() {
+            let offset = Vectors::<D>::splat_xyz(entries.get(index).position) - position;
             let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slots[index])));
             // The mask turns an agent's distance from itself into NaN, which fails every comparison.
             let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);

@@ -2,11 +2,12 @@
 
 use super::grid::{Found, Grid, SearchRadii};
 use crate::agents::columns::Columns;
+use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::base::simd::{int_bits, splat};
-use crate::space::bounds::{Aabb, Bounds};
+use crate::space::bounds::{Aabb3, Bounds};
 use crate::space::environment::Environment;
-use crate::space::obstacles::Obstacles;
-use glam::Vec2;
+use crate::space::obstacles::scenery::Scenery;
+use glam::Vec3;
 use wide::{f32x4, i32x4};
 
 /// Up to this many agents are put in order by [`rank_by_distance`], and more by a sort.
@@ -30,7 +31,7 @@ pub struct Sensors {
 #[derive(Clone, Copy, Default)]
 struct Sensed {
     slot: u32,
-    offset: Vec2,
+    offset: Vec3,
 }
 
 impl Sensed {
@@ -56,30 +57,40 @@ impl Sensors {
             self.grid.build(columns, members, radius, &environment.bounds);
             self.is_grid_current = true;
         }
-        self.sense_agents(columns, slot, range, &environment.bounds);
+        if columns.has_z {
+            self.sense_agents::<Space>(columns, slot, range, &environment.bounds);
+        } else {
+            self.sense_agents::<Plane>(columns, slot, range, &environment.bounds);
+        }
         self.things.clear();
-        find_things(&environment.obstacles, columns.position(slot), range, &mut self.things);
+        find_things(environment.scenery(), columns.position_xyz(slot), range, &mut self.things);
         Found::sort(&mut self.things);
     }
 
     /// Who is in range, and who is nearer, cannot be predicted. So no branch asks either.
     #[inline(never)]
-    fn sense_agents(&mut self, columns: &Columns, slot: usize, range: f32, bounds: &Bounds) {
+    fn sense_agents<D: Dimensions>(
+        &mut self,
+        columns: &Columns,
+        slot: usize,
+        range: f32,
+        bounds: &Bounds,
+    ) {
         let Self { grid, unordered, agents, .. } = self;
-        let position = columns.position(slot);
+        let position = columns.position_in::<D>(slot);
         if unordered.len() < columns.len() {
             unordered.resize(columns.len(), Sensed::default());
         }
         let mut count = 0;
-        grid.for_each_run(Aabb::point(position), range, |run| {
-            let entries = &grid.entries[run.clone()];
+        grid.for_each_run::<D>(Aabb3::point(position), range, |run| {
+            let entries = grid.candidates::<D>().part(run.clone());
             let slots = &grid.slots[run];
-            for index in 0..entries.len() {
+            for index in 0..slots.len() {
                 // Every candidate is written, and one that fails is overwritten by the next.
-                let offset = bounds.offset(position, entries[index].position);
+                let offset = bounds.offset_xyz(position, entries.get(index).position);
                 unordered[count] = Sensed { slot: slots[index], offset };
                 let is_other = slots[index] as usize != slot;
-                count += usize::from((offset.length_squared() < range * range) & is_other);
+                count += usize::from((D::length_squared(offset) < range * range) & is_other);
             }
         });
 
@@ -99,20 +110,15 @@ impl Sensors {
 
 /// Adds to `things` the nearest point of each obstacle that is within `range` of a position.
 #[inline(always)]
-pub(super) fn find_things(
-    obstacles: &Obstacles,
-    position: Vec2,
-    range: f32,
-    things: &mut Vec<Found>,
-) {
-    let position = position.as_dvec2();
+pub(super) fn find_things(scenery: Scenery, position: Vec3, range: f32, things: &mut Vec<Found>) {
+    let position = position.as_dvec3();
     let range = f64::from(range);
-    obstacles.for_each_near(position - range, position + range, |index, obstacle| {
-        let contact = obstacle.shape.nearest(position);
+    scenery.for_each_near(position - range, position + range, |index, obstacle| {
+        let contact = scenery.nearest(obstacle, position);
         if contact.distance < range {
             // To an agent that stands on a thing, the thing's nearest point is its own position.
             let is_outside = contact.distance > 0.0;
-            let offset = if is_outside { (contact.point - position).as_vec2() } else { Vec2::ZERO };
+            let offset = if is_outside { (contact.point - position).as_vec3() } else { Vec3::ZERO };
             things.push(Found::new(obstacle.id, index, offset));
         }
     });
@@ -150,7 +156,7 @@ fn rank_by_distance(sensed: &[Sensed]) -> Option<[u8; MOST_RANKED]> {
 /// Where a sensed agent appears from `observer`: its very position, unless it is seen over a
 /// wrapped edge.
 #[inline(always)]
-pub fn apparent_position(columns: &Columns, observer: Vec2, sensed: &Found) -> Vec2 {
-    let position = columns.position(sensed.slot);
+pub fn apparent_position(columns: &Columns, observer: Vec3, sensed: &Found) -> Vec3 {
+    let position = columns.position_xyz(sensed.slot);
     if position - observer == sensed.offset { position } else { observer + sensed.offset }
 }

@@ -9,8 +9,9 @@
 use super::grid::{Found, Grid};
 use super::kd_tree::KdTree;
 use super::shortlist::{NearestQuery, Population, Shortlist};
+use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::base::math::fast_min;
-use crate::space::bounds::Aabb;
+use crate::space::bounds::Aabb3;
 use std::cell::RefMut;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::ops::Range;
@@ -89,14 +90,23 @@ impl<'a> SetSearch<'a> {
     /// The nearest members that the query accepts, in no set order. Ties go by id.
     #[inline(never)]
     pub fn find_nearest(&mut self, query: NearestQuery) -> &[Found] {
+        if self.population.bounds.has_z {
+            self.find_nearest_in::<Space>(query)
+        } else {
+            self.find_nearest_in::<Plane>(query)
+        }
+    }
+
+    #[inline(always)]
+    fn find_nearest_in<D: Dimensions>(&mut self, query: NearestQuery) -> &[Found] {
         let found = std::mem::take(&mut self.memory.found);
         let mut shortlist = Shortlist::new(self.population, query, found);
         if self.grid.slots.len() <= MOST_TESTED_WHOLE {
-            offer_run(self.grid, 0..self.grid.slots.len(), &mut shortlist);
-        } else if self.memory.is_built || self.search_grid(&mut shortlist).is_break() {
+            offer_run::<D>(self.grid, 0..self.grid.slots.len(), &mut shortlist);
+        } else if self.memory.is_built || self.search_grid::<D>(&mut shortlist).is_break() {
             self.build_tree();
             shortlist.clear();
-            self.memory.tree.search(&mut shortlist);
+            self.memory.tree.search::<D>(&mut shortlist);
         }
         self.memory.found = shortlist.into_found();
         &self.memory.found
@@ -124,7 +134,12 @@ impl<'a> SetSearch<'a> {
     pub fn has_any_within(&mut self, slot: usize, radius: f32) -> bool {
         // A wide radius takes in many cells, of which the agent's own is the likeliest to answer.
         for reach in [0.0, radius] {
-            match self.first_within(slot, radius, reach) {
+            let first = if self.population.bounds.has_z {
+                self.first_within::<Space>(slot, radius, reach)
+            } else {
+                self.first_within::<Plane>(slot, radius, reach)
+            };
+            match first {
                 Continue(()) => {}
                 Break(Ok(())) => return true,
                 Break(Err(OutOfCredit)) => {
@@ -139,7 +154,7 @@ impl<'a> SetSearch<'a> {
 
     /// Goes through the cells within `reach` of an agent, up to the first other one within `radius`.
     #[inline(always)]
-    fn first_within(
+    fn first_within<D: Dimensions>(
         &mut self,
         slot: usize,
         radius: f32,
@@ -147,14 +162,16 @@ impl<'a> SetSearch<'a> {
     ) -> ControlFlow<Result<(), OutOfCredit>> {
         let Population { columns, bounds, .. } = self.population;
         let grid = self.grid;
-        let position = columns.position(slot);
+        let position = columns.position_in::<D>(slot);
         let credit = &mut self.memory.credit;
         *credit = credit.saturating_add(CREDIT_PER_SEARCH);
-        grid.try_for_each_run(Aabb::point(position), reach, |run| {
+        grid.try_for_each_run::<D, _>(Aabb3::point(position), reach, |run| {
             pay(credit, COST_OF_RUN).map_break(Err)?;
             for entry in run {
-                let offset = bounds.offset(position, grid.entries[entry].position);
-                if offset.length_squared() < radius * radius && grid.slots[entry] as usize != slot {
+                let offset =
+                    bounds.offset_xyz(position, grid.candidates::<D>().get(entry).position);
+                if D::length_squared(offset) < radius * radius && grid.slots[entry] as usize != slot
+                {
                     return Break(Ok(()));
                 }
                 pay(credit, 1).map_break(Err)?;
@@ -165,19 +182,23 @@ impl<'a> SetSearch<'a> {
 
     /// Widens a search of the grid until nobody outside it could get on the list.
     #[inline(always)]
-    fn search_grid(&mut self, shortlist: &mut Shortlist) -> ControlFlow<OutOfCredit> {
+    fn search_grid<D: Dimensions>(
+        &mut self,
+        shortlist: &mut Shortlist,
+    ) -> ControlFlow<OutOfCredit> {
         let grid = self.grid;
         let count = shortlist.query.count;
         let credit = &mut self.memory.credit;
         *credit = credit.saturating_add(CREDIT_PER_SEARCH + CREDIT_PER_FOUND * count);
-        let mut radius = FIRST_RADIUS_SHARE * grid.radius * (count as f32).sqrt();
+        let root = if D::HAS_Z { libm::cbrtf(count as f32) } else { (count as f32).sqrt() };
+        let mut radius = FIRST_RADIUS_SHARE * grid.radius * root;
         loop {
             pay(credit, COST_OF_ROUND)?;
             let mut tested = 0;
-            grid.try_for_each_run(Aabb::point(shortlist.position), radius, |run| {
+            grid.try_for_each_run::<D, _>(Aabb3::point(shortlist.position), radius, |run| {
                 pay(credit, COST_OF_RUN + run.len())?;
                 tested += run.len();
-                offer_run(grid, run, shortlist);
+                offer_run::<D>(grid, run, shortlist);
                 Continue(())
             })?;
             if shortlist.reach_squared() < radius * radius || tested == grid.slots.len() {
@@ -197,11 +218,11 @@ impl<'a> SetSearch<'a> {
 }
 
 #[inline(always)]
-fn offer_run(grid: &Grid, run: Range<usize>, shortlist: &mut Shortlist) {
-    let entries = &grid.entries[run.clone()];
+fn offer_run<D: Dimensions>(grid: &Grid, run: Range<usize>, shortlist: &mut Shortlist) {
+    let entries = grid.candidates::<D>().part(run.clone());
     let slots = &grid.slots[run];
-    for index in 0..entries.len() {
-        shortlist.offer(slots[index], entries[index].position);
+    for (index, &slot) in slots.iter().enumerate() {
+        shortlist.offer::<D>(slot, entries.get(index).position);
     }
 }
 

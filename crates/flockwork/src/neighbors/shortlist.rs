@@ -3,8 +3,9 @@
 use super::grid::Found;
 use super::perception::is_in_view;
 use crate::agents::columns::Columns;
+use crate::base::dimensions::Dimensions;
 use crate::space::bounds::Bounds;
-use glam::Vec2;
+use glam::Vec3;
 use std::collections::BinaryHeap;
 
 /// Stands for no one flock: that of an agent whose flock has no set, or of agents of several.
@@ -54,8 +55,8 @@ impl Population<'_> {
 pub struct Shortlist<'a> {
     pub population: Population<'a>,
     pub query: NearestQuery,
-    pub position: Vec2,
-    pub direction: Vec2,
+    pub position: Vec3,
+    pub direction: Vec3,
     /// The furthest is on top.
     heap: BinaryHeap<Found>,
     /// A candidate gets on the list only with a sort key below this.
@@ -70,8 +71,8 @@ impl<'a> Shortlist<'a> {
         Self {
             population,
             query,
-            position: population.columns.position(query.slot),
-            direction: population.columns.direction(query.slot),
+            position: population.columns.position_xyz(query.slot),
+            direction: population.columns.direction_xyz(query.slot),
             heap: memory.into(),
             key_to_beat: Found::key_of(query.radius * query.radius, 0),
         }
@@ -103,15 +104,15 @@ impl<'a> Shortlist<'a> {
 
     /// Offers the agent in `slot`, which is at `position`. Nobody may be offered twice.
     #[inline(always)]
-    pub fn offer(&mut self, slot: u32, position: Vec2) {
-        let offset = self.population.bounds.offset(self.position, position);
-        if offset.length_squared() <= self.reach_squared() {
+    pub fn offer<D: Dimensions>(&mut self, slot: u32, position: Vec3) {
+        let offset = self.population.bounds.offset_xyz(self.position, position);
+        if D::length_squared(offset) <= self.reach_squared() {
             self.consider(slot, offset);
         }
     }
 
     #[inline(never)]
-    fn consider(&mut self, slot: u32, offset: Vec2) {
+    fn consider(&mut self, slot: u32, offset: Vec3) {
         let NearestQuery { view_threshold, except, .. } = self.query;
         let candidate =
             Found::new(self.population.columns.id[slot as usize], slot as usize, offset);

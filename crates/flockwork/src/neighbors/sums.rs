@@ -9,6 +9,7 @@ use super::index::NeighborContext;
 use super::nearest_lanes::NearestLanes;
 use super::nearest_scan::sum_nearest;
 use super::perception::{NeighborFilter, Perception, Terms};
+use crate::base::dimensions::Dimensions;
 
 /// One pass over the candidates: whom it adds up, and what of them.
 #[derive(Clone, Copy)]
@@ -19,21 +20,21 @@ pub struct NeighborPass {
 
 /// Working memory for the scans. The larger parts are made on their first use.
 #[derive(Default)]
-pub struct NeighborScanner {
-    fast: Option<Box<FastBuffers>>,
+pub struct NeighborScanner<D: Dimensions> {
+    fast: Option<Box<FastBuffers<D>>>,
     general: Option<GeneralScan>,
     nearest: Option<Box<NearestLanes>>,
 }
 
 #[derive(Default)]
-struct FastBuffers {
-    scan: FastScan,
+struct FastBuffers<D: Dimensions> {
+    scan: FastScan<D>,
     /// The sums over the filter's set, and over the flock that it leaves out.
-    over_set: BlockSums,
-    over_own_flock: BlockSums,
+    over_set: BlockSums<D>,
+    over_own_flock: BlockSums<D>,
 }
 
-impl NeighborScanner {
+impl<D: Dimensions> NeighborScanner<D> {
     /// Writes the sums of each batch of `block` to the same index of `sums`.
     #[inline(never)]
     pub fn sum(
@@ -41,8 +42,8 @@ impl NeighborScanner {
         context: &NeighborContext,
         perception: &Perception,
         pass: NeighborPass,
-        block: &[Batch],
-        sums: &mut [NeighborSums],
+        block: &[Batch<D>],
+        sums: &mut [NeighborSums<D>],
     ) {
         let NeighborPass { filter, terms } = pass;
         if perception.nearest.is_some() {
@@ -77,7 +78,7 @@ impl NeighborScanner {
     }
 }
 
-impl FastBuffers {
+impl<D: Dimensions> FastBuffers<D> {
     /// Leaves the sums that `filter` lets through in `over_set`. Returns a bit for each batch that
     /// the fast scan skipped.
     #[inline(always)]
@@ -87,7 +88,7 @@ impl FastBuffers {
         perception: &Perception,
         filter: NeighborFilter,
         with_pushes: bool,
-        block: &[Batch],
+        block: &[Batch<D>],
     ) -> u32 {
         let settings = |set: usize, is_member: bool| {
             ScanSettings::new(context.grid(set), set, is_member, perception, with_pushes)

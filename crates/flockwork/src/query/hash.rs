@@ -32,12 +32,21 @@ pub fn hash(state: &State) -> String {
         digest.vector(columns.position(slot));
         digest.vector(columns.direction(slot));
         digest.vector(Vec2::new(columns.speed[slot], 0.0));
+        if columns.has_z {
+            digest.vector(Vec2::new(columns.z[slot], columns.dir_z[slot]));
+        }
         if let Some(agent) = agents.states.get(slot) {
             agent.visit(&mut digest);
         }
     }
     for obstacle in environment.obstacles.list() {
         add_obstacle(&mut digest, obstacle);
+        if columns.has_z {
+            let (bottom, top) = obstacle.span.ends();
+            digest.number(bottom);
+            digest.number(top);
+            digest.text(obstacle.settings.shape_name());
+        }
     }
     for group in &state.groups.list {
         add_group(&mut digest, group);

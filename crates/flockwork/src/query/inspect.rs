@@ -1,10 +1,10 @@
 //! Describes one agent in full.
 
-use super::inspection::{Details, Inspection, MindView, to_pair};
+use super::inspection::{Details, Inspection, MindView, to_pair, to_z};
 use super::model_view::senses_and_steps;
 use super::steering_view::{idle_steering_view, steering_view};
 use crate::agents::agent_state::{AgentState, Blackboard};
-use crate::base::math::heading;
+use crate::base::math::{heading, pitch};
 use crate::json::decode;
 use crate::neighbors::sensors::Sensors;
 use crate::state::State;
@@ -60,6 +60,8 @@ pub fn inspect(state: &State, slot: usize) -> Inspection {
         radius: archetype.settings.body.radius().precise(),
         x: columns.x[slot].into(),
         y: columns.y[slot].into(),
+        z: to_z(columns.position_xyz(slot), columns.has_z),
+        pitch: columns.has_z.then(|| pitch(columns.direction_xyz(slot)).into()),
         heading: heading(columns.direction(slot)).into(),
         speed: columns.speed[slot].into(),
         speed_factor: archetype.speed_factor,
@@ -112,7 +114,7 @@ impl Subject<'_> {
                 None,
             ),
             MindSpec::Brain(name) => self.brain_view(&name, blackboard),
-            MindSpec::Steering(steering) => idle_steering_view(&steering),
+            MindSpec::Steering(steering) => idle_steering_view(&steering, self.state.has_z()),
             MindSpec::Unison => return None,
         })
     }
@@ -163,7 +165,8 @@ impl Subject<'_> {
         let mut sensors = Sensors::default();
         sensors.sense(&state.environment, columns, slot, sensor_radius);
         let stopped = state.library.brain(name).and_then(|brain| brain.stopped.as_deref());
-        let position = columns.position(slot);
+        let position = columns.position_xyz(slot);
+        let things = sensors.things.iter().map(|sensed| position + sensed.offset);
         MindView::Brain {
             name: name.to_owned(),
             accel: agent.accel.into(),
@@ -172,7 +175,8 @@ impl Subject<'_> {
             collided: agent.collided,
             sensor_radius,
             agents: sensors.agents.iter().map(|sensed| columns.id[sensed.slot]).collect(),
-            things: sensors.things.iter().map(|sensed| to_pair(position + sensed.offset)).collect(),
+            things: things.clone().map(|point| to_pair(point.truncate())).collect(),
+            things_z: columns.has_z.then(|| things.filter_map(|point| to_z(point, true)).collect()),
             memory: memory(blackboard),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::json::decode::shortest_decimal;
 use flockwork_reader::Value;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use serde::{Serialize, Serializer};
 
 /// One agent.
@@ -22,8 +22,14 @@ pub struct Inspection {
     pub x: f64,
     /// Its position; y points up.
     pub y: f64,
+    /// Its height, in three dimensions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z: Option<f64>,
     /// In radians, counter-clockwise from +x.
     pub heading: f64,
+    /// In radians up from the xy-plane, in three dimensions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pitch: Option<f64>,
     /// Along the heading, in units a second.
     pub speed: f64,
     /// The factor that a group or a hive has set on its speed.
@@ -81,8 +87,14 @@ pub struct RuleView {
     /// Its move.
     #[serde(rename = "move")]
     pub step: [f64; 2],
+    /// The z of its move, in three dimensions.
+    #[serde(rename = "moveZ", skip_serializing_if = "Option::is_none")]
+    pub step_z: Option<f64>,
     /// The move times the weight. Any move but a formula's is first shortened to length 1.
     pub weighted: [f64; 2],
+    /// The z of that, in three dimensions.
+    #[serde(rename = "weightedZ", skip_serializing_if = "Option::is_none")]
+    pub weighted_z: Option<f64>,
 }
 
 /// JSON whose keys are not promised.
@@ -109,6 +121,9 @@ pub enum MindView {
         rules: Vec<RuleView>,
         /// The wanted velocity: the sum of the weighted moves, times `drive`.
         wanted: [f64; 2],
+        /// Its z, in three dimensions.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        wanted_z: Option<f64>,
         /// How far it perceives.
         neighbor_radius: f64,
         /// How near is too near.
@@ -151,6 +166,9 @@ pub enum MindView {
         agents: Vec<u32>,
         /// The nearest point of each thing that it senses now.
         things: Vec<[f64; 2]>,
+        /// The z of each of those, in three dimensions.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        things_z: Option<Vec<f64>>,
         /// Its memory. It displays as JSON.
         memory: Details,
     },
@@ -159,6 +177,11 @@ pub enum MindView {
 /// A vector as an answer gives it. Adding zero turns −0 into 0.
 pub(super) fn to_pair(vector: Vec2) -> [f64; 2] {
     (vector + 0.0).as_dvec2().into()
+}
+
+/// The z of a vector as an answer gives it, if the world has one.
+pub(super) fn to_z(vector: Vec3, has_z: bool) -> Option<f64> {
+    has_z.then_some((vector.z + 0.0).into())
 }
 
 fn as_shortest_decimal<S: Serializer>(number: &f32, out: S) -> Result<S::Ok, S::Error> {

@@ -1,7 +1,7 @@
 //! Lists of agents, looks, poses and groups.
 
 use crate::agents::agent_state::AgentState;
-use crate::base::math::heading;
+use crate::base::math::{heading, pitch};
 use crate::minds::rules::selectors::Target;
 use crate::scene::color_by::ColorBy;
 use crate::scene::prefab::Silhouette;
@@ -22,8 +22,12 @@ pub struct AgentTable {
     pub x: Vec<f32>,
     /// The positions; y points up.
     pub y: Vec<f32>,
+    /// The heights. It is empty in the plane, as `pitch` is.
+    pub z: Vec<f32>,
     /// In radians, counter-clockwise from +x.
     pub heading: Vec<f32>,
+    /// In radians, up from the xy-plane.
+    pub pitch: Vec<f32>,
     /// Along the heading, in units a second.
     pub speed: Vec<f32>,
     /// The name and the values of each var that any prefab has. An agent that lacks one has 0.
@@ -110,6 +114,12 @@ pub fn agent_table(state: &State, label: Option<&str>) -> AgentTable {
         id: slots.iter().map(|&slot| columns.id[slot]).collect(),
         x: column(&|slot| columns.x[slot]),
         y: column(&|slot| columns.y[slot]),
+        z: if columns.has_z { column(&|slot| columns.z[slot]) } else { Vec::new() },
+        pitch: if columns.has_z {
+            column(&|slot| pitch(columns.direction_xyz(slot)))
+        } else {
+            Vec::new()
+        },
         heading: column(&|slot| heading(columns.direction(slot))),
         speed: column(&|slot| columns.speed[slot]),
         vars: columns

@@ -19,6 +19,8 @@ pub enum Measurement {
     Number(f64),
     /// A vector.
     Vector([f64; 2]),
+    /// A vector in three dimensions.
+    Vector3([f64; 3]),
 }
 
 impl Measurement {
@@ -97,6 +99,10 @@ fn evaluate(state: &State, formulas: &Formulas, faults: &mut Faults) -> Measurem
     faults.append(&mut evaluator.faults);
     let value = evaluator.read(formulas, Formulas::ONLY).vector(0).unwrap_or_default();
     // Adding zero turns −0 into 0.
-    let [x, y] = (value + 0.0).as_dvec2().to_array();
-    if formulas.outputs[0].is_vector { Measurement::Vector([x, y]) } else { Measurement::Number(x) }
+    let [x, y, z] = (value + 0.0).as_dvec3().to_array();
+    match (formulas.outputs[0].is_vector, state.has_z()) {
+        (false, _) => Measurement::Number(x),
+        (true, false) => Measurement::Vector([x, y]),
+        (true, true) => Measurement::Vector3([x, y, z]),
+    }
 }

@@ -1,14 +1,15 @@
 //! Order parameters of a group.
 
 use crate::agents::columns::Columns;
-use crate::base::math::unit_or_zero;
+use crate::base::dimensions::Space;
+use crate::base::math::unit_or_zero_xyz;
 use crate::neighbors::kd_tree::KdTree;
 use crate::neighbors::shortlist::{NearestQuery, Population, Shortlist};
 use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
 use crate::state::archetype::Archetype;
 use crate::state::archetype_table::ArchetypeTable;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use std::f64::consts::TAU;
 use std::iter::Sum;
 use std::ops::Div;
@@ -22,7 +23,7 @@ pub struct Metrics {
     pub count: u32,
     /// The length of the mean heading: 1 when all head one way.
     pub polarization: f64,
-    /// The size of the mean cross product of the direction from the centroid with the
+    /// The length of the mean cross product of the direction from the centroid with the
     /// heading: 1 when all circle one way.
     pub rotation: f64,
     /// The mean speed, backing up counted as moving.
@@ -31,6 +32,9 @@ pub struct Metrics {
     pub nearest_distance: f64,
     /// The mean position; in wrapped bounds, the circular mean on each axis.
     pub centroid: Option<[f64; 2]>,
+    /// Its z, in three dimensions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub centroid_z: Option<f64>,
     /// How many connected sets they form, two being linked when closer than the larger of
     /// their neighbour radii.
     pub clusters: u32,
@@ -60,10 +64,11 @@ pub fn metrics(state: &State, label: Option<&str>) -> Metrics {
     let sample = Sample { columns, archetypes: state.table(), bounds, slots };
 
     let centroid = sample.centroid();
-    let mean_heading = sample.mean(|slot| columns.direction(slot).as_dvec2());
+    let mean_heading = sample.mean(|slot| columns.direction_xyz(slot).as_dvec3());
     let mean_spin = sample.mean(|slot| {
-        let outward = unit_or_zero(bounds.offset(centroid.as_vec2(), columns.position(slot)));
-        f64::from(outward.perp_dot(columns.direction(slot)))
+        let outward =
+            unit_or_zero_xyz(bounds.offset_xyz(centroid.as_vec3(), columns.position_xyz(slot)));
+        outward.cross(columns.direction_xyz(slot)).as_dvec3()
     });
     let mut tree = KdTree::default();
     let slots: Vec<u32> = sample.slots.iter().map(|&slot| slot as u32).collect();
@@ -72,10 +77,11 @@ pub fn metrics(state: &State, label: Option<&str>) -> Metrics {
         count: sample.slots.len() as u32,
         // Rounding may take a mean of unit vectors just past 1.
         polarization: mean_heading.length().min(1.0),
-        rotation: mean_spin.abs().min(1.0),
+        rotation: if bounds.has_z { mean_spin.length() } else { mean_spin.z.abs() }.min(1.0),
         mean_speed: sample.mean(|slot| f64::from(columns.speed[slot].abs())),
         nearest_distance: sample.mean_nearest_distance(&tree),
-        centroid: Some(centroid.into()),
+        centroid: Some(centroid.truncate().into()),
+        centroid_z: bounds.has_z.then_some(centroid.z),
         clusters: tree.count_clusters(bounds, &|slot| sample.link_radius(slot)) as u32,
     }
 }
@@ -85,20 +91,21 @@ impl Sample<'_> {
         self.slots.iter().copied().map(term).sum::<T>() / self.slots.len() as f64
     }
 
-    fn centroid(&self) -> DVec2 {
+    fn centroid(&self) -> DVec3 {
         if self.bounds.edge == Edge::Wrap {
-            return DVec2::new(self.circular_mean(0), self.circular_mean(1));
+            let z = if self.bounds.has_z { self.circular_mean(2) } else { 0.0 };
+            return DVec3::new(self.circular_mean(0), self.circular_mean(1), z);
         }
-        self.mean(|slot| self.columns.position(slot).as_dvec2())
+        self.mean(|slot| self.columns.position_xyz(slot).as_dvec3())
     }
 
     /// Bends a wrapped axis into a circle, and gives the coordinate in the direction of the mean.
     fn circular_mean(&self, axis: usize) -> f64 {
-        let min = f64::from(self.bounds.min[axis]);
-        let size = f64::from(self.bounds.size[axis]);
+        let min = f64::from(self.bounds.corners().min[axis]);
+        let size = f64::from(self.bounds.size_xyz()[axis]);
         let on_circle = self.mean(|slot| {
             let (sin, cos) =
-                libm::sincos((f64::from(self.columns.position(slot)[axis]) - min) / size * TAU);
+                libm::sincos((f64::from(self.columns.position_xyz(slot)[axis]) - min) / size * TAU);
             DVec2::new(cos, sin)
         });
         min + (libm::atan2(on_circle.y, on_circle.x) / TAU + 1.0).fract() * size
@@ -116,10 +123,11 @@ impl Sample<'_> {
         for slot in tree.slots() {
             let mut shortlist =
                 Shortlist::new(self.population(), NearestQuery::nearest_to(slot), found);
-            tree.search(&mut shortlist);
+            // In the plane every z is 0, so the search for space serves both.
+            tree.search::<Space>(&mut shortlist);
             found = shortlist.into_found();
             if let Some(nearest) = found.first() {
-                distances[slot] = nearest.offset.as_dvec2().length();
+                distances[slot] = nearest.offset.as_dvec3().length();
             }
         }
         self.mean(|slot| distances[slot])

@@ -2,16 +2,16 @@
 
 use super::census::entry_for;
 use crate::base::limits::{self, LARGEST_NUMBER};
-use crate::base::math::{clamp, heading};
+use crate::base::math::{clamp, heading, pitch};
 use crate::bodies::settings::BodySettings;
 use crate::json::decode::shortest_decimal;
-use crate::json::quantity::Point;
+use crate::json::quantity::{InSpace, Point};
 use crate::json::table::Table;
 use crate::scene::format::Spawn;
-use crate::space::bounds::{Aabb, Edge};
+use crate::space::bounds::{Aabb3, Edge};
 use crate::state::State;
 use flockwork_reader::names::same;
-use glam::Vec2;
+use glam::Vec3;
 
 /// A place or a speed is rounded to the largest power of ten that is at most this share of the
 /// body's radius, which no eye can see.
@@ -101,7 +101,7 @@ fn own_entries(state: &State, kinds: &[Spawn], survivors: &[Vec<usize>]) -> Vec<
 
 /// An entry for `count` agents of a kind, with the placement of `original`.
 fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
-    let Spawn { at, radius, min, max, heading, speed, spacing, squeeze, .. } = *original;
+    let Spawn { at, radius, min, max, heading, pitch, speed, spacing, squeeze, .. } = *original;
     let prefab = original.prefab.clone();
     let vars = original.vars.clone();
     Spawn {
@@ -112,6 +112,7 @@ fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
         min,
         max,
         heading,
+        pitch,
         speed,
         spacing,
         vars,
@@ -129,6 +130,7 @@ fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn
     let speed = rounding.number(columns.speed[slot].max(0.0));
     // With another seed, the scene's own entries may take its place, and a bug cannot step aside.
     let is_bug = matches!(state.archetypes[archetype].settings.body, BodySettings::Bug(_));
+    let pitch = round(pitch(columns.direction_xyz(slot)), HEADING_STEPS);
     let declared = &state.archetypes[archetype].settings.vars;
     let mut vars = Table::default();
     for (name, value) in columns.vars.of(slot).filter(|(name, _)| declared.get(name).is_some()) {
@@ -138,8 +140,9 @@ fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn
         count: 1,
         vars,
         squeeze: is_bug,
-        at: Some(rounding.point(columns.position(slot))),
+        at: Some(rounding.point(columns.position_xyz(slot))),
         heading: Some(round(heading(columns.direction(slot)), HEADING_STEPS).into()),
+        pitch: (pitch != 0.0).then_some(InSpace(pitch.into())),
         speed: has_speed.then_some(speed.into()),
         ..kinds[archetype].clone()
     }
@@ -148,12 +151,12 @@ fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn
 /// For each archetype, an entry for its agents among `slots`, in the box that holds them.
 fn in_boxes(state: &State, mut kinds: Vec<Spawn>, slots: &[usize]) -> Vec<Spawn> {
     let columns = &state.agents.columns;
-    let mut boxes = vec![Aabb { min: Vec2::MAX, max: Vec2::MIN }; kinds.len()];
+    let mut boxes = vec![Aabb3 { min: Vec3::MAX, max: Vec3::MIN }; kinds.len()];
     for &slot in slots {
         let archetype = columns.archetype_of(slot);
-        let position = columns.position(slot);
-        let Aabb { min, max } = boxes[archetype];
-        boxes[archetype] = Aabb { min: min.min(position), max: max.max(position) };
+        let position = columns.position_xyz(slot);
+        let Aabb3 { min, max } = boxes[archetype];
+        boxes[archetype] = Aabb3 { min: min.min(position), max: max.max(position) };
         kinds[archetype].count += 1;
     }
     for (archetype, entry) in kinds.iter_mut().enumerate() {
@@ -187,13 +190,18 @@ impl<'a> Rounding<'a> {
     }
 
     /// The point stays within any walls, where a spawn must be.
-    fn point(&self, position: Vec2) -> Point {
+    fn point(&self, position: Vec3) -> Point {
         let bounds = &self.state.scene.bounds;
         let mut point = Point::from([self.number(position.x), self.number(position.y)]).precise();
+        let mut z = self.number(position.z);
         if bounds.edge == Edge::Walls {
             point = point.clamp(bounds.min.precise(), bounds.max.precise());
+            // A solid body stays at z = 0, even if that is outside the walls.
+            if position.z != 0.0 {
+                z = z.min(bounds.top()).max(bounds.bottom());
+            }
         }
-        point.to_array().into()
+        Point::from(point.to_array()).with_z(self.state.has_z().then_some(z))
     }
 }
 

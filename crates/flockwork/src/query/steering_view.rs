@@ -1,6 +1,7 @@
 //! Explains why a steering agent is about to move as it does.
 
-use super::inspection::{MindView, RuleView, to_pair};
+use super::inspection::{MindView, RuleView, to_pair, to_z};
+use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::json::formula::Weight;
 use crate::minds::model::evaluator::{Evaluator, ModelView};
 use crate::minds::rules::Rule;
@@ -14,6 +15,14 @@ use crate::state::State;
 
 /// Runs a plan for one agent, exactly as the next tick will.
 pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
+    if state.has_z() {
+        explain::<Space>(state, slot, plan_index)
+    } else {
+        explain::<Plane>(state, slot, plan_index)
+    }
+}
+
+fn explain<D: Dimensions>(state: &State, slot: usize, plan_index: u32) -> MindView {
     let State { environment, agents, .. } = state;
     let archetypes = state.table();
     let plan = &archetypes.plans[plan_index as usize];
@@ -26,8 +35,8 @@ pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
         sets: &archetypes.sets,
         index: &index,
     };
-    let mut builder = BatchBuilder::default();
-    builder.try_add(slot as u32, columns.position(slot), plan.perception.radius);
+    let mut builder = BatchBuilder::<D>::default();
+    builder.try_add(slot as u32, columns.position_xyz(slot), plan.perception.radius);
     let block = [builder.build(columns, plan_index)];
 
     let mut shares = Vec::new();
@@ -39,35 +48,42 @@ pub fn steering_view(state: &State, slot: usize, plan_index: u32) -> MindView {
             shares.push(share)
         });
 
-    let mut view = idle_steering_view(&plan.settings);
-    if let MindView::Steering { neighbors, rules, wanted, .. } = &mut view {
+    let mut view = idle_steering_view(&plan.settings, D::HAS_Z);
+    if let MindView::Steering { neighbors, rules, wanted, wanted_z, .. } = &mut view {
         *neighbors = perceived_ids(&context, plan, slot);
         *wanted = to_pair(velocities[0].lane(0));
+        *wanted_z = to_z(velocities[0].lane_xyz(0), D::HAS_Z);
         for ((rule, settings), share) in rules.iter_mut().zip(&plan.settings.rules).zip(shares) {
             let RuleShare { raw_move, weight, weighted } = share;
             if let Weight::Formula(_) = settings.weight() {
                 rule.weight = weight.to_array()[0].into();
             }
             rule.step = to_pair(raw_move.lane(0));
+            rule.step_z = to_z(raw_move.lane_xyz(0), D::HAS_Z);
             rule.weighted = to_pair(weighted.lane(0));
+            rule.weighted_z = to_z(weighted.lane_xyz(0), D::HAS_Z);
         }
     }
     view
 }
 
 /// A mind that is not in charge, and so has no moves.
-pub fn idle_steering_view(settings: &Steering) -> MindView {
+pub fn idle_steering_view(settings: &Steering, has_z: bool) -> MindView {
+    let zero_z = has_z.then_some(0.0);
     let rules = settings.rules.iter().map(|rule| RuleView {
         rule: rule.name(),
         label: if let Rule::Formula(rule) = rule { rule.label.clone() } else { None },
         weight: if let Weight::Fixed(weight) = rule.weight() { weight.precise() } else { 0.0 },
         step: [0.0; 2],
+        step_z: zero_z,
         weighted: [0.0; 2],
+        weighted_z: zero_z,
     });
     MindView::Steering {
         neighbors: Vec::new(),
         rules: rules.collect(),
         wanted: [0.0; 2],
+        wanted_z: zero_z,
         neighbor_radius: settings.neighbor_radius.precise(),
         avoidance_radius: settings.avoidance_radius().precise(),
         field_of_view: settings.field_of_view.map(|angle| angle.precise()),
@@ -91,10 +107,11 @@ fn perceived_ids(context: &NeighborContext, plan: &SteeringPlan, slot: usize) ->
         return ids;
     }
     let is_neighbor = |&other: &usize| {
-        let offset = context.bounds.offset(columns.position(slot), columns.position(other));
+        let offset =
+            context.bounds.offset_xyz(columns.position_xyz(slot), columns.position_xyz(other));
         other != slot
             && offset.length_squared() < perception.radius * perception.radius
-            && perception.is_in_view(columns.direction(slot), offset)
+            && perception.is_in_view(columns.direction_xyz(slot), offset)
     };
     columns.in_id_order().filter(is_neighbor).map(|other| columns.id[other]).collect()
 }

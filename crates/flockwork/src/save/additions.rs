@@ -54,9 +54,9 @@ pub fn restore(state: &mut State, saved: v2::Additions) -> Result<()> {
     limits::OBSTACLES.check_len(saved.changed_obstacles.len())?;
     for v2::ChangedObstacle { id, before } in saved.changed_obstacles {
         let before: Option<ObstacleSettings> =
-            before.as_deref().map(restore::settings).transpose()?;
+            before.as_deref().map(|json| restore::settings(json, state.has_z())).transpose()?;
         if let Some(settings) = &before {
-            settings.check()?;
+            settings.check(state.has_z())?;
         }
         state.disturbances.note_first_change(id, before.as_ref());
     }
@@ -157,13 +157,15 @@ pub fn make_up(state: &mut State) {
     for slot in 0..columns.len() {
         let agent = SteeredAgent {
             slot,
-            position: columns.position(slot),
-            direction: columns.direction(slot),
+            position: columns.position_xyz(slot),
+            direction: columns.direction_xyz(slot),
         };
         let plans = table.all_plans_of(table.compiled_of(columns, slot));
-        for rule in plans.flat_map(|plan| &plan.settings.rules) {
+        for (plan, rule) in
+            plans.flat_map(|plan| plan.settings.rules.iter().map(move |rule| (plan, rule)))
+        {
             if let Rule::FollowPath(path) = rule
-                && let Some(mark) = path.mark_nearest(agent, &state.environment)
+                && let Some(mark) = path.mark_nearest(agent, plan.body, &state.environment)
             {
                 marks.push(NewMark { slot: slot as u32, mark });
             }

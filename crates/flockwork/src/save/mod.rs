@@ -6,6 +6,7 @@
 
 mod additions;
 pub mod envelope;
+mod heights;
 pub mod journal;
 mod model_vars;
 pub mod read_snapshot;
@@ -14,4 +15,5 @@ mod restore_parts;
 mod v1;
 mod v2;
 mod v3;
+mod v4;
 pub mod write_snapshot;

@@ -32,11 +32,7 @@ pub fn write(state: &State) -> Option<v3::Vars> {
 
 /// Compiles the model of a state whose agents have just been restored, and gives it its vars.
 pub fn restore(state: &mut State, saved: Option<v3::Vars>) -> Result<()> {
-    let saved = saved.unwrap_or(v3::Vars {
-        of_agents: Vec::new(),
-        of_patches: Vec::new(),
-        of_world: Vec::new(),
-    });
+    let saved = saved.unwrap_or_default();
     limits::VARS.check_len(saved.of_agents.len())?;
     let agent_names: Vec<String> = saved.of_agents.iter().map(|var| var.name.clone()).collect();
     ensure(agent_names.is_sorted_by(|a, b| a < b), "its vars are out of order")?;

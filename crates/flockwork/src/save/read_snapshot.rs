@@ -4,14 +4,14 @@
 //! a snapshot that opens must run.
 
 use super::restore_parts::{self as restore, each, ensure, unreadable};
-use super::{additions, envelope, model_vars, v1, v3};
+use super::{additions, envelope, heights, model_vars, v1, v3, v4};
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
 use crate::base::error::Result;
 use crate::base::limits::{self, LARGEST_NUMBER, LARGEST_SPEED_FACTOR};
 use crate::json::decode;
-use crate::scene::format::Scene;
+
 use crate::scene::library::AssetKind;
 use crate::scene::prefab::Prefab;
 use crate::space::bounds::FARTHEST;
@@ -26,8 +26,6 @@ use serde::de::DeserializeOwned;
 
 /// No run reaches this many seconds: the most ticks, each of the longest `dt`, make about 10¹⁵.
 const LATEST_TIME: f64 = 1e16;
-/// How far the length of a saved heading may be from 1.
-const HEADING_TOLERANCE: f32 = 1e-3;
 
 pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
     let (version, mut payload) = envelope::open(bytes)?;
@@ -43,7 +41,9 @@ pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
     state.invalidate_table();
     let saved_additions = (version > v1::VERSION).then(|| take(&mut payload)).transpose()?;
     let saved_vars = (version >= v3::VERSION).then(|| take(&mut payload)).transpose()?;
+    let saved_heights = (version >= v4::VERSION).then(|| take(&mut payload)).transpose()?;
     ensure(payload.is_empty(), "there is more after its end")?;
+    heights::restore(&mut state, saved_heights)?;
     model_vars::restore(&mut state, saved_vars)?;
     match saved_additions {
         Some(saved) => additions::restore(&mut state, saved)?,
@@ -84,9 +84,9 @@ fn check_counts(saved: &v1::Snapshot, agent_bytes: usize) -> Result<()> {
 
 /// Restores all but the agents.
 fn restore_state(saved: v1::Snapshot) -> Result<State> {
-    let scene = restore::settings::<Scene>(&saved.scene)?.checked()?;
-    let mut state = State::empty(scene, saved.seed);
-    state.library = restore::library(saved.library)?;
+    let scene = restore::scene(&saved.scene)?.checked()?;
+    let mut state = State::empty(scene, saved.seed, restore::library(saved.library)?);
+    let has_z = state.has_z();
     state.last_id = saved.last_id;
     state.disturbances.is_due = saved.may_overlap;
 
@@ -96,7 +96,7 @@ fn restore_state(saved: v1::Snapshot) -> Result<State> {
     state.environment.tick = saved.tick;
     state.environment.epoch = Epoch { tick: saved.epoch_tick, time: saved.epoch_time };
     state.environment.obstacles =
-        restore_obstacles(saved.obstacles, saved.last_obstacle_id)?.into();
+        restore_obstacles(saved.obstacles, saved.last_obstacle_id, has_z)?.into();
 
     let last_position = saved.player_position.map(Vec2::from);
     state.environment.player = Player { last_position, is_present: saved.is_player_present };
@@ -116,14 +116,15 @@ fn restore_state(saved: v1::Snapshot) -> Result<State> {
         let sources = each(sources, restore::tree_source)?;
         state.archetypes.put_tree(CompiledTree::relink(&sources, &state.library)?);
     }
-    for archetype in each(saved.archetypes, restore::archetype)? {
+    for archetype in saved.archetypes {
+        let archetype = restore::archetype(archetype, has_z)?;
         check_archetype(&archetype, &state)?;
         state.archetypes.push(archetype);
     }
     Ok(state)
 }
 
-fn restore_obstacles(saved: Vec<v1::Obstacle>, last_id: u32) -> Result<Obstacles> {
+fn restore_obstacles(saved: Vec<v1::Obstacle>, last_id: u32, has_z: bool) -> Result<Obstacles> {
     let mut obstacles = Obstacles::default();
     obstacles.last_id = last_id;
     let mut previous_id = 0;
@@ -131,7 +132,7 @@ fn restore_obstacles(saved: Vec<v1::Obstacle>, last_id: u32) -> Result<Obstacles
         let is_in_order = previous_id < obstacle.id && obstacle.id <= last_id;
         ensure(is_in_order, "obstacle ids are out of order")?;
         previous_id = obstacle.id;
-        obstacles.list_mut().push(restore::obstacle(obstacle)?);
+        obstacles.list_mut().push(restore::obstacle(obstacle, has_z)?);
     }
     Ok(obstacles)
 }
@@ -149,7 +150,7 @@ fn check_groups(groups: &Groups) -> Result<()> {
 }
 
 fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
-    Prefab::read(decode::to_value(&*archetype.settings))?;
+    Prefab::read(decode::to_value(&*archetype.settings), state.has_z())?;
     // A recorded change of a prefab may have added all of its labels to all of an agent's own.
     limits::LABELS.check_len(archetype.groups.len().div_ceil(2))?;
     let labels = &archetype.groups;
@@ -183,12 +184,13 @@ fn check_archetype(archetype: &Archetype, state: &State) -> Result<()> {
     Ok(())
 }
 
+/// Its z, and the length of its direction, wait for `heights::restore`.
 fn restore_agent(state: &mut State, saved: v1::Agent) -> Result<()> {
     let row = Row {
         id: saved.id,
         archetype: saved.archetype,
-        position: saved.position.into(),
-        direction: saved.direction.into(),
+        position: Vec2::from(saved.position).extend(0.0),
+        direction: Vec2::from(saved.direction).extend(0.0),
         speed: saved.speed,
     };
     let previous_id = state.agents.columns.id.last().copied().unwrap_or(0);
@@ -196,9 +198,8 @@ fn restore_agent(state: &mut State, saved: v1::Agent) -> Result<()> {
     ensure((row.archetype as usize) < state.archetypes.len(), "an agent is of no kind")?;
 
     let mut check = RangeCheck {
-        is_valid: (row.direction.length() - 1.0).abs() < HEADING_TOLERANCE
-            && state.environment.bounds.contains(row.position, 0.0)
-            && is_in_range(row.position)
+        is_valid: state.environment.bounds.contains(row.position.truncate(), 0.0)
+            && is_in_range(row.position.truncate())
             && is_in_range(Vec2::splat(row.speed)),
     };
     let agent_state = saved.state.map(restore::agent_state);

@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::json::decode;
 use crate::json::name::Name;
 use crate::json::skin::Skin;
+use crate::scene::format::{Scene, means_space};
 use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry, SourceFile};
 use crate::space::obstacles::Obstacle;
 use crate::space::route::Route;
@@ -17,6 +18,7 @@ use crate::state::State;
 use crate::state::archetype::{Archetype, MindSpec};
 use crate::state::compiled_tree::TreeSource;
 use flockwork_behavior::{ActiveNode, Cursor};
+use flockwork_reader::Value;
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -47,8 +49,18 @@ pub fn each<Saved, Live>(
     saved.into_iter().map(convert).collect()
 }
 
-pub fn settings<T: DeserializeOwned>(json: &str) -> Result<T> {
-    decode::parse(json).and_then(|document| decode::strict(&document)).map_err(|_| unreadable())
+pub fn settings<T: DeserializeOwned>(json: &str, has_z: bool) -> Result<T> {
+    decode::strict_in(&document(json)?, has_z).map_err(|_| unreadable())
+}
+
+pub fn scene(json: &str) -> Result<Scene> {
+    let document = document(json)?;
+    let has_z = document.get("dimensions").is_some_and(means_space);
+    decode::strict_in(&document, has_z).map_err(|_| unreadable())
+}
+
+fn document(json: &str) -> Result<Value> {
+    decode::parse(json).map_err(|_| unreadable())
 }
 
 fn name(text: String) -> Result<Name> {
@@ -84,7 +96,7 @@ fn library_entry(saved: v1::LibraryEntry) -> Result<LibraryEntry> {
     Ok(LibraryEntry {
         kind: asset_kind(saved.kind),
         name: name(saved.name)?,
-        document: Rc::new(settings(&saved.document)?),
+        document: Rc::new(settings(&saved.document, false)?),
         file: saved.file.map(|file| SourceFile { name: file.name, text: file.text.into() }),
     })
 }
@@ -97,37 +109,37 @@ fn brain(saved: v1::Brain) -> Result<BrainEntry> {
     })
 }
 
-pub fn archetype(saved: v1::Archetype) -> Result<Archetype> {
+pub fn archetype(saved: v1::Archetype, has_z: bool) -> Result<Archetype> {
     let skin = saved.skin.as_deref().map(Skin::new).transpose();
     Ok(Archetype {
         prefab: name(saved.prefab)?,
         groups: each(saved.groups, name)?,
         skin: skin.map_err(|_| unreadable())?,
-        assigned: saved.assigned.map(assigned_mind).transpose()?,
+        assigned: saved.assigned.map(|mind| assigned_mind(mind, has_z)).transpose()?,
         speed_factor: saved.speed_factor,
         hive: optional_name(saved.hive)?,
-        settings: Rc::new(settings(&saved.settings)?),
+        settings: Rc::new(settings(&saved.settings, has_z)?),
     })
 }
 
-fn assigned_mind(saved: v1::AssignedMind) -> Result<MindSpec> {
+fn assigned_mind(saved: v1::AssignedMind, has_z: bool) -> Result<MindSpec> {
     Ok(match saved {
         v1::AssignedMind::Tree { name: tree, label } => {
             MindSpec::Tree { name: name(tree)?, label: name(label)? }
         }
         v1::AssignedMind::Unison => MindSpec::Unison,
-        v1::AssignedMind::Steering(json) => MindSpec::Steering(Rc::new(settings(&json)?)),
+        v1::AssignedMind::Steering(json) => MindSpec::Steering(Rc::new(settings(&json, has_z)?)),
         v1::AssignedMind::Brain(brain) => MindSpec::Brain(name(brain)?),
     })
 }
 
 pub fn tree_source(saved: v1::TreeSource) -> Result<TreeSource> {
-    Ok(TreeSource { name: name(saved.name)?, document: Rc::new(settings(&saved.document)?) })
+    Ok(TreeSource { name: name(saved.name)?, document: Rc::new(settings(&saved.document, false)?) })
 }
 
-pub fn obstacle(saved: v1::Obstacle) -> Result<Obstacle> {
-    let moved_to = saved.moved_to.as_deref().map(settings).transpose()?;
-    Obstacle::new(saved.id, settings(&saved.original)?, moved_to)
+pub fn obstacle(saved: v1::Obstacle, has_z: bool) -> Result<Obstacle> {
+    let moved_to = saved.moved_to.as_deref().map(|json| settings(json, has_z)).transpose()?;
+    Obstacle::new(saved.id, settings(&saved.original, has_z)?, moved_to, has_z)
 }
 
 pub fn group(saved: v1::Group) -> Result<Group> {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 3;
 
 /// Each list is in the order of its names.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Vars {
     /// Each has a value for every agent, in id order. It is NaN for one that lacks the var.
     pub of_agents: Vec<Var>,

@@ -1,7 +1,7 @@
 //! Copies a live state into the structs of the newest snapshot format, and writes them as bytes.
 
 use super::envelope::{self, HEADER_BYTES};
-use super::{additions, model_vars, v1, v2, v3};
+use super::{additions, heights, model_vars, v1, v2, v3, v4};
 use crate::agents::agent_state::{AgentState, Blackboard, Instigator};
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Group;
@@ -30,6 +30,10 @@ pub fn write_snapshot(state: &State) -> Vec<u8> {
     }
     bytes = append(bytes, &additions::write(state));
     match model_vars::write(state) {
+        vars if state.has_z() => {
+            let bytes = append(bytes, &vars.unwrap_or_default());
+            envelope::seal(append(bytes, &heights::write(state)), v4::VERSION)
+        }
         Some(vars) => envelope::seal(append(bytes, &vars), v3::VERSION),
         None => envelope::seal(bytes, v2::VERSION),
     }

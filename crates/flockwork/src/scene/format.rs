@@ -11,7 +11,7 @@ use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
-use crate::json::quantity::{Amount, Number, Point, Positive, Seconds};
+use crate::json::quantity::{Amount, InSpace, Number, Pitch, Point, Positive, Seconds};
 use crate::json::skin::Skin;
 use crate::json::table::Table;
 use crate::json::{decode, pointer};
@@ -36,6 +36,10 @@ settings! {
         pub seed: Option<u32> = None,
         /// The seconds that one tick simulates.
         pub dt: Seconds = 1.0 / 60.0,
+        /// 2 for a plane, which is the default, or 3 for space, in which z points up.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "schema", schemars(range(min = 2, max = 3)))]
+        pub dimensions: Option<u32> = None,
         /// The edges of the world.
         pub bounds: BoundsSettings = BoundsSettings::default(),
         /// Named numbers that formulas can read, and sliders can change.
@@ -121,7 +125,7 @@ settings! {
 }
 
 settings! {
-    /// Agents to make: at `at` exactly, in the disc `at`/`radius`, or in the box `min`/`max`.
+    /// Agents to make: at `at` exactly, in the disc `at`/`radius`, or in the box `min`/`max`. In three dimensions the disc is a ball.
     pub struct Spawn {
         /// The name of the prefab.
         pub prefab: Name,
@@ -138,6 +142,9 @@ settings! {
         pub max: Option<Point>,
         /// The heading in radians, counter-clockwise from +x. Random unless given.
         pub heading: Option<Number>,
+        /// In three dimensions, the angle up from the xy-plane in radians. It is 0 if only `heading` is given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pitch: Option<InSpace<Pitch>>,
         /// The speed in units a second; 0 unless given.
         pub speed: Option<Amount>,
         /// The least distance between the centres of any two of them.
@@ -187,6 +194,7 @@ impl Spawn {
             min: None,
             max: None,
             heading: None,
+            pitch: None,
             speed: None,
             spacing: None,
             vars: Table::default(),
@@ -208,7 +216,13 @@ impl Scene {
         if let Some(version) = document.get("version").and_then(Value::number) {
             check_not_newer(version)?;
         }
-        decode::lenient::<Self>(document)?.checked()
+        let has_z = document.get("dimensions").is_some_and(means_space);
+        decode::lenient_in::<Self>(document, has_z)?.checked()
+    }
+
+    /// Whether it has three dimensions.
+    pub fn has_z(&self) -> bool {
+        self.dimensions == Some(3)
     }
 
     /// The scene with its pointers written as RFC 6901 asks, if it passes [`Scene::check`].
@@ -219,6 +233,7 @@ impl Scene {
         for stage in self.stages.iter_mut().chain(&mut self.presets) {
             pointer::upgrade_keys(&mut stage.set);
         }
+        self.dimensions.take_if(|dimensions| *dimensions == 2);
         self.trails.take_if(|seconds| seconds.precise() == 0.0);
         self.check()?;
         Ok(self)
@@ -228,6 +243,7 @@ impl Scene {
     /// written while they are unset.
     pub fn with_every_key(&self) -> Value {
         let mut document = decode::to_value(self);
+        document.put("dimensions", f64::from(self.dimensions.unwrap_or(2)).into());
         document.put("groups", decode::to_value(&self.groups));
         document.put("testData", Data::Bool(self.test_data).into());
         document.put("stage", decode::to_value(&self.stage));
@@ -294,6 +310,9 @@ impl Scene {
         if self.version == 0 {
             return Err(Error::invalid("The first version is 1.").within("version"));
         }
+        if self.dimensions.is_some() && !self.has_z() {
+            return Err(Error::invalid("A world has 2 dimensions or 3.").within("dimensions"));
+        }
         self.bounds.check().within("bounds")?;
         limits::OBSTACLES.check_len(self.obstacles.len()).within("obstacles")?;
         check_table(&self.prefabs, &[AssetKind::Prefab]).within("prefabs")?;
@@ -334,6 +353,12 @@ impl Scene {
         }
         Ok(())
     }
+}
+
+/// Whether points may have a z beside this value of `dimensions`. They may beside a wrong one, so that
+/// the value itself is what gets refused.
+pub fn means_space(dimensions: &Value) -> bool {
+    !dimensions.is_null() && dimensions.number() != Some(2.0)
 }
 
 fn check_not_newer(version: f64) -> Result<()> {

@@ -10,6 +10,7 @@ use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::name::Name;
 use crate::json::{decode, pointer};
+use crate::minds::actions::TreeVocabulary;
 use crate::minds::builtin_brains::BUILTIN_BRAINS;
 use flockwork_reader::Value;
 use flockwork_reader::names::{bare, quoted, same};
@@ -157,6 +158,8 @@ pub struct Library {
     pub brains: Vec<BrainEntry>,
     /// The names of the user's own tree actions.
     pub actions: Vec<Name>,
+    /// Whether its prefabs and trees are read for a world of three dimensions.
+    pub has_z: bool,
 }
 
 impl Library {
@@ -166,6 +169,11 @@ impl Library {
         let answer = question();
         self.forget_uses_after(used_count);
         answer
+    }
+
+    /// All that its trees can name.
+    pub fn vocabulary(&self) -> TreeVocabulary {
+        TreeVocabulary { custom_actions: self.actions.clone(), has_z: self.has_z }
     }
 
     /// How many built-ins have been used.
@@ -254,7 +262,7 @@ impl Library {
         for entry in lineage.iter().rev() {
             Prefab::inherit(&mut merged, &entry.document);
         }
-        match Prefab::read(merged) {
+        match Prefab::read(merged, self.has_z) {
             Ok(settings) => Ok(ResolvedPrefab { name: lineage[0].name.clone(), settings }),
             Err(error) => Err(self.blame(name, error)),
         }

@@ -104,9 +104,9 @@ const MOST_MERGED_KEYS: usize = 64;
 
 impl Prefab {
     /// Reads a prefab whose parents have been merged in.
-    pub fn read(mut document: Value) -> Result<Self> {
+    pub fn read(mut document: Value, has_z: bool) -> Result<Self> {
         Self::default_to_bird(&mut document);
-        let prefab: Self = decode::lenient(&document)?;
+        let prefab: Self = decode::lenient_in(&document, has_z)?;
         prefab.body.check().within("body")?;
         limits::LABELS.check_len(prefab.groups.len()).within("groups")?;
         prefab.vars.check_names().within("vars")?;

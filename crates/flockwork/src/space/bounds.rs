@@ -1,8 +1,8 @@
 //! The edges of the world.
 
 use crate::base::error::Result;
-use crate::json::quantity::{Point, check_rectangle};
-use glam::Vec2;
+use crate::json::quantity::{Point, check_heights, check_rectangle};
+use glam::{Vec2, Vec3};
 
 /// Nothing flies further than this, so that a squared distance is always finite.
 pub const FARTHEST: f32 = 1e15;
@@ -11,6 +11,9 @@ pub const FARTHEST: f32 = 1e15;
 const WALL_CLEARANCE: f32 = 1.00001;
 /// It also keeps this share of the largest coordinate: about two steps of an `f32` there.
 const WALL_ROUNDING: f32 = 2e-7;
+
+/// In three dimensions, a corner that is given with two numbers is this far below or above z = 0.
+const DEFAULT_HALF_HEIGHT: f64 = 20.0;
 
 settings! {
     /// What happens at the edge.
@@ -31,20 +34,43 @@ settings! {
         /// What happens at the edge.
         #[serde(rename = "type")]
         pub edge: Edge = Edge::Open,
-        /// The lower left corner. Open bounds ignore it.
+        /// The lower left corner. Open bounds ignore it. In three dimensions its z is −20 unless given.
         pub min: Point = [-20.0, -20.0],
-        /// The upper right corner. Open bounds ignore it.
+        /// The upper right corner. Open bounds ignore it. In three dimensions its z is 20 unless given.
         pub max: Point = [20.0, 20.0],
     }
 }
 
 impl BoundsSettings {
     pub fn check(&self) -> Result<()> {
-        check_rectangle(self.min, self.max)
+        check_rectangle(self.min, self.max)?;
+        check_heights(self.bottom(), self.top())
     }
 
-    pub fn compile(&self) -> Bounds {
-        Bounds::new(self.edge, self.min.get(), self.max.get())
+    /// The least z, in a world that has one.
+    pub fn bottom(&self) -> f64 {
+        self.min.z().unwrap_or(-DEFAULT_HALF_HEIGHT)
+    }
+
+    pub fn top(&self) -> f64 {
+        self.max.z().unwrap_or(DEFAULT_HALF_HEIGHT)
+    }
+
+    /// The same, with the z of both corners written out in a world that has one.
+    pub fn filled(&self, has_z: bool) -> Self {
+        let min = self.min.with_z(has_z.then(|| self.bottom()));
+        let max = self.max.with_z(has_z.then(|| self.top()));
+        Self { edge: self.edge, min, max }
+    }
+
+    pub fn compile(&self, has_z: bool) -> Bounds {
+        let Self { edge, min, max } = self.filled(has_z);
+        Bounds {
+            has_z,
+            bottom: min.get_xyz().z,
+            top: max.get_xyz().z,
+            ..Bounds::new(edge, min.get(), max.get())
+        }
     }
 }
 
@@ -75,18 +101,49 @@ impl Aabb {
     }
 }
 
-/// The edges of the world, as a tick uses them.
+/// An axis-aligned bounding box with a z, which is 0 in the plane.
+#[derive(Clone, Copy)]
+pub struct Aabb3 {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb3 {
+    #[inline(always)]
+    pub fn point(point: Vec3) -> Self {
+        Self { min: point, max: point }
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// The rectangle on the ground below it.
+    #[inline(always)]
+    pub fn footprint(&self) -> Aabb {
+        Aabb { min: self.min.truncate(), max: self.max.truncate() }
+    }
+}
+
+/// The edges of the world, as a tick uses them. A method that takes a `Vec2` minds only x and y.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Bounds {
     pub edge: Edge,
     pub min: Vec2,
     pub max: Vec2,
     pub size: Vec2,
+    /// Whether the world has three dimensions.
+    pub has_z: bool,
+    /// The least and the greatest z. Both are 0 in the plane.
+    pub bottom: f32,
+    pub top: f32,
 }
 
 impl Bounds {
+    /// The edges of a plane world.
     pub fn new(edge: Edge, min: Vec2, max: Vec2) -> Self {
-        Self { edge, min, max, size: max - min }
+        Self { edge, min, max, size: max - min, has_z: false, bottom: 0.0, top: 0.0 }
     }
 
     pub fn middle(&self) -> Vec2 {
@@ -176,6 +233,75 @@ impl Bounds {
                 Vec2::select(is_inside, wrapped, self.min)
             }
         }
+    }
+}
+
+/// The same questions with a z. In the plane they give a z of 0.
+impl Bounds {
+    /// The bounds of the ground alone, as a plane world.
+    pub fn ground(&self) -> Self {
+        Self::new(self.edge, self.min, self.max)
+    }
+
+    /// The z axis as the bounds of a plane world, on both of its axes.
+    pub fn vertical(&self) -> Self {
+        Self::new(self.edge, Vec2::splat(self.bottom), Vec2::splat(self.top))
+    }
+
+    /// The two corners, which open bounds ignore.
+    #[inline(always)]
+    pub fn corners(&self) -> Aabb3 {
+        Aabb3 { min: self.min.extend(self.bottom), max: self.max.extend(self.top) }
+    }
+
+    #[inline(always)]
+    pub fn size_xyz(&self) -> Vec3 {
+        self.size.extend(self.top - self.bottom)
+    }
+
+    pub fn middle_xyz(&self) -> Vec3 {
+        self.middle().extend(self.vertical().middle().x)
+    }
+
+    #[inline(always)]
+    pub fn offset_xyz(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let direct = to - from;
+        if self.edge != Edge::Wrap {
+            return direct;
+        }
+        let size = self.size_xyz();
+        Vec3::new(
+            short_way(direct.x, size.x),
+            short_way(direct.y, size.y),
+            short_way(direct.z, size.z),
+        )
+    }
+
+    pub fn contains_xyz(&self, point: Vec3) -> bool {
+        self.contains(point.truncate(), 0.0) && self.vertical().contains(Vec2::splat(point.z), 0.0)
+    }
+
+    /// Whether z = 0, where solid bodies stand, is within the bounds.
+    pub fn has_ground(&self) -> bool {
+        self.vertical().contains(Vec2::ZERO, 0.0)
+    }
+
+    #[inline(always)]
+    pub fn interior_xyz(&self) -> Aabb3 {
+        if self.edge == Edge::Open {
+            let farthest = Vec3::new(FARTHEST, FARTHEST, if self.has_z { FARTHEST } else { 0.0 });
+            return Aabb3 { min: -farthest, max: farthest };
+        }
+        self.corners()
+    }
+
+    pub fn confine_if_wrapped_xyz(&self, point: Vec3) -> Vec3 {
+        if self.edge == Edge::Wrap { self.confine_xyz(point) } else { point }
+    }
+
+    pub fn confine_xyz(&self, point: Vec3) -> Vec3 {
+        let z = if self.has_z { self.vertical().confine(Vec2::splat(point.z), 0.0).x } else { 0.0 };
+        self.confine(point.truncate(), 0.0).extend(z)
     }
 }
 

@@ -3,11 +3,14 @@
 
 use super::bounds::Bounds;
 use super::obstacles::Obstacles;
+use super::obstacles::scenery::Scenery;
 use super::patches::PatchGrid;
+use super::sky::Sky;
 use super::terrain::Terrain;
 use super::variables::Variables;
 use crate::base::random::{Purpose, RandomStream};
 use crate::base::shared::Shared;
+use crate::json::name::Name;
 use glam::Vec2;
 
 /// The user's pointer, as agents sense it.
@@ -104,5 +107,16 @@ impl Environment {
     #[inline]
     pub fn terrain(&self, radius: f32) -> Terrain<'_> {
         Terrain { obstacles: &self.obstacles, bounds: &self.bounds, radius, avoided_layers: None }
+    }
+
+    /// The obstacles and walls as a bird in three dimensions meets them.
+    pub fn sky<'a>(&'a self, radius: f32, avoided_layers: &'a [Name]) -> Sky<'a> {
+        Sky { obstacles: &self.obstacles, bounds: &self.bounds, radius, avoided_layers }
+    }
+
+    /// The obstacles as agents sense them, which is in all of the world's dimensions.
+    #[inline(always)]
+    pub fn scenery(&self) -> Scenery<'_> {
+        Scenery { obstacles: &self.obstacles, has_z: self.bounds.has_z }
     }
 }

@@ -9,6 +9,8 @@ pub mod disturbances;
 pub mod environment;
 pub mod obstacles;
 pub mod patches;
+pub mod point_hash;
 pub mod route;
+pub mod sky;
 pub mod terrain;
 pub mod variables;

@@ -61,7 +61,7 @@ impl PatchGrid {
         limits::PATCH_VALUES.check(values as u64).within("size")?;
 
         let wraps = bounds.edge == Edge::Wrap;
-        if wraps && [min, max] != [bounds.min, bounds.max] {
+        if wraps && [min, max].map(Point::precise) != [bounds.min, bounds.max].map(Point::precise) {
             return Err(Error::invalid("In a wrapped world, the patches cover just the bounds.")
                 .within("min"));
         }

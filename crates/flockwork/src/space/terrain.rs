@@ -14,13 +14,19 @@ const GAP_PER_RADIUS: f64 = 1e-3;
 /// The gap also has this share of the position: a few steps of an `f32` there.
 const GAP_PER_COORDINATE: f64 = 3e-7;
 /// A move that still meets something after this many slides is wedged in a corner, and is dropped.
-const MOST_SLIDES: u32 = 3;
+pub(super) const MOST_SLIDES: u32 = 3;
 /// The search for a free place tries this many points on each ring.
 const POINTS_PER_RING: u32 = 32;
 /// In open bounds, that search ends here, which is beyond the reach of any obstacle.
-const WIDEST_RING: f32 = 1e7;
+pub(super) const WIDEST_RING: f32 = 1e7;
 /// Among so few obstacles, the box round even a long way holds too few to be worth sorting out.
 const FEW_OBSTACLES: usize = 16;
+
+/// A gap between a body and a surface that survives rounding to `f32` at a coordinate of this size.
+#[inline(always)]
+pub(super) fn safety_gap(radius: f32, coordinate: f64) -> f64 {
+    GAP_PER_RADIUS * f64::from(radius) + GAP_PER_COORDINATE * coordinate
+}
 
 /// Which points a search for a free place tries.
 pub struct Rings {
@@ -53,9 +59,8 @@ impl Terrain<'_> {
         if self.avoided_layers.is_none() { self.radius } else { 0.0 }
     }
 
-    /// A gap to a surface that survives rounding to `f32` near `point`.
     fn safety_gap(&self, point: DVec2) -> f64 {
-        GAP_PER_RADIUS * f64::from(self.radius) + GAP_PER_COORDINATE * point.abs().max_element()
+        safety_gap(self.radius, point.abs().max_element())
     }
 
     /// The contact with the obstacle that `point` is deepest in, or else nearest to, if that is at

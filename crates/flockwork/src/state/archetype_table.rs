@@ -90,6 +90,7 @@ impl ArchetypeTable {
                 cruising_speed: body.cruising_speed() * archetype.speed_factor,
                 can_stop: body.can_stop(),
                 turns_at_once: body.turns_at_once(),
+                can_climb: environment.bounds.has_z && archetype.settings.solid_radius().is_none(),
             },
             senses: Rc::default(),
             senses_everyone: false,

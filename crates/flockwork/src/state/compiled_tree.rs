@@ -71,7 +71,7 @@ impl CompiledTree {
         library: &Library,
         find: &dyn Fn(&str) -> Option<TreeSource>,
     ) -> Result<Self> {
-        let vocabulary = TreeVocabulary { custom_actions: library.actions.clone() };
+        let vocabulary = library.vocabulary();
         let mut sources = Vec::new();
         let mut find_and_keep = |name: &str| {
             let source = find(name)?;

@@ -59,16 +59,17 @@ pub struct State {
 }
 
 impl State {
-    /// A world with these settings and nothing in it.
-    pub fn empty(scene: Scene, seed: u32) -> Self {
+    /// A world with these settings and this library, and nothing in it.
+    pub fn empty(scene: Scene, seed: u32, library: Library) -> Self {
+        let has_z = scene.has_z();
         Self {
-            environment: Environment::new(seed, scene.dt.precise(), scene.bounds.compile()),
+            environment: Environment::new(seed, scene.dt.precise(), scene.bounds.compile(has_z)),
             scene: Rc::new(scene),
-            library: Library::default(),
+            library: Library { has_z, ..library },
             model: Rc::default(),
             faults: Faults::default(),
             archetypes: Archetypes::default(),
-            agents: Shared::default(),
+            agents: Agents::new(has_z).into(),
             last_id: 0,
             spawned_ids: SpawnedIds::after(0),
             groups: Groups::default(),
@@ -76,6 +77,11 @@ impl State {
             disturbances: Disturbances::default(),
             occupancy: None,
         }
+    }
+
+    /// Whether the world has three dimensions.
+    pub fn has_z(&self) -> bool {
+        self.environment.bounds.has_z
     }
 
     /// The compiled archetypes. The first call after a change compiles them.

@@ -75,6 +75,7 @@ impl Model {
     pub fn new(sources: ModelSources) -> Result<Self> {
         let ModelSources { scene, library, archetypes, kept_vars } = sources;
         let mut model = Self::default();
+        model.declarations.has_z = scene.has_z();
         let mut own_prefabs = library.entries_of(AssetKind::Prefab);
         if scene.has_model()
             || !kept_vars.is_empty()
@@ -280,6 +281,7 @@ fn declare(
         vars: sorted_names(&prefab.settings.vars),
     };
     Ok(Declarations {
+        has_z: scene.has_z(),
         params,
         defines,
         world_vars: sorted_names(&scene.vars),

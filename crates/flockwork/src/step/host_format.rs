@@ -7,14 +7,15 @@ use crate::space::environment::Environment;
 
 /// The plain values among a host function's `tools`.
 #[derive(serde::Serialize)]
-pub struct ToolValues<'a> {
+pub struct ToolValues {
     dt: f64,
     time: f64,
-    bounds: &'a BoundsSettings,
+    bounds: BoundsSettings,
 }
 
-impl<'a> ToolValues<'a> {
-    pub fn new(environment: &Environment, bounds: &'a BoundsSettings) -> Self {
+impl ToolValues {
+    pub fn new(environment: &Environment, bounds: &BoundsSettings) -> Self {
+        let bounds = bounds.filled(environment.bounds.has_z);
         Self { dt: environment.precise_dt, time: environment.time(), bounds }
     }
 }

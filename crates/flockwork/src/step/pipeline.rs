@@ -10,6 +10,7 @@ use super::steering::{SteeringInputs, SteeringOutputs, SteeringSystem};
 use super::trees::flock_centers::update_flock_centers;
 use super::trees::{TreeContext, TreeSystem};
 use super::update::{Population, Stores, UpdateContext, UpdateSystem};
+use crate::base::dimensions::{Plane, Space};
 use crate::base::message_log::MessageLog;
 use crate::json::name::{Name, add_name};
 use crate::minds::brain::Controls;
@@ -44,7 +45,9 @@ pub struct Pipeline {
     index: SpatialIndex,
     trees: TreeSystem,
     brains: BrainSystem,
-    steering: SteeringSystem,
+    steering: SteeringSystem<Plane>,
+    /// It takes the place of `steering` in three dimensions, and is made on its first use.
+    steering_in_space: Option<Box<SteeringSystem<Space>>>,
     update: UpdateSystem,
     evaluator: Evaluator,
     collision: CollisionSystem,
@@ -193,6 +196,9 @@ impl Pipeline {
         let brains_end = end_of_last(|archetype| matches!(archetype.mind, Mind::Brain(_)));
         let solids_end = end_of_last(CompiledArchetype::is_solid);
         self.intents.velocities.resize(agents.columns.len(), Vec2::ZERO);
+        if agents.columns.has_z {
+            self.intents.velocities_z.resize(agents.columns.len(), 0.0);
+        }
         self.intents.controls.resize(brains_end, Controls::default());
         self.goals.resize(solids_end, Vec2::ZERO);
         self.walkers.reset(solids_end);
@@ -247,10 +253,18 @@ impl Pipeline {
         let inputs = SteeringInputs { surroundings, archetypes, states: &agents.states };
         let mut outputs = SteeringOutputs {
             velocities: &mut self.intents.velocities,
+            velocities_z: &mut self.intents.velocities_z,
             evaluator: &mut self.evaluator,
         };
-        self.steering.think(&inputs, &mut outputs);
-        for mark in self.steering.take_path_marks() {
+        let new_marks = if environment.bounds.has_z {
+            let steering = self.steering_in_space.get_or_insert_default();
+            steering.think(&inputs, &mut outputs);
+            steering.take_path_marks()
+        } else {
+            self.steering.think(&inputs, &mut outputs);
+            self.steering.take_path_marks()
+        };
+        for mark in new_marks {
             agents.put_path_mark(mark);
         }
     }
@@ -265,5 +279,8 @@ fn make_way(state: &mut State, table: &ArchetypeTable) {
         Disturbances { is_anywhere: displacements.is_anyone_stuck, ..Disturbances::default() };
     for (slot, place) in displacements.moves {
         agents.columns.set_position(slot, place);
+    }
+    for (slot, place) in displacements.flights {
+        agents.columns.set_position_xyz(slot, place);
     }
 }

@@ -3,6 +3,7 @@
 use crate::agents::columns::Columns;
 use crate::agents::path_progress::NewMark;
 use crate::agents::storage::AgentStates;
+use crate::base::dimensions::Dimensions;
 use crate::base::math::fast_max;
 use crate::minds::model::evaluator::Evaluator;
 use crate::minds::steering::composite::{Composite, Surroundings};
@@ -13,6 +14,7 @@ use crate::state::archetype_table::ArchetypeTable;
 use crate::state::compiled_archetype::Mind;
 use glam::Vec2;
 use std::ops::Range;
+use std::vec::Drain;
 
 /// All that the steering system reads.
 pub struct SteeringInputs<'a> {
@@ -26,20 +28,22 @@ pub struct SteeringInputs<'a> {
 pub struct SteeringOutputs<'a> {
     /// By slot.
     pub velocities: &'a mut [Vec2],
+    /// It is empty in the plane.
+    pub velocities_z: &'a mut [f32],
     pub evaluator: &'a mut Evaluator,
 }
 
 /// Working memory for steering.
 #[derive(Default)]
-pub struct SteeringSystem {
+pub struct SteeringSystem<D: Dimensions> {
     /// By plan: the agents that wait for their batch to fill.
-    builders: Vec<BatchBuilder>,
+    builders: Vec<BatchBuilder<D>>,
     /// The batches, of any plans, that wait for a block to fill.
-    queue: Vec<Batch>,
-    composite: Composite,
+    queue: Vec<Batch<D>>,
+    composite: Composite<D>,
 }
 
-impl SteeringSystem {
+impl<D: Dimensions> SteeringSystem<D> {
     /// Writes the wanted velocity of every agent that steers on this tick.
     #[inline(never)]
     pub fn think(&mut self, inputs: &SteeringInputs, outputs: &mut SteeringOutputs) {
@@ -64,7 +68,7 @@ impl SteeringSystem {
     }
 
     /// Where those who follow a path have come to on it, on this tick.
-    pub fn take_path_marks(&mut self) -> impl Iterator<Item = NewMark> {
+    pub fn take_path_marks(&mut self) -> Drain<'_, NewMark> {
         self.composite.new_marks.drain(..)
     }
 
@@ -116,7 +120,7 @@ impl SteeringSystem {
             if plan.batching_set != set {
                 continue;
             }
-            let position = grid.entries[entry].position;
+            let position = grid.candidates::<D>().get(entry).position;
             let radius = fast_max(plan.perception.radius, grid.radius);
             while !self.builders[plan_index as usize].try_add(slot, position, radius) {
                 self.finish_batch(columns, plan_index);
@@ -132,7 +136,7 @@ impl SteeringSystem {
     /// Empties the queue, a block of one plan at a time.
     #[inline(never)]
     fn run_queue(&mut self, inputs: &SteeringInputs, outputs: &mut SteeringOutputs) {
-        let SteeringOutputs { velocities, evaluator } = outputs;
+        let SteeringOutputs { velocities, velocities_z, evaluator } = outputs;
         let mut waiting = &mut self.queue[..];
         while !waiting.is_empty() {
             let count = gather_block(waiting);
@@ -147,6 +151,13 @@ impl SteeringSystem {
                 velocities[c as usize] = wanted.lane(2);
                 velocities[b as usize] = wanted.lane(1);
                 velocities[a as usize] = wanted.lane(0);
+                if D::HAS_Z {
+                    let z = wanted.z().to_array();
+                    velocities_z[d as usize] = z[3];
+                    velocities_z[c as usize] = z[2];
+                    velocities_z[b as usize] = z[1];
+                    velocities_z[a as usize] = z[0];
+                }
             }
             waiting = rest;
         }
@@ -163,7 +174,7 @@ fn only_plan(archetypes: &ArchetypeTable, set: usize) -> Option<u32> {
 
 /// Moves up to a block of batches with the first one's plan to the front. Returns how many.
 #[inline(always)]
-fn gather_block(batches: &mut [Batch]) -> usize {
+fn gather_block<D: Dimensions>(batches: &mut [Batch<D>]) -> usize {
     let plan = batches[0].plan;
     let mut count = 0;
     for index in 0..batches.len() {

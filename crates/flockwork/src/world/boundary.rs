@@ -68,7 +68,7 @@ pub fn apply(world: &mut World, edit: &str) -> Result<Reply> {
 
 /// The reply that [`apply`] would give. It changes nothing.
 pub fn rehearse(world: &World, edit: &str) -> Result<Reply> {
-    world.rehearse(&Edit::read(&decode::parse(edit)?)?)
+    world.rehearse(&Edit::read(&decode::parse(edit)?, world.state.has_z())?)
 }
 
 /// Runs ticks, and tells `phase_ended` as each phase ends.
@@ -95,9 +95,10 @@ pub fn fill_caches(world: &World) {
 }
 
 /// Where the player is, if it is present.
-pub fn player(world: &World) -> Option<[f64; 2]> {
+pub fn player(world: &World) -> Option<Vec<f64>> {
     let position = world.state.environment.player.position()?;
-    Some(position.to_array().map(decode::shortest_decimal))
+    let coordinates = position.extend(0.0).to_array().map(decode::shortest_decimal);
+    Some(coordinates[..world.dimensions() as usize].to_vec())
 }
 
 /// The names that a world knows, for completion and menus.
@@ -222,7 +223,7 @@ pub fn formula_words(world: &World, pointer: &str) -> Result<FormulaWords> {
     let of_host = FUNCTIONS.iter().map(|&(name, _)| name);
     Ok(FormulaWords {
         names,
-        functions: flockwork_formula::function_names().chain(of_host).collect(),
+        functions: flockwork_formula::function_names(world.state.has_z()).chain(of_host).collect(),
     })
 }
 

@@ -26,8 +26,8 @@ fn checked_if_given<T: DeserializeOwned>(
     argument.map(|argument| checked(key, argument)).transpose()
 }
 
-fn point([x, y]: [f64; 2]) -> Value {
-    Data::List(vec![x.into(), y.into()]).into()
+fn point<const AXES: usize>(coordinates: [f64; AXES]) -> Value {
+    Data::List(coordinates.map(Value::from).into()).into()
 }
 
 /// An object with one member.
@@ -76,6 +76,21 @@ impl Placement {
         Self::default().with("min", point(min)).with("max", point(max))
     }
 
+    /// At this point exactly, in three dimensions.
+    pub fn at_xyz(at: [f64; 3]) -> Self {
+        Self::default().with("at", point(at))
+    }
+
+    /// Anywhere in a ball, in three dimensions.
+    pub fn ball(at: [f64; 3], radius: f64) -> Self {
+        Self::at_xyz(at).with("radius", radius.into())
+    }
+
+    /// Anywhere in the box with these least and greatest corners, in three dimensions.
+    pub fn between_xyz(min: [f64; 3], max: [f64; 3]) -> Self {
+        Self::default().with("min", point(min)).with("max", point(max))
+    }
+
     /// So many agents.
     pub fn count(self, count: u32) -> Self {
         self.with("count", f64::from(count).into())
@@ -84,6 +99,11 @@ impl Placement {
     /// With this heading in place of a random one.
     pub fn heading(self, heading: f64) -> Self {
         self.with("heading", heading.into())
+    }
+
+    /// With this angle up from the xy-plane, in three dimensions.
+    pub fn pitch(self, pitch: f64) -> Self {
+        self.with("pitch", pitch.into())
     }
 
     /// Already moving at this speed.
@@ -193,13 +213,20 @@ impl World {
         self.change(Edit::MoveObstacle { id: obstacle, at: checked("at", point(at))? })
     }
 
+    /// The same with a z, in three dimensions. An upright shape that lacks a `bottom` or a `top` keeps
+    /// its height.
+    pub fn move_obstacle_xyz(&mut self, obstacle: u32, at: [f64; 3]) -> Result<()> {
+        let at = decode::strict_in(&point(at), self.state.has_z()).within("at")?;
+        self.change(Edit::MoveObstacle { id: obstacle, at })
+    }
+
     /// Removes an obstacle.
     pub fn remove_obstacle(&mut self, obstacle: u32) -> Result<()> {
         self.change(Edit::RemoveObstacle { id: obstacle })
     }
 
-    /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt`, `/bounds`, `/groups` or
-    /// `/testData` respawns.
+    /// Changes the setting at a JSON Pointer. Setting `/spawn`, `/dt`, `/dimensions`, `/bounds`,
+    /// `/groups` or `/testData` respawns.
     pub fn set(&mut self, pointer: &str, json: &str) -> Result<()> {
         let values = object(pointer, decode::parse(json)?);
         long_texts::check_settings(&values)?;

@@ -84,7 +84,11 @@ impl World {
 
     /// Applies an edit that is written as JSON, and records it as it was written.
     fn apply_json(&mut self, json: &Value) -> Result<Reply> {
-        self.apply_and_record(&Edit::read(json)?, json.to_string(), EditSource::Call)
+        self.apply_and_record(
+            &Edit::read(json, self.state.has_z())?,
+            json.to_string(),
+            EditSource::Call,
+        )
     }
 
     /// The reply that an edit would get. It is applied to a copy of the state.
@@ -94,7 +98,11 @@ impl World {
 
     /// Applies an edit of a recording.
     fn apply_recorded(&mut self, json: &Value) -> Result<Reply> {
-        self.apply_and_record(&Edit::read_recorded(json)?, json.to_string(), EditSource::Recording)
+        self.apply_and_record(
+            &Edit::read_recorded(json, self.state.has_z())?,
+            json.to_string(),
+            EditSource::Recording,
+        )
     }
 
     fn apply_and_record(&mut self, edit: &Edit, json: String, source: EditSource) -> Result<Reply> {
@@ -129,7 +137,9 @@ impl World {
         match edit {
             Edit::Set { .. } | Edit::LoadAsset { .. } => self.warn_of_odd_settings(),
             Edit::Assign { mind, .. } => {
-                let steering = mind.get("steering").and_then(|given| Steering::read(given).ok());
+                let steering = mind
+                    .get("steering")
+                    .and_then(|given| Steering::read(given, self.state.has_z()).ok());
                 for warning in steering.iter().flat_map(Steering::warnings) {
                     self.messages.warn_once(&format!("An assigned mind: {warning}"));
                 }

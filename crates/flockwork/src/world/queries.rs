@@ -24,10 +24,14 @@ pub struct View<'a> {
     pub x: &'a [f32],
     /// The positions; y points up.
     pub y: &'a [f32],
-    /// The unit headings.
+    /// The heights. It is empty in the plane, as `dir_z` is.
+    pub z: &'a [f32],
+    /// The directions that they face, as unit vectors.
     pub dir_x: &'a [f32],
     /// See `dir_x`.
     pub dir_y: &'a [f32],
+    /// See `dir_x`.
+    pub dir_z: &'a [f32],
     /// Along the heading, in units a second.
     pub speed: &'a [f32],
     /// Indexes into [`World::looks`].
@@ -55,6 +59,11 @@ impl World {
         self.state.agents.columns.len()
     }
 
+    /// 2 for a plane world, and 3 for one with a z.
+    pub fn dimensions(&self) -> u32 {
+        if self.state.has_z() { 3 } else { 2 }
+    }
+
     /// The seed of the run.
     pub fn seed(&self) -> u32 {
         self.state.environment.seed
@@ -72,8 +81,10 @@ impl World {
             id: &columns.id,
             x: &columns.x,
             y: &columns.y,
+            z: &columns.z,
             dir_x: &columns.dir_x,
             dir_y: &columns.dir_y,
+            dir_z: &columns.dir_z,
             speed: &columns.speed,
             look: &columns.archetype,
         }

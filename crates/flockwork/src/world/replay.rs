@@ -188,7 +188,7 @@ impl Replay {
                 self.respawn = Some(respawn);
             }
         } else if json.get("values").is_some_and(Setup::is_respawn) {
-            let edit = Edit::read_recorded(json)?;
+            let edit = Edit::read_recorded(json, world.state.has_z())?;
             let Edit::Set { values, .. } = &edit else {
                 return world.apply_recorded(json).map(drop);
             };
@@ -275,7 +275,8 @@ fn check_order(edits: &[RecordedEdit], first_tick: u64, last_tick: u64) -> Resul
 
 /// Refuses an edit that no world could take, or that names a missing function.
 fn check_edit(edit: &RecordedEdit, index: usize, functions: &Functions) -> Result<()> {
-    match Edit::read(&edit.json) {
+    // Only the name of the edit and its keys matter here, so it may have the points of any world.
+    match Edit::read(&edit.json, true) {
         Ok(Edit::DefineAction { name }) => functions.actions.require(&name),
         Ok(Edit::DefineBrain { name, source: None }) => functions.brains.require(&name),
         // The edit is the second item of its `[tick, edit]`.

@@ -17,6 +17,8 @@ pub enum Holder {
 /// by its index.
 #[derive(Default)]
 pub struct Declarations {
+    /// Whether the world has three dimensions.
+    pub has_z: bool,
     pub params: Vec<String>,
     pub defines: Defines,
     pub world_vars: Vec<String>,

@@ -1,17 +1,19 @@
 //! Works formulas out for a block of agents or cells, or for the world.
 
 use super::formulas::{Formulas, OutputId, Usage};
+use super::input::Axis;
 use super::loader::{Loader, LoaderMemory};
 use crate::agents::storage::Agents;
+use crate::base::dimensions::{Dimensions, Plane};
 use crate::base::message_log::MessageLog;
-use crate::base::simd::{Vec2x4, splat};
+use crate::base::simd::{Vectors, splat};
 use crate::neighbors::grid::Found;
 use crate::neighbors::index::{NeighborContext, SpatialIndex};
 use crate::neighbors::rows::{Neighborhood, Search, Sensed};
 use crate::neighbors::sets::NeighborSets;
 use crate::space::environment::Environment;
 use flockwork_formula::{Lanes, Machine, Members};
-use glam::Vec2;
+use glam::Vec3;
 use std::rc::Rc;
 use wide::f32x4;
 
@@ -54,7 +56,7 @@ impl<'a> ModelView<'a> {
 pub struct Claimed {
     /// Its slot or its index.
     pub index: u32,
-    pub offset: Vec2,
+    pub offset: Vec3,
 }
 
 /// Those whom some formulas are worked out for: from 1 to [`BLOCK_SIZE`], all of one archetype.
@@ -104,6 +106,7 @@ impl Faults {
 pub struct Values<'a> {
     x: Lanes<'a>,
     y: Lanes<'a>,
+    z: Option<Lanes<'a>>,
 }
 
 impl Values<'_> {
@@ -114,22 +117,43 @@ impl Values<'_> {
     }
 
     #[inline(always)]
-    pub fn vector(&self, owner: usize) -> Option<Vec2> {
-        Some(Vec2::new(self.x.get(owner), self.y.get(owner))).filter(|vector| vector.is_finite())
+    pub fn vector(&self, owner: usize) -> Option<Vec3> {
+        let z = self.z.map_or(0.0, |z| z.get(owner));
+        Some(Vec3::new(self.x.get(owner), self.y.get(owner), z)).filter(|vector| vector.is_finite())
     }
 
-    /// The values of four owners as they are. A number is in both components.
+    /// The numbers of four owners as they are.
     #[inline(always)]
-    pub fn batch(&self, batch: usize) -> Vec2x4 {
-        Vec2x4 { x: self.x.batch(batch), y: self.y.batch(batch) }
+    pub fn numbers(&self, batch: usize) -> f32x4 {
+        self.x.batch(batch)
+    }
+
+    /// The values of four owners as they are. A number is in both x and y.
+    #[inline(always)]
+    pub fn batch<D: Dimensions>(&self, batch: usize) -> Vectors<D> {
+        let z = match self.z {
+            Some(z) if D::HAS_Z => z.batch(batch),
+            _ => f32x4::ZERO,
+        };
+        Vectors::new(self.x.batch(batch), self.y.batch(batch), z)
+    }
+
+    /// One component of a vector, as numbers. It is `None` for a z that is known to be 0.
+    pub fn component(&self, axis: Axis) -> Option<Self> {
+        let lanes = match axis {
+            Axis::X => self.x,
+            Axis::Y => self.y,
+            Axis::Z => self.z?,
+        };
+        Some(Self { x: lanes, y: lanes, z: None })
     }
 }
 
-/// A mask of the lanes in which both components are finite.
+/// A mask of the lanes in which all components are finite.
 #[inline(always)]
-pub fn is_finite(vector: Vec2x4) -> f32x4 {
+pub fn is_finite<D: Dimensions>(vector: Vectors<D>) -> f32x4 {
     let infinity = splat(f32::INFINITY);
-    vector.x.abs().simd_lt(infinity) & vector.y.abs().simd_lt(infinity)
+    vector.abs().is_below(Vectors::new(infinity, infinity, infinity))
 }
 
 /// Working memory for formulas. A world that has none takes none of it.
@@ -170,7 +194,12 @@ impl Evaluator {
             let values = self.read(formulas, OutputId(index));
             let mut is_sound = !f32x4::ZERO;
             for batch in 0..batch_count {
-                is_sound &= is_finite(values.batch(batch));
+                is_sound &= is_finite(values.batch::<Plane>(batch));
+            }
+            if let Some(z) = values.component(Axis::Z) {
+                for batch in 0..batch_count {
+                    is_sound &= is_finite(z.batch::<Plane>(batch));
+                }
             }
             if let Some(skipped) = output.skipped.map(|skipped| self.machine.read(skipped)) {
                 for batch in 0..batch_count {
@@ -188,7 +217,11 @@ impl Evaluator {
     #[inline(always)]
     pub fn read(&self, formulas: &Formulas, output: OutputId) -> Values<'_> {
         let output = &formulas.outputs[output.0];
-        Values { x: self.machine.read(output.x), y: self.machine.read(output.y) }
+        Values {
+            x: self.machine.read(output.x),
+            y: self.machine.read(output.y),
+            z: output.z.map(|z| self.machine.read(z)),
+        }
     }
 
     /// Tells `visit` of each that the agents in `slots` have in a sense: the owner's index in `slots`,

@@ -22,6 +22,8 @@ pub struct Output {
     pub x: Location,
     /// The same as `x` for a number.
     pub y: Location,
+    /// Present for a vector whose z is not known to be 0.
+    pub z: Option<Location>,
     pub is_vector: bool,
     /// Where it leaves the flag that a term was left out.
     pub skipped: Option<Location>,
@@ -141,9 +143,11 @@ impl<'a> FormulaBuilder<'a> {
             let is_vector = compiled.value.nodes().len() > 1;
             let x = next();
             let y = if is_vector { next() } else { x };
+            let z = compiled.value.z().map(|_| next());
             outputs.push(Output {
                 x,
                 y,
+                z,
                 is_vector,
                 skipped: compiled.skipped.map(|_| next()),
                 warning,

@@ -31,8 +31,10 @@ pub enum Input {
 pub enum Axis {
     X,
     Y,
+    Z,
 }
 
+/// The axes that every world has.
 pub const AXES: [Axis; 2] = [Axis::X, Axis::Y];
 
 #[derive(Clone, Copy, PartialEq)]

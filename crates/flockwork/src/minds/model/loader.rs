@@ -180,8 +180,10 @@ impl<'a> Loader<'a> {
         let column: &[f32] = match *value {
             AgentValue::Position(Axis::X) => &columns.x,
             AgentValue::Position(Axis::Y) => &columns.y,
+            AgentValue::Position(Axis::Z) => &columns.z,
             AgentValue::Direction(Axis::X) => &columns.dir_x,
             AgentValue::Direction(Axis::Y) => &columns.dir_y,
+            AgentValue::Direction(Axis::Z) => &columns.dir_z,
             AgentValue::Speed => &columns.speed,
             AgentValue::Var(var) => &columns.vars[var].values,
             AgentValue::Key => bytemuck::cast_slice(&columns.id),
@@ -218,10 +220,12 @@ impl Source for Loader<'_> {
         match self.reads.inputs[load.input as usize] {
             Input::Offset(Whose::Member, axis) => {
                 let rows = &mut self.memory.lister.rows;
-                std::mem::swap(
-                    into,
-                    if axis == Axis::X { &mut rows.offset_x } else { &mut rows.offset_y },
-                );
+                let column = match axis {
+                    Axis::X => &mut rows.offset_x,
+                    Axis::Y => &mut rows.offset_y,
+                    Axis::Z => &mut rows.offset_z,
+                };
+                std::mem::swap(into, column);
             }
             Input::Offset(_, axis) => fill_lanes(
                 &|lane| self.owners.claimed[lane.min(last_owner)].offset[axis as usize],

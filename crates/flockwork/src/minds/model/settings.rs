@@ -4,7 +4,7 @@ use crate::base::error::{Result, Within};
 use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
-use crate::json::quantity::{Angle, Point, Positive};
+use crate::json::quantity::{Angle, InSpace, Point, Positive};
 use crate::json::quantity::{Number, check_min_max};
 use crate::json::skin::Skin;
 use crate::json::table::Table;
@@ -64,6 +64,9 @@ settings! {
         pub count: Option<Formula>,
         /// The heading of each, in radians; random unless given.
         pub heading: Option<Formula>,
+/// In three dimensions, the pitch of each, in radians. It is 0 if only `heading` is given.
+#[serde(skip_serializing_if = "Option::is_none")]
+pub pitch: Option<InSpace<Formula>>,
         /// Starting values in place of the prefab's.
         pub vars: Option<Table<Formula>>,
     }
@@ -128,6 +131,9 @@ fn default_layer_max() -> Number {
 impl Patches {
     pub fn check(&self) -> Result<()> {
         self.vars.check_names().within("vars")?;
+        for (key, corner) in [("min", self.min), ("max", self.max)] {
+            corner.unwrap_or_default().check_on_ground("Patches lie").within(key)?;
+        }
         limits::PATCH_LAYERS.check_len(self.show.len()).within("show")?;
         for (index, layer) in self.show.iter().enumerate() {
             check_min_max(layer.min, layer.max).within_item("show", index)?;

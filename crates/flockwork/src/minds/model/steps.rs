@@ -11,6 +11,7 @@ use crate::base::limits;
 use crate::json::formula::Formula;
 use crate::json::name::Name;
 use crate::json::pointer;
+use crate::json::quantity::InSpace;
 use crate::json::table::Table;
 use flockwork_formula::{Binary, Compiled, Graph, Level, Node, Scope, Type, Unary, Value};
 use flockwork_reader::names::{quoted, suggest};
@@ -80,6 +81,7 @@ pub struct Litter {
     pub formulas: Formulas,
     pub at: Option<OutputId>,
     pub heading: Option<OutputId>,
+    pub pitch: Option<OutputId>,
     pub vars: Vec<VarWrite>,
 }
 
@@ -272,9 +274,14 @@ impl StepCompiler<'_> {
             } else if index_in(&declarations.params, key).is_some() {
                 return Err(Error::invalid("A step cannot set a param. Use a world var.")
                     .at_pointer(&pointer));
-            } else if matches!(key, "x" | "y") && holder == Holder::Agents {
-                return Err(Error::invalid("Set \"position\" as a whole, as in \"[x + 1, y]\".")
-                    .at_pointer(&pointer));
+            } else if (matches!(key, "x" | "y") || (key == "z" && declarations.has_z))
+                && holder == Holder::Agents
+            {
+                let example = if declarations.has_z { "[x + 1, y, z]" } else { "[x + 1, y]" };
+                return Err(Error::invalid(format!(
+                    "Set \"position\" as a whole, as in \"{example}\"."
+                ))
+                .at_pointer(&pointer));
             } else {
                 let position = (holder == Holder::Agents).then_some("position");
                 let mut known = settable.iter().map(String::as_str).chain(position);
@@ -364,6 +371,8 @@ impl StepCompiler<'_> {
             &self.at("spawn/heading"),
             Type::Number,
         )?;
+        let pitch = offspring.pitch.as_ref().map(|InSpace(formula)| formula);
+        let pitch = builder.add_if_given(pitch, &self.at("spawn/pitch"), Type::Number)?;
         let known = &declarations.made_prefabs[prefab].vars;
         let mut vars = Vec::new();
         for (name, formula) in offspring.vars.iter().flat_map(Table::iter) {
@@ -376,7 +385,7 @@ impl StepCompiler<'_> {
             };
             vars.push(VarWrite { var, value: builder.add(formula, &pointer, Type::Number)? });
         }
-        Ok(Litter { prefab, count, formulas: builder.finish(), at, heading, vars })
+        Ok(Litter { prefab, count, formulas: builder.finish(), at, heading, pitch, vars })
     }
 }
 

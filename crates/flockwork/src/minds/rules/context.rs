@@ -1,26 +1,32 @@
 //! What a steering rule is, and what it is given.
 
 use super::Rule;
+use super::block::Block;
 use super::selectors::{Filter, Target};
 use super::targets::Stop;
 use crate::agents::path_progress::{NewMark, PathProgress};
+use crate::base::dimensions::Dimensions;
 use crate::base::error::Result;
-use crate::base::simd::Vec2x4;
+use crate::base::math::side_toward;
+use crate::space::obstacles::scenery::Scenery;
+
 use crate::json::formula::Weight;
-use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
+
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::perception::Terms;
 use crate::neighbors::shortlist::NearestQuery;
-use crate::neighbors::sums::NeighborSums;
+
 use crate::space::environment::Environment;
-use glam::Vec2;
+use glam::Vec3;
 
 /// A rule gives each agent a *move*: a vector that says where it would go, and by its length, up
 /// to 1, how strongly.
 pub trait Steer {
-    /// Works out the moves of a block of agents, through [`RuleContext::steer_each_agent`] or
-    /// [`RuleContext::steer_each_batch`].
-    fn steer(&self, context: &mut RuleContext);
+    /// Works out the moves of a block of agents, through [`Block::steer_each_agent`] or
+    /// [`Block::steer_each_batch`].
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>)
+    where
+        Self: Sized;
 
     /// The sums over neighbours that it reads, if any.
     fn sums_needed(&self) -> Option<SumsRequest<'_>> {
@@ -56,6 +62,8 @@ pub struct BodyTraits {
     pub cruising_speed: f32,
     pub can_stop: bool,
     pub turns_at_once: bool,
+    /// Whether it is a bird in three dimensions. Any other body keeps to z = 0.
+    pub can_climb: bool,
 }
 
 /// One run of one rule, for a block of agents that have the same plan.
@@ -69,11 +77,6 @@ pub struct RuleContext<'a> {
     pub formula_weights: &'a [f32],
     /// What the weighted sum of all moves will be multiplied by.
     pub drive: f32,
-    pub block: &'a [Batch],
-    /// By batch: what the rule asked for with [`Steer::sums_needed`].
-    pub sums: &'a [NeighborSums; BATCHES_PER_BLOCK],
-    /// By batch: where the rule's moves go.
-    pub moves: &'a mut [Vec2x4; BATCHES_PER_BLOCK],
     /// Where agents were on their paths, and where they are now.
     pub paths: &'a PathProgress,
     pub new_marks: &'a mut Vec<NewMark>,
@@ -83,21 +86,21 @@ pub struct RuleContext<'a> {
 #[derive(Clone, Copy)]
 pub struct SteeredAgent {
     pub slot: usize,
-    pub position: Vec2,
-    pub direction: Vec2,
+    pub position: Vec3,
+    pub direction: Vec3,
 }
 
 /// A target as one agent finds it.
 #[derive(Clone, Copy)]
 pub struct ResolvedTarget {
     /// From the agent to the target.
-    pub offset: Vec2,
+    pub offset: Vec3,
     /// The target's heading. It is +x for a point or the player.
-    pub direction: Vec2,
-    pub velocity: Vec2,
+    pub direction: Vec3,
+    pub velocity: Vec3,
 }
 
-impl RuleContext<'_> {
+impl<'a> RuleContext<'a> {
     /// The weight of one of the plan's rules, for a rule that allows for it. A formula that may differ
     /// between agents counts as 1 here.
     pub fn weight(&self, weight: &Weight) -> f32 {
@@ -108,44 +111,41 @@ impl RuleContext<'_> {
         index.map_or(1.0, |index| self.formula_weights[index])
     }
 
-    /// Works the moves out for four agents at a time, in SIMD lanes.
+    /// The obstacles as the body meets them.
     #[inline(always)]
-    pub fn steer_each_batch(&mut self, rule: impl Fn(&Batch, &NeighborSums) -> Vec2x4) {
-        let Self { block, sums, .. } = *self;
-        let moves = &mut *self.moves;
-        for batch in 0..block.len().min(BATCHES_PER_BLOCK) {
-            moves[batch] = rule(&block[batch], &sums[batch]);
-        }
+    pub fn scenery(&self) -> Scenery<'a> {
+        Scenery { obstacles: &self.environment.obstacles, has_z: self.body.can_climb }
     }
 
-    /// Works the moves out for one agent at a time. This is the simpler way, and the slower.
-    #[inline(never)]
-    pub fn steer_each_agent(&mut self, rule: &dyn Fn(&mut Self, SteeredAgent) -> Vec2) {
-        for (index, batch) in self.block.iter().enumerate() {
-            let mut moves = [Vec2::ZERO; 4];
-            for (lane, lane_move) in moves.iter_mut().enumerate().take(batch.count) {
-                let agent = SteeredAgent {
-                    slot: batch.slots[lane] as usize,
-                    position: batch.position.lane(lane),
-                    direction: batch.direction.lane(lane),
-                };
-                *lane_move = rule(self, agent);
-            }
-            self.moves[index] = Vec2x4::from_lanes(moves);
+    /// The part of a vector that the body can follow.
+    #[inline(always)]
+    pub fn within_reach(&self, vector: Vec3) -> Vec3 {
+        if self.body.can_climb { vector } else { vector.with_z(0.0) }
+    }
+
+    /// The side of `direction` that `aim` is on, as a unit vector at a right angle to it. On the ground
+    /// that is its left or its right. If `aim` is in line with it, it is the left.
+    pub fn side_toward(&self, direction: Vec3, aim: Vec3) -> Vec3 {
+        if self.body.can_climb {
+            return side_toward(direction, aim);
         }
+        let left = direction.truncate().perp().extend(0.0);
+        if direction.truncate().perp_dot(aim.truncate()) < 0.0 { -left } else { left }
     }
 
     /// Finds an agent's target. It is `None` while the target is missing, or is the agent itself.
     pub fn resolve(&mut self, target: &Target, agent: SteeredAgent) -> Option<ResolvedTarget> {
         let NeighborContext { columns, bounds, sets, .. } = *self.neighbors;
-        let stationary = |point: Vec2| ResolvedTarget {
-            offset: bounds.offset(agent.position, bounds.confine_if_wrapped(point)),
-            direction: Vec2::X,
-            velocity: Vec2::ZERO,
+        let stationary = |point: Vec3| ResolvedTarget {
+            offset: bounds.offset_xyz(agent.position, bounds.confine_if_wrapped_xyz(point)),
+            direction: Vec3::X,
+            velocity: Vec3::ZERO,
         };
         let slot = match target {
-            Target::Point(point) => return Some(stationary(point.get())),
-            Target::Player => return self.environment.player.position().map(stationary),
+            Target::Point(point) => return Some(stationary(point.get_xyz())),
+            Target::Player => {
+                return self.environment.player.position().map(|at| stationary(at.extend(0.0)));
+            }
             Target::Agent(id) => columns.find(*id).filter(|&slot| slot != agent.slot)?,
             Target::Group(label) => {
                 let mut search = self.neighbors.search(sets.of_group(label)?);
@@ -153,9 +153,9 @@ impl RuleContext<'_> {
             }
         };
         Some(ResolvedTarget {
-            offset: bounds.offset(agent.position, columns.position(slot)),
-            direction: columns.direction(slot),
-            velocity: columns.velocity(slot),
+            offset: bounds.offset_xyz(agent.position, columns.position_xyz(slot)),
+            direction: columns.direction_xyz(slot),
+            velocity: columns.direction_xyz(slot) * columns.speed[slot],
         })
     }
 }

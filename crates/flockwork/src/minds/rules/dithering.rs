@@ -10,11 +10,11 @@ use super::Rule;
 use super::context::{RuleContext, SteeredAgent};
 use super::obstacles::{AvoidObstacles, BERTH, WHISKERS};
 use super::targets::Stop;
-use crate::base::math::{clamp, turned, unit_or_zero};
-use crate::space::bounds::Aabb;
+use crate::base::math::{clamp, tilted, unit_or_zero_xyz};
+use crate::space::bounds::Aabb3;
 use crate::space::obstacles::Obstacle;
-use crate::space::obstacles::shape::SweptDisc;
-use glam::Vec2;
+use crate::space::obstacles::volume::SweptBall;
+use glam::Vec3;
 use std::f32::consts::PI;
 
 /// A turn that is under this share of the pull still leaves the agent closing in.
@@ -23,7 +23,7 @@ const OVERPOWERING_SHARE: f32 = 0.7;
 const SWERVE_COSINE: f32 = 0.94;
 /// A body that turns gradually is held off once it has under this share of the speed that it wants.
 const HELD_OFF_SHARE: f32 = 0.5;
-/// A line of sight is a disc of this many body radii. With none it could miss a wall by rounding.
+/// A line of sight is a ball of this many body radii. With none it could miss a wall by rounding.
 const SIGHT_LINE_RADII: f32 = 1e-3;
 /// On a course round an obstacle it wants at least this share of the pull's speed.
 const LEAST_PACE: f32 = 0.25;
@@ -67,7 +67,7 @@ pub struct Approach<'a, 'b> {
     agent: SteeredAgent,
     stop: Stop,
     /// The weighted move toward the stop.
-    pull: Vec2,
+    pull: Vec3,
 }
 
 impl<'a, 'b> Approach<'a, 'b> {
@@ -79,39 +79,41 @@ impl<'a, 'b> Approach<'a, 'b> {
         agent: SteeredAgent,
     ) -> Option<Self> {
         let sight = avoid.range(context) + f64::from(BERTH * context.body.radius);
-        if !context.environment.obstacles.any_near(Aabb::point(agent.position), sight) {
+        if !context.scenery().any_near(Aabb3::point(agent.position), sight) {
             return None;
         }
         let stop = rule.as_steer().stop(context, agent)?;
-        let pull = stop.pull.clamp_length_max(1.0) * context.weight(rule.weight());
+        let pull =
+            context.within_reach(stop.pull.clamp_length_max(1.0)) * context.weight(rule.weight());
+        let stop = Stop { offset: context.within_reach(stop.offset), ..stop };
         Some(Self { avoid, context, agent, stop, pull })
     }
 
     /// What `avoidObstacles` should ask for in place of `turn`, if that would make the agent dither.
-    pub fn steadier_move(&self, turn: Vec2) -> Option<Vec2> {
+    pub fn steadier_move(&self, turn: Vec3) -> Option<Vec3> {
         if let Some(obstacle) = self.obstacle_between() {
             return self.is_held_off_by(obstacle).then(|| self.move_round(obstacle))?;
         }
-        let is_upset = turn != Vec2::ZERO
+        let is_upset = turn != Vec3::ZERO
             && self.is_last_stretch()
             && self.is_upset_by(self.weighted(turn), self.agent.direction);
-        is_upset.then_some(Vec2::ZERO)
+        is_upset.then_some(Vec3::ZERO)
     }
 
-    fn weighted(&self, turn: Vec2) -> Vec2 {
+    fn weighted(&self, turn: Vec3) -> Vec3 {
         turn.clamp_length_max(1.0) * self.context.weight(&self.avoid.weight)
     }
 
     /// The weighted turn that the agent would make if it had this heading.
-    fn turn_when_heading(&self, direction: Vec2) -> Vec2 {
+    fn turn_when_heading(&self, direction: Vec3) -> Vec3 {
         self.weighted(self.avoid.turn_away(self.context, SteeredAgent { direction, ..self.agent }))
     }
 
-    /// A disc of so many body radii that goes from the agent as far as the stop is.
-    fn disc(&self, direction: Vec2, radii: f32) -> SweptDisc {
-        SweptDisc {
-            from: self.agent.position.as_dvec2(),
-            dir: direction.as_dvec2(),
+    /// A ball of so many body radii that goes from the agent as far as the stop is.
+    fn ball(&self, direction: Vec3, radii: f32) -> SweptBall {
+        SweptBall {
+            from: self.agent.position.as_dvec3(),
+            dir: direction.as_dvec3(),
             length: self.stop.offset.length().into(),
             radius: (radii * self.context.body.radius).into(),
         }
@@ -119,13 +121,16 @@ impl<'a, 'b> Approach<'a, 'b> {
 
     /// How far the stop is outside an obstacle.
     fn gap_to(&self, obstacle: &Obstacle) -> f64 {
-        obstacle.shape.nearest((self.agent.position + self.stop.offset).as_dvec2()).distance
+        self.context
+            .scenery()
+            .nearest(obstacle, (self.agent.position + self.stop.offset).as_dvec3())
+            .distance
     }
 
     /// The obstacle that keeps the body from going straight to the stop, or as near to it as it fits.
     fn obstacle_between(&self) -> Option<&'a Obstacle> {
-        let direction = unit_or_zero(self.stop.offset);
-        let first = self.avoid.cast(self.context, &self.disc(direction, 1.0))?;
+        let direction = unit_or_zero_xyz(self.stop.offset);
+        let first = self.avoid.cast(self.context, &self.ball(direction, 1.0))?;
         let obstacle = &self.context.environment.obstacles.list()[first.index];
         let gap = self.gap_to(obstacle);
         let is_between = if gap <= 0.0 {
@@ -133,7 +138,7 @@ impl<'a, 'b> Approach<'a, 'b> {
             !obstacle.is_solid
         } else {
             gap >= self.context.body.radius.into()
-                || obstacle.shape.cast(&self.disc(direction, SIGHT_LINE_RADII)).is_some()
+                || self.context.scenery().hits(obstacle, &self.ball(direction, SIGHT_LINE_RADII))
         };
         is_between.then_some(obstacle)
     }
@@ -145,21 +150,21 @@ impl<'a, 'b> Approach<'a, 'b> {
         // One that is as good as there may face any way.
         distance < berth
             || (distance < self.avoid.range(self.context) as f32 + berth
-                && self.turn_when_heading(unit_or_zero(self.pull)) != Vec2::ZERO)
+                && self.turn_when_heading(unit_or_zero_xyz(self.pull)) != Vec3::ZERO)
     }
 
     /// Whether a weighted turn from a heading would hold the agent off, or make it zigzag from one
     /// tick to the next.
-    fn is_upset_by(&self, turn: Vec2, heading: Vec2) -> bool {
+    fn is_upset_by(&self, turn: Vec3, heading: Vec3) -> bool {
         if self.stop.is_still && turn.length() > OVERPOWERING_SHARE * self.pull.length() {
             return true;
         }
-        let next = unit_or_zero(self.pull + turn);
+        let next = unit_or_zero_xyz(self.pull + turn);
         if !self.context.body.turns_at_once || heading.dot(next) >= SWERVE_COSINE {
             return false;
         }
-        let after = unit_or_zero(self.pull + self.turn_when_heading(next));
-        let turns_back = heading.perp_dot(next) * next.perp_dot(after) <= 0.0;
+        let after = unit_or_zero_xyz(self.pull + self.turn_when_heading(next));
+        let turns_back = heading.cross(next).dot(next.cross(after)) <= 0.0;
         turns_back && next.dot(after) < SWERVE_COSINE
     }
 
@@ -174,20 +179,21 @@ impl<'a, 'b> Approach<'a, 'b> {
         if !body.turns_at_once && is_under_way {
             return false;
         }
-        let heading = unit_or_zero(self.pull);
+        let heading = unit_or_zero_xyz(self.pull);
         self.gap_to(obstacle) < self.avoid.range(self.context)
             && self.is_upset_by(self.turn_when_heading(heading), heading)
     }
 
     /// The move that turns the pull on to the nearest clear course past an obstacle, if there is one.
-    fn move_round(&self, obstacle: &Obstacle) -> Option<Vec2> {
+    fn move_round(&self, obstacle: &Obstacle) -> Option<Vec3> {
         // Going round by the side away from the middle only makes that side the surer choice.
-        let straight = unit_or_zero(self.stop.offset);
-        let to_middle = obstacle.shape.middle().as_vec2() - self.agent.position;
-        let side = if straight.perp_dot(to_middle) > 0.0 { -1.0 } else { 1.0 };
-        let course = |angle: f32| turned(straight, side * angle);
+        let straight = unit_or_zero_xyz(self.stop.offset);
+        let position = self.agent.position;
+        let middle = self.context.scenery().middle(obstacle, position.z.into()).as_vec3();
+        let side = self.context.side_toward(straight, position - middle);
+        let course = |angle: f32| tilted(straight, side, angle).normalize();
         let is_clear = |&angle: &f32| {
-            self.avoid.cast(self.context, &self.disc(course(angle), BERTH)).is_none()
+            self.avoid.cast(self.context, &self.ball(course(angle), BERTH)).is_none()
         };
 
         let mut span = PI / WHISKERS as f32;
@@ -202,8 +208,8 @@ impl<'a, 'b> Approach<'a, 'b> {
         // A move counts only up to length 1. So a light rule turns the pull by also shortening it.
         let course = course(angle);
         let weight = self.context.weight(&self.avoid.weight);
-        let across = self.pull.perp_dot(course);
-        let longest = self.pull.dot(course) + (weight * weight - across * across).max(0.0).sqrt();
+        let across_squared = self.pull.cross(course).length_squared();
+        let longest = self.pull.dot(course) + (weight * weight - across_squared).max(0.0).sqrt();
         let strength = self.pull.length();
         Some((course * clamp(longest, LEAST_PACE * strength, strength) - self.pull) / weight)
     }

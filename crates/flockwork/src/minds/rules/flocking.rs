@@ -1,9 +1,11 @@
 //! Rules that read the sums over neighbours.
 
+use super::block::Block;
 use super::context::{RuleContext, Steer, SumsRequest};
 use super::selectors::Filter;
+use crate::base::dimensions::Dimensions;
 use crate::base::math::fast_min;
-use crate::base::simd::Vec2x4;
+use crate::base::simd::Vectors;
 use crate::json::quantity::{Amount, Positive};
 use crate::neighbors::perception::{Terms, ZoneRadii};
 use crate::neighbors::sums::NeighborSums;
@@ -29,7 +31,7 @@ fn offsets_and_headings(filter: &Filter) -> Option<SumsRequest<'_>> {
 
 /// The lanes whose count is not zero.
 #[inline(always)]
-fn has_any(sums: &NeighborSums) -> f32x4 {
+fn has_any<D: Dimensions>(sums: &NeighborSums<D>) -> f32x4 {
     sums.count.simd_gt(f32x4::ZERO)
 }
 
@@ -39,9 +41,9 @@ filtered_rule! {
 }
 
 impl Steer for Cohesion {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_batch(|_, sums| {
-            Vec2x4::select(has_any(sums), sums.toward / sums.count, Vec2x4::ZERO)
+    fn steer<D: Dimensions>(&self, _: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_batch(|_, sums| {
+            Vectors::select(has_any(sums), sums.toward / sums.count, Vectors::zero())
         });
     }
 
@@ -59,13 +61,13 @@ filtered_rule! {
 }
 
 impl Steer for SteeredCohesion {
-    fn steer(&self, context: &mut RuleContext) {
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
         // A time of 0 turns at once. `abs` is for −0, which would make the quotient −∞.
         let blend = fast_min(1.0, context.environment.dt / self.smooth_time.get().abs());
-        context.steer_each_batch(|batch, sums| {
+        block.steer_each_batch(|batch, sums| {
             let to_center = sums.toward / sums.count;
             let blended = batch.direction + (to_center - batch.direction) * blend;
-            Vec2x4::select(has_any(sums), blended, batch.direction)
+            Vectors::select(has_any(sums), blended, batch.direction)
         });
     }
 
@@ -83,12 +85,12 @@ filtered_rule! {
 }
 
 impl Steer for Alignment {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_batch(|batch, sums| {
+    fn steer<D: Dimensions>(&self, _: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_batch(|batch, sums| {
             if self.include_self {
                 (sums.heading + batch.direction) / (sums.count + f32x4::ONE)
             } else {
-                Vec2x4::select(has_any(sums), sums.heading / sums.count, batch.direction)
+                Vectors::select(has_any(sums), sums.heading / sums.count, batch.direction)
             }
         });
     }
@@ -104,8 +106,8 @@ filtered_rule! {
 }
 
 impl Steer for Avoidance {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_batch(|_, sums| sums.away);
+    fn steer<D: Dimensions>(&self, _: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_batch(|_, sums| sums.away);
     }
 
     fn sums_needed(&self) -> Option<SumsRequest<'_>> {
@@ -124,12 +126,12 @@ filtered_rule! {
 }
 
 impl Steer for Zones {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_batch(|batch, sums| {
+    fn steer<D: Dimensions>(&self, _: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_batch(|batch, sums| {
             let is_repelled = has_any(sums);
             let social = sums.heading.unit_or_zero() + sums.toward.unit_or_zero();
-            let wish = Vec2x4::select(is_repelled, sums.away, social).unit_or_zero();
-            Vec2x4::select(wish.length_squared().simd_gt(f32x4::ZERO), wish, batch.direction)
+            let wish = Vectors::select(is_repelled, sums.away, social).unit_or_zero();
+            Vectors::select(wish.length_squared().simd_gt(f32x4::ZERO), wish, batch.direction)
         });
     }
 

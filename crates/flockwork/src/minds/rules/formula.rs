@@ -1,7 +1,9 @@
 //! The rule whose move a user writes.
 
+use super::block::Block;
 use super::context::{RuleContext, Steer};
-use crate::base::simd::Vec2x4;
+use crate::base::dimensions::Dimensions;
+use crate::base::simd::Vectors;
 use crate::json::formula::Formula;
 
 rule! {
@@ -17,7 +19,7 @@ rule! {
 
 impl Steer for FormulaRule {
     /// The composite works out all the formulas of a mind together, and takes this move from there.
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_batch(|_, _| Vec2x4::ZERO);
+    fn steer<D: Dimensions>(&self, _: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_batch(|_, _| Vectors::zero());
     }
 }

@@ -1,14 +1,17 @@
 //! The rule that hides behind obstacles, and its search for the nearest hiding place.
 
+use super::block::Block;
 use super::context::{ResolvedTarget, RuleContext, Steer, SteeredAgent};
 use super::selectors::Target;
 use super::targets::{Stop, is_within};
-use crate::base::math::unit_or_zero;
+use crate::base::dimensions::Dimensions;
+use crate::base::math::unit_or_zero_xyz;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Positive};
-use crate::space::obstacles::shape::Shape;
-use crate::space::obstacles::{Obstacle, Obstacles};
-use glam::{DVec2, Vec2};
+
+use crate::space::obstacles::Obstacle;
+use crate::space::obstacles::scenery::Scenery;
+use glam::{DVec2, DVec3, Vec3};
 
 /// Up to this many obstacles, trying them all is quicker than searching the index.
 const MOST_WITHOUT_INDEX: usize = 16;
@@ -36,15 +39,6 @@ rule! {
 }
 
 impl Hide {
-    /// The point on the far side of a shape from the hunter.
-    fn hiding_place(&self, shape: &Shape, hunter: Vec2) -> Vec2 {
-        let middle = shape.middle();
-        let away = (middle - hunter.as_dvec2()).normalize_or(DVec2::X);
-        let depths = shape.points.iter().map(|&point| (point - middle).dot(away));
-        let depth = depths.fold(0.0, f64::max);
-        (middle + away * (depth + shape.rim + self.distance.precise())).as_vec2()
-    }
-
     fn find_hunter(
         &self,
         context: &mut RuleContext,
@@ -62,7 +56,7 @@ impl Hide {
     ) -> Option<Stop> {
         let mut search = Search {
             rule: self,
-            obstacles: &context.environment.obstacles,
+            scenery: context.scenery(),
             position: agent.position,
             hunter: agent.position + hunter.offset,
             nearest: None,
@@ -73,12 +67,12 @@ impl Hide {
 }
 
 impl Steer for Hide {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_agent(&|context, agent| {
-            let Some(hunter) = self.find_hunter(context, agent) else { return Vec2::ZERO };
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_agent(context, &|context, agent| {
+            let Some(hunter) = self.find_hunter(context, agent) else { return Vec3::ZERO };
             match self.stop_behind(hunter, context, agent) {
                 Some(stop) => stop.pull,
-                None => unit_or_zero(-hunter.offset),
+                None => unit_or_zero_xyz(-hunter.offset),
             }
         });
     }
@@ -96,7 +90,7 @@ impl Steer for Hide {
 #[derive(Clone, Copy)]
 struct HidingPlace {
     /// From the agent to the place.
-    offset: Vec2,
+    offset: Vec3,
     /// The index of the obstacle.
     index: usize,
 }
@@ -104,15 +98,15 @@ struct HidingPlace {
 /// One agent's search for the nearest hiding place. Ties go by the obstacles' ids.
 struct Search<'a> {
     rule: &'a Hide,
-    obstacles: &'a Obstacles,
-    position: Vec2,
-    hunter: Vec2,
+    scenery: Scenery<'a>,
+    position: Vec3,
+    hunter: Vec3,
     nearest: Option<HidingPlace>,
 }
 
 impl Search<'_> {
     fn run(&mut self, body_radius: f32) {
-        let all = self.obstacles.list();
+        let all = self.scenery.obstacles.list();
         if all.len() <= MOST_WITHOUT_INDEX {
             for (index, obstacle) in all.iter().enumerate() {
                 self.offer(index, obstacle);
@@ -121,11 +115,11 @@ impl Search<'_> {
         }
 
         // Grow a box round the agent until it gives some place.
-        let position = self.position.as_dvec2();
+        let position = self.position.as_dvec3();
         let distance = self.rule.distance.precise();
         let mut half_side = distance + f64::from(body_radius);
         let first = loop {
-            if self.try_box(position - half_side, position + half_side) == all.len() {
+            if self.try_box(position - half_side, position + half_side) == self.scenery.count() {
                 return;
             }
             if let Some(place) = self.nearest {
@@ -134,44 +128,73 @@ impl Search<'_> {
             half_side *= BOX_GROWTH;
         };
 
+        let width = f64::from(first.offset.length()) + distance;
+        let width = width + ROUNDING * (width + position.abs().max_element());
+        let longest = 0.5 * self.scenery.obstacles.longest_diagonal();
+        if self.scenery.has_z {
+            // No place is further from its obstacle's middle than `longest` and `distance` together.
+            self.try_box(position - width - longest, position + width + longest);
+        } else {
+            self.try_toward_hunter(width, longest);
+        }
+    }
+
+    /// Tries all obstacles on the ground that could give a place within `width`, less the rule's
+    /// `distance`. None of them reaches further than `longest` from its middle.
+    fn try_toward_hunter(&mut self, width: f64, longest: f64) {
         // A nearer place may yet belong to an obstacle far outside that box, if the obstacle is long.
         // But take the point `distance` short of that place. It is within `width` of the agent, and
         // the obstacle's middle lies between it and the hunter. It is also no further out than the
         // obstacle's bounding box goes in that direction, so that box spans either its x or its y.
         // The box therefore meets one of two strips that run from the agent toward the hunter.
-        let hunter = self.hunter.as_dvec2();
-        let width = f64::from(first.offset.length()) + distance;
-        let width = width + ROUNDING * (width + position.abs().max_element());
-        let longest = 0.5 * self.obstacles.longest_diagonal();
+        let position = self.position.truncate().as_dvec2();
+        let hunter = self.hunter.truncate().as_dvec2();
+        let mut try_box = |min: DVec2, max: DVec2| self.try_box(min.extend(0.0), max.extend(0.0));
         let along = (hunter - position)
             .clamp(DVec2::splat(-longest - width), DVec2::splat(longest + width));
         if along.abs().max_element() <= STRIPS_FROM_WIDTHS * width {
-            self.try_box(
+            try_box(
                 (position - width).min(position + along),
                 (position + width).max(position + along),
             );
             return;
         }
         for end in [position + along.with_y(0.0), position + along.with_x(0.0)] {
-            self.try_box((position - width).min(end), (position + width).max(end));
+            try_box((position - width).min(end), (position + width).max(end));
         }
     }
 
     /// Tries each obstacle whose bounding box meets a box, and returns how many that was.
-    fn try_box(&mut self, min: DVec2, max: DVec2) -> usize {
+    fn try_box(&mut self, min: DVec3, max: DVec3) -> usize {
         let mut count = 0;
-        self.obstacles.for_each_near(min, max, |index, obstacle| {
+        let scenery = self.scenery;
+        scenery.for_each_near(min, max, |index, obstacle| {
             count += 1;
             self.offer(index, obstacle);
         });
         count
     }
 
+    /// The point on the far side of an obstacle from the hunter.
+    fn hiding_place(&self, obstacle: &Obstacle) -> Vec3 {
+        let middle = self.scenery.middle(obstacle, self.position.z.into());
+        let away = middle - self.hunter.as_dvec3();
+        // A cut, or a pillar without end, can only be gone round on the level.
+        let is_level = !self.scenery.has_z || obstacle.span.middle().is_none();
+        let away = if is_level { away.with_z(0.0) } else { away }.normalize_or(DVec3::X);
+        let depth = if is_level {
+            obstacle.shape.depth_along(away.truncate()) + obstacle.shape.rim
+        } else {
+            obstacle.volume().depth_along(away)
+        };
+        (middle + away * (depth + self.rule.distance.precise())).as_vec3()
+    }
+
     fn offer(&mut self, index: usize, obstacle: &Obstacle) {
-        if *self.rule.layer != *obstacle.layer {
+        if *self.rule.layer != *obstacle.layer || !self.scenery.can_meet(obstacle) {
             return;
         }
-        let offset = self.rule.hiding_place(&obstacle.shape, self.hunter) - self.position;
+        let offset = self.hiding_place(obstacle) - self.position;
         let rank = |place: HidingPlace| (place.offset.length_squared(), place.index);
         let place = HidingPlace { offset, index };
         if self.nearest.is_none_or(|nearest| rank(place) < rank(nearest)) {

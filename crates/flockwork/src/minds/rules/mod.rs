@@ -15,6 +15,7 @@ macro_rules! rule {
     };
 }
 
+pub mod block;
 pub mod context;
 mod dithering;
 mod flocking;
@@ -26,8 +27,10 @@ mod places;
 pub mod selectors;
 mod targets;
 
+use crate::base::dimensions::Dimensions;
 use crate::json::formula::Weight;
-use context::Steer;
+use block::Block;
+use context::{RuleContext, Steer};
 use flocking::{Alignment, Avoidance, Cohesion, SteeredCohesion, Zones};
 use follow_path::FollowPath;
 use formula::FormulaRule as Formula;
@@ -52,6 +55,13 @@ macro_rules! rules {
 
             pub fn weight(&self) -> &Weight {
                 match self { $(Self::$name(rule) => &rule.weight,)+ }
+            }
+
+            #[inline(always)]
+            pub fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
+                match self {
+                    $(Self::$name(rule) => rule.steer(context, block),)+
+                }
             }
 
             pub fn as_steer(&self) -> &dyn Steer {

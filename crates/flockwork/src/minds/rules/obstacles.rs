@@ -1,15 +1,17 @@
 //! Rules that keep clear of obstacles and walls.
 
+use super::block::Block;
 use super::context::{RuleContext, Steer, SteeredAgent};
 use super::dithering::{Approach, stopping_rule};
-use crate::base::math::direction;
-use crate::base::simd::Vec2x4;
+use crate::base::dimensions::Dimensions;
+use crate::base::math::tilted;
+use crate::base::simd::Vectors;
 use crate::json::name::Name;
 use crate::json::quantity::Positive;
 use crate::space::bounds::Edge;
-use crate::space::obstacles::ObstacleHit;
-use crate::space::obstacles::shape::{Hit, SweptDisc};
-use glam::Vec2;
+use crate::space::obstacles::scenery::SceneryHit;
+use crate::space::obstacles::volume::{Hit3, SweptBall};
+use glam::Vec3;
 use std::f32::consts::PI;
 
 rule! {
@@ -35,39 +37,39 @@ impl AvoidObstacles {
         self.look_ahead.map_or(default_length, Positive::precise)
     }
 
-    /// The first obstacle of its layer that a moving disc hits.
+    /// The first obstacle of its layer that a moving ball hits.
     #[inline(always)]
-    pub(super) fn cast(&self, context: &RuleContext, disc: &SweptDisc) -> Option<ObstacleHit> {
-        context.environment.obstacles.cast(disc, |obstacle| *self.layer == *obstacle.layer)
+    pub(super) fn cast(&self, context: &RuleContext, ball: &SweptBall) -> Option<SceneryHit> {
+        context.scenery().cast(ball, |obstacle| *self.layer == *obstacle.layer)
     }
 
     /// The move for an agent that heeds whatever lies ahead of it.
-    pub(super) fn turn_away(&self, context: &RuleContext, agent: SteeredAgent) -> Vec2 {
+    pub(super) fn turn_away(&self, context: &RuleContext, agent: SteeredAgent) -> Vec3 {
         let length = self.range(context);
-        let look = |dir: Vec2| {
-            let disc = SweptDisc {
-                from: agent.position.as_dvec2(),
-                dir: dir.as_dvec2(),
+        let look = |dir: Vec3| {
+            let ball = SweptBall {
+                from: agent.position.as_dvec3(),
+                dir: dir.as_dvec3(),
                 length,
                 radius: (BERTH * context.body.radius).into(),
             };
-            self.cast(context, &disc).map(|first| first.hit)
+            self.cast(context, &ball).map(|first| first.hit)
         };
-        let Some(Hit { distance, normal }) = look(agent.direction) else { return Vec2::ZERO };
-        let normal = normal.as_vec2();
+        let Some(Hit3 { distance, normal }) = look(agent.direction) else { return Vec3::ZERO };
+        let normal = normal.as_vec3();
 
-        // A side is 1 for the left and −1 for the right. Always following the surface's own slope
-        // would lead into a corner and back. So it takes the side of the nearest clear way, and
-        // the slope only breaks a tie.
-        let downhill = if agent.direction.perp_dot(normal) < 0.0 { -1.0 } else { 1.0 };
+        // Always following the surface's own slope would lead into a corner and back. So it takes the
+        // side of the nearest clear way, and the slope only breaks a tie. A bird in space also tries
+        // the two sides across the slope, which lets it go over a long wall.
+        let downhill = context.side_toward(agent.direction, normal);
+        let across = agent.direction.cross(downhill);
+        let sides = [downhill, -downhill, across, -across];
+        let sides = &sides[..if context.body.can_climb { 4 } else { 2 }];
         let clear_side = (1..WHISKERS).find_map(|step| {
-            [downhill, -downhill].into_iter().find(|&side: &f32| {
-                let angle = side * step as f32 * (PI / WHISKERS as f32);
-                look(direction(angle).rotate(agent.direction)).is_none()
-            })
+            let angle = step as f32 * (PI / WHISKERS as f32);
+            sides.iter().copied().find(|&side| look(tilted(agent.direction, side, angle)).is_none())
         });
-        let sideways = agent.direction.perp() * clear_side.unwrap_or(downhill);
-
+        let sideways = clear_side.unwrap_or(downhill);
         // The turn is harder the nearer the obstacle is, and the more squarely it is met.
         let urgency = 1.0 - (distance / length) as f32;
         let squareness = -agent.direction.dot(normal);
@@ -76,9 +78,9 @@ impl AvoidObstacles {
 }
 
 impl Steer for AvoidObstacles {
-    fn steer(&self, context: &mut RuleContext) {
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
         let stopping_rule = stopping_rule(context).filter(|_| context.weight(&self.weight) > 0.0);
-        context.steer_each_agent(&|context, agent| {
+        block.steer_each_agent(context, &|context, agent| {
             let turn = self.turn_away(context, agent);
             let approach = stopping_rule.and_then(|rule| Approach::new(self, rule, context, agent));
             approach.and_then(|approach| approach.steadier_move(turn)).unwrap_or(turn)
@@ -95,15 +97,17 @@ rule! {
 }
 
 impl Steer for AvoidWalls {
-    fn steer(&self, context: &mut RuleContext) {
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
         let bounds = context.environment.bounds;
         if bounds.edge != Edge::Walls {
-            context.steer_each_batch(|_, _| Vec2x4::ZERO);
+            block.steer_each_batch(|_, _| Vectors::zero());
             return;
         }
-        let push = |gap: Vec2| (1.0 - gap / self.distance.get()).max(Vec2::ZERO);
-        context.steer_each_agent(&|_, agent| {
-            push(agent.position - bounds.min) - push(bounds.max - agent.position)
+        let push = |gap: Vec3| (1.0 - gap / self.distance.get()).max(Vec3::ZERO);
+        let walls = bounds.corners();
+        block.steer_each_agent(context, &|context, agent| {
+            context
+                .within_reach(push(agent.position - walls.min) - push(walls.max - agent.position))
         });
     }
 }

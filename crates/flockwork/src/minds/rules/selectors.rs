@@ -35,10 +35,15 @@ pub enum Target {
 /// Its four forms have nothing in common, so any mistake gets one message that lists them all.
 impl<'de> Deserialize<'de> for Target {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let value = Value::deserialize(input)?;
+        // Its name is `deserializer::POINT`, which has a plane world refuse a third coordinate.
+        #[derive(Deserialize)]
+        #[serde(rename = "Point")]
+        struct Written(Value);
+
+        let Written(value) = Written::deserialize(input)?;
         let target = match (&value.data, value.members()) {
             (Data::Text(text), _) if text == "player" => Some(Self::Player),
-            (Data::List(_), _) => decode::lenient(&value).ok().map(Self::Point),
+            (Data::List(_), _) => decode::lenient_in(&value, true).ok().map(Self::Point),
             (_, [(key, id)]) if key == "agent" => decode::lenient(id).ok().map(Self::Agent),
             (_, [(key, label)]) if key == "group" => decode::lenient(label).ok().map(Self::Group),
             _ => None,
@@ -51,7 +56,7 @@ impl<'de> Deserialize<'de> for Target {
 schema!(Target, {
     "description": "A point, the player, an agent, or the nearest member of a group.",
     "oneOf": [
-        { "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 },
+        { "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 3 },
         { "type": "string", "const": "player" },
         {
             "type": "object",

@@ -1,10 +1,12 @@
 //! Rules that steer by a target. Each gives no move while its target is missing.
 
+use super::block::Block;
 use super::context::{ResolvedTarget, RuleContext, Steer, SteeredAgent};
 use super::selectors::Target;
-use crate::base::math::{direction_and_length, unit_or_zero};
+use crate::base::dimensions::Dimensions;
+use crate::base::math::{direction_and_length_xyz, level_ahead, unit_or_zero_xyz};
 use crate::json::quantity::{Amount, Point, Positive};
-use glam::Vec2;
+use glam::Vec3;
 
 /// A speed or a gain under this counts as none, since it is about to be divided by.
 const NEGLIGIBLE: f32 = 1e-6;
@@ -28,11 +30,11 @@ macro_rules! targeted_rule {
         }
 
         impl Steer for $name {
-            fn steer(&self, context: &mut RuleContext) {
-                context.steer_each_agent(&|context, agent| {
+            fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
+                block.steer_each_agent(context, &|context, agent| {
                     match context.resolve(&self.target, agent) {
                         Some(target) => self.move_for(target, context),
-                        None => Vec2::ZERO,
+                        None => Vec3::ZERO,
                     }
                 });
             }
@@ -53,9 +55,9 @@ macro_rules! targeted_rule {
 #[derive(Clone, Copy)]
 pub struct Stop {
     /// From the agent to the place.
-    pub offset: Vec2,
+    pub offset: Vec3,
     /// The rule's move.
-    pub pull: Vec2,
+    pub pull: Vec3,
     /// Whether the place stays where it is.
     pub is_still: bool,
 }
@@ -63,7 +65,7 @@ pub struct Stop {
 impl Stop {
     /// The stop of a rule that arrives at `offset`, a place which depends on `target`.
     pub fn new(
-        offset: Vec2,
+        offset: Vec3,
         slowing_radius: Positive,
         target: ResolvedTarget,
         context: &RuleContext,
@@ -74,9 +76,9 @@ impl Stop {
 
     /// The stop at the `end` of a path, if the agent's `aim` on the path lies that way. Both are
     /// offsets.
-    pub fn by_way_of(aim: Vec2, end: Vec2, slowing_radius: Positive) -> Option<Self> {
+    pub fn by_way_of(aim: Vec3, end: Vec3, slowing_radius: Positive) -> Option<Self> {
         let is_on_the_way =
-            aim == end || unit_or_zero(aim).dot(unit_or_zero(end)) > ON_THE_WAY_COSINE;
+            aim == end || unit_or_zero_xyz(aim).dot(unit_or_zero_xyz(end)) > ON_THE_WAY_COSINE;
         is_on_the_way.then(|| Self {
             offset: end,
             pull: arrival(end, slowing_radius),
@@ -86,15 +88,15 @@ impl Stop {
 }
 
 /// A move along `offset`. It has length 1 until it is within `slowing_radius`, and then shrinks.
-pub fn arrival(offset: Vec2, slowing_radius: Positive) -> Vec2 {
-    match direction_and_length(offset) {
+pub fn arrival(offset: Vec3, slowing_radius: Positive) -> Vec3 {
+    match direction_and_length_xyz(offset) {
         Some((direction, distance)) => direction * (distance / slowing_radius.get()).min(1.0),
-        None => Vec2::ZERO,
+        None => Vec3::ZERO,
     }
 }
 
 /// The offset to where a target will be by the time the agent could be where it is now.
-fn predicted_offset(target: ResolvedTarget, context: &RuleContext, most_seconds: Amount) -> Vec2 {
+fn predicted_offset(target: ResolvedTarget, context: &RuleContext, most_seconds: Amount) -> Vec3 {
     let seconds = target.offset.length() / context.body.cruising_speed.max(NEGLIGIBLE);
     target.offset + target.velocity * seconds.min(most_seconds.get())
 }
@@ -110,8 +112,8 @@ targeted_rule! {
 }
 
 impl Seek {
-    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
-        unit_or_zero(target.offset)
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec3 {
+        unit_or_zero_xyz(target.offset)
     }
 }
 
@@ -124,8 +126,8 @@ targeted_rule! {
 }
 
 impl Flee {
-    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
-        if is_within(target, self.radius) { unit_or_zero(-target.offset) } else { Vec2::ZERO }
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec3 {
+        if is_within(target, self.radius) { unit_or_zero_xyz(-target.offset) } else { Vec3::ZERO }
     }
 }
 
@@ -143,7 +145,7 @@ impl Arrive {
         Stop::new(target.offset, self.slowing_radius, target, context)
     }
 
-    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec2 {
+    fn move_for(&self, target: ResolvedTarget, _: &RuleContext) -> Vec3 {
         arrival(target.offset, self.slowing_radius)
     }
 }
@@ -157,8 +159,8 @@ targeted_rule! {
 }
 
 impl Pursue {
-    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec2 {
-        unit_or_zero(predicted_offset(target, context, self.max_prediction))
+    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec3 {
+        unit_or_zero_xyz(predicted_offset(target, context, self.max_prediction))
     }
 }
 
@@ -173,18 +175,18 @@ targeted_rule! {
 }
 
 impl Evade {
-    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec2 {
+    fn move_for(&self, target: ResolvedTarget, context: &RuleContext) -> Vec3 {
         if !is_within(target, self.radius) {
-            return Vec2::ZERO;
+            return Vec3::ZERO;
         }
-        unit_or_zero(-predicted_offset(target, context, self.max_prediction))
+        unit_or_zero_xyz(-predicted_offset(target, context, self.max_prediction))
     }
 }
 
 targeted_rule! {
     /// Keeps a place beside the target, at the target's own velocity.
     pub struct FollowLeader {
-        /// The place as the leader sees it: x is ahead of it, and y to its left.
+        /// The place as the leader sees it: x is ahead of it, y to its left, and z straight up.
         pub offset: Point = [-1.0, 0.0],
         /// The move toward that place shrinks within this distance.
         pub slowing_radius: Positive = 4.0,
@@ -194,16 +196,19 @@ targeted_rule! {
 
 impl FollowLeader {
     fn stop_beside(&self, leader: ResolvedTarget, context: &RuleContext) -> Stop {
-        let to_place = leader.offset + leader.direction.rotate(self.offset.get());
+        // The offset turns with the leader's heading alone, so its z stays upright.
+        let offset = self.offset.get_xyz();
+        let ahead = level_ahead(leader.direction).truncate();
+        let to_place = leader.offset + ahead.rotate(offset.truncate()).extend(offset.z);
         let stop = Stop::new(to_place, self.slowing_radius, leader, context);
         // The composite multiplies by weight and drive, which turns this back into the leader's
         // velocity.
         let gain = context.weight(&self.weight) * context.drive;
-        let keep_pace = if gain > NEGLIGIBLE { leader.velocity / gain } else { Vec2::ZERO };
+        let keep_pace = if gain > NEGLIGIBLE { leader.velocity / gain } else { Vec3::ZERO };
         Stop { pull: stop.pull + keep_pace, ..stop }
     }
 
-    fn move_for(&self, leader: ResolvedTarget, context: &RuleContext) -> Vec2 {
+    fn move_for(&self, leader: ResolvedTarget, context: &RuleContext) -> Vec3 {
         self.stop_beside(leader, context).pull
     }
 }
@@ -223,9 +228,9 @@ rule! {
 }
 
 impl Steer for Interpose {
-    fn steer(&self, context: &mut RuleContext) {
-        context.steer_each_agent(&|context, agent| {
-            self.stop(context, agent).map_or(Vec2::ZERO, |stop| stop.pull)
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
+        block.steer_each_agent(context, &|context, agent| {
+            self.stop(context, agent).map_or(Vec3::ZERO, |stop| stop.pull)
         });
     }
 

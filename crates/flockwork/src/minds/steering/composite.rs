@@ -2,11 +2,13 @@
 
 use super::plan::SteeringPlan;
 use crate::agents::path_progress::NewMark;
+use crate::base::dimensions::Dimensions;
 use crate::base::memory::clear_with_room;
-use crate::base::simd::{Vec2x4, splat};
+use crate::base::simd::{Vectors, splat};
 use crate::json::formula::Weight;
 use crate::minds::model::evaluator::{Evaluator, ModelView, Owners, is_finite};
 use crate::minds::model::rule_formulas::{RuleFormulas, RuleOutputs};
+use crate::minds::rules::block::Block;
 use crate::minds::rules::context::RuleContext;
 use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
 use crate::neighbors::index::NeighborContext;
@@ -14,7 +16,7 @@ use crate::neighbors::sums::{NeighborScanner, NeighborSums};
 use crate::space::environment::Environment;
 use wide::f32x4;
 
-/// A wanted velocity is scaled down to this on its longer axis, so that its square is still finite.
+/// A wanted velocity is scaled down to this on its longest axis, so that its square is still finite.
 /// Only formulas can ask for more, and no body goes nearly so fast.
 const FASTEST_WANTED: f32 = 1e15;
 
@@ -29,22 +31,22 @@ pub struct Surroundings<'a> {
 
 /// One rule's part in the wanted velocities of a batch.
 #[derive(Clone, Copy)]
-pub struct RuleShare {
-    pub raw_move: Vec2x4,
+pub struct RuleShare<D: Dimensions> {
+    pub raw_move: Vectors<D>,
     pub weight: f32x4,
     /// The move times the weight. Any move but a formula's is first shortened to length 1.
-    pub weighted: Vec2x4,
+    pub weighted: Vectors<D>,
 }
 
 /// Working memory. Each array has an item for each batch of the block.
 #[derive(Default)]
-pub struct Composite {
-    scanner: NeighborScanner,
+pub struct Composite<D: Dimensions> {
+    scanner: NeighborScanner<D>,
     /// By pass.
-    sums: Vec<[NeighborSums; BATCHES_PER_BLOCK]>,
+    sums: Vec<[NeighborSums<D>; BATCHES_PER_BLOCK]>,
     /// The moves of the rule that is running.
-    moves: [Vec2x4; BATCHES_PER_BLOCK],
-    totals: [Vec2x4; BATCHES_PER_BLOCK],
+    moves: [Vectors<D>; BATCHES_PER_BLOCK],
+    totals: [Vectors<D>; BATCHES_PER_BLOCK],
     /// The slot of each lane, for formulas.
     slots: Vec<u32>,
     /// By rule: see [`RuleContext::weight`].
@@ -53,18 +55,18 @@ pub struct Composite {
     pub new_marks: Vec<NewMark>,
 }
 
-impl Composite {
+impl<D: Dimensions> Composite<D> {
     /// The wanted velocities of each batch. `report` is told each rule's share in the first batch,
     /// which is how the inspector explains a move.
     #[inline(never)]
     pub fn run(
         &mut self,
         plan: &SteeringPlan,
-        block: &[Batch],
+        block: &[Batch<D>],
         surroundings: &Surroundings,
         evaluator: &mut Evaluator,
-        report: &mut dyn FnMut(RuleShare),
-    ) -> &[Vec2x4] {
+        report: &mut dyn FnMut(RuleShare<D>),
+    ) -> &[Vectors<D>] {
         let count = block.len().min(BATCHES_PER_BLOCK);
         // A rule with no pass is given the sums at index 0, so there is always one.
         let pass_count = plan.passes.len().max(1);
@@ -80,22 +82,24 @@ impl Composite {
         }
 
         let drive = plan.settings.drive.get();
-        self.totals[..count].fill(Vec2x4::ZERO);
+        self.totals[..count].fill(Vectors::zero());
         for (index, (rule, &pass)) in plan.settings.rules.iter().zip(&plan.pass_of_rule).enumerate()
         {
-            rule.as_steer().steer(&mut RuleContext {
+            let mut context = RuleContext {
                 environment: surroundings.environment,
                 neighbors: &surroundings.neighbors,
                 body: plan.body,
                 rules: &plan.settings.rules,
                 formula_weights: &self.formula_weights,
                 drive,
-                block,
-                sums: &self.sums[pass],
-                moves: &mut self.moves,
+
                 paths: &surroundings.model.agents.paths,
                 new_marks: &mut self.new_marks,
-            });
+            };
+            rule.steer(
+                &mut context,
+                &mut Block { batches: block, sums: &self.sums[pass], moves: &mut self.moves },
+            );
             let weight = if let Weight::Fixed(weight) = rule.weight() {
                 splat(weight.get())
             } else {
@@ -123,7 +127,7 @@ impl Composite {
         &mut self,
         formulas: &RuleFormulas,
         plan: &SteeringPlan,
-        block: &[Batch],
+        block: &[Batch<D>],
         surroundings: &Surroundings,
         evaluator: &mut Evaluator,
     ) {
@@ -151,17 +155,17 @@ impl Composite {
         fixed_weight: f32x4,
         count: usize,
         evaluator: &Evaluator,
-    ) -> RuleShare {
+    ) -> RuleShare<D> {
         let RuleOutputs { step, weight } = formulas.rules[index];
         let steps = step.map(|step| evaluator.read(&formulas.formulas, step));
         let weights = weight.map(|weight| evaluator.read(&formulas.formulas, weight));
         let weight_of = {
             #[inline(always)]
             |batch: usize| {
-                if let Some(weights) = weights { weights.batch(batch).x } else { fixed_weight }
+                if let Some(weights) = weights { weights.numbers(batch) } else { fixed_weight }
             }
         };
-        let mut weighted = Vec2x4::ZERO;
+        let mut weighted = Vectors::zero();
         // The first batch comes last, so that it is the one left in `weighted`.
         for batch in (0..count.min(BATCHES_PER_BLOCK)).rev() {
             let step = if let Some(steps) = steps {
@@ -173,21 +177,23 @@ impl Composite {
             self.totals[batch] = self.totals[batch] + weighted;
         }
         let raw_move = steps.map_or(self.moves[0], |steps| finite_or_zero(steps.batch(0)));
-        let weight = finite_or_zero(Vec2x4 { x: weight_of(0), y: f32x4::ZERO }).x;
+        let weight = finite_or_zero(Vectors::<D>::level(weight_of(0), f32x4::ZERO)).x;
         RuleShare { raw_move, weight, weighted }
     }
 }
 
 #[inline(always)]
-fn finite_or_zero(vector: Vec2x4) -> Vec2x4 {
-    let mask = is_finite(vector);
-    Vec2x4 { x: vector.x & mask, y: vector.y & mask }
+fn finite_or_zero<D: Dimensions>(vector: Vectors<D>) -> Vectors<D> {
+    vector.masked(is_finite(vector))
 }
 
 /// The sum of some weighted moves times `drive`, held to [`FASTEST_WANTED`].
 #[inline(always)]
-fn within_reason(total: Vec2x4, drive: f32) -> Vec2x4 {
+fn within_reason<D: Dimensions>(total: Vectors<D>, drive: f32) -> Vectors<D> {
     let total = finite_or_zero(total);
-    let longer_axis = total.x.abs().fast_max(total.y.abs());
-    total * (splat(FASTEST_WANTED) / longer_axis).fast_min(splat(drive))
+    let mut longest_axis = total.x.abs().fast_max(total.y.abs());
+    if D::HAS_Z {
+        longest_axis = longest_axis.fast_max(total.z().abs());
+    }
+    total * (splat(FASTEST_WANTED) / longest_axis).fast_min(splat(drive))
 }

@@ -20,7 +20,7 @@ settings! {
         pub avoidance_radius: Option<Amount> = None,
         /// The wanted velocity is the rules' weighted sum times this, in units a second.
         pub drive: Amount = 10.0,
-        /// Each tick the heading turns by a random angle within ± half of this, in radians.
+        /// Each tick the heading turns by a random angle within ± half of this, in radians. In three dimensions, a bird's new direction is drawn evenly from the cap of that half-angle.
         pub noise: Amount = 0.0,
         /// The whole angle that it sees, in radians, centred on its heading; all round unless given.
         pub field_of_view: Option<Angle> = None,
@@ -41,8 +41,8 @@ pub fn check_nearest(nearest: Option<u32>) -> Result<()> {
 }
 
 impl Steering {
-    pub fn read(document: &Value) -> Result<Self> {
-        let steering: Self = decode::lenient(document)?;
+    pub fn read(document: &Value, has_z: bool) -> Result<Self> {
+        let steering: Self = decode::lenient_in(document, has_z)?;
         steering.check()?;
         Ok(steering)
     }

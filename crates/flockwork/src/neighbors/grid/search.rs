@@ -1,8 +1,10 @@
 //! Searches of a grid that work anywhere, across folds and wrapped edges.
 
 use super::Grid;
-use crate::space::bounds::Aabb;
-use glam::Vec2;
+use super::axis::CellSpan;
+use crate::base::dimensions::Dimensions;
+use crate::space::bounds::Aabb3;
+use glam::Vec3;
 use std::cmp::Ordering;
 use std::convert::Infallible;
 use std::ops::{ControlFlow, Range};
@@ -19,12 +21,12 @@ pub struct Found {
     sort_key: u64,
     /// An agent's slot, or an obstacle's index.
     pub slot: usize,
-    pub offset: Vec2,
+    pub offset: Vec3,
 }
 
 impl Found {
     #[inline(always)]
-    pub fn new(id: u32, slot: usize, offset: Vec2) -> Self {
+    pub fn new(id: u32, slot: usize, offset: Vec3) -> Self {
         Self { sort_key: Self::key_of(offset.length_squared(), id), slot, offset }
     }
 
@@ -81,8 +83,13 @@ impl Eq for Found {}
 impl Grid {
     /// Visits runs of entries that hold, once each, everyone within `radius` of an area.
     #[inline(always)]
-    pub fn for_each_run(&self, area: Aabb, radius: f32, mut visit: impl FnMut(Range<usize>)) {
-        let ControlFlow::Continue(()) = self.try_for_each_run::<Infallible>(
+    pub fn for_each_run<D: Dimensions>(
+        &self,
+        area: Aabb3,
+        radius: f32,
+        mut visit: impl FnMut(Range<usize>),
+    ) {
+        let ControlFlow::Continue(()) = self.try_for_each_run::<D, Infallible>(
             area,
             radius,
             #[inline(always)]
@@ -95,9 +102,9 @@ impl Grid {
 
     /// Like [`Grid::for_each_run`], and stops as soon as `visit` breaks.
     #[inline(always)]
-    pub fn try_for_each_run<Stop>(
+    pub fn try_for_each_run<D: Dimensions, Stop>(
         &self,
-        area: Aabb,
+        area: Aabb3,
         radius: f32,
         mut visit: impl FnMut(Range<usize>) -> ControlFlow<Stop>,
     ) -> ControlFlow<Stop> {
@@ -109,20 +116,30 @@ impl Grid {
         if columns.count == 0 {
             return ControlFlow::Continue(());
         }
-        let mut row = rows.start;
-        for _ in 0..rows.count {
-            // A span that runs off the end of the row goes on at its start, as a second run.
-            let mut from = columns.start;
-            let mut remaining = columns.count;
-            while remaining > 0 {
-                let to = (from + remaining).min(column_count);
-                let start = self.cell_starts[row * column_count + from];
-                let end = self.cell_starts[row * column_count + to];
-                visit(start as usize..end as usize)?;
-                remaining -= to - from;
-                from = 0;
+        let layers = if D::HAS_Z {
+            self.z_axis.span(area.min.z - reach, area.max.z + reach)
+        } else {
+            CellSpan { start: 0, count: 1 }
+        };
+        let mut layer = layers.start;
+        for _ in 0..layers.count {
+            let mut row = rows.start;
+            for _ in 0..rows.count {
+                let first_cell = (layer * row_count + row) * column_count;
+                // A span that runs off the end of the row goes on at its start, as a second run.
+                let mut from = columns.start;
+                let mut remaining = columns.count;
+                while remaining > 0 {
+                    let to = (from + remaining).min(column_count);
+                    let start = self.cell_starts[first_cell + from];
+                    let end = self.cell_starts[first_cell + to];
+                    visit(start as usize..end as usize)?;
+                    remaining -= to - from;
+                    from = 0;
+                }
+                row = if row + 1 == row_count { 0 } else { row + 1 };
             }
-            row = if row + 1 == row_count { 0 } else { row + 1 };
+            layer = if layer + 1 == self.z_axis.cell_count as usize { 0 } else { layer + 1 };
         }
         ControlFlow::Continue(())
     }

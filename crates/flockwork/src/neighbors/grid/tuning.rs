@@ -7,6 +7,8 @@ use std::ops::Range;
 /// A grid that has to suit any radius has rows of this many mean spacings. A cell then holds about
 /// one agent, so that a search meets few empty cells and few agents that are too far away.
 const ROW_HEIGHT_IN_SPACINGS: f32 = 2.0;
+/// The same in space, where a row of that height would hold twice as many.
+const ROW_HEIGHT_IN_SPACINGS_IN_SPACE: f32 = 1.5;
 /// A grid is hardly slower for being tuned this many times too fine or too coarse.
 const HARMLESS_FACTOR: f32 = 2.0;
 
@@ -51,7 +53,9 @@ impl SearchRadii {
     /// The radius to build a grid of `members` for. A few agents who see very far, or hardly at
     /// all, do not slow the others down.
     pub fn grid_radius(&self, columns: &Columns, members: &[Range<usize>]) -> f32 {
-        let for_any_radius = || ROW_HEIGHT_IN_SPACINGS * mean_spacing(columns, members);
+        let spacings =
+            if columns.has_z { ROW_HEIGHT_IN_SPACINGS_IN_SPACE } else { ROW_HEIGHT_IN_SPACINGS };
+        let for_any_radius = || spacings * mean_spacing(columns, members);
         if self.population == 0 {
             return for_any_radius();
         }

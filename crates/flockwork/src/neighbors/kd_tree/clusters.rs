@@ -4,8 +4,9 @@
 //! a crowd in which everyone is near everyone costs no more than a sparse one.
 
 use super::{KdTree, ROOT};
+use crate::base::dimensions::Space;
 use crate::space::bounds::Bounds;
-use glam::Vec2;
+use glam::Vec3;
 
 impl KdTree {
     /// The number of clusters, if each agent is linked to all who are closer than its own radius.
@@ -32,7 +33,7 @@ impl KdTree {
 
 /// The agent whose links are being followed.
 struct Linker {
-    position: Vec2,
+    position: Vec3,
     radius_squared: f32,
     /// The entry that stands for its cluster. Other clusters are joined to it, so it stays so.
     root: usize,
@@ -75,7 +76,7 @@ impl Clusters<'_> {
                 if self.is_all_in(child, linker.root) {
                     continue;
                 }
-                if tree.nodes[child].distance_squared(linker.position, bounds)
+                if tree.nodes[child].distance_squared::<Space>(linker.position, bounds)
                     < linker.radius_squared
                 {
                     self.link(linker, child);
@@ -91,7 +92,7 @@ impl Clusters<'_> {
             if root == linker.root {
                 continue;
             }
-            let offset = bounds.offset(linker.position, tree.entries[entry].position);
+            let offset = bounds.offset_xyz(linker.position, tree.entries[entry].position);
             if offset.length_squared() < linker.radius_squared {
                 self.parents[root] = linker.root;
                 self.count -= 1;

@@ -1,7 +1,7 @@
 //! A k-d tree over some of the agents, for searches that have no radius to tune a grid for.
 //!
 //! Each node has the tight box round its agents, and is split across the middle of that box's
-//! longer side. So the tree is fine where agents are dense, and one split cuts off a stray or a
+//! longest side. So the tree is fine where agents are dense, and one split cuts off a stray or a
 //! far-off flock. Like a grid, it only decides who is *tested*, and its shape changes no result.
 
 mod clusters;
@@ -13,9 +13,10 @@ mod view_cone;
 pub use packet::Packet;
 
 use super::shortlist::{NO_FLOCK, Population};
+use crate::base::dimensions::Dimensions;
 use crate::base::math::{fast_max, fast_min};
-use crate::space::bounds::{Aabb, Bounds, Edge};
-use glam::Vec2;
+use crate::space::bounds::{Aabb3, Bounds, Edge};
+use glam::Vec3;
 use split::{split, split_off_main_flock};
 use std::ops::Range;
 use wide::f32x4;
@@ -29,14 +30,14 @@ const ROOT: usize = 0;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
-    pub position: Vec2,
+    pub position: Vec3,
     pub slot: u32,
     id: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Node {
-    area: Aabb,
+    area: Aabb3,
     /// Its agents are the entries `start..end`.
     start: u32,
     end: u32,
@@ -62,8 +63,8 @@ impl Node {
 
     /// The box round the direct offsets from `point` to its agents.
     #[inline(always)]
-    fn offsets_from(&self, point: Vec2) -> Aabb {
-        Aabb { min: self.area.min - point, max: self.area.max - point }
+    fn offsets_from(&self, point: Vec3) -> Aabb3 {
+        Aabb3 { min: self.area.min - point, max: self.area.max - point }
     }
 
     /// No agent of the node has a smaller squared distance from `point` than this.
@@ -71,14 +72,20 @@ impl Node {
     /// It takes the steps of `Bounds::offset`, on the sides of the box. Rounding never reverses the
     /// order of two numbers, so the bound holds to the last bit and needs no margin.
     #[inline(always)]
-    fn distance_squared(&self, point: Vec2, bounds: &Bounds) -> f32 {
-        let Aabb { min, max } = self.offsets_from(point);
-        let mut gap = Vec2::new(gap_to_zero(min.x, max.x), gap_to_zero(min.y, max.y));
+    fn distance_squared<D: Dimensions>(&self, point: Vec3, bounds: &Bounds) -> f32 {
+        let Aabb3 { min, max } = self.offsets_from(point);
+        let mut gap = Vec3::new(
+            gap_to_zero(min.x, max.x),
+            gap_to_zero(min.y, max.y),
+            gap_to_zero(min.z, max.z),
+        );
         if bounds.edge == Edge::Wrap {
-            gap.x = fast_min(gap.x, gap_over_edge(min.x, max.x, bounds.size.x));
-            gap.y = fast_min(gap.y, gap_over_edge(min.y, max.y, bounds.size.y));
+            let size = bounds.size_xyz();
+            gap.x = fast_min(gap.x, gap_over_edge(min.x, max.x, size.x));
+            gap.y = fast_min(gap.y, gap_over_edge(min.y, max.y, size.y));
+            gap.z = fast_min(gap.z, gap_over_edge(min.z, max.z, size.z));
         }
-        gap.length_squared()
+        D::length_squared(gap)
     }
 }
 
@@ -115,7 +122,7 @@ impl KdTree {
         let columns = population.columns;
         self.reset(slots.len());
         self.entries.extend(slots.iter().map(|&slot| Entry {
-            position: columns.position(slot as usize),
+            position: columns.position_xyz(slot as usize),
             slot,
             id: columns.id[slot as usize],
         }));
@@ -176,14 +183,16 @@ fn common_flock(first: u32, second: u32) -> u32 {
 }
 
 #[inline(always)]
-fn bounding_box(entries: &[Entry]) -> Aabb {
-    // Two lanes would do, but a vector's `min` and `max` are sure to take no branch.
-    let lanes = |entry: &Entry| f32x4::from_array([entry.position.x, entry.position.y, 0.0, 0.0]);
+fn bounding_box(entries: &[Entry]) -> Aabb3 {
+    // Three lanes would do, but a vector's `min` and `max` are sure to take no branch.
+    let lanes = |entry: &Entry| {
+        f32x4::from_array([entry.position.x, entry.position.y, entry.position.z, 0.0])
+    };
     let mut low = lanes(&entries[0]);
     let mut high = low;
     for entry in entries {
         low = low.fast_min(lanes(entry));
         high = high.fast_max(lanes(entry));
     }
-    Aabb { min: Vec2::from_slice(low.as_array()), max: Vec2::from_slice(high.as_array()) }
+    Aabb3 { min: Vec3::from_slice(low.as_array()), max: Vec3::from_slice(high.as_array()) }
 }

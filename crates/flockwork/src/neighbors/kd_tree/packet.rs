@@ -1,14 +1,15 @@
 //! One walk of a k-d tree for four agents that are close together, one in each SIMD lane.
 
 use super::{Entry, KdTree, Node, ROOT};
-use crate::base::simd::{Vec2x4, splat};
+use crate::base::dimensions::Dimensions;
+use crate::base::simd::{Vectors, splat};
 use crate::space::bounds::{Bounds, Edge};
 use std::ops::ControlFlow::{self, Continue};
 use wide::f32x4;
 
 /// Four searches that share a walk.
-pub struct Packet<'a> {
-    pub positions: Vec2x4,
+pub struct Packet<'a, D: Dimensions> {
+    pub positions: Vectors<D>,
     pub bounds: &'a Bounds,
     /// The set of a flock whose members need not be visited.
     pub except: Option<u32>,
@@ -27,7 +28,7 @@ struct Branch {
 
 impl KdTree {
     /// Visits every leaf that is within the reach of some lane, the nearer ones first.
-    pub fn walk(&self, packet: &mut Packet) -> ControlFlow<()> {
+    pub fn walk<D: Dimensions>(&self, packet: &mut Packet<D>) -> ControlFlow<()> {
         if self.nodes.is_empty() {
             return Continue(());
         }
@@ -35,7 +36,7 @@ impl KdTree {
     }
 
     #[inline(always)]
-    fn branch(&self, index: usize, packet: &Packet) -> Branch {
+    fn branch<D: Dimensions>(&self, index: usize, packet: &Packet<D>) -> Branch {
         let node = &self.nodes[index];
         let is_left_out = packet.except == Some(node.flock);
         let distances_squared =
@@ -44,12 +45,16 @@ impl KdTree {
     }
 
     #[inline(always)]
-    fn walk_if_reached(&self, branch: Branch, packet: &mut Packet) -> ControlFlow<()> {
+    fn walk_if_reached<D: Dimensions>(
+        &self,
+        branch: Branch,
+        packet: &mut Packet<D>,
+    ) -> ControlFlow<()> {
         let is_reached = branch.distances_squared.simd_le(packet.reach_squared).any();
         if is_reached { self.walk_below(branch.index, packet) } else { Continue(()) }
     }
 
-    fn walk_below(&self, index: usize, packet: &mut Packet) -> ControlFlow<()> {
+    fn walk_below<D: Dimensions>(&self, index: usize, packet: &mut Packet<D>) -> ControlFlow<()> {
         let node = &self.nodes[index];
         let Some([first, second]) = node.children(index) else {
             packet.reach_squared = (packet.visit)(&self.entries[node.entries()])?;
@@ -66,19 +71,22 @@ impl KdTree {
     }
 }
 
-impl Packet<'_> {
+impl<D: Dimensions> Packet<'_, D> {
     /// The twin of [`Node::distance_squared`], for four points.
     #[inline(always)]
     fn distances_squared(&self, node: &Node) -> f32x4 {
-        let low = Vec2x4::splat(node.area.min) - self.positions;
-        let high = Vec2x4::splat(node.area.max) - self.positions;
+        let low = Vectors::<D>::splat_xyz(node.area.min) - self.positions;
+        let high = Vectors::<D>::splat_xyz(node.area.max) - self.positions;
         let mut gap = gaps_to_zero(low, high);
         if self.bounds.edge == Edge::Wrap {
-            let size = Vec2x4::splat(self.bounds.size);
+            let size = Vectors::<D>::splat_xyz(self.bounds.size_xyz());
             let before = gaps_to_zero(low - size, high - size);
             let after = gaps_to_zero(low + size, high + size);
-            gap.x = gap.x.fast_min(before.x).fast_min(after.x);
-            gap.y = gap.y.fast_min(before.y).fast_min(after.y);
+            gap = Vectors::new(
+                gap.x.fast_min(before.x).fast_min(after.x),
+                gap.y.fast_min(before.y).fast_min(after.y),
+                gap.z().fast_min(before.z()).fast_min(after.z()),
+            );
         }
         gap.length_squared()
     }
@@ -86,7 +94,11 @@ impl Packet<'_> {
 
 /// How near each lane's box, from `low` to `high`, comes to 0 on each axis.
 #[inline(always)]
-fn gaps_to_zero(low: Vec2x4, high: Vec2x4) -> Vec2x4 {
+fn gaps_to_zero<D: Dimensions>(low: Vectors<D>, high: Vectors<D>) -> Vectors<D> {
     let zero = splat(0.0);
-    Vec2x4 { x: low.x.fast_max(-high.x).fast_max(zero), y: low.y.fast_max(-high.y).fast_max(zero) }
+    Vectors::new(
+        low.x.fast_max(-high.x).fast_max(zero),
+        low.y.fast_max(-high.y).fast_max(zero),
+        low.z().fast_max(-high.z()).fast_max(zero),
+    )
 }

@@ -2,7 +2,7 @@
 
 use super::Entry;
 use crate::neighbors::shortlist::{NO_FLOCK, Population};
-use crate::space::bounds::Aabb;
+use crate::space::bounds::Aabb3;
 
 /// A flock is split from the others first if they are at most one in this many. Its search for other
 /// flocks then never has to pick them out from among its own members.
@@ -29,9 +29,12 @@ pub fn split_off_main_flock(entries: &mut [Entry], population: &Population) -> O
 /// Parts two or more entries, whose box is `area`, into two lots that are not empty. Returns the
 /// length of the first.
 #[inline(always)]
-pub fn split(entries: &mut [Entry], area: Aabb) -> usize {
+pub fn split(entries: &mut [Entry], area: Aabb3) -> usize {
     let size = area.size();
-    if size.y > size.x {
+    if size.z > size.x && size.z > size.y {
+        let middle = middle_of(area.min.z, area.max.z);
+        partition(entries, |entry| entry.position.z <= middle)
+    } else if size.y > size.x {
         let middle = middle_of(area.min.y, area.max.y);
         partition(entries, |entry| entry.position.y <= middle)
     } else if size.x > 0.0 {

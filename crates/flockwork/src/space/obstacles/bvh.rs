@@ -1,7 +1,7 @@
 //! A bounding volume hierarchy: a binary tree of boxes, each of which holds those below it.
 
 use super::coverage::Coverage;
-use super::shape::{Shape, SweptDisc};
+use super::shape::SweptDisc;
 use glam::DVec2;
 
 /// A tree of fewer shapes than this is as quick to search as a grid.
@@ -32,22 +32,27 @@ impl Node {
     }
 }
 
-/// A shape that is being sorted into the tree.
-struct Leaf<'a> {
-    index: u32,
-    shape: &'a Shape,
+/// A shape that is to be sorted into the tree: its index, and the corners of its bounding box.
+pub struct Leaf {
+    pub index: u32,
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Leaf {
+    fn middle(&self) -> DVec2 {
+        (self.min + self.max) * 0.5
+    }
 }
 
 impl Bvh {
-    pub fn new<'a>(shapes: impl Iterator<Item = &'a Shape>) -> Self {
-        let mut leaves: Vec<Leaf> =
-            (0..).zip(shapes).map(|(index, shape)| Leaf { index, shape }).collect();
+    pub fn new(mut leaves: Vec<Leaf>) -> Self {
         let mut bvh = Self { nodes: Vec::with_capacity(2 * leaves.len()), coverage: None };
         if !leaves.is_empty() {
             bvh.add_subtree(&mut leaves);
         }
         if leaves.len() >= FEWEST_FOR_COVERAGE {
-            let boxes = leaves.iter().map(|leaf| [leaf.shape.min, leaf.shape.max]);
+            let boxes = leaves.iter().map(|leaf| [leaf.min, leaf.max]);
             bvh.coverage = Some(Coverage::new(bvh.nodes[0].min, bvh.nodes[0].max, boxes));
         }
         bvh
@@ -55,8 +60,8 @@ impl Bvh {
 
     /// Adds a node round `leaves`, and below it their two halves along the longer axis.
     fn add_subtree(&mut self, leaves: &mut [Leaf]) {
-        let min = leaves.iter().fold(DVec2::MAX, |min, leaf| min.min(leaf.shape.min));
-        let max = leaves.iter().fold(DVec2::MIN, |max, leaf| max.max(leaf.shape.max));
+        let min = leaves.iter().fold(DVec2::MAX, |min, leaf| min.min(leaf.min));
+        let max = leaves.iter().fold(DVec2::MIN, |max, leaf| max.max(leaf.max));
         let node = self.nodes.len();
         self.nodes.push(Node { min, max, end: 0, shape: None });
         if let [leaf] = leaves {
@@ -65,9 +70,8 @@ impl Bvh {
             let size = max - min;
             let axis = usize::from(size.y > size.x);
             let half = leaves.len() / 2;
-            leaves.select_nth_unstable_by(half, |a, b| {
-                a.shape.middle()[axis].total_cmp(&b.shape.middle()[axis])
-            });
+            leaves
+                .select_nth_unstable_by(half, |a, b| a.middle()[axis].total_cmp(&b.middle()[axis]));
             let (lower, upper) = leaves.split_at_mut(half);
             self.add_subtree(lower);
             self.add_subtree(upper);
@@ -92,6 +96,11 @@ impl Bvh {
             }
             next += 1;
         }
+    }
+
+    /// How many shapes it holds.
+    pub fn shape_count(&self) -> usize {
+        self.nodes.len().div_ceil(2)
     }
 
     /// The largest size of any shape's coordinate.
@@ -128,6 +137,7 @@ impl Bvh {
 mod tests {
     use super::*;
     use crate::base::random::{Purpose, RandomStream};
+    use crate::space::obstacles::shape::Shape;
 
     #[test]
     fn a_search_visits_exactly_the_boxes_that_it_meets() {
@@ -135,7 +145,12 @@ mod tests {
         let mut point = || DVec2::new(random.unit().into(), random.unit().into()) * 20.0;
         for count in [0, 1, 2, 7, 40, 200] {
             let shapes: Vec<Shape> = (0..count).map(|_| Shape::new(vec![point()], 0.7)).collect();
-            let bvh = Bvh::new(shapes.iter());
+            let bvh = Bvh::new(
+                (0..)
+                    .zip(&shapes)
+                    .map(|(index, shape)| Leaf { index, min: shape.min, max: shape.max })
+                    .collect(),
+            );
             for size in [0.2, 0.02, 0.0].repeat(200) {
                 let min = point() * 1.2 - 2.0;
                 let max = min + point() * size;

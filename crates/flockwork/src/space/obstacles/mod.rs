@@ -1,21 +1,27 @@
 //! The obstacles of a world, and the searches that minds and bodies make among them.
+//!
+//! The searches here are those of the plane. In three dimensions they meet each obstacle's cut at
+//! z = 0, and none that does not reach there. [`scenery`] has those that meet whole volumes.
 
 mod bvh;
 mod coverage;
 mod edge_tree;
+pub mod scenery;
 pub mod settings;
 pub mod shape;
+pub mod volume;
 
 use super::bounds::Aabb;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::base::limits;
 use crate::json::quantity::Point;
-use bvh::Bvh;
+use bvh::{Bvh, Leaf};
 use glam::DVec2;
 use settings::ObstacleSettings;
 use shape::{Hit, Shape, SweptDisc};
 use std::cell::OnceCell;
 use std::rc::Rc;
+use volume::{Span, Volume};
 
 #[derive(Clone)]
 pub struct Obstacle {
@@ -27,15 +33,22 @@ pub struct Obstacle {
     pub moved_to: Option<Point>,
     /// Its settings as it now stands.
     pub settings: ObstacleSettings,
+    /// Its outline, which is its cut at z = 0 if it has one.
     pub shape: Shape,
+    pub span: Span,
     pub layer: Rc<str>,
     /// If false, it is sensed but never collided with.
     pub is_solid: bool,
 }
 
 impl Obstacle {
-    pub fn new(id: u32, original: ObstacleSettings, moved_to: Option<Point>) -> Result<Self> {
-        original.check()?;
+    pub fn new(
+        id: u32,
+        original: ObstacleSettings,
+        moved_to: Option<Point>,
+        has_z: bool,
+    ) -> Result<Self> {
+        original.check(has_z)?;
         let settings = match moved_to {
             Some(middle) => original.moved(middle)?,
             None => original.clone(),
@@ -45,10 +58,15 @@ impl Obstacle {
             original,
             moved_to,
             shape: settings.shape(),
+            span: settings.span(),
             layer: settings.layer().into(),
             is_solid: settings.is_solid(),
             settings,
         })
+    }
+
+    pub fn volume(&self) -> Volume<'_> {
+        Volume { outline: &self.shape, span: self.span }
     }
 }
 
@@ -78,6 +96,8 @@ pub struct Obstacles {
     pub last_id: u32,
     /// Built on the first search after a change.
     bvh: OnceCell<Bvh>,
+    /// The same over whole volumes, as they are seen from above.
+    volume_bvh: OnceCell<Bvh>,
     revision: Revision,
     /// Worked out on the first call of [`Obstacles::longest_diagonal`] after a change.
     longest_diagonal: OnceCell<f64>,
@@ -91,6 +111,7 @@ impl Obstacles {
     /// The list, for a change that keeps it in id order.
     pub fn list_mut(&mut self) -> &mut Vec<Obstacle> {
         self.bvh.take();
+        self.volume_bvh.take();
         self.revision = Revision::default();
         self.longest_diagonal.take();
         &mut self.list
@@ -103,7 +124,23 @@ impl Obstacles {
 
     #[inline(always)]
     fn bvh(&self) -> &Bvh {
-        self.bvh.get_or_init(|| Bvh::new(self.list.iter().map(|item| &item.shape)))
+        self.bvh.get_or_init(|| {
+            let grounded = (0..).zip(&self.list).filter(|(_, item)| item.span.reaches_ground());
+            let leaves = grounded.map(|(index, item)| Leaf {
+                index,
+                min: item.shape.min,
+                max: item.shape.max,
+            });
+            Bvh::new(leaves.collect())
+        })
+    }
+
+    fn volume_bvh(&self) -> &Bvh {
+        let leaf = |(index, obstacle): (u32, &Obstacle)| {
+            let (min, max) = obstacle.volume().bounding_box();
+            Leaf { index, min: min.truncate(), max: max.truncate() }
+        };
+        self.volume_bvh.get_or_init(|| Bvh::new((0..).zip(&self.list).map(leaf).collect()))
     }
 
     /// The largest size of any obstacle's coordinate.
@@ -112,10 +149,10 @@ impl Obstacles {
     }
 
     /// Adds an obstacle, and returns its id.
-    pub fn add(&mut self, settings: ObstacleSettings) -> Result<u32> {
+    pub fn add(&mut self, settings: ObstacleSettings, has_z: bool) -> Result<u32> {
         limits::OBSTACLES.check_len(self.list.len() + 1)?;
         limits::IDS.check(u64::from(self.last_id) + 1)?;
-        let obstacle = Obstacle::new(self.last_id + 1, settings, None)?;
+        let obstacle = Obstacle::new(self.last_id + 1, settings, None, has_z)?;
         self.list_mut().push(obstacle);
         self.last_id += 1;
         Ok(self.last_id)
@@ -126,9 +163,13 @@ impl Obstacles {
         found.map_err(|_| Error::new(ErrorCode::UnknownId, format!("There is no obstacle {id}.")))
     }
 
-    /// The longest diagonal of any obstacle's bounding box.
+    /// The longest diagonal of any obstacle's bounding box. The height of one without end does not count.
     pub fn longest_diagonal(&self) -> f64 {
-        let diagonals = self.list.iter().map(|item| item.shape.min.distance(item.shape.max));
+        let diagonals = self.list.iter().map(|item| {
+            let (min, max) = item.volume().bounding_box();
+            let size = max - min;
+            if size.z.is_finite() { size.length() } else { size.truncate().length() }
+        });
         *self.longest_diagonal.get_or_init(|| diagonals.fold(0.0, f64::max))
     }
 
@@ -148,10 +189,7 @@ impl Obstacles {
     /// False only if no search that stays within `reach` of a box would visit any obstacle.
     #[inline(never)]
     pub fn any_near(&self, area: Aabb, reach: f64) -> bool {
-        // These margins cover the rounding in headings, and in such a search's own box.
-        const RELATIVE_MARGIN: f64 = 1.01;
-        const ABSOLUTE_MARGIN: f64 = 1e-6;
-        let reach = RELATIVE_MARGIN * reach + ABSOLUTE_MARGIN;
+        let reach = with_margin(reach);
         let mut is_found = false;
         self.for_each_near(area.min.as_dvec2() - reach, area.max.as_dvec2() + reach, |_, _| {
             is_found = true;
@@ -195,6 +233,13 @@ impl Obstacles {
         });
         first
     }
+}
+
+/// A reach that also covers the rounding in headings, and in a search's own box.
+fn with_margin(reach: f64) -> f64 {
+    const RELATIVE_MARGIN: f64 = 1.01;
+    const ABSOLUTE_MARGIN: f64 = 1e-6;
+    RELATIVE_MARGIN * reach + ABSOLUTE_MARGIN
 }
 
 /// Replaces `first` if the disc hits the shape of the obstacle at `index` before it.

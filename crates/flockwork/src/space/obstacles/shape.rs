@@ -188,6 +188,12 @@ impl Shape {
         (self.min + self.max) * 0.5
     }
 
+    /// How far its edges reach from its middle along `away`.
+    pub fn depth_along(&self, away: DVec2) -> f64 {
+        let middle = self.middle();
+        self.points.iter().map(|&point| (point - middle).dot(away)).fold(0.0, f64::max)
+    }
+
     fn is_closed(&self) -> bool {
         self.points.len() > 2
     }

@@ -54,6 +54,18 @@ impl BrainContext<'_> {
         state.cues.error = None;
     }
 
+    /// Takes a brain's `climb`, after its other controls. It is called only for one that is not 0.
+    #[inline(never)]
+    pub(super) fn set_climb(&mut self, slot: usize, brain: &str, climb: f64) {
+        let columns = &self.agents.columns;
+        if !columns.has_z || self.archetypes.compiled_of(columns, slot).is_solid() {
+            let describe = || "\"climb\", which only a bird in three dimensions can do.".to_owned();
+            return self.warn(slot, brain, &describe);
+        }
+        let climb = if climb.is_finite() { climb } else { self.not_finite(slot, brain, "climb") };
+        self.controls[slot].climb = climb as f32;
+    }
+
     /// Warns of a control that is not finite, and gives the value that it counts as.
     #[cold]
     fn not_finite(&mut self, slot: usize, brain: &str, control: &str) -> f64 {

@@ -12,16 +12,19 @@
 //!
 //! In a world with vars, those of each thinker and then of each row come last, with NaN for any that
 //! an agent lacks.
+//!
+//! In three dimensions, the *heights* follow all that. For each thinker they are its z and pitch,
+//! those of each agent that it senses, and the z of each thing.
 
 use super::context::BrainContext;
 use super::remark::Remark;
-use crate::base::math::heading;
+use crate::base::math::{heading, pitch};
 use crate::json::decode;
 use crate::minds::host::{BrainCall, Host};
 use crate::neighbors::sensors::{Sensors, apparent_position};
 use crate::scene::library::BrainEntry;
 use crate::step::host_format::{ToolValues, pack_me};
-use glam::Vec2;
+use glam::Vec3;
 use serde::Serialize;
 
 /// A batch is sent early when it holds this many numbers, which is 64 MB.
@@ -32,6 +35,7 @@ pub struct Answer {
     pub slot: usize,
     /// `accel` and `turn`.
     pub controls: [f64; 2],
+    pub climb: f64,
     /// Its memory as JSON, if that changed.
     pub memory: Option<String>,
     pub error: Option<String>,
@@ -42,6 +46,7 @@ pub struct Answer {
 #[derive(Default)]
 pub struct HostBatch {
     numbers: Vec<f64>,
+    heights: Vec<f64>,
     /// The slots of those who think.
     thinkers: Vec<usize>,
     /// Each sensed agent and obstacle is described once, however many sense it.
@@ -85,7 +90,7 @@ impl RowTable {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Header<'a> {
-    setting: ToolValues<'a>,
+    setting: ToolValues,
     /// The index in the numbers at which the table of agents starts.
     table_at: u32,
     /// By archetype.
@@ -101,22 +106,25 @@ struct Header<'a> {
     var_names: Vec<&'a str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_rationed: bool,
+    /// How many of the last numbers are heights. It is left out in the plane.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height_count: Option<u32>,
 }
 
 impl HostBatch {
     pub fn is_full(&self) -> bool {
-        self.numbers.len() >= MOST_NUMBERS
+        self.numbers.len() + self.heights.len() >= MOST_NUMBERS
     }
 
     /// Adds the agent in `slot`, with what `sensors` has just sensed for it.
     pub fn push(&mut self, context: &BrainContext, slot: usize, sensors: &Sensors) {
         let columns = &context.agents.columns;
-        let observer = columns.position(slot);
+        let observer = columns.position_xyz(slot);
         let seed = context.random_stream(slot).bits();
         self.thinkers.push(slot);
         self.numbers.extend(pack_me(&context.me(slot), columns.archetype[slot], seed));
         self.numbers.extend([sensors.agents.len() as f64, sensors.things.len() as f64]);
-        let mut add = |row: u32, point: Vec2| {
+        let mut add = |row: u32, point: Vec3| {
             self.numbers.extend([f64::from(row), point.x.into(), point.y.into()]);
         };
         for sensed in &sensors.agents {
@@ -124,6 +132,19 @@ impl HostBatch {
         }
         for sensed in &sensors.things {
             add(self.things.row_of(sensed.slot), observer + sensed.offset);
+        }
+        if columns.has_z {
+            let pitch_of = |slot| f64::from(pitch(columns.direction_xyz(slot)));
+            self.heights.extend([observer.z.into(), pitch_of(slot)]);
+            for sensed in &sensors.agents {
+                self.heights.extend([
+                    apparent_position(columns, observer, sensed).z.into(),
+                    pitch_of(sensed.slot),
+                ]);
+            }
+            self.heights.extend(
+                sensors.things.iter().map(|sensed| f64::from(observer.z + sensed.offset.z)),
+            );
         }
     }
 
@@ -141,8 +162,10 @@ impl HostBatch {
         }
         let text = self.header(context);
         self.append_agent_table(context);
+        self.numbers.append(&mut self.heights);
+        let controls_each = 2 + usize::from(context.agents.columns.has_z);
         self.controls.clear();
-        self.controls.resize(2 * self.thinkers.len(), 0.0);
+        self.controls.resize(controls_each * self.thinkers.len(), 0.0);
         let call = BrainCall {
             name: &brain.name,
             source: brain.source.as_deref(),
@@ -152,9 +175,11 @@ impl HostBatch {
         let changes = host.think(&call, &mut self.controls);
 
         let first = answers.len();
-        let (pairs, _) = self.controls.as_chunks::<2>();
-        for (slot, &controls) in self.thinkers.drain(..).zip(pairs) {
-            answers.push(Answer { slot, controls, memory: None, error: None, remark: None });
+        let (pairs, climbs) = self.controls.split_at(2 * self.thinkers.len());
+        let (pairs, _) = pairs.as_chunks::<2>();
+        for (index, (slot, &controls)) in self.thinkers.drain(..).zip(pairs).enumerate() {
+            let climb = climbs.get(index).copied().unwrap_or(0.0);
+            answers.push(Answer { slot, controls, climb, memory: None, error: None, remark: None });
         }
         self.numbers.clear();
         self.agents.clear();
@@ -191,6 +216,7 @@ impl HostBatch {
                 .map(|variable| variable.name.as_str())
                 .collect(),
             is_rationed: self.is_rationed,
+            height_count: context.agents.columns.has_z.then_some(self.heights.len() as u32),
         })
     }
 

@@ -114,7 +114,7 @@ impl BrainSystem {
             }
             return;
         }
-        for Answer { slot, controls, memory, error, remark } in self.answers.drain(..) {
+        for Answer { slot, controls, climb, memory, error, remark } in self.answers.drain(..) {
             if let Some(memory) = memory {
                 context.agents.states[slot].blackboard.json_memory = memory;
             }
@@ -126,6 +126,9 @@ impl BrainSystem {
                 context.warn(slot, &brain.name, &|| remark.odd_answer());
             }
             context.set_controls(slot, &brain.name, controls);
+            if climb != 0.0 {
+                context.set_climb(slot, &brain.name, climb);
+            }
         }
     }
 

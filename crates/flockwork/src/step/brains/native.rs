@@ -41,7 +41,10 @@ impl NativeRunner {
             let think = |me: &mut _| brain.think(me, agents, &self.things, &mut tools);
             match me.call_with_memory(memory, think) {
                 Ok(chosen) => {
-                    context.set_controls(slot, name, [chosen.accel.into(), chosen.turn.into()])
+                    context.set_controls(slot, name, [chosen.accel.into(), chosen.turn.into()]);
+                    if chosen.climb != 0.0 {
+                        context.set_climb(slot, name, chosen.climb.into());
+                    }
                 }
                 Err(cause) => context.fail(slot, name, &cause, None),
             }
@@ -53,7 +56,7 @@ impl NativeRunner {
     fn fill_views(&mut self, context: &BrainContext, sensors: &Sensors, slot: usize) {
         let columns = &context.agents.columns;
         let compiled = &context.archetypes.compiled[..];
-        let observer = columns.position(slot);
+        let observer = columns.position_xyz(slot);
         self.sensed_count = sensors.agents.len();
         if self.agents.len() < self.sensed_count {
             let own_prefab = &compiled[columns.archetype_of(slot)].prefab;
@@ -65,10 +68,11 @@ impl NativeRunner {
             neighbor.id = columns.id[sensed.slot];
             neighbor.x = position.x;
             neighbor.y = position.y;
+            neighbor.z = position.z;
             neighbor.speed = columns.speed[sensed.slot];
             neighbor.radius = archetype.radius;
             neighbor.vars.slot = sensed.slot as u32;
-            neighbor.direction = columns.direction(sensed.slot);
+            neighbor.direction = columns.direction_xyz(sensed.slot);
             neighbor.body = archetype.body.name();
             if !Rc::ptr_eq(&neighbor.prefab, &archetype.prefab) {
                 neighbor.prefab = archetype.prefab.clone();
@@ -83,6 +87,7 @@ impl NativeRunner {
                 solid: obstacle.is_solid,
                 x: point.x,
                 y: point.y,
+                z: point.z,
                 layer: obstacle.layer.clone(),
             }
         }));

@@ -9,9 +9,10 @@
 //! number of agents, there is no list, and the narrow phase does without.
 
 use crate::agents::columns::Columns;
+use crate::base::dimensions::Plane;
 use crate::base::math::fast_max;
 use crate::neighbors::grid::{Grid, mean_spacing};
-use crate::space::bounds::{Aabb, Bounds, Edge};
+use crate::space::bounds::{Aabb3, Bounds, Edge};
 use crate::space::disc_hash::{Disc, DiscHash};
 use glam::Vec2;
 use std::ops::ControlFlow::{Break, Continue};
@@ -155,10 +156,13 @@ impl BroadPhase {
     ) -> bool {
         // A slot that has lost its disc may no longer have an agent.
         let passes = |&slot: &u32| self.discs[slot as usize].radius > 0.0 && test(slot as usize);
-        let in_grid =
-            self.grid.try_for_each_run(Aabb::point(place), range + self.largest_radius, |run| {
+        let in_grid = self.grid.try_for_each_run::<Plane, _>(
+            Aabb3::point(place.extend(0.0)),
+            range + self.largest_radius,
+            |run| {
                 if self.grid.slots[run].iter().any(passes) { Break(()) } else { Continue(()) }
-            });
+            },
+        );
         let disc_passes = |disc: &Disc| disc.slot.iter().any(passes);
         in_grid.is_break()
             || self.patched.any_near(place, bounds, &|radius| range + radius, &disc_passes)
@@ -223,14 +227,18 @@ impl BroadPhase {
                 let distance_squared = bounds.offset(center, disc.center).length_squared();
                 distance_squared < radii * radii && disc.radius > 0.0
             };
-            self.grid.for_each_run(Aabb::point(center), radius + self.largest_radius, |run| {
-                tests += run.len();
-                for &other in &self.grid.slots[run] {
-                    if !is_patched[other as usize] && overlaps(other) {
-                        pairs.push([slot, other]);
+            self.grid.for_each_run::<Plane>(
+                Aabb3::point(center.extend(0.0)),
+                radius + self.largest_radius,
+                |run| {
+                    tests += run.len();
+                    for &other in &self.grid.slots[run] {
+                        if !is_patched[other as usize] && overlaps(other) {
+                            pairs.push([slot, other]);
+                        }
                     }
-                }
-            });
+                },
+            );
             // The hash may offer a slot more than once.
             let first_patched_pair = pairs.len();
             patched.all_near(center, bounds, &|other| radius + other, &mut |disc| {
@@ -308,7 +316,7 @@ impl BroadPhase {
         self.largest_radius = largest_radius;
         let mean_diameter = (2.0 * total_radius / count as f64) as f32;
         let spacing = mean_spacing(columns, solids).min(MOST_DISCS_PER_ROW * mean_diameter);
-        self.grid.build(columns, solids, mean_diameter.max(spacing), bounds);
+        self.grid.build(columns, solids, mean_diameter.max(spacing), &bounds.ground());
 
         self.pairs.clear();
         self.pairs.reserve(2 * count + SPARE_PAIRS);
@@ -318,11 +326,17 @@ impl BroadPhase {
         for &slot in &self.grid.slots {
             let FatDisc { center, radius } = self.discs[slot as usize];
             let diameter = 2.0 * radius;
-            self.grid.for_each_run(Aabb::point(center), diameter, |run| {
+            self.grid.for_each_run::<Plane>(Aabb3::point(center.extend(0.0)), diameter, |run| {
                 tests += run.len();
-                let others = self.grid.entries[run.clone()].iter().zip(&self.grid.slots[run]);
+                let others = self
+                    .grid
+                    .candidates::<Plane>()
+                    .part(run.clone())
+                    .into_iter()
+                    .zip(&self.grid.slots[run]);
                 for (entry, &other) in others {
-                    let distance_squared = bounds.offset(center, entry.position).length_squared();
+                    let distance_squared =
+                        bounds.offset(center, entry.position.truncate()).length_squared();
                     if distance_squared < diameter * diameter {
                         let other_radius = self.discs[other as usize].radius;
                         let is_smaller = (other_radius, other) < (radius, slot);
@@ -361,7 +375,13 @@ mod tests {
         let mut columns = Columns::default();
         for id in 1..=SLOT_COUNT as u32 {
             let position = random_place(random);
-            columns.push(Row { id, archetype: 0, position, direction: Vec2::X, speed: 0.0 });
+            columns.push(Row {
+                id,
+                archetype: 0,
+                position: position.extend(0.0),
+                direction: glam::Vec3::X,
+                speed: 0.0,
+            });
         }
         columns
     }

@@ -106,7 +106,7 @@ pub fn bend(
 
     // Go as far toward the worst neighbour as is allowed, and keep the sideways part of the step.
     // Head-on there is no such part, so it is made at least half of what was cut off.
-    let left = Vec2x4 { x: -limit.toward.y, y: limit.toward.x };
+    let left = Vec2x4::level(-limit.toward.y, limit.toward.x);
     let sideways = wanted.dot(left);
     let least = splat(0.5) * excess.fast_min(step_length);
     let goes_left = sideways.simd_gt(f32x4::ZERO);

@@ -10,11 +10,11 @@ use crate::space::terrain::Terrain;
 use glam::{DVec2, Vec2};
 
 /// Two shapes are the same if their points agree to this share of the distance that one has moved.
-const SAME_SHAPE_TOLERANCE: f64 = 1e-6;
+pub(super) const SAME_SHAPE_TOLERANCE: f64 = 1e-6;
 /// A pushed agent is put this many radii from the surface, so that it is clear of it.
-const PUSHED_CLEARANCE: f64 = 1.002;
+pub(super) const PUSHED_CLEARANCE: f64 = 1.002;
 /// A centre is cast as a disc of this radius, so that it cannot slip through a corner.
-const CENTER_RADIUS: f64 = 1e-9;
+pub(super) const CENTER_RADIUS: f64 = 1e-9;
 
 /// A solid obstacle that has been slid since the last tick.
 pub struct Drag<'a> {
@@ -36,7 +36,8 @@ impl<'a> Drag<'a> {
             && before.points.len() == shape.points.len()
             && before.points.iter().zip(&shape.points).all(is_shifted);
         let is_near = distance > 0.0 && distance <= shape.min.distance(shape.max);
-        (obstacle.is_solid && is_same_shape && is_near).then_some(Self { obstacle, shift })
+        (obstacle.is_solid && obstacle.span.reaches_ground() && is_same_shape && is_near)
+            .then_some(Self { obstacle, shift })
     }
 
     /// Where an agent that stands at `position` is pushed to. It is `None` if the agent may just as
@@ -94,7 +95,7 @@ pub fn push_birds(
     let DisplacementContext { columns, table, environment, .. } = context;
     let push = |&slot: &usize| {
         let archetype = table.compiled_of(columns, slot);
-        if drags.is_empty() || archetype.is_solid() {
+        if drags.is_empty() || archetype.is_solid() || columns.has_z {
             return None;
         }
         let position = columns.position(slot);

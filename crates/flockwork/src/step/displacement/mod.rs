@@ -5,6 +5,7 @@
 
 mod dragged;
 mod overlaps;
+mod swept;
 
 use crate::agents::columns::Columns;
 use crate::space::bounds::Aabb;
@@ -13,7 +14,8 @@ use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
 use crate::state::archetypes::Archetypes;
 use dragged::Drag;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
+use swept::Sweep;
 
 /// Beyond this many changed obstacles, looking at every agent is quicker than testing each against
 /// the area of each.
@@ -36,6 +38,8 @@ pub struct DisplacementContext<'a> {
 pub struct Displacements {
     /// Slots, each with its agent's new position.
     pub moves: Vec<(usize, Vec2)>,
+    /// The same for birds in three dimensions.
+    pub flights: Vec<(usize, Vec3)>,
     /// Whether some solid agent has found no room. It stays, and may only move away from what it
     /// overlaps.
     pub is_anyone_stuck: bool,
@@ -46,16 +50,27 @@ pub fn displace(disturbances: &Disturbances, context: DisplacementContext) -> Di
     let obstacles = &context.environment.obstacles;
     let mut areas = Vec::new();
     let mut drags = Vec::new();
+    let mut sweeps = Vec::new();
     for ChangedObstacle { id, before } in &disturbances.obstacles {
         // It may have been removed since.
         let Ok(index) = obstacles.index_of(*id) else { continue };
         let obstacle = &obstacles.list()[index];
         let drag = before.as_ref().and_then(|before| Drag::of(obstacle, &before.shape()));
-        let back = drag.as_ref().map_or(Vec2::ZERO, |drag| -drag.shift.as_vec2());
+        let sweep = before
+            .as_ref()
+            .filter(|_| context.columns.has_z)
+            .and_then(|before| Sweep::of(obstacle, before));
+        let shift = drag
+            .as_ref()
+            .map(|drag| drag.shift)
+            .or(sweep.as_ref().map(|sweep| sweep.shift.truncate()));
+        let back = shift.map_or(Vec2::ZERO, |shift| -shift.as_vec2());
+        let (min, max) = obstacle.volume().bounding_box();
         areas.push(Aabb {
-            min: obstacle.shape.min.as_vec2() + back.min(Vec2::ZERO),
-            max: obstacle.shape.max.as_vec2() + back.max(Vec2::ZERO),
+            min: min.truncate().as_vec2() + back.min(Vec2::ZERO),
+            max: max.truncate().as_vec2() + back.max(Vec2::ZERO),
         });
+        sweeps.extend(sweep);
         drags.extend(drag);
     }
 
@@ -67,6 +82,7 @@ pub fn displace(disturbances: &Disturbances, context: DisplacementContext) -> Di
     };
     let mut displacements = overlaps::part(&suspects, &drags, context, overlaps::OnNoRoom::GoOn);
     displacements.moves.extend(dragged::push_birds(&suspects, &drags, context));
+    displacements.flights = swept::push_birds(&suspects, &sweeps, context);
     displacements
 }
 

@@ -4,15 +4,18 @@
 //! how much of the way it goes.
 //!
 //! [`move_each`] takes any body with any mind. The two commonest pairs also have loops that go four
-//! at a time, with the same roundings: steering [`birds`], and [`walkers`] on trees.
+//! at a time, with the same roundings: steering [`birds`], and [`walkers`] on trees. In three dimensions,
+//! [`fliers`] takes the place of `move_each` for birds.
 
 mod birds;
+mod fliers;
 mod noise;
 pub mod walkers;
 
 use super::intents::Intents;
 use crate::agents::agent_state::{AgentState, MotionRequest};
 use crate::agents::storage::Agents;
+use crate::base::dimensions::{Plane, Space};
 use crate::base::math::{direction_and_length, fast_min, turned};
 use crate::bodies::Body;
 use crate::bodies::bird::Airspace;
@@ -49,14 +52,20 @@ pub fn move_all(
         let mut slots = agents.slots_of(index);
         let context = MotionContext { archetype, plans: &archetypes.plans, environment, intents };
         match (&archetype.body, &archetype.mind) {
-            _ if archetype.has_speed_formula => move_each(agents, slots, &context, goals),
-            (Body::Bird(bird), &Mind::Steering(plan)) => {
+            (Body::Bird(bird), &Mind::Steering(plan)) if !archetype.has_speed_formula => {
                 let plan = &archetypes.plans[plan as usize];
                 let speed_factor = archetype.speed_factor;
-                let flock = Flock { bird, speed_factor, plan, environment };
-                flock.fly(&mut agents.columns, slots, &intents.velocities);
+                let flock = Flock { bird, speed_factor, plan, environment, intents };
+                if environment.bounds.has_z {
+                    flock.fly::<Space>(&mut agents.columns, slots);
+                } else {
+                    flock.fly::<Plane>(&mut agents.columns, slots);
+                }
             }
-            (Body::Walker(_), Mind::Tree(_)) => {
+            (Body::Bird(bird), _) if environment.bounds.has_z => {
+                fliers::fly_each(bird, agents, slots, &context)
+            }
+            (Body::Walker(_), Mind::Tree(_)) if !archetype.has_speed_formula => {
                 // Stretches of walkers that were eased in fours alternate with those that were not.
                 while !slots.is_empty() {
                     slots.start +=
@@ -114,6 +123,42 @@ fn hold_to_tree_speed(intent: Intent, fastest: f32, state: &mut AgentState, dt: 
     Intent::ExactVelocity(direction * speed)
 }
 
+/// All that an agent's mind has asked of its body on this tick.
+struct Orders<'a> {
+    intent: Intent,
+    speed_factor: f32,
+    /// The plan that it steers by, if it does.
+    plan: Option<&'a SteeringPlan>,
+    /// A way to turn on the spot.
+    facing: Option<Vec2>,
+}
+
+/// Reads the orders of the agent in `slot`, and clears its request.
+#[inline(always)]
+fn take_orders<'a>(context: &MotionContext<'a>, slot: usize, state: &mut AgentState) -> Orders<'a> {
+    let MotionContext { archetype, plans, environment, intents } = *context;
+    let request = std::mem::take(state.ask());
+    state.last_plan = request.plan;
+    let mut intent = read_intent(context, slot, &request, state);
+    let mut speed_factor = archetype.speed_factor;
+    if archetype.has_speed_formula {
+        let factor = intents.speed_factors[slot];
+        speed_factor *= factor;
+        let fastest = archetype.tree_speed(&state.blackboard) * factor;
+        intent = hold_to_tree_speed(intent, fastest, state, environment.dt);
+    }
+    let plan = match archetype.mind {
+        Mind::Steering(plan) => Some(plan),
+        _ => request.plan,
+    };
+    Orders {
+        intent,
+        speed_factor,
+        plan: plan.map(|plan| &plans[plan as usize]),
+        facing: request.facing,
+    }
+}
+
 /// Moves agents of one archetype one at a time, whatever its body and its mind.
 #[inline(never)]
 fn move_each(
@@ -122,36 +167,17 @@ fn move_each(
     context: &MotionContext,
     goals: &mut [Vec2],
 ) {
-    let MotionContext { archetype, plans, environment, .. } = *context;
+    let MotionContext { archetype, environment, .. } = *context;
     let Agents { columns, states, .. } = agents;
     let dt = environment.dt;
     // A bird with no mind has no state either. It borrows this one, which nothing reads.
     let mut spare_state = AgentState::default();
     for slot in slots {
         let state = states.get_mut(slot).unwrap_or(&mut spare_state);
-        let request = std::mem::take(state.ask());
-        state.last_plan = request.plan;
-        let mut intent = read_intent(context, slot, &request, state);
-        let mut speed_factor = archetype.speed_factor;
-        if archetype.has_speed_formula {
-            let factor = context.intents.speed_factors[slot];
-            speed_factor *= factor;
-            intent = hold_to_tree_speed(
-                intent,
-                archetype.tree_speed(&state.blackboard) * factor,
-                state,
-                dt,
-            );
-        }
-        let plan = match archetype.mind {
-            Mind::Steering(plan) => Some(plan),
-            _ => request.plan,
-        };
-        let plan = plan.map(|plan| &plans[plan as usize]);
-
+        let Orders { intent, speed_factor, plan, facing } = take_orders(context, slot, state);
         let position = columns.position(slot);
         let before = Motion {
-            direction: request.facing.unwrap_or(columns.direction(slot)),
+            direction: facing.unwrap_or(columns.direction(slot)),
             speed: columns.speed[slot],
         };
         let mut after = match &archetype.body {

@@ -8,6 +8,7 @@
 use crate::agents::agent_state::AgentState;
 use crate::agents::columns::Columns;
 use crate::agents::storage::{AgentStates, Agents};
+use crate::base::dimensions::Plane;
 use crate::base::simd::{Vec2x4, splat};
 use crate::bodies::walker::{Walker, easing};
 use glam::Vec2;
@@ -107,7 +108,7 @@ impl WalkerBatches {
         goals: &mut [Vec2],
         dt: f32,
     ) -> usize {
-        let fours = columns.motion_in_fours(slots.clone());
+        let fours = columns.motion_in_fours::<Plane>(slots.clone());
         let (goals, _) = goals[slots.clone()].as_chunks_mut::<4>();
         for (four, goals) in goals.iter_mut().enumerate() {
             let item = slots.start / 4 + four;

@@ -24,7 +24,7 @@ pub struct CustomCall<'a> {
 /// What the host is sent.
 #[derive(serde::Serialize)]
 struct HostRequest<'a> {
-    setting: ToolValues<'a>,
+    setting: ToolValues,
     me: &'a [f64],
     prefab: &'a str,
     memory: &'a str,
@@ -32,6 +32,9 @@ struct HostRequest<'a> {
     /// It is left out in a world that has no vars.
     #[serde(skip_serializing_if = "Option::is_none")]
     vars: Option<Vec<(&'a str, f64)>>,
+    /// Its z and its pitch, in three dimensions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height: Option<[f64; 2]>,
 }
 
 /// What an action gave.
@@ -64,6 +67,7 @@ impl CustomCall<'_> {
                 prefab: &archetype.prefab,
                 memory: &blackboard.json_memory,
                 params: self.params,
+                height: columns.has_z.then_some([me.z.into(), me.pitch.into()]),
                 vars: (!columns.vars.is_empty())
                     .then(|| me.vars.iter().map(|(name, value)| (name, value.into())).collect()),
             };

@@ -61,11 +61,13 @@ impl ClaimJudge {
             }
             (Claim::Patch, Some(grid)) => {
                 for (owner, &slot) in slots.iter().enumerate() {
-                    let position = view.agents.columns.position(slot as usize);
-                    if let Some(cell) = grid.cell_containing(position) {
+                    let position = view.agents.columns.position_xyz(slot as usize);
+                    if let Some(cell) = grid.cell_containing(position.truncate()) {
                         best_keys[owner] = 0;
-                        claimed[owner] =
-                            Claimed { index: cell as u32, offset: grid.middle(cell) - position };
+                        claimed[owner] = Claimed {
+                            index: cell as u32,
+                            offset: grid.middle(cell).extend(0.0) - position,
+                        };
                     }
                 }
             }

@@ -1,7 +1,7 @@
 //! What is to become of each agent at the end of the tick.
 
 use crate::minds::model::steps::Changes;
-use glam::Vec2;
+use glam::Vec3;
 
 /// In place of the index of a prefab: the agent stays what it is.
 const UNCHANGED: u16 = u16::MAX;
@@ -13,7 +13,7 @@ pub struct Fates {
     /// An index into the model's blueprints, of which there are at most about a thousand.
     new_prefabs: Vec<u16>,
     /// NaN stands for no new place. It is empty until some step may set one.
-    new_places: Vec<Vec2>,
+    new_places: Vec<Vec3>,
     pub death_count: usize,
     /// Whether anybody has a new prefab or place.
     pub has_changes: bool,
@@ -52,10 +52,10 @@ impl Fates {
 
     /// Makes room for new places. It comes before [`Fates::note_place`] in each round that may call that.
     pub fn expect_places(&mut self) {
-        self.new_places.resize(self.is_dead.len(), Vec2::NAN);
+        self.new_places.resize(self.is_dead.len(), Vec3::NAN);
     }
 
-    pub fn note_place(&mut self, slot: usize, place: Vec2) {
+    pub fn note_place(&mut self, slot: usize, place: Vec3) {
         self.new_places[slot] = place;
         self.has_changes = true;
     }
@@ -102,7 +102,7 @@ impl Fates {
     }
 
     #[inline(always)]
-    pub fn new_place(&self, slot: usize) -> Option<Vec2> {
+    pub fn new_place(&self, slot: usize) -> Option<Vec3> {
         self.new_places.get(slot).copied().filter(|place| !place.x.is_nan())
     }
 }

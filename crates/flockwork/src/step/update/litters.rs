@@ -7,7 +7,7 @@ use crate::minds::model::declarations::Holder;
 use crate::minds::model::evaluator::{BLOCK_SIZE, Claimed, Owners};
 use crate::minds::model::formulas::Formulas;
 use crate::minds::model::steps::Litter;
-use glam::Vec2;
+use glam::Vec3;
 use std::ops::Range;
 
 /// Room is made beforehand for this many children, or for one of each possible parent if that is fewer.
@@ -21,13 +21,14 @@ pub struct Child {
     pub place: Birthplace,
     /// In radians; random unless given.
     pub heading: Option<f32>,
+    pub pitch: Option<f32>,
     /// The range of its vars in [`Litters::vars`].
     pub vars: Range<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 pub enum Birthplace {
-    At(Vec2),
+    At(Vec3),
     /// Wherever the agent in this slot ends the tick.
     WithParent(usize),
     #[default]
@@ -181,7 +182,9 @@ impl Litters {
         for (owner, (&parent, &index)) in parents.iter().zip(indexes).enumerate() {
             let parents_place = match (holder, context.model.patch_grid) {
                 (Holder::Agents, _) => Birthplace::WithParent(parent as usize),
-                (Holder::Patches, Some(grid)) => Birthplace::At(grid.middle(parent as usize)),
+                (Holder::Patches, Some(grid)) => {
+                    Birthplace::At(grid.middle(parent as usize).extend(0.0))
+                }
                 _ => Birthplace::Anywhere,
             };
             let first_var = self.vars.len();
@@ -198,6 +201,7 @@ impl Litters {
                     .and_then(|at| read(at).vector(owner))
                     .map_or(parents_place, Birthplace::At),
                 heading: litter.heading.and_then(|heading| read(heading).number(owner)),
+                pitch: litter.pitch.and_then(|pitch| read(pitch).number(owner)),
                 vars: first_var..self.vars.len(),
             };
         }

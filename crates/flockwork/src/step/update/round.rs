@@ -247,7 +247,7 @@ fn pass_gate(
         let length = (count - word_start).min(u64::BITS as usize);
         let mut word = 0;
         for batch in 0..length.div_ceil(4) {
-            let lanes = passes.batch(word_start / 4 + batch).x.simd_eq(f32x4::ONE);
+            let lanes = passes.numbers(word_start / 4 + batch).simd_eq(f32x4::ONE);
             word |= u64::from(lanes.to_bitmask()) << (4 * batch);
         }
         word &= u64::MAX >> (u64::BITS as usize - length);

@@ -10,8 +10,9 @@ use super::stores::Stores;
 use crate::base::memory::clear_with_room;
 use crate::minds::model::declarations::Holder;
 use crate::minds::model::evaluator::{BLOCK_SIZE, Evaluator, Values};
+use crate::minds::model::input::Axis;
 use crate::minds::model::steps::{Changes, CompiledStep};
-use glam::Vec2;
+use glam::Vec3;
 
 #[derive(Default)]
 pub struct Writes {
@@ -35,12 +36,11 @@ impl Waiting {
         self.taken = 0;
     }
 
-    /// Keeps the first or the second component of so many owners' values.
-    fn push(&mut self, values: Values, is_y: bool, count: usize) {
+    /// Keeps so many owners' numbers.
+    fn push(&mut self, values: Values, count: usize) {
         let end = self.values.len() + count;
         for batch in 0..count.div_ceil(4) {
-            let vector = values.batch(batch);
-            self.values.extend_from_slice(if is_y { vector.y } else { vector.x }.as_array());
+            self.values.extend_from_slice(values.numbers(batch).as_array());
         }
         self.values.truncate(end);
     }
@@ -53,8 +53,12 @@ impl Waiting {
         evaluator: &Evaluator,
     ) {
         if let Some(position) = changes.position {
-            self.push(evaluator.read(&step.effects, position), false, count);
-            self.push(evaluator.read(&step.effects, position), true, count);
+            for axis in [Axis::X, Axis::Y, Axis::Z] {
+                match evaluator.read(&step.effects, position).component(axis) {
+                    Some(numbers) => self.push(numbers, count),
+                    None => self.values.resize(self.values.len() + count, 0.0),
+                }
+            }
         }
     }
 
@@ -98,9 +102,10 @@ impl Waiting {
         if changes.position.is_none() {
             return;
         }
-        let (x, y) = self.take(2 * slots.len()).split_at(slots.len());
+        let (x, rest) = self.take(3 * slots.len()).split_at(slots.len());
+        let (y, z) = rest.split_at(slots.len());
         for (owner, &slot) in slots.iter().enumerate() {
-            let place = Vec2::new(x[owner], y[owner]);
+            let place = Vec3::new(x[owner], y[owner], z[owner]);
             if place.is_finite() {
                 fates.note_place(slot as usize, place);
             }
@@ -117,7 +122,7 @@ impl Writes {
         let numbers = |changes: &Changes, with_vars: bool| {
             usize::from(with_vars) * changes.vars.len()
                 + changes.added.len()
-                + 2 * usize::from(changes.position.is_some())
+                + 3 * usize::from(changes.position.is_some())
         };
         let own = round
             .steps()
@@ -141,12 +146,12 @@ impl Writes {
         for write in &step.own.vars {
             let values = evaluator.read(&step.effects, write.value);
             if self.vars_must_wait {
-                self.own.push(values, false, count);
+                self.own.push(values, count);
                 continue;
             }
             let column = stores.values_mut(holder, write.var);
             for (batch, indexes) in owners.indexes.chunks(4).enumerate() {
-                for (&index, value) in indexes.iter().zip(values.batch(batch).x.to_array()) {
+                for (&index, value) in indexes.iter().zip(values.numbers(batch).to_array()) {
                     if value.is_finite() {
                         column[index as usize] = value;
                     }
@@ -155,7 +160,7 @@ impl Writes {
         }
         self.own.push_position(step, &step.own, count, evaluator);
         for write in step.other.vars.iter().chain(&step.other.added) {
-            self.others.push(evaluator.read(&step.effects, write.value), false, count);
+            self.others.push(evaluator.read(&step.effects, write.value), count);
         }
         self.others.push_position(step, &step.other, count, evaluator);
     }

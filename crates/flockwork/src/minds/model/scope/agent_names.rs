@@ -2,11 +2,18 @@
 
 use super::{ModelScope, OWNER, Subject};
 use crate::minds::model::declarations::index_in;
-use crate::minds::model::input::{AXES, AgentValue, Input};
+use crate::minds::model::input::{AXES, AgentValue, Axis, Input};
 use flockwork_formula::{Binary, Graph, Node, Value};
 
-pub(super) const AGENT_NAMES: [&str; 10] =
+const AGENT_NAMES: [&str; 10] =
     ["position", "x", "y", "velocity", "direction", "heading", "speed", "radius", "id", "collided"];
+
+const NAMES_IN_SPACE: [&str; 2] = ["z", "pitch"];
+
+/// The names that every agent has.
+pub(super) fn built_in_names<'a>(has_z: bool) -> impl Iterator<Item = &'a str> {
+    AGENT_NAMES.into_iter().chain(NAMES_IN_SPACE.into_iter().filter(move |_| has_z))
+}
 
 pub(super) struct AgentNames<'s, 'a> {
     pub scope: &'s mut ModelScope<'a>,
@@ -19,12 +26,15 @@ impl AgentNames<'_, '_> {
         self.scope.input(Input::Agent(self.agent.whose, value), self.agent.level, self.graph)
     }
 
+    /// Its x and y.
     pub fn position(&mut self) -> [Node; 2] {
         AXES.map(|axis| self.read(AgentValue::Position(axis)))
     }
 
-    fn direction(&mut self) -> [Node; 2] {
-        AXES.map(|axis| self.read(AgentValue::Direction(axis)))
+    fn vector(&mut self, value: fn(Axis) -> AgentValue) -> Value {
+        let level = AXES.map(|axis| self.read(value(axis)));
+        let has_z = self.scope.context.declarations.has_z;
+        Value::from_components(level, has_z.then(|| self.read(value(Axis::Z))))
     }
 
     /// A name of the formula's own agent, which is sure to have the vars of its prefab.
@@ -53,41 +63,55 @@ impl AgentNames<'_, '_> {
     }
 
     /// An obstacle has an id, and is at its nearest point. All else of it is 0.
-    pub fn of_obstacle(&mut self, name: &str, offset: [Node; 2]) -> Option<Value> {
-        let own = AgentNames { scope: self.scope, agent: OWNER, graph: self.graph }.position();
-        let [x, y] = [0, 1].map(|axis| self.graph.binary(Binary::Add, own[axis], offset[axis]));
+    pub fn of_obstacle(&mut self, name: &str, offset: Value) -> Option<Value> {
+        let own = AgentNames { scope: self.scope, agent: OWNER, graph: self.graph }
+            .vector(AgentValue::Position);
+        let mut add = |axis: usize| {
+            Some(self.graph.binary(Binary::Add, *own.nodes().get(axis)?, offset.nodes()[axis]))
+        };
+        let (x, y, z) = (add(0)?, add(1)?, add(2));
         let zero = self.graph.constant(0.0);
         let is_var = index_in(&self.scope.context.declarations.agent_vars, name).is_some();
         Some(match name {
-            "position" => Value::Vector([x, y]),
+            "position" => Value::from_components([x, y], z),
             "x" => Value::Number(x),
             "y" => Value::Number(y),
+            "z" if z.is_some() => Value::Number(z?),
             "id" => Value::Number(self.scope.input(
                 Input::ObstacleId(self.agent.whose),
                 self.agent.level,
                 self.graph,
             )),
             "velocity" | "direction" => Value::Vector([zero, zero]),
-            _ if is_var || AGENT_NAMES.contains(&name) => Value::Number(zero),
+            _ if is_var || built_in_names(z.is_some()).any(|known| known == name) => {
+                Value::Number(zero)
+            }
             _ => return None,
         })
     }
 
     fn built_in(&mut self, name: &str) -> Option<Value> {
+        let has_z = self.scope.context.declarations.has_z;
         Some(match name {
-            "position" => Value::Vector(self.position()),
+            "position" => self.vector(AgentValue::Position),
             "x" => Value::Number(self.position()[0]),
             "y" => Value::Number(self.position()[1]),
-            "direction" => Value::Vector(self.direction()),
+            "z" if has_z => Value::Number(self.read(AgentValue::Position(Axis::Z))),
+            "direction" => self.vector(AgentValue::Direction),
             "velocity" => {
                 let speed = self.read(AgentValue::Speed);
-                Value::Vector(
-                    self.direction().map(|part| self.graph.binary(Binary::Multiply, part, speed)),
-                )
+                self.vector(AgentValue::Direction)
+                    .map(&mut |part| self.graph.binary(Binary::Multiply, part, speed))
             }
             "heading" => {
-                let [x, y] = self.direction();
+                let [x, y] = AXES.map(|axis| self.read(AgentValue::Direction(axis)));
                 Value::Number(self.graph.binary(Binary::Atan2, y, x))
+            }
+            "pitch" if has_z => {
+                let [x, y, z] =
+                    [Axis::X, Axis::Y, Axis::Z].map(|axis| self.read(AgentValue::Direction(axis)));
+                let level = self.graph.binary(Binary::Distance, x, y);
+                Value::Number(self.graph.binary(Binary::Atan2, z, level))
             }
             "speed" => Value::Number(self.read(AgentValue::Speed)),
             "radius" => Value::Number(self.read(AgentValue::Radius)),

@@ -6,11 +6,11 @@ mod dice;
 mod functions;
 
 use super::declarations::{Holder, index_in};
-use super::input::{AXES, CellValue, Input, MemberSet, Whose};
+use super::input::{AXES, Axis, CellValue, Input, MemberSet, Whose};
 use crate::json::name::Name;
-use agent_names::{AGENT_NAMES, AgentNames};
+use agent_names::{AgentNames, built_in_names};
 use flockwork_formula::{
-    Binary, Error, Graph, Level, Node, Result, Scope, Set, SetId, Value, Word,
+    Binary, Error, Graph, Level, Node, Result, Scope, Set, SetId, Unary, Value, Word,
 };
 use flockwork_reader::names::quoted;
 
@@ -110,6 +110,7 @@ impl ModelScope<'_> {
             "position" => Some(Value::Vector([x, y])),
             "x" => Some(Value::Number(x)),
             "y" => Some(Value::Number(y)),
+            "z" if self.has_z() => Some(Value::Number(graph.constant(0.0))),
             _ => None,
         }
     }
@@ -135,6 +136,13 @@ impl ModelScope<'_> {
         }
     }
 
+    /// The way to the one that is called `other`.
+    fn offset_to(&mut self, other: Subject, graph: &mut Graph) -> Value {
+        let has_z = self.has_z();
+        let mut read = |axis| self.input(Input::Offset(other.whose, axis), other.level, graph);
+        Value::from_components(AXES.map(&mut read), has_z.then(|| read(Axis::Z)))
+    }
+
     /// `offset`, `distance` or `other.NAME`.
     fn other_value(
         &mut self,
@@ -153,15 +161,20 @@ impl ModelScope<'_> {
                 )));
             }
         };
-        let [x, y] =
-            AXES.map(|axis| self.input(Input::Offset(other.whose, axis), other.level, graph));
+        let offset = self.offset_to(other, graph);
         let is_obstacle = sense.is_some_and(|sense| self.context.senses_obstacles(sense));
         let mut names = AgentNames { scope: self, agent: other, graph };
         Ok(match field {
-            Some(field) if is_obstacle => names.of_obstacle(field, [x, y]),
+            Some(field) if is_obstacle => names.of_obstacle(field, offset),
             Some(field) => names.of_any_agent(field),
-            None if name == "offset" => Some(Value::Vector([x, y])),
-            None => Some(Value::Number(graph.binary(Binary::Distance, x, y))),
+            None if name == "offset" => Some(offset),
+            None => Some(Value::Number(match offset {
+                Value::Vector([x, y]) => graph.binary(Binary::Distance, x, y),
+                _ => {
+                    let squared = length_squared(offset, graph);
+                    graph.unary(Unary::Sqrt, squared)
+                }
+            })),
         })
     }
 
@@ -206,6 +219,13 @@ impl ModelScope<'_> {
             },
         }
     }
+}
+
+/// It rounds as the search for neighbours does.
+fn length_squared(vector: Value, graph: &mut Graph) -> Node {
+    let squares = vector.map(&mut |part| graph.binary(Binary::Multiply, part, part));
+    let squares = squares.nodes();
+    squares[1..].iter().fold(squares[0], |sum, &square| graph.binary(Binary::Add, sum, square))
 }
 
 fn label(word: &Word) -> Result<Name> {
@@ -259,6 +279,10 @@ impl Scope for ModelScope<'_> {
         Ok(None)
     }
 
+    fn has_z(&self) -> bool {
+        self.context.declarations.has_z
+    }
+
     fn is_namespace(&self, name: &str) -> bool {
         matches!(name, "other" | "patch" | "world")
             && index_in(&self.context.declarations.params, name).is_none()
@@ -267,10 +291,16 @@ impl Scope for ModelScope<'_> {
 
     fn names(&self, over: Option<SetId>) -> Vec<String> {
         let declarations = self.context.declarations;
-        let any_agents = || declarations.agent_vars.iter().map(String::as_str).chain(AGENT_NAMES);
+        let any_agents = || {
+            declarations
+                .agent_vars
+                .iter()
+                .map(String::as_str)
+                .chain(built_in_names(declarations.has_z))
+        };
         let mut bare: Vec<&str> = match self.subject(over) {
             (Holder::Agents, Subject { whose: Whose::Own, .. }) => {
-                self.context.var_names().chain(AGENT_NAMES).collect()
+                self.context.var_names().chain(built_in_names(declarations.has_z)).collect()
             }
             (Holder::Agents, _) => any_agents().collect(),
             (Holder::Patches, _) => CELL_NAMES.into(),
@@ -303,11 +333,8 @@ impl Scope for ModelScope<'_> {
         let Some((other, _)) = self.other(Some(set)) else {
             return Err(Error::invalid("nearest needs an agent's sense. Try minOf or maxOf."));
         };
-        let [x_squared, y_squared] = AXES.map(|axis| {
-            let offset = self.input(Input::Offset(other.whose, axis), other.level, graph);
-            graph.binary(Binary::Multiply, offset, offset)
-        });
-        Ok([graph.binary(Binary::Add, x_squared, y_squared), self.member_key(set, graph)])
+        let offset = self.offset_to(other, graph);
+        Ok([length_squared(offset, graph), self.member_key(set, graph)])
     }
 
     fn dice_key(&mut self, roll: u32, over: Option<SetId>, graph: &mut Graph) -> Result<Node> {

@@ -3,8 +3,8 @@
 use crate::agents::path_progress::PathPlace;
 use crate::base::digest::Digest;
 use crate::json::quantity::Point;
-use crate::space::obstacles::shape::LineSegment;
-use glam::DVec2;
+
+use glam::DVec3;
 
 /// A point follows on from another if the path between them is at most this many times as long as
 /// the straight line. That holds across any corner that is no sharper than 39°.
@@ -18,20 +18,44 @@ pub struct PathLine<'a> {
     pub points: &'a [Point],
     pub is_closed: bool,
     pub look_ahead: f64,
+    /// Whether its follower can climb. One that cannot follows the line on the ground below it.
+    pub has_z: bool,
+}
+
+/// A straight part of a path, which may have no length.
+#[derive(Clone, Copy)]
+struct PathEdge {
+    start: DVec3,
+    end: DVec3,
+}
+
+impl PathEdge {
+    #[inline(always)]
+    fn vector(self) -> DVec3 {
+        self.end - self.start
+    }
+
+    fn closest_point(self, point: DVec3) -> DVec3 {
+        let along = (point - self.start).dot(self.vector());
+        if along <= 0.0 {
+            return self.start;
+        }
+        self.start + self.vector() * (along / self.vector().length_squared()).min(1.0)
+    }
 }
 
 /// A point on a path.
 #[derive(Clone, Copy)]
 pub struct PathPoint {
     pub edge: usize,
-    pub position: DVec2,
+    pub position: DVec3,
 }
 
 /// An agent, in the precision that paths are worked out in.
 #[derive(Clone, Copy)]
 pub struct Follower {
-    pub position: DVec2,
-    pub direction: DVec2,
+    pub position: DVec3,
+    pub direction: DVec3,
 }
 
 /// What an agent on a path heads for.
@@ -54,9 +78,15 @@ impl PathLine<'_> {
         if self.is_closed { self.points.len() } else { self.points.len() - 1 }
     }
 
-    fn edge(&self, index: usize) -> LineSegment {
+    #[inline(always)]
+    pub fn corner(&self, index: usize) -> DVec3 {
+        let point = self.points[index].precise_xyz();
+        if self.has_z { point } else { point.with_z(0.0) }
+    }
+
+    fn edge(&self, index: usize) -> PathEdge {
         let next = (index + 1) % self.points.len();
-        LineSegment { start: self.points[index].precise(), end: self.points[next].precise() }
+        PathEdge { start: self.corner(index), end: self.corner(next) }
     }
 
     /// What marks know this path by.
@@ -65,6 +95,9 @@ impl PathLine<'_> {
         digest.word(self.is_closed.into());
         for point in self.points {
             digest.vector(point.get());
+            if let Some(z) = point.z() {
+                digest.number(z);
+            }
         }
         digest.finish() as u32
     }
@@ -195,7 +228,7 @@ mod tests {
     #[test]
     fn the_start_of_a_closed_path_of_two_points_lies_beyond_its_end() {
         let points = [Point::from([0.0, 0.0]), Point::from([10.0, 0.0])];
-        let line = PathLine { points: &points, is_closed: true, look_ahead: 1.5 };
+        let line = PathLine { points: &points, is_closed: true, look_ahead: 1.5, has_z: false };
         // Each of these is a little further round than the one before it.
         let lap = [(0, 0.1), (0, 0.9), (1, 0.1), (1, 0.9), (0, 0.1)];
         for pair in lap.map(|(edge, share)| PathPlace { edge, share }).windows(2) {

@@ -10,12 +10,14 @@
 
 mod line;
 
-use super::context::{RuleContext, Steer, SteeredAgent};
+use super::block::Block;
+use super::context::{BodyTraits, RuleContext, Steer, SteeredAgent};
 use super::targets::{Stop, arrival};
 use crate::agents::path_progress::{NewMark, PathMark, PathPlace};
+use crate::base::dimensions::Dimensions;
 use crate::base::error::{Error, Result, Within};
 use crate::base::limits;
-use crate::base::math::unit_or_zero;
+use crate::base::math::unit_or_zero_xyz;
 use crate::json::quantity::{Point, Positive};
 use crate::space::environment::Environment;
 use line::{Aim, Follower, PathLine, PathPoint, Way};
@@ -47,7 +49,7 @@ const CAUGHT_SECONDS: f32 = 2.0;
 const REACHED_AIM: f64 = 0.5;
 
 fn follower_of(agent: SteeredAgent) -> Follower {
-    Follower { position: agent.position.as_dvec2(), direction: agent.direction.as_dvec2() }
+    Follower { position: agent.position.as_dvec3(), direction: agent.direction.as_dvec3() }
 }
 
 /// One agent's tick on one path.
@@ -140,11 +142,12 @@ impl Journey<'_> {
 }
 
 impl FollowPath {
-    fn line(&self) -> PathLine<'_> {
+    fn line(&self, body: BodyTraits) -> PathLine<'_> {
         PathLine {
             points: &self.points,
             is_closed: self.closed,
             look_ahead: self.look_ahead.precise(),
+            has_z: body.can_climb,
         }
     }
 
@@ -152,8 +155,13 @@ impl FollowPath {
         self.from_start.unwrap_or(false)
     }
 
-    fn journey<'a>(&'a self, agent: SteeredAgent, environment: &'a Environment) -> Journey<'a> {
-        let line = self.line();
+    fn journey<'a>(
+        &'a self,
+        agent: SteeredAgent,
+        body: BodyTraits,
+        environment: &'a Environment,
+    ) -> Journey<'a> {
+        let line = self.line(body);
         let is_from_start = self.is_from_start();
         Journey {
             line,
@@ -166,8 +174,13 @@ impl FollowPath {
 
     /// A mark at the nearest point, for an agent that has been on its way without leaving any. It
     /// is `None` if the agent is further from the path than it looks ahead.
-    pub fn mark_nearest(&self, agent: SteeredAgent, environment: &Environment) -> Option<PathMark> {
-        let journey = self.journey(agent, environment);
+    pub fn mark_nearest(
+        &self,
+        agent: SteeredAgent,
+        body: BodyTraits,
+        environment: &Environment,
+    ) -> Option<PathMark> {
+        let journey = self.journey(agent, body, environment);
         let line = journey.line;
         let nearest = line.nearest_point(journey.follower);
         journey.is_within(nearest, 1.0).then(|| journey.first_mark(line.place_of(nearest)))
@@ -175,32 +188,35 @@ impl FollowPath {
 }
 
 impl Steer for FollowPath {
-    fn steer(&self, context: &mut RuleContext) {
-        let line = self.line();
+    fn steer<D: Dimensions>(&self, context: &mut RuleContext, block: &mut Block<D>) {
+        let line = self.line(context.body);
         let path = line.digest();
         let is_from_start = self.is_from_start();
         let environment = context.environment;
-        context.steer_each_agent(&|context, agent| {
+        block.steer_each_agent(context, &|context, agent| {
             let journey =
                 Journey { line, path, is_from_start, follower: follower_of(agent), environment };
             let (aim, mark) = journey.proceed(context.paths.marks_of(agent.slot));
             if let Some(mark) = mark {
                 context.new_marks.push(NewMark { slot: agent.slot as u32, mark });
             }
-            let offset = aim.point.position.as_vec2() - agent.position;
-            if aim.is_end { arrival(offset, self.look_ahead) } else { unit_or_zero(offset) }
+            let offset = aim.point.position.as_vec3() - agent.position;
+            if aim.is_end { arrival(offset, self.look_ahead) } else { unit_or_zero_xyz(offset) }
         });
     }
 
     fn stop(&self, context: &mut RuleContext, agent: SteeredAgent) -> Option<Stop> {
-        let end = self.points.last().filter(|_| !self.closed)?;
-        let journey = self.journey(agent, context.environment);
+        if self.closed {
+            return None;
+        }
+        let journey = self.journey(agent, context.body, context.environment);
         let (aim, mark) = journey.proceed(context.paths.marks_of(agent.slot));
         if journey.is_from_start && mark.is_none() {
             return None;
         }
-        let to_aim = aim.point.position.as_vec2() - agent.position;
-        Stop::by_way_of(to_aim, end.get() - agent.position, self.look_ahead)
+        let to_aim = aim.point.position.as_vec3() - agent.position;
+        let end = journey.line.corner(self.points.len() - 1).as_vec3();
+        Stop::by_way_of(to_aim, end - agent.position, self.look_ahead)
     }
 
     fn check(&self) -> Result<()> {

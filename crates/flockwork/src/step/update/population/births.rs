@@ -2,8 +2,8 @@
 
 use super::{AT_LIMIT, AT_MAX_AGENTS, Population, PopulationChanger};
 use crate::agents::columns::Row;
+use crate::agents::facing::Facing;
 use crate::base::limits;
-use crate::base::math::direction;
 use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
 use crate::minds::model::declarations::Holder;
 use crate::space::bounds::Edge;
@@ -11,7 +11,7 @@ use crate::step::update::fates::Fates;
 use crate::step::update::litters::{Birthplace, Litters};
 use crate::step::update::solids::Crowd;
 use crate::step::update::stores::Stores;
-use glam::Vec2;
+use glam::Vec3;
 
 const NO_ROOM: &str = "Some births did not happen, because there is no room for another solid agent, or none near enough in a large crowd.";
 
@@ -20,7 +20,7 @@ pub struct Newborn {
     /// Its index among the children that the steps have asked for.
     index: usize,
     pub archetype: usize,
-    position: Vec2,
+    position: Vec3,
     /// The id of the dead agent whose slot it takes.
     pub replaces: Option<u32>,
     /// Its slot, once it has one.
@@ -52,8 +52,8 @@ impl PopulationChanger {
             }
             let wanted = match child.place {
                 Birthplace::At(place) => place,
-                Birthplace::WithParent(slot) => columns.position(slot),
-                Birthplace::Anywhere if bounds.edge == Edge::Open => Vec2::ZERO,
+                Birthplace::WithParent(slot) => columns.position_xyz(slot),
+                Birthplace::Anywhere if bounds.edge == Edge::Open => Vec3::ZERO,
                 Birthplace::Anywhere => {
                     let mut stream = RandomStream::new(
                         environment.seed,
@@ -61,20 +61,21 @@ impl PopulationChanger {
                         Purpose::Spawn,
                         PLACE_STREAM,
                     );
-                    Vec2::new(
+                    Vec3::new(
                         stream.between(bounds.min.x, bounds.max.x),
                         stream.between(bounds.min.y, bounds.max.y),
+                        stream.between(bounds.bottom, bounds.top),
                     )
                 }
             };
             let Some(radius) = model.blueprints[child.prefab].archetype.settings.solid_radius()
             else {
-                self.born.push(newborn(bounds.confine(wanted, 0.0)));
+                self.born.push(newborn(bounds.confine_xyz(wanted)));
                 continue;
             };
             let crowd = Crowd { columns, environment, collision, fates };
-            match self.solids.put_down(wanted, radius, &crowd) {
-                Some(place) => self.born.push(newborn(place)),
+            match self.solids.put_down(wanted.truncate(), radius, &crowd) {
+                Some(place) => self.born.push(newborn(place.extend(0.0))),
                 None => messages.warn_once(NO_ROOM),
             }
         }
@@ -98,11 +99,15 @@ impl PopulationChanger {
             let child = &litters.children[index];
             **last_id += 1;
             let id = **last_id;
-            let direction = match child.heading {
-                Some(heading) => direction(heading),
-                None => RandomStream::new(environment.seed, id, Purpose::Spawn, HEADING_STREAM)
-                    .direction(),
-            };
+            let can_climb =
+                environment.bounds.has_z && archetypes[archetype].settings.solid_radius().is_none();
+            let facing = Facing { heading: child.heading, pitch: child.pitch, can_climb };
+            let direction = facing.direction(RandomStream::new(
+                environment.seed,
+                id,
+                Purpose::Spawn,
+                HEADING_STREAM,
+            ));
             archetypes.count_in(archetype, 1);
             let row = Row { id, archetype: archetype as u32, position, direction, speed: 0.0 };
             let slot = match replaces {

@@ -15,6 +15,7 @@ use crate::agents::agent_state::AgentState;
 use crate::agents::groups::Groups;
 use crate::agents::storage::Agents;
 use crate::base::limits;
+use crate::base::math::level_ahead;
 use crate::base::memory::clear_with_room;
 use crate::base::message_log::MessageLog;
 use crate::minds::model::declarations::Holder;
@@ -26,7 +27,7 @@ use crate::state::model::Model;
 use crate::step::collision::CollisionSystem;
 use births::Newborn;
 use deaths::Vacancies;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 const AT_MAX_AGENTS: &str = "Some births did not happen, because there are as many agents as the scene's \"maxAgents\" allows.";
 const AT_LIMIT: &str = "Some births or changes of prefab did not happen, because the world has run out of memory, ids or kinds of agent.";
@@ -157,7 +158,7 @@ impl PopulationChanger {
             let columns = &mut population.agents.columns;
             match (radius, fates.new_place(slot)) {
                 (None, Some(place)) => {
-                    columns.set_position(slot, population.environment.bounds.confine(place, 0.0))
+                    columns.set_position_xyz(slot, population.environment.bounds.confine_xyz(place))
                 }
                 (Some(_), place) if place.is_some() || radius > old_radius => {
                     self.unplaced.push(slot);
@@ -206,7 +207,7 @@ impl PopulationChanger {
             }
         }
         for (&slot, &place) in self.unplaced.iter().zip(&self.new_places) {
-            population.agents.columns.set_position(slot, place);
+            population.agents.columns.set_position_xyz(slot, place.extend(0.0));
             population.agents.states[slot].stall = None;
         }
     }
@@ -221,7 +222,7 @@ impl PopulationChanger {
         for &slot in &self.unplaced {
             let radius = archetypes[columns.archetype_of(slot)].settings.body.radius().get();
             let position = columns.position(slot);
-            let wanted = fates.new_place(slot).unwrap_or(position);
+            let wanted = fates.new_place(slot).map_or(position, Vec3::truncate);
             self.solids.lift(slot, columns.len());
             let place = self.solids.put_down(wanted, radius, &crowd);
             if place.is_none() {
@@ -244,6 +245,11 @@ fn change_archetype(
     archetypes.count_in(archetype, 1);
     agents.columns.archetype[slot] = archetype as u32;
     agents.mark_unsorted();
+    let direction = agents.columns.direction_xyz(slot);
+    if archetypes[archetype].settings.solid_radius().is_some() {
+        // A bird that becomes solid levels out here, and comes down when it is given its place.
+        agents.columns.set_direction_xyz(slot, level_ahead(direction));
+    }
     let velocity = agents.columns.velocity(slot);
     if let Some(state) = agents.states.get_mut(slot) {
         let AgentState { home, damage, collided, moved, .. } = *state;
