@@ -26,6 +26,7 @@ export const GALLERY = [
       { name: "murmuration", seconds: 13 },
       { name: "predator", seconds: 10 },
       { name: "couzin", seconds: 30 },
+      { name: "couzin-3d", seconds: 30 },
       { name: "vicsek", seconds: 0.15 },
       { name: "leaders", seconds: 10 },
       { name: "swarmalators", seconds: 20 },
