@@ -7,7 +7,7 @@ import { createWorld } from "../www/api/index.js";
 import { applyFirstStage } from "../www/element/stages.js";
 import { GALLERY, pictureName } from "../www/playground/gallery.js";
 import { Camera } from "../www/render/camera.js";
-import { initialRegion } from "../www/render/framing.js";
+import { frameWorld } from "../www/render/framing.js";
 import { Renderer } from "../www/render/renderer.js";
 import { root } from "./process.js";
 
@@ -20,7 +20,7 @@ const SEED = 1;
 /** The size in CSS pixels. A file has more device pixels, to be sharp on a dense screen. */
 const VIEW = { width: 400, height: 250, pixelRatio: 1.5 };
 const WEBP_QUALITY = 82;
-/** Trails and a drifting camera build up from frame to frame, so their last few seconds are drawn. */
+/** Trails, a drifting camera and the banking of birds build up from frame to frame, so their last few seconds are drawn. */
 const LEAD_IN = { seconds: 3, frames: 30 };
 
 /** Gives Node the parts of a browser that the renderer uses. */
@@ -65,7 +65,7 @@ class Shot {
     this.#renderer = new Renderer(/** @type {any} */ (this.#canvas), world);
     this.#camera.width = VIEW.width;
     this.#camera.height = VIEW.height;
-    this.#camera.fit(initialRegion(world));
+    frameWorld(this.#camera, world);
     this.#camera.zoom = zoom;
   }
 
@@ -96,7 +96,7 @@ async function writePictures({ name, seconds, zoom = 1 }, folder) {
   const shots = [new Shot(world, "light", zoom), new Shot(world, "dark", zoom)];
   const ticksPerSecond = world.get("/timeScale") / world.dt;
   const frameSeconds = LEAD_IN.seconds / LEAD_IN.frames;
-  const needsLeadIn = world.get("/trails") > 0 || world.get("/view")?.follow;
+  const needsLeadIn = world.get("/trails") > 0 || world.get("/view")?.follow || world.dimensions === 3;
   for (let framesLeft = needsLeadIn ? LEAD_IN.frames : 0; framesLeft >= 0; framesLeft--) {
     const tick = Math.round((seconds - framesLeft * frameSeconds) * ticksPerSecond);
     // Trails are sampled as the world steps.

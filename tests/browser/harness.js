@@ -57,9 +57,9 @@ export const frames = (page, count = 3) =>
 export const screenOf = (page, at) =>
   inWorld(
     page,
-    (_, element, [x, y]) => {
+    (_, element, point) => {
       const box = element.shadowRoot.querySelector("[part=canvas]").getBoundingClientRect();
-      const [left, top] = element.camera.toScreen(x, y);
+      const [left, top] = element.camera.toScreen(...point);
       return [
         box.left + (left * box.width) / element.camera.width,
         box.top + (top * box.height) / element.camera.height,

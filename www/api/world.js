@@ -17,6 +17,7 @@ import { memory } from "./loading/core.js";
 import { callWasm } from "./memory/arena.js";
 import { PixelLayer } from "./pixel-layer.js";
 import { toPlainObjects } from "./plain-objects.js";
+import { Projector } from "./projector.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 /** @import { Host } from "./host/host.js" */
@@ -407,6 +408,14 @@ export class World {
       (call) => this.#withRaw("read", call),
       () => this._colorLevels(),
     );
+  }
+
+  /**
+   * The same for a world of three dimensions, of which it projects every agent. It is not promised.
+   * @returns {any}
+   */
+  _projector() {
+    return new Projector((call) => this.#withRaw("read", call));
   }
 
   /**

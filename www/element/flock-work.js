@@ -9,7 +9,7 @@ import { LayoutObserver } from "./layout-observer.js";
 import { figureCode, loadFigureCode } from "./on-demand.js";
 import { windowOf } from "./owner-window.js";
 import { PageFunctions } from "./page-functions.js";
-import { listenToPointer } from "./pointer.js";
+import { listenToPointer, pixelOf } from "./pointer.js";
 import { createWorldFor, watchInlineScene } from "./scene-source.js";
 import { countAgents, summarizeScene } from "./scene-summary.js";
 import { advanceToStage, applyFirstStage, reachedStageIndex } from "./stages.js";
@@ -63,6 +63,7 @@ export class FlockWork extends HTMLElement {
   #interaction = new Interaction(this, this.#canvas, {
     looks: () => this.#summary?.looks,
     hasHighlight: () => Boolean(this.#summary?.hasHighlight),
+    pick: (pixel, tolerance) => this.#loop.pick(pixel, tolerance),
     requestFrame: () => this.#loop.request(),
     tryEdit: (edit) => this.#tryEdit(edit),
   });
@@ -162,7 +163,7 @@ export class FlockWork extends HTMLElement {
   }
 
   /**
-   * Which part of the world is in view. Setting it copies the given position and zoom into the same camera.
+   * Which part of the world is in view. Setting it copies the given position, angles and zoom into the same camera.
    * @returns {Camera}
    */
   get camera() {
@@ -171,8 +172,8 @@ export class FlockWork extends HTMLElement {
 
   /** @param {Partial<Camera> | null | undefined} value */
   set camera(value) {
-    const { x, y, zoom, scale } = withoutProxy(orNull(value)) ?? {};
-    const view = { x, y, zoom, scale };
+    const { x, y, z, yaw, pitch, zoom, scale } = withoutProxy(orNull(value)) ?? {};
+    const view = { x, y, z, yaw, pitch, zoom, scale };
     if (this.#holder.isAwaitingWorld) this.#early.view = view;
     this.#loop.moveCamera(view);
   }
@@ -252,17 +253,13 @@ export class FlockWork extends HTMLElement {
   }
 
   /**
-   * The world point under a position in the viewport, such as a pointer event's.
+   * The world point under a position in the viewport, such as a pointer event's. In three dimensions it is
+   * on the plane z = 0, and above the horizon it is a far point of that plane.
    * @param {number} clientX
    * @param {number} clientY
    */
   toWorld(clientX, clientY) {
-    const { camera } = this;
-    // The box differs from the camera's size when the page has scaled the element with a transform.
-    const box = this.#canvas.getBoundingClientRect();
-    const left = ((clientX - box.left) / box.width) * camera.width;
-    const top = ((clientY - box.top) / box.height) * camera.height;
-    return camera.toWorld(left, top);
+    return this.camera.toWorld(...pixelOf({ clientX, clientY }, this.#canvas, this.camera));
   }
 
   /** Draws a frame soon, and so fires `draw`, also while it is paused. */

@@ -1,6 +1,6 @@
 // The frame loop. It steps the world and draws it, and asks for no frame when there is no need.
 import { Camera } from "../render/camera.js";
-import { initialRegion } from "../render/framing.js";
+import { frameWorld } from "../render/framing.js";
 import { setWorldTransform } from "../render/viewport.js";
 import { FixedTimestep } from "./fixed-timestep.js";
 import { loadFigureCode } from "./on-demand.js";
@@ -15,7 +15,7 @@ import { RateMeter } from "./rate-meter.js";
 /**
  * The `detail` of a `draw` event.
  * @typedef {object} DrawDetail
- * @property {CanvasRenderingContext2D} context In world units, y up.
+ * @property {CanvasRenderingContext2D} context In world units, y up. In three dimensions it is in CSS pixels.
  * @property {number} scale The CSS pixels in a world unit: `1 / scale` is a one-pixel line.
  * @property {number} lag Agents are drawn where they were this many seconds ago.
  * @property {number} ticks How many ticks this frame ran.
@@ -124,19 +124,28 @@ export class FrameLoop {
 
   /** Fits the camera to the region that the world opens on. */
   fitCamera() {
-    if (this.#world) this.camera.fit(initialRegion(this.#world));
+    if (this.#world) frameWorld(this.camera, this.#world);
   }
 
   /**
-   * Copies a position and a zoom into the camera.
+   * Copies a position, angles and a zoom into the camera.
    * @param {Partial<Camera>} view
    */
   moveCamera(view) {
-    for (const key of /** @type {const} */ (["x", "y", "zoom", "scale"])) {
+    for (const key of /** @type {const} */ (["x", "y", "z", "zoom", "scale", "yaw", "pitch"])) {
       this.camera[key] = view[key] ?? this.camera[key];
     }
     // A scale is in pixels, so it has to be set again once the size of the canvas is known.
     this.#earlyScale = this.layout?.width ? undefined : view.scale;
+  }
+
+  /**
+   * The id of the agent that is shown at a pixel of a world of three dimensions, or `null`.
+   * @param {number[]} pixel
+   * @param {number} tolerance How many pixels beside an agent still count.
+   */
+  pick(pixel, tolerance) {
+    return this.#renderer?.pick(this.camera, pixel, tolerance) ?? null;
   }
 
   /** Sees to it that the present state gets drawn, and stops the loop if nobody can see it. */

@@ -9,6 +9,8 @@
  * @typedef {object} InteractionHooks
  * @property {() => Look[] | undefined} looks Those of the world on show.
  * @property {() => boolean} hasHighlight Whether the scene explains the agent that is picked.
+ * @property {(pixel: number[], tolerance: number) => number | null} pick The agent that a picture in perspective
+ *   shows at a pixel.
  * @property {() => void} requestFrame
  * @property {TryEdit} tryEdit
  */
@@ -81,19 +83,27 @@ export class Interaction {
   }
 
   /**
-   * Selects the agent at a point, and hits it if it is a walker. Where a pick is for looking, it does no harm.
-   * @param {number[]} at
+   * Selects the agent at a pixel, and hits it if it is a walker. Where a pick is for looking, it does no harm.
+   * @param {[number, number]} pixel
    */
-  tap(at) {
+  tap(pixel) {
     const figure = this.#figure;
-    const looks = this.#hooks.looks();
-    const tolerance = PICK_TOLERANCE / figure.camera.scale;
-    const id = figure.world && looks ? agentAt(figure.world, looks, at, tolerance) : null;
-
+    const id = this.#agentUnder(pixel);
     const isAllowed = this.select(id);
     // A listener may have changed the selection or the world, so both are read again.
     if (!isAllowed || id === null || this.#selectedId !== id || this.#hooks.hasHighlight()) return;
     if (figure.world?.inspect(id).body === "walker") figure.world.hit(id);
+  }
+
+  /** @param {[number, number]} pixel */
+  #agentUnder(pixel) {
+    const { world, camera } = this.#figure;
+    const looks = this.#hooks.looks();
+    if (!world || !looks) return null;
+    if (!camera.orbits) return agentAt(world, looks, camera.toWorld(...pixel), PICK_TOLERANCE / camera.scale);
+    // The picture is that of the last frame, and the agent may have gone since.
+    const id = this.#hooks.pick(pixel, PICK_TOLERANCE);
+    return id !== null && world.view().id.includes(id) ? id : null;
   }
 
   /**

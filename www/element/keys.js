@@ -17,11 +17,27 @@ export const KEYS = [
   { keys: "Escape", effect: "Deselect, and then leave the picture" },
 ];
 
-/** This ends the canvas's label, for those who use a screen reader. */
-export const KEY_HELP = KEYS.map(({ keys, effect }) => `${keys}: ${effect}.`).join(" ");
+/** The same for a world of three dimensions. */
+export const ORBIT_KEYS = KEYS.flatMap((entry) =>
+  entry.keys === "Arrows"
+    ? [
+        { keys: "Arrows", effect: "Orbit" },
+        { keys: "Shift and arrows", effect: "Pan" },
+      ]
+    : entry,
+);
+
+/**
+ * This ends the canvas's label, for those who use a screen reader.
+ * @param {boolean} orbits Whether the world has three dimensions.
+ */
+export function keyHelp(orbits) {
+  return (orbits ? ORBIT_KEYS : KEYS).map(({ keys, effect }) => `${keys}: ${effect}.`).join(" ");
+}
 
 // These steps are small enough to keep one's bearings. A zoom out undoes a zoom in.
 const PAN_PIXELS = 40;
+const ORBIT_RADIANS = Math.PI / 24;
 const ZOOM_IN = 1.25;
 const ZOOM_OUT = 1 / ZOOM_IN;
 
@@ -46,8 +62,20 @@ export function keepPlainKeys(event) {
  */
 export function listenToKeys(figure, canvas, handlers, signal) {
   /**
+   * Moves the eye one step in the direction of an arrow key.
+   * @param {KeyboardEvent} event
+   * @param {number} right
+   * @param {number} up
+   */
+  function moveEye({ shiftKey }, right, up) {
+    const { camera } = figure;
+    if (camera.orbits && !shiftKey) camera.orbit(right * ORBIT_RADIANS, up * ORBIT_RADIANS);
+    else camera.pan(-right * PAN_PIXELS, up * PAN_PIXELS);
+  }
+
+  /**
    * What each key does, by its name in lower case.
-   * @type {Record<string, () => void>}
+   * @type {Record<string, (event: KeyboardEvent) => void>}
    */
   const bindings = {
     " ": () => (figure.paused ? figure.play() : figure.pause()),
@@ -60,10 +88,10 @@ export function listenToKeys(figure, canvas, handlers, signal) {
     "+": () => figure.camera.zoomBy(ZOOM_IN),
     "=": () => figure.camera.zoomBy(ZOOM_IN),
     "-": () => figure.camera.zoomBy(ZOOM_OUT),
-    arrowleft: () => figure.camera.pan(PAN_PIXELS, 0),
-    arrowright: () => figure.camera.pan(-PAN_PIXELS, 0),
-    arrowup: () => figure.camera.pan(0, PAN_PIXELS),
-    arrowdown: () => figure.camera.pan(0, -PAN_PIXELS),
+    arrowleft: (event) => moveEye(event, -1, 0),
+    arrowright: (event) => moveEye(event, 1, 0),
+    arrowup: (event) => moveEye(event, 0, 1),
+    arrowdown: (event) => moveEye(event, 0, -1),
   };
 
   /** @param {Event} event */
@@ -73,7 +101,7 @@ export function listenToKeys(figure, canvas, handlers, signal) {
     const action = bindings[key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
-    action();
+    action(/** @type {KeyboardEvent} */ (event));
   }
 
   for (const type of ["keydown", "keypress", "keyup"]) figure.shadowRoot?.addEventListener(type, onKey, { signal });

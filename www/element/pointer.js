@@ -1,13 +1,14 @@
-// Turns the pointer and the wheel on the canvas into pans, zooms, hovers and taps. Until the canvas has
+// Turns the pointer and the wheel on the canvas into pans, orbits, zooms, hovers and taps. Until the canvas has
 // focus, the page keeps its scrolling.
 
+/** @import { Camera } from "../render/camera.js" */
 /** @import { Figure } from "./types.js" */
 
 /**
- * Both are given world points.
  * @typedef {object} PointerHandlers
- * @property {(at: number[] | null) => void} hover It is given `null` when the pointer leaves.
- * @property {(at: number[]) => void} tap
+ * @property {(at: number[] | null) => void} hover It is given a world point, or `null` when the pointer
+ *   leaves the picture or the ground.
+ * @property {(pixel: [number, number]) => void} tap
  */
 
 /** A finger is never quite still, so a press is a drag only once it has moved more pixels than this. */
@@ -21,6 +22,21 @@ const PINCH_GAIN = 6;
 const MAX_WHEEL_PIXELS = 200;
 /** A notch of 100 pixels zooms by about a fifth. */
 const ZOOM_PER_PIXEL = 0.002;
+/** A drag of 400 pixels takes the eye about half way round. */
+const RADIANS_PER_PIXEL = 0.008;
+
+/**
+ * The pixel of the camera's view that is at a position in the viewport.
+ * @param {{ clientX: number, clientY: number }} position
+ * @param {HTMLCanvasElement} canvas
+ * @param {Camera} camera
+ * @returns {[number, number]}
+ */
+export function pixelOf({ clientX, clientY }, canvas, camera) {
+  // The box differs from the camera's size when the page has scaled the element with a transform.
+  const box = canvas.getBoundingClientRect();
+  return [((clientX - box.left) / box.width) * camera.width, ((clientY - box.top) / box.height) * camera.height];
+}
 
 /**
  * @param {PointerEvent} a
@@ -56,8 +72,22 @@ export function listenToPointer(figure, canvas, handlers, signal) {
   let viewAtPress = {};
 
   /** @param {MouseEvent} event */
-  function worldPointOf(event) {
-    return figure.toWorld(event.clientX, event.clientY);
+  function pixelUnder(event) {
+    return pixelOf(event, canvas, figure.camera);
+  }
+
+  /**
+   * The world point that a zoom keeps under the pointer.
+   * @param {MouseEvent} event
+   */
+  function anchorOf(event) {
+    return figure.camera.pointFacing(...pixelUnder(event));
+  }
+
+  /** @param {PointerEvent} event */
+  function hover(event) {
+    const pixel = pixelUnder(event);
+    handlers.hover(figure.camera.showsGround(...pixel) ? figure.camera.toWorld(...pixel) : null);
   }
 
   /** @param {PointerEvent} event */
@@ -66,18 +96,18 @@ export function listenToPointer(figure, canvas, handlers, signal) {
     // A second finger makes a pinch, which must never end as a tap.
     travelledPixels = pressed.size > 0 ? Number.POSITIVE_INFINITY : 0;
     pressed.set(event.pointerId, event);
-    const { x, y, follow, drifts } = figure.camera;
-    viewAtPress = { x, y, follow, drifts };
+    const { x, y, z, yaw, pitch, follow, drifts } = figure.camera;
+    viewAtPress = { x, y, z, yaw, pitch, follow, drifts };
     // The pointer of an event that a script has made cannot be captured.
     if (event.isTrusted) canvas.setPointerCapture(event.pointerId);
-    handlers.hover(worldPointOf(event));
+    hover(event);
   }
 
   /** @param {PointerEvent} event */
   function onMove(event) {
     const previous = pressed.get(event.pointerId);
     if (!previous) {
-      handlers.hover(worldPointOf(event));
+      hover(event);
       return;
     }
     pressed.set(event.pointerId, event);
@@ -86,20 +116,25 @@ export function listenToPointer(figure, canvas, handlers, signal) {
   }
 
   /**
-   * Pans by one pointer's move, and zooms too if another pointer is down.
+   * Pans by one pointer's move, and zooms too if another pointer is down. In three dimensions, a single
+   * pointer orbits instead, unless Shift is held.
    * @param {PointerEvent} previous
    * @param {PointerEvent} event
    */
   function drag(previous, event) {
     const { camera } = figure;
-    // Going by world points keeps the pan right when the page has scaled the element.
-    const [fromX, fromY] = worldPointOf(previous);
-    const [toX, toY] = worldPointOf(event);
+    const [fromX, fromY] = pixelUnder(previous);
+    const [toX, toY] = pixelUnder(event);
+    if (camera.orbits && pressed.size === 1 && !event.shiftKey) {
+      // The near side of the world goes with the pointer, so the eye goes the other way.
+      camera.orbit((fromX - toX) * RADIANS_PER_PIXEL, (toY - fromY) * RADIANS_PER_PIXEL);
+      return;
+    }
     // Each pointer does its share, so that the view follows the middle of them all.
-    camera.pan(((toX - fromX) * camera.scale) / pressed.size, ((fromY - toY) * camera.scale) / pressed.size);
+    camera.pan((toX - fromX) / pressed.size, (toY - fromY) / pressed.size);
 
     const other = [...pressed.values()].find((pointer) => pointer.pointerId !== event.pointerId);
-    if (other) camera.zoomBy(pixelsBetween(event, other) / pixelsBetween(previous, other), worldPointOf(other));
+    if (other) camera.zoomBy(pixelsBetween(event, other) / pixelsBetween(previous, other), anchorOf(other));
   }
 
   /** @param {PointerEvent} event */
@@ -107,11 +142,11 @@ export function listenToPointer(figure, canvas, handlers, signal) {
     const wasPressed = pressed.delete(event.pointerId);
     if (!wasPressed || travelledPixels > DRAG_THRESHOLD) return;
     canvas.focus({ preventScroll: true });
-    handlers.tap(worldPointOf(event));
+    handlers.tap(pixelUnder(event));
   }
 
   /**
-   * The browser has taken a swipe for scrolling the page, so the little that it has panned is taken back.
+   * The browser has taken a swipe for scrolling the page, so the little that it has moved the view is taken back.
    * @param {PointerEvent} event
    */
   function onCancel(event) {
@@ -123,7 +158,7 @@ export function listenToPointer(figure, canvas, handlers, signal) {
   function onWheel(event) {
     if (figure.shadowRoot?.activeElement !== canvas) return;
     event.preventDefault();
-    figure.camera.zoomBy(zoomFactorOf(event), worldPointOf(event));
+    figure.camera.zoomBy(zoomFactorOf(event), anchorOf(event));
   }
 
   const options = { signal, passive: false };

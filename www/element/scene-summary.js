@@ -71,7 +71,7 @@ export function summarizeScene(world) {
     stages: world.get("/stages"),
     stageIndex: Math.max(0, reachedStageIndex(world)),
     presets: readPresets(world),
-    framingKey: JSON.stringify([world.get("/view"), world.get("/bounds")]),
+    framingKey: JSON.stringify([world.get("/view"), world.get("/bounds"), world.dimensions]),
   };
 }
 

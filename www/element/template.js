@@ -1,6 +1,6 @@
 // Renders the element's shadow tree. Lit writes every string that comes from a scene as text, never as markup.
 import { html, nothing, render } from "lit";
-import { KEY_HELP } from "./keys.js";
+import { keyHelp } from "./keys.js";
 import { figureCode } from "./on-demand.js";
 import { adoptCss } from "./style-sheets.js";
 import css from "./styles.css?inline";
@@ -55,7 +55,9 @@ function describePicture(figure, summary) {
   const motion = figure.paused ? "paused" : "running";
   const groups = summary.legend.map(({ label, count }) => `${count} ${label}`).join(", ");
   const breakdown = groups ? ` (${groups})` : "";
-  return `${title}: a ${motion} simulation of ${summary.agentCount} agents${breakdown}. ${KEY_HELP}`;
+  const { orbits } = figure.camera;
+  const space = orbits ? " in three dimensions" : "";
+  return `${title}: a ${motion} simulation of ${summary.agentCount} agents${breakdown}${space}. ${keyHelp(orbits)}`;
 }
 
 /** @param {TemplateState} state */

@@ -5,7 +5,6 @@ import { colorsAtSize, painterOf } from "./style.js";
 import { screenX, screenY } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
-/** @import { Gait } from "./silhouettes.js" */
 /** @import { Style } from "./style.js" */
 /** @import { Viewport } from "./viewport.js" */
 
@@ -23,8 +22,8 @@ import { screenX, screenY } from "./viewport.js";
  * A sprite shows no pose. So in a crowd, up to this many walkers and bugs that have just collided,
  * struck, been hurt or fled are painted over their sprites, if they are large enough to see.
  */
-const MAX_OVERPAINTED = 200;
-const MIN_OVERPAINTED_RADIUS = 2;
+export const MAX_OVERPAINTED = 200;
+export const MIN_OVERPAINTED_RADIUS = 2;
 
 /** An agent's id picks one of this many rates for its gait. */
 const RATE_VARIANTS = 7;
@@ -53,15 +52,14 @@ export function drawAgents(context, frame) {
  * @param {"ground" | "air"} layer
  */
 function drawLayer(context, frame, layer) {
-  const { view, styles, viewport, time } = frame;
+  const { view, styles, viewport } = frame;
   const painters = styles.map((style) =>
     style.silhouette.layer === layer && mayBePainted(style) ? painterOf(style) : undefined,
   );
   if (!painters.some(Boolean)) return;
 
-  const { count, id, dirX, dirY, speed, look, pose } = view;
+  const { count, dirX, dirY, look, pose } = view;
   const { width, height } = context.canvas;
-  const shownTime = Math.max(time - viewport.lag, 0);
   let overpaintsLeft = MAX_OVERPAINTED;
   for (let index = 0; index < count; index++) {
     const paint = painters[look[index]];
@@ -77,7 +75,7 @@ function drawLayer(context, frame, layer) {
     if (x < -reach || y < -reach || x > width + reach || y > height + reach) continue;
     if (style.isStamped) overpaintsLeft--;
 
-    const phase = phaseOf(style.silhouette.gait, id[index], Math.abs(speed[index]) / style.look.radius, shownTime);
+    const phase = phaseOfAgent(frame, index);
     // This turns the painter's +x to the heading, scales it to the radius, and flips y for the canvas.
     const cos = dirX[index] * radius;
     const sin = dirY[index] * radius;
@@ -106,15 +104,26 @@ export function colorsOfAgent({ view, styles, levels }, index) {
 
 /**
  * How many cycles an agent's wings or legs have made, or `AT_REST`.
- * @param {Gait} gait
- * @param {number} id
- * @param {number} relativeSpeed In radii a second.
- * @param {number} time
+ * @param {AgentFrame} frame
+ * @param {number} index
  */
-function phaseOf(gait, id, relativeSpeed, time) {
+export function phaseOfAgent({ view, styles, viewport, time }, index) {
+  const { look, silhouette } = styles[view.look[index]];
+  const { gait } = silhouette;
+  const id = view.id[index];
+  const relativeSpeed = Math.abs(view.speed[index]) / look.radius;
   if (relativeSpeed < gait.minSpeed) return AT_REST;
   const rate = relativeSpeed > gait.fastSpeed ? gait.fastRate : gait.slowRate;
-  return time * (rate + (id % RATE_VARIANTS) * gait.rateStep) + id * PHASE_PER_ID;
+  return Math.max(time - viewport.lag, 0) * (rate + (id % RATE_VARIANTS) * gait.rateStep) + id * PHASE_PER_ID;
+}
+
+/**
+ * The radius of an agent in this frame, in device pixels.
+ * @param {AgentFrame} frame
+ * @param {number} index
+ */
+export function deviceRadiusOf({ view, styles, viewport }, index) {
+  return viewport.space ? viewport.space.projection.radius(index) : styles[view.look[index]].deviceRadius;
 }
 
 /**
@@ -122,10 +131,11 @@ function phaseOf(gait, id, relativeSpeed, time) {
  * @param {AgentFrame} frame
  * @param {number} index
  */
-export function selectionRadius({ view, styles, viewport }, index) {
-  const { deviceRadius, silhouette } = styles[view.look[index]];
+export function selectionRadius(frame, index) {
+  const { view, styles, viewport } = frame;
+  const { silhouette } = styles[view.look[index]];
   return (
-    Math.min(SELECTION_RING.maxRadii, silhouette.reach + SELECTION_RING.margin) * deviceRadius +
+    Math.min(SELECTION_RING.maxRadii, silhouette.reach + SELECTION_RING.margin) * deviceRadiusOf(frame, index) +
     SELECTION_RING.gap * viewport.pixelRatio
   );
 }
@@ -163,6 +173,7 @@ export function drawGroupRings(context, frame, group, color) {
     const x = screenX(view, index, viewport);
     const y = screenY(view, index, viewport);
     if (x < 0 || y < 0 || x > width || y > height) continue;
+    if (viewport.space && !viewport.space.projection.isInSight(index)) continue;
     drawSelection(context, frame, index, color);
     ringsLeft--;
   }

@@ -1,9 +1,11 @@
 // Decides where the camera looks: which region a scene opens on, and how the camera keeps up with agents.
-import { laggedX, laggedY } from "./viewport.js";
+import { between, inSpace } from "./vectors.js";
+import { laggedX, laggedY, laggedZ } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
 /** @import { Camera, Region } from "./camera.js" */
+/** @import { Bounds } from "./ground.js" */
 
 /** The margin round a world's bounds, as a share of their longer side. It keeps their line in view. */
 const BOUNDS_MARGIN = 0.02;
@@ -15,10 +17,21 @@ const MIN_MARGIN_RADII = 30;
 const DEFAULT_RADIUS = 0.28;
 /** In this many seconds a drifting camera goes 63% of its way to the agents. It smooths out jumps. */
 const DRIFT_SECONDS = 0.16;
+/** In three dimensions, bounds that have no z of their own reach this far up and down. */
+const DEFAULT_BOUNDS_HEIGHT = 20;
+
+/**
+ * The bounds of a world of three dimensions, with three numbers to each corner.
+ * @param {Bounds} bounds
+ * @returns {Bounds}
+ */
+export function boundsInSpace({ type, min, max }) {
+  return { type, min: inSpace(min, -DEFAULT_BOUNDS_HEIGHT), max: inSpace(max, DEFAULT_BOUNDS_HEIGHT) };
+}
 
 /** @param {Region} region */
 function longerSide({ min, max }) {
-  return Math.max(max[0] - min[0], max[1] - min[1]);
+  return Math.max(...between(min, max));
 }
 
 /**
@@ -35,11 +48,12 @@ function withMargin({ min, max }, margin) {
  * @param {View} view
  * @returns {Region}
  */
-function boundingBox({ count, x, y }) {
-  if (count === 0) return { min: [0, 0], max: [0, 0] };
+function boundingBox({ count, x, y, z }) {
+  const columns = z ? [x, y, z] : [x, y];
+  if (count === 0) return { min: columns.map(() => 0), max: columns.map(() => 0) };
   return {
-    min: [x, y].map((column) => column.reduce((a, b) => Math.min(a, b))),
-    max: [x, y].map((column) => column.reduce((a, b) => Math.max(a, b))),
+    min: columns.map((column) => column.reduce((a, b) => Math.min(a, b))),
+    max: columns.map((column) => column.reduce((a, b) => Math.max(a, b))),
   };
 }
 
@@ -48,16 +62,27 @@ function boundingBox({ count, x, y }) {
  * @param {World} world
  * @returns {Region}
  */
-export function initialRegion(world) {
+function initialRegion(world) {
   const sceneView = world.get("/view");
   if (sceneView) return sceneView;
 
-  const bounds = world.get("/bounds");
+  const bounds = world.dimensions === 3 ? boundsInSpace(world.get("/bounds")) : world.get("/bounds");
   if (bounds.type !== "open") return withMargin(bounds, BOUNDS_MARGIN * longerSide(bounds));
 
   const largestRadius = Math.max(0, ...world.looks().map((look) => look.radius)) || DEFAULT_RADIUS;
   const occupied = boundingBox(world.view());
   return withMargin(occupied, Math.max(MIN_MARGIN_RADII * largestRadius, AGENTS_MARGIN * longerSide(occupied)));
+}
+
+/**
+ * Sets a camera up for a world, and fits it to the region that the world opens on.
+ * @param {Camera} camera
+ * @param {World} world
+ */
+export function frameWorld(camera, world) {
+  camera.orbits = world.dimensions === 3;
+  camera.isOverGround = Boolean(world.get("/view")?.sky);
+  camera.fit(initialRegion(world));
 }
 
 /** @param {Float32Array} column */
@@ -77,9 +102,11 @@ export function trackAgents(camera, view, lag, seconds) {
   if (followedIndex >= 0) {
     camera.x = laggedX(view, followedIndex, lag);
     camera.y = laggedY(view, followedIndex, lag);
+    camera.z = laggedZ(view, followedIndex, lag);
   } else if (camera.drifts && view.count > 0) {
     const share = 1 - Math.exp(-seconds / DRIFT_SECONDS);
     camera.x += share * (mean(view.x) - camera.x);
     camera.y += share * (mean(view.y) - camera.y);
+    if (view.z) camera.z += share * (mean(view.z) - camera.z);
   }
 }

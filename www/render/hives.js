@@ -1,10 +1,11 @@
 // Links each hive's members to a hub: by solid lines in unison, and by dashed ones otherwise.
 // The context is in device pixels.
+import { deviceRadiusOf } from "./agents.js";
 import { isVisible } from "./style.js";
 import { screenX, screenY } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
-/** @import { Style } from "./style.js" */
+/** @import { AgentFrame } from "./agents.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 /**
@@ -34,15 +35,14 @@ const MIN_NAME_BASELINE = 14;
 
 /**
  * @param {CanvasRenderingContext2D} context
- * @param {View} view
- * @param {Style[]} styles
- * @param {Viewport} viewport
+ * @param {AgentFrame} frame
  * @param {string} color
  */
-export function drawHives(context, view, styles, viewport, color) {
+export function drawHives(context, frame, color) {
+  const { view, styles, viewport } = frame;
   for (const label of new Set(styles.filter(isVisible).map(({ look }) => look.hive))) {
     if (label === null) continue;
-    const hive = locateHive(label, view, styles, viewport);
+    const hive = locateHive(label, frame);
     context.fillStyle = color;
     context.strokeStyle = color;
     context.lineWidth = (hive.isInUnison ? UNISON_LINK_WIDTH : LINK_WIDTH) * viewport.pixelRatio;
@@ -54,12 +54,11 @@ export function drawHives(context, view, styles, viewport, color) {
 
 /**
  * @param {string} label
- * @param {View} view
- * @param {Style[]} styles
- * @param {Viewport} viewport
+ * @param {AgentFrame} frame
  * @returns {Hive}
  */
-function locateHive(label, view, styles, viewport) {
+function locateHive(label, frame) {
+  const { view, styles, viewport } = frame;
   const hasLook = styles.map((style) => style.look.hive === label && isVisible(style));
   const isInUnison = styles[hasLook.indexOf(true)].look.unison;
   let sumX = 0;
@@ -69,10 +68,12 @@ function locateHive(label, view, styles, viewport) {
   for (let index = 0; index < view.count; index++) {
     if (!hasLook[view.look[index]]) continue;
     const y = screenY(view, index, viewport);
+    // A member that is behind the eye has no place on the canvas.
+    if (Number.isNaN(y)) continue;
     sumX += screenX(view, index, viewport);
     sumY += y;
-    const { silhouette, deviceRadius } = styles[view.look[index]];
-    top = Math.min(top, y - silhouette.reach * deviceRadius);
+    const { silhouette } = styles[view.look[index]];
+    top = Math.min(top, y - silhouette.reach * deviceRadiusOf(frame, index));
     memberCount++;
   }
   return { label, isInUnison, hasLook, x: sumX / memberCount, y: sumY / memberCount, top };

@@ -15,7 +15,7 @@ const SOLID_OPACITY = 0.9;
 /** @param {Obstacle} obstacle */
 function pathOf(obstacle) {
   const path = new Path2D();
-  if (obstacle.shape === "circle") {
+  if (obstacle.shape === "circle" || obstacle.shape === "sphere") {
     path.arc(obstacle.at[0], obstacle.at[1], obstacle.radius, 0, 2 * Math.PI);
   } else if (obstacle.shape === "box") {
     const [width, height] = obstacle.size;

@@ -8,6 +8,7 @@ import { drawHives } from "./hives.js";
 import { drawObstacles, shapeOf } from "./obstacles.js";
 import { PatchLayers } from "./patches.js";
 import { canReadPixels } from "./readback.js";
+import { SpaceRenderer } from "./space/space-renderer.js";
 import { isVisible, styleOf } from "./style.js";
 import { Trails } from "./trails.js";
 import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
@@ -46,6 +47,11 @@ export class Renderer {
   /** @type {CrowdRenderer | undefined} */
   #crowd;
   /**
+   * It is there for a world of three dimensions.
+   * @type {SpaceRenderer | undefined}
+   */
+  #space;
+  /**
    * It is absent while there are no trails.
    * @type {Trails | undefined}
    */
@@ -81,7 +87,21 @@ export class Renderer {
   free() {
     this.#crowd?.free();
     this.#crowd = undefined;
+    this.#space?.free();
     this.#setTrails(0);
+  }
+
+  /**
+   * The id of the agent that the last frame showed at a pixel, or `null`. It is for a world of three dimensions,
+   * where a pixel is no one point of the world.
+   * @param {Camera} camera
+   * @param {number[]} pixel In CSS pixels, from the view's upper left corner.
+   * @param {number} tolerance How many CSS pixels beside an agent still count.
+   */
+  pick(camera, [left, top], tolerance) {
+    if (!this.#space || this.#space.isFreed) return null;
+    const pixelRatio = this.#context.canvas.width / camera.width;
+    return this.#space.pick(left * pixelRatio, top * pixelRatio, tolerance * pixelRatio);
   }
 
   /**
@@ -101,9 +121,35 @@ export class Renderer {
     for (const layer of this.#patches.layers) layer.update(world);
     this.#highlight.update(selectedId, overlays.isInspecting ?? false, isPaused);
 
-    const { time } = world;
-    let view = world.view();
+    const view = world.view();
     trackAgents(camera, view, lag, seconds);
+    const frame = this.#space
+      ? this.#space.draw(camera, {
+          theme,
+          lag,
+          maxPainted: MAX_PAINTED_AGENTS,
+          patchLayers: this.#patches.layers,
+          trails: this.#trails,
+        })
+      : this.#drawPlane(camera, view, theme, lag);
+    if (overlays.markedGroup !== undefined) drawGroupRings(context, frame, overlays.markedGroup, theme.text);
+    const glideSeconds = isPaused ? Number.POSITIVE_INFINITY : seconds;
+    this.#highlight.draw(context, frame, { bounds: this.#bounds, theme, seconds: glideSeconds });
+    return frame.viewport;
+  }
+
+  /**
+   * Draws a world of two dimensions, but for the rings and arrows that go over everything.
+   * @param {Camera} camera
+   * @param {View} view
+   * @param {Theme} theme
+   * @param {number} lag
+   * @returns {AgentFrame}
+   */
+  #drawPlane(camera, view, theme, lag) {
+    const context = this.#context;
+    const world = this.#world;
+    const { time } = world;
     const viewport = viewportOf(camera, context.canvas, lag);
     const isCrowded = hasCrowdInView(view, camera) && canReadPixels();
     this.#sizeStyles(viewport, isCrowded);
@@ -116,18 +162,15 @@ export class Renderer {
       context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     }
     // The stamper works out the levels of its own agents.
-    const needsLevels = this.#styles.some((style) => style.palette && (hasTrails || mayBePainted(style)));
+    const needsLevels = this.#styles.some((style) => style.palette && (this.#trails || mayBePainted(style)));
     const levels = needsLevels ? world._colorLevels() : undefined;
     // Either of those may have moved wasm memory, and with it the columns.
-    if (isCrowded || needsLevels) view = world.view();
+    const freshView = isCrowded || needsLevels ? world.view() : view;
 
-    const frame = { view, styles: this.#styles, viewport, time, levels };
+    const frame = { view: freshView, styles: this.#styles, viewport, time, levels };
     this.#drawScenery(frame, camera, theme, isCrowded);
     drawAgents(context, frame);
-    if (overlays.markedGroup !== undefined) drawGroupRings(context, frame, overlays.markedGroup, theme.text);
-    const glideSeconds = isPaused ? Number.POSITIVE_INFINITY : seconds;
-    this.#highlight.draw(context, frame, { bounds: this.#bounds, theme, seconds: glideSeconds });
-    return viewport;
+    return frame;
   }
 
   /**
@@ -140,7 +183,7 @@ export class Renderer {
   #drawScenery(frame, camera, theme, isCrowded) {
     const context = this.#context;
     const bounds = this.#bounds;
-    const { view, styles, viewport } = frame;
+    const { viewport } = frame;
     const obstacles = isCrowded ? [...this.#obstacles].reverse() : this.#obstacles;
     const layers = [
       ...this.#patches.layers.map((layer) => () => layer.draw(context, bounds, viewport.scale)),
@@ -149,7 +192,7 @@ export class Renderer {
       () => this.#trails?.draw(context, frame, bounds),
       () => {
         context.resetTransform();
-        drawHives(context, view, styles, viewport, theme.accent);
+        drawHives(context, frame, theme.accent);
       },
     ];
     // Stamping replaces every pixel, so it comes first. Each layer then goes behind the last, from the top down.
@@ -183,11 +226,18 @@ export class Renderer {
   #refreshCache(isDark) {
     const world = this.#world;
     const cacheKey = `${world.revision} ${isDark}`;
-    if (cacheKey === this.#cacheKey) return;
+    if (cacheKey === this.#cacheKey && !this.#space?.isFreed) return;
     this.#cacheKey = cacheKey;
-    this.#styles = world.looks().map((look) => styleOf(look, isDark));
-    this.#obstacles = world.obstacles().map((obstacle) => shapeOf(obstacle, isDark));
-    this.#bounds = world.get("/bounds");
+    // A sky is light in either theme, so agents have the colours under it that they have on a light page.
+    const isOnDark = isDark && !world.get("/view")?.sky;
+    this.#styles = world.looks().map((look) => styleOf(look, isOnDark));
+    if (world.dimensions === 3) {
+      if (!this.#space || this.#space.isFreed) this.#space = new SpaceRenderer(this.#context, world);
+      this.#space.configure(this.#styles, isDark);
+    } else {
+      this.#obstacles = world.obstacles().map((obstacle) => shapeOf(obstacle, isDark));
+    }
+    this.#bounds = this.#space?.bounds ?? world.get("/bounds");
     this.#patches.configure(world, this.#bounds, isDark);
     this.#sceneTrailSeconds = world.get("/trails");
     this.#highlight.setting = world.get("/highlight");

@@ -60,7 +60,7 @@ export function levelColors(scale, isDark) {
  * @param {number} share That of `to`, from 0 to 1.
  * @returns {Rgba}
  */
-function mix(from, to, share) {
+export function mix(from, to, share) {
   const alpha = from.alpha + (to.alpha - from.alpha) * share;
   const weight = alpha > 0 ? (to.alpha * share) / alpha : share;
   /** @param {"red" | "green" | "blue"} name */

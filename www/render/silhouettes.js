@@ -1,6 +1,6 @@
 // The silhouettes that an agent may have: how each is painted, how large it is, and how fast it moves its limbs.
 import { createAntPainter } from "./painters/ant.js";
-import { BIRD_SCALE, createBirdPainter } from "./painters/bird.js";
+import { BIRD_SCALE, createBirdPainter, createFlightPainter } from "./painters/bird.js";
 import { createBugPainter } from "./painters/bug.js";
 import { createDeerPainter } from "./painters/deer.js";
 import { createFishPainter } from "./painters/fish.js";
@@ -10,6 +10,7 @@ import { createSheepPainter } from "./painters/sheep.js";
 import { createWolfPainter } from "./painters/wolf.js";
 
 /** @import { Look } from "../api/types.js" */
+/** @import { FlightPainter } from "./painters/bird.js" */
 /** @import { Painter } from "./painters/painter.js" */
 
 /**
@@ -26,6 +27,7 @@ import { createWolfPainter } from "./painters/wolf.js";
 /**
  * @typedef {object} Silhouette
  * @property {() => Painter} createPainter
+ * @property {() => FlightPainter} [createFlightPainter] One that has wings has this for three dimensions.
  * @property {"ground" | "air" | "nowhere"} layer
  * @property {number} reach It fits within this many radii, without its rings.
  * @property {number} iconReach An icon shows this many radii to each side.
@@ -48,8 +50,14 @@ const GAITS = {
  * @returns {Silhouette}
  */
 function bird(name) {
-  const createPainter = () => createBirdPainter(name);
-  return { createPainter, layer: "air", reach: 1.5, iconReach: 1.8 * BIRD_SCALE, gait: GAITS.flying };
+  return {
+    createPainter: () => createBirdPainter(name),
+    createFlightPainter: () => createFlightPainter(name),
+    layer: "air",
+    reach: 1.5,
+    iconReach: 1.8 * BIRD_SCALE,
+    gait: GAITS.flying,
+  };
 }
 
 /** @type {Record<string, Silhouette>} */

@@ -6,6 +6,7 @@ import { silhouetteOf } from "./silhouettes.js";
 
 /** @import { Look } from "../api/types.js" */
 /** @import { Colors } from "./colors.js" */
+/** @import { FlightPainter } from "./painters/bird.js" */
 /** @import { Painter } from "./painters/painter.js" */
 /** @import { Palette } from "./palette.js" */
 /** @import { Silhouette } from "./silhouettes.js" */
@@ -32,19 +33,31 @@ const MAX_THIN_RADIUS = 3;
 
 /**
  * A painter builds its paths once, and is then shared by all the worlds of a page.
- * @type {Map<() => Painter, Painter>}
+ * @type {Map<() => unknown, any>}
  */
 const painters = new Map();
+
+/**
+ * @template T
+ * @param {() => T} create
+ * @returns {T}
+ */
+function shared(create) {
+  if (!painters.has(create)) painters.set(create, create());
+  return painters.get(create);
+}
 
 /**
  * @param {Style} style
  * @returns {Painter}
  */
 export function painterOf(style) {
-  const create = isSpeck(style) ? createSpeckPainter : style.silhouette.createPainter;
-  const painter = painters.get(create) ?? create();
-  painters.set(create, painter);
-  return painter;
+  return shared(isSpeck(style) ? createSpeckPainter : style.silhouette.createPainter);
+}
+
+/** @param {Style} style Its silhouette must have wings. */
+export function flightPainterOf({ silhouette }) {
+  return shared(/** @type {() => FlightPainter} */ (silhouette.createFlightPainter));
 }
 
 /**

@@ -1,16 +1,18 @@
-// Remembers where agents have been, and draws that as tapering trails. The context is in world units, with y up.
+// Remembers where agents have been, and draws that as tapering trails. The context is in world units, with y up,
+// or for a world of three dimensions in device pixels.
 //
 // Points are taken as the world steps and not as frames are drawn, so a trail is the same at any frame rate.
 import { colorsOfAgent } from "./agents.js";
 import { solidColorOf } from "./painters/painter.js";
 import { Ribbon } from "./ribbon.js";
 import { isVisible } from "./style.js";
-import { laggedX, laggedY } from "./viewport.js";
+import { laggedX, laggedY, laggedZ } from "./viewport.js";
 import { shortestOffset } from "./wrap.js";
 
 /** @import { World } from "../api/world.js" */
 /** @import { AgentFrame } from "./agents.js" */
 /** @import { Bounds } from "./ground.js" */
+/** @import { Space } from "./viewport.js" */
 
 /**
  * @typedef {object} Trail
@@ -21,9 +23,10 @@ import { shortestOffset } from "./wrap.js";
 /** Where each number of a point is, and how many it has. */
 const X = 0;
 const Y = 1;
-const TIME = 2;
-const SPEED = 3;
-const POINT_SIZE = 4;
+const Z = 2;
+const TIME = 3;
+const SPEED = 4;
+const POINT_SIZE = 5;
 
 /** Each trail is a path of its own, and more would drop frames. In a larger world, an even sample has them. */
 const MAX_TRAILS = 1000;
@@ -93,7 +96,7 @@ export class Trails {
    */
   #sample(tick) {
     const { time, dt } = this.#world;
-    const { count, id, x, y, speed } = this.#world.view();
+    const { count, id, x, y, z, speed } = this.#world.view();
     this.#fitBudget(count, dt);
     for (let index = 0; index < count; index++) {
       if (id[index] % this.#idStride !== 0) continue;
@@ -105,7 +108,7 @@ export class Trails {
       }
       const { points } = trail;
       trail.lastTick = tick;
-      points.push(x[index], y[index], time, Math.abs(speed[index]));
+      points.push(x[index], y[index], z ? z[index] : 0, time, Math.abs(speed[index]));
       // One point that is too old is kept, for the trail to taper toward.
       while (points[POINT_SIZE + TIME] < time - this.seconds) points.splice(0, POINT_SIZE);
     }
@@ -138,7 +141,7 @@ export class Trails {
     const { view, styles } = frame;
     context.save();
     context.globalAlpha = OPACITY;
-    if (bounds.type === "wrap") {
+    if (bounds.type === "wrap" && !frame.viewport.space) {
       const { min, max } = bounds;
       context.beginPath();
       context.rect(min[0], min[1], max[0] - min[0], max[1] - min[1]);
@@ -166,6 +169,7 @@ export class Trails {
    */
   #trace(context, points, { view, styles, viewport, time: worldTime }, index, bounds) {
     const ribbon = this.#ribbon;
+    const { space } = viewport;
     const { radius } = styles[view.look[index]].look;
     const pixel = viewport.pixelRatio / viewport.scale;
     const fullHalfWidth =
@@ -174,10 +178,11 @@ export class Trails {
 
     let x = laggedX(view, index, viewport.lag);
     let y = laggedY(view, index, viewport.lag);
+    let z = laggedZ(view, index, viewport.lag);
     let time = shownTime;
     let speed = Math.abs(view.speed[index]);
     let halfWidth = fullHalfWidth;
-    ribbon.add(x, y, halfWidth);
+    this.#addPoint(context, space, x, y, z, halfWidth);
     for (let at = points.length - POINT_SIZE; at >= 0 && halfWidth > 0; at -= POINT_SIZE) {
       const elapsed = time - points[at + TIME];
       // The picture lags the world, so it may not have reached the newest point yet.
@@ -186,11 +191,13 @@ export class Trails {
 
       const stepX = shortestOffset(points[at + X] - x, bounds, 0);
       const stepY = shortestOffset(points[at + Y] - y, bounds, 1);
+      const stepZ = space ? shortestOffset(points[at + Z] - z, bounds, 2) : 0;
+      const crossesEdge = stepX !== points[at + X] - x || stepY !== points[at + Y] - y || stepZ !== points[at + Z] - z;
       const maxStep = JUMP.speedFactor * Math.max(speed, points[at + SPEED]) * elapsed + JUMP.radii * radius;
       const nextHalfWidth = fullHalfWidth * Math.max(0, 1 - (shownTime - points[at + TIME]) / this.seconds);
-      if (stepX * stepX + stepY * stepY > maxStep * maxStep) {
+      if (stepX * stepX + stepY * stepY + stepZ * stepZ > maxStep * maxStep || (space && crossesEdge)) {
         ribbon.finish(context);
-      } else if (stepX !== points[at + X] - x || stepY !== points[at + Y] - y) {
+      } else if (crossesEdge) {
         // The step crosses an edge, so it is drawn on both sides, and the clip cuts each off there.
         ribbon.add(x + stepX, y + stepY, nextHalfWidth);
         ribbon.finish(context);
@@ -198,11 +205,32 @@ export class Trails {
       }
       x = points[at + X];
       y = points[at + Y];
+      z = points[at + Z];
       time = points[at + TIME];
       speed = points[at + SPEED];
       halfWidth = nextHalfWidth;
-      ribbon.add(x, y, halfWidth);
+      this.#addPoint(context, space, x, y, z, halfWidth);
     }
     ribbon.finish(context);
+  }
+
+  /**
+   * Adds a point of the world to the ribbon. In perspective, one that cannot be seen makes a gap in it.
+   * @param {CanvasRenderingContext2D} context
+   * @param {Space | undefined} space
+   * @param {number} x
+   * @param {number} y
+   * @param {number} z
+   * @param {number} halfWidth
+   */
+  #addPoint(context, space, x, y, z, halfWidth) {
+    if (!space) {
+      this.#ribbon.add(x, y, halfWidth);
+      return;
+    }
+    const { lens } = space;
+    const scale = lens.scaleAt(x, y, z);
+    if (Number.isNaN(scale) || space.isHidden(x, y, z)) this.#ribbon.finish(context);
+    else this.#ribbon.add(lens.screenX(x, y, z), lens.screenY(x, y, z), halfWidth * scale);
   }
 }

@@ -3,8 +3,18 @@
 // A frame seldom falls exactly on a tick. So that motion looks even, each agent is drawn a little
 // behind its true position, where its velocity says that it was `lag` seconds ago.
 
+/** @import { Projection } from "../api/projection.js" */
 /** @import { View } from "../api/types.js" */
 /** @import { Camera } from "./camera.js" */
+/** @import { Lens } from "./lens.js" */
+
+/**
+ * How a world of three dimensions is seen in one frame, in device pixels.
+ * @typedef {object} Space
+ * @property {Lens} lens
+ * @property {Projection} projection The agents, as that lens sees them.
+ * @property {(x: number, y: number, z: number) => boolean} isHidden Whether an obstacle hides a point.
+ */
 
 /**
  * How the world maps to device pixels in one frame.
@@ -14,6 +24,7 @@
  * @property {number} top How far the world's origin is from the canvas's top edge.
  * @property {number} pixelRatio The device pixels in a CSS pixel.
  * @property {number} lag Agents are drawn where they were this many seconds ago.
+ * @property {Space} [space] In three dimensions, this takes the place of `left` and `top`.
  */
 
 /**
@@ -29,12 +40,14 @@ export function viewportOf(camera, canvas, lag) {
 }
 
 /**
- * Makes a context draw in world units, with y up.
+ * Makes a context draw in world units, with y up. No transform can do that in perspective, so there it draws
+ * in CSS pixels.
  * @param {CanvasRenderingContext2D} context
  * @param {Viewport} viewport
  */
-export function setWorldTransform(context, { scale, left, top }) {
-  context.setTransform(scale, 0, 0, -scale, left, top);
+export function setWorldTransform(context, { scale, left, top, pixelRatio, space }) {
+  if (space) context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
+  else context.setTransform(scale, 0, 0, -scale, left, top);
 }
 
 /**
@@ -68,12 +81,23 @@ export function laggedY(view, index, lag) {
 }
 
 /**
+ * The world z at which an agent is drawn. In the plane it is 0.
+ * @param {View} view
+ * @param {number} index
+ * @param {number} lag
+ */
+export function laggedZ({ z, dirZ, speed }, index, lag) {
+  return z && dirZ ? z[index] - dirZ[index] * speed[index] * lag : 0;
+}
+
+/**
  * How many device pixels from the canvas's left edge an agent is drawn.
  * @param {View} view
  * @param {number} index
  * @param {Viewport} viewport
  */
 export function screenX(view, index, viewport) {
+  if (viewport.space) return viewport.space.projection.x(index);
   return viewport.left + laggedX(view, index, viewport.lag) * viewport.scale;
 }
 
@@ -84,5 +108,6 @@ export function screenX(view, index, viewport) {
  * @param {Viewport} viewport
  */
 export function screenY(view, index, viewport) {
+  if (viewport.space) return viewport.space.projection.y(index);
   return viewport.top - laggedY(view, index, viewport.lag) * viewport.scale;
 }

@@ -6,7 +6,7 @@
  * The shortest way to go a distance along one axis, which may be across an edge.
  * @param {number} offset
  * @param {Bounds} bounds
- * @param {0 | 1} axis
+ * @param {number} axis
  */
 export function shortestOffset(offset, { type, min, max }, axis) {
   if (type !== "wrap") return offset;

@@ -16,6 +16,7 @@ mod sprites;
 pub use bindings::answer::Refusal;
 pub use bindings::creation::RawCreation;
 pub use bindings::host::Functions;
+pub use bindings::projector::RawProjector;
 pub use bindings::replay::RawReplay;
 pub use bindings::stamper::Stamper;
 pub use bindings::world::RawWorld;

@@ -1,5 +1,6 @@
 // Shows why one agent moves as it does: the reader's pick while there is one, and else the scene's.
 import { drawSelection } from "../agents.js";
+import { screenX } from "../viewport.js";
 import { Labels } from "./labels.js";
 import { drawMind, sensedIds } from "./mind.js";
 import { Pen } from "./pen.js";
@@ -106,7 +107,8 @@ export class Highlight {
    *   last frame, or infinity for a picture that stands still.
    */
   draw(context, frame, { bounds, theme, seconds }) {
-    if (this.#index < 0) return;
+    // An agent that is behind the eye has no place on the canvas.
+    if (this.#index < 0 || Number.isNaN(screenX(frame.view, this.#index, frame.viewport))) return;
     if (this.#subject) {
       const { pixelRatio } = frame.viewport;
       context.save();

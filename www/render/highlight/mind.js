@@ -58,7 +58,7 @@ export function drawMind(pen, { agent, senses }, parts) {
 
   const steering = steeringOf(agent);
   if (agent.mind?.type === "tree") drawTree(pen, agent.mind);
-  if (agent.mind?.type === "brain") drawBrain(pen, agent.mind, agent.heading);
+  if (agent.mind?.type === "brain") drawBrain(pen, agent.mind, agent);
   if (steering) drawPulls(pen, steering);
 }
 
@@ -152,7 +152,7 @@ function wordsOf(name) {
  * @param {SteeringMind} mind
  */
 function drawPulls(pen, { rules }) {
-  const totalPull = [0, 1].map((axis) => rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
+  const totalPull = [0, 1, 2].map((axis) => rules.reduce((sum, rule) => sum + (rule.weighted[axis] ?? 0), 0));
   const arrows = rules.map(({ label, type, weighted }, index) => ({
     style: { ...LINES.rulePull, color: seriesColor(index) },
     name: { key: `rule ${index}`, text: label || wordsOf(type) },
@@ -176,7 +176,7 @@ function pixelsPerPull(rules, totalPull) {
   const totalWeight = builtIn.reduce((sum, rule) => sum + Math.abs(rule.weight), 0);
   const pixels = PULL_ARROW.length / Math.max(1, totalWeight / PULL_ARROW.weightLimit);
   const pulls = [totalPull, ...rules.map((rule) => rule.weighted)];
-  return Math.min(pixels, MAX_PULL_ARROW_LENGTH / Math.max(...pulls.map(([x, y]) => Math.hypot(x, y))));
+  return Math.min(pixels, MAX_PULL_ARROW_LENGTH / Math.max(...pulls.map((pull) => Math.hypot(...pull))));
 }
 
 /**
@@ -192,12 +192,13 @@ function drawTree(pen, { state, running, steering }) {
 /**
  * @param {Pen} pen
  * @param {BrainMind} mind
- * @param {number} heading
+ * @param {Inspection} agent
  */
-function drawBrain(pen, { accel, turn }, heading) {
+function drawBrain(pen, { accel, turn }, { heading, pitch = 0 }) {
   const { minLength, maxGrowth } = ACCELERATION_ARROW;
   const signedLength = Math.tanh(accel) * maxGrowth + Math.sign(accel) * minLength;
-  const vector = [Math.cos(heading) * signedLength, Math.sin(heading) * signedLength];
+  const levelLength = Math.cos(pitch) * signedLength;
+  const vector = [Math.cos(heading) * levelLength, Math.sin(heading) * levelLength, Math.sin(pitch) * signedLength];
   pen.addArrows([{ style: LINES.acceleration, name: nameOf("acceleration"), vector }], 1);
   pen.turn(LINES.turn, nameOf("turn"), turn * TURN_SECONDS);
 }

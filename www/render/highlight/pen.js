@@ -2,7 +2,8 @@
 // What it is given is in the world, where y is up. The context is in CSS pixels, where y is down.
 import { selectionRadius } from "../agents.js";
 import { TAU } from "../painters/painter.js";
-import { laggedX, laggedY } from "../viewport.js";
+import { along, inSpace } from "../vectors.js";
+import { laggedX, laggedY, laggedZ, screenX, screenY } from "../viewport.js";
 import { shortestOffset } from "../wrap.js";
 
 /** @import { Point } from "../../api/types.js" */
@@ -46,6 +47,8 @@ const FULL_SIZE_VIEW = 420;
 const TURN_GAP = 6;
 /** A ring needs this much room beyond the selection's ring to be worth a label. */
 const MIN_LABELLED_RING_GAP = 16;
+/** In three dimensions, the cuts through a range that only show its shape have this share of its opacity. */
+const CUT_OPACITY = 0.45;
 
 export class Pen {
   /** @type {LabelRequest[]} */
@@ -59,12 +62,13 @@ export class Pen {
   #indexById;
   #bounds;
   #textColor;
-  /** The CSS pixels in a world unit. */
+  /** The CSS pixels in a world unit, at the agent. */
   #scale;
   /** Where the agent is drawn, in the world. */
   #position;
-  /** The agent's heading on the canvas, where angles run clockwise. */
+  /** The agent's heading in the xy-plane, and its pitch up from that. */
   #heading;
+  #pitch;
 
   /**
    * It moves the context's origin to the agent.
@@ -80,12 +84,14 @@ export class Pen {
     this.#indexById = indexById;
     this.#bounds = bounds;
     this.#textColor = theme.text;
-    this.#scale = viewport.scale / pixelRatio;
     this.#position = this.#positionAt(index);
-    this.#heading = -Math.atan2(view.dirY[index], view.dirX[index]);
+    const [worldX, worldY, worldZ] = this.#position;
+    this.#scale = (viewport.space?.lens.scaleAt(worldX, worldY, worldZ) ?? viewport.scale) / pixelRatio;
+    this.#heading = Math.atan2(view.dirY[index], view.dirX[index]);
+    this.#pitch = Math.atan2(view.dirZ?.[index] ?? 0, Math.hypot(view.dirX[index], view.dirY[index]));
 
-    const x = viewport.left / pixelRatio + this.#position[0] * this.#scale;
-    const y = viewport.top / pixelRatio - this.#position[1] * this.#scale;
+    const x = screenX(view, index, viewport) / pixelRatio;
+    const y = screenY(view, index, viewport) / pixelRatio;
     const { width, height } = context.canvas;
     /** The edges of the canvas, from the agent. */
     this.edges = { left: -x, top: -y, right: width / pixelRatio - x, bottom: height / pixelRatio - y };
@@ -104,9 +110,9 @@ export class Pen {
   links(style, points) {
     const context = this.#beginPath(style);
     for (const point of points) {
-      const [x, y] = this.#offset(this.#position, point);
+      const [x, y] = this.#pixelsTo(this.#nearestImage(this.#position, point));
       const distance = Math.hypot(x, y);
-      if (distance <= this.clearance) continue;
+      if (!(distance > this.clearance)) continue;
       context.moveTo((x * this.clearance) / distance, (y * this.clearance) / distance);
       context.lineTo(x, y);
     }
@@ -124,7 +130,8 @@ export class Pen {
   }
 
   /**
-   * Draws a circle round the agent, or the sector of it that the agent faces.
+   * Draws a circle round the agent, or the sector of it that the agent faces. In three dimensions those are
+   * a ball and a cone, which are drawn as an outline and as cuts through them.
    * @param {LineStyle} style
    * @param {Name} name
    * @param {number} worldRadius
@@ -133,16 +140,26 @@ export class Pen {
   range(style, name, worldRadius, fieldOfView) {
     const radius = worldRadius * this.#scale;
     if (!(radius > 0)) return;
-    const context = this.#beginPath(style);
     const halfAngle = Math.min(fieldOfView ?? TAU, TAU) / 2;
     const isSector = halfAngle < Math.PI;
-    if (isSector) context.moveTo(0, 0);
-    context.arc(0, 0, radius, this.#heading - halfAngle, this.#heading + halfAngle);
-    context.closePath();
+    const isInSpace = Boolean(this.#frame.viewport.space);
+    const hasOutline = isInSpace && halfAngle > Math.PI / 2;
+    const { forward, left, up } = this.#axes(isSector ? this.#pitch : 0);
+    if (hasOutline) {
+      this.#beginPath(style).arc(0, 0, radius, 0, TAU);
+      this.#context.stroke();
+    }
+    const context = this.#beginPath(hasOutline ? { ...style, opacity: style.opacity * CUT_OPACITY } : style);
+    for (const side of isInSpace && isSector ? [left, up] : [left]) {
+      if (isSector) context.moveTo(0, 0);
+      traceArc(context, forward, side, radius, -halfAngle, halfAngle);
+      context.closePath();
+    }
     context.stroke();
     if (radius < this.clearance + MIN_LABELLED_RING_GAP) return;
     // A circle's label stays below it. A sector has no arc there, so its label keeps to a corner.
-    this.#labelAtAngle(name, style, radius, isSector ? this.#heading + halfAngle : Math.PI / 2, true);
+    const [x, y] = isSector && !hasOutline ? pointOnArc(forward, left, radius, -halfAngle) : [0, radius];
+    this.labels.push({ name, color: style.color, x, y, isQuiet: true });
   }
 
   /**
@@ -153,15 +170,14 @@ export class Pen {
    */
   route(style, name, stops) {
     const context = this.#beginPath(style);
-    let x = 0;
-    let y = 0;
-    context.moveTo(x, y);
-    for (const [index, stop] of stops.entries()) {
-      const step = this.#offset(stops[index - 1] ?? this.#position, stop);
-      x += step[0];
-      y += step[1];
-      context.lineTo(x, y);
+    let reached = this.#position;
+    context.moveTo(0, 0);
+    for (const stop of stops) {
+      // A stop has no z, since an agent keeps its height on the way.
+      reached = this.#nearestImage(reached, inSpace(stop, reached[2]));
+      context.lineTo(...this.#pixelsTo(reached));
     }
+    const [x, y] = this.#pixelsTo(reached);
     context.stroke();
     this.#beginPath({ ...style, isDashed: false });
     context.arc(x, y, GOAL_RADIUS, 0, TAU);
@@ -179,9 +195,11 @@ export class Pen {
     const radius = this.clearance + TURN_GAP;
     if (Math.abs(radians) * radius < MIN_ARROW_LENGTH) return;
     const context = this.#beginPath(style);
-    context.arc(0, 0, radius, this.#heading, this.#heading - radians, radians > 0);
+    const { forward, left } = this.#axes(0);
+    traceArc(context, forward, left, radius, Math.min(0, radians), Math.max(0, radians));
     context.stroke();
-    this.#labelAtAngle(name, style, radius, this.#heading - radians, false);
+    const [x, y] = pointOnArc(forward, left, radius, radians);
+    this.labels.push({ name, color: style.color, x, y, isQuiet: false });
   }
 
   /**
@@ -193,9 +211,10 @@ export class Pen {
     const { left, right, top, bottom } = this.edges;
     const viewShare = Math.min(1, Math.min(right - left, bottom - top) / FULL_SIZE_VIEW);
     for (const { style, name, vector } of arrows) {
-      const length = Math.hypot(vector[0], vector[1]) * unitLength * viewShare;
+      const [x, y] = this.#foreshorten(vector);
+      const length = Math.hypot(x, y) * unitLength * viewShare;
       if (!(length >= MIN_ARROW_LENGTH)) continue;
-      const angle = -Math.atan2(vector[1], vector[0]);
+      const angle = Math.atan2(y, x);
       const tip = this.clearance + length;
       this.#arrowShapes.push({ style, path: arrowPath(this.clearance, tip, style.width, angle) });
       this.shafts.push({ angle, length: tip });
@@ -236,23 +255,57 @@ export class Pen {
   /**
    * Where an agent is drawn in this frame, which is a little behind its true position.
    * @param {number} index
-   * @returns {Point}
    */
   #positionAt(index) {
     const { view, viewport } = this.#frame;
-    return [laggedX(view, index, viewport.lag), laggedY(view, index, viewport.lag)];
+    return [laggedX(view, index, viewport.lag), laggedY(view, index, viewport.lag), laggedZ(view, index, viewport.lag)];
   }
 
   /**
-   * The pixels from one point of the world to the nearest image of another.
-   * @param {Point} from
+   * The image of a point that is nearest to another.
+   * @param {number[]} from
    * @param {Point} to
    */
-  #offset(from, to) {
-    return [
-      shortestOffset(to[0] - from[0], this.#bounds, 0) * this.#scale,
-      -shortestOffset(to[1] - from[1], this.#bounds, 1) * this.#scale,
-    ];
+  #nearestImage(from, to) {
+    const axisCount = this.#frame.viewport.space ? 3 : 2;
+    const offset = inSpace(to).map((coordinate, axis) =>
+      axis < axisCount ? shortestOffset(coordinate - from[axis], this.#bounds, axis) : 0,
+    );
+    return along(from, offset, 1);
+  }
+
+  /**
+   * The pixels from the agent to a point of the world.
+   * @param {number[]} point
+   * @returns {[number, number]}
+   */
+  #pixelsTo(point) {
+    const { space, pixelRatio } = this.#frame.viewport;
+    if (!space) return [(point[0] - this.#position[0]) * this.#scale, (this.#position[1] - point[1]) * this.#scale];
+    const [x, y] = space.lens.toScreen(point);
+    return [x / pixelRatio + this.edges.left, y / pixelRatio + this.edges.top];
+  }
+
+  /**
+   * Where a vector at the agent leads on the canvas. It is shorter if it points toward the eye or away.
+   * @param {Point} vector
+   */
+  #foreshorten(vector) {
+    return this.#frame.viewport.space?.lens.foreshorten(this.#position, inSpace(vector)) ?? [vector[0], -vector[1]];
+  }
+
+  /**
+   * Where the agent's own axes lead on the canvas.
+   * @param {number} pitch With 0, they are those of level flight.
+   */
+  #axes(pitch) {
+    const cos = Math.cos(this.#heading);
+    const sin = Math.sin(this.#heading);
+    return {
+      forward: this.#foreshorten([cos * Math.cos(pitch), sin * Math.cos(pitch), Math.sin(pitch)]),
+      left: this.#foreshorten([-sin, cos, 0]),
+      up: this.#foreshorten([-cos * Math.sin(pitch), -sin * Math.sin(pitch), Math.cos(pitch)]),
+    };
   }
 
   /** @param {LineStyle} style */
@@ -266,6 +319,34 @@ export class Pen {
     context.beginPath();
     return context;
   }
+}
+
+/**
+ * Adds an arc about the origin to the context's path. Its angles run from one axis toward another.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number[]} first
+ * @param {number[]} second
+ * @param {number} radius
+ * @param {number} start
+ * @param {number} end
+ */
+function traceArc(context, first, second, radius, start, end) {
+  // The transform is taken off before the path is stroked, so the line keeps its width.
+  context.save();
+  context.transform(first[0], first[1], second[0], second[1], 0, 0);
+  context.arc(0, 0, radius, start, end);
+  context.restore();
+}
+
+/**
+ * The point at an angle on such an arc.
+ * @param {number[]} first
+ * @param {number[]} second
+ * @param {number} radius
+ * @param {number} angle
+ */
+function pointOnArc(first, second, radius, angle) {
+  return first.map((part, axis) => radius * (part * Math.cos(angle) + second[axis] * Math.sin(angle)));
 }
 
 /**

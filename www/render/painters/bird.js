@@ -1,7 +1,21 @@
-// Paints a bird in flight.
-import { AT_REST, drawRing, HURT, HURT_COLOR, TAU } from "./painter.js";
+// Paints a bird in flight, from above or from any side.
+import { AT_REST, drawRing, HURT, HURT_COLOR, solidColorOf, TAU } from "./painter.js";
 
+/** @import { Placement } from "../../api/projection.js" */
+/** @import { Colors } from "../colors.js" */
 /** @import { Painter } from "./painter.js" */
+
+/**
+ * Draws a bird in perspective. It sets the context's transform itself, and is otherwise like a `Painter`.
+ * @callback FlightPainter
+ * @param {CanvasRenderingContext2D} context
+ * @param {Placement} placement
+ * @param {Colors} colors
+ * @param {number} phase
+ * @param {number} pose
+ * @param {number} screenRadius
+ * @returns {void}
+ */
 
 /** Birds fly closer than two radii apart, so an outline is shrunk until the wings only just pass the rim. */
 export const BIRD_SCALE = 0.64;
@@ -20,6 +34,13 @@ const WING_ROOT = 0.5;
 const WING_SWEEP = 0.35;
 /** This clears the wing tips of every outline. */
 const HURT_RING_RADIUS = 1.8;
+
+/** The points of a half outline from this one to that one are the wing. */
+const WING_POINTS = { first: 2, last: 6 };
+/** In perspective, a wing beats about this angle above the level, in radians, and glides at it. */
+const WING_ANGLE = { mean: 0.15, amplitude: 0.6 };
+/** Seen from the front, a body is still this share of its length. */
+const BODY_GIRTH = 0.3;
 
 /**
  * The left half of each silhouette, from beak to tail. It is the x and y of a starting point, and
@@ -94,5 +115,56 @@ export function createBirdPainter(silhouette) {
     else context.fillStyle = areWingsRaised ? colors.highlight : colors.fill;
     context.fill(paths[frame]);
     if (pose & HURT) drawRing(context, HURT_COLOR, HURT_RING_RADIUS, screenRadius);
+  };
+}
+
+/**
+ * The left wing alone, with its root carried in to the spine, on which it hinges.
+ * @param {number[]} halfOutline
+ */
+function wingPath(halfOutline) {
+  const wing = halfOutline.slice(2 * WING_POINTS.first, 2 * (WING_POINTS.last + 1));
+  const [frontX, frontY, ...curves] = wing.map((length) => BIRD_SCALE * length);
+  return new Path2D(`M${frontX} 0V${frontY}Q${curves}V0Z`);
+}
+
+/**
+ * The two wings are flat, and each lies in a plane of its own. The body is round, so it always faces the eye.
+ * @param {string} silhouette
+ * @returns {FlightPainter}
+ */
+export function createFlightPainter(silhouette) {
+  const halfOutline = HALF_OUTLINES[silhouette];
+  const wing = wingPath(halfOutline);
+  // The body is the outline with the wing's points pulled in to the shoulder.
+  const shoulder = halfOutline.slice(2 * WING_POINTS.first, 2 * WING_POINTS.first + 2);
+  const isOnWing = (/** @type {number} */ at) => at >= 2 * WING_POINTS.first && at < 2 * WING_POINTS.last;
+  const wingless = halfOutline.map((length, at) => (isOnWing(at) ? shoulder[at % 2] : length));
+  const body = birdPath(wingless, 1);
+
+  return (context, { x, y, radius, forwardX, forwardY, leftX, leftY, upX, upY }, colors, phase, pose, screenRadius) => {
+    const angle = WING_ANGLE.mean + (phase === AT_REST ? 0 : WING_ANGLE.amplitude * Math.sin(TAU * phase));
+    const cos = Math.cos(angle);
+    const sin = Math.sin(angle);
+    for (let side = -1; side <= 1; side += 2) {
+      const spanX = side * leftX * cos + upX * sin;
+      const spanY = side * leftY * cos + upY * sin;
+      // The underside of a wing has another shade, which shows how the bird banks.
+      const showsUnderside = side * (forwardX * spanY - forwardY * spanX) > 0;
+      context.fillStyle = showsUnderside && !colors.isFillInvisible ? colors.highlight : solidColorOf(colors);
+      context.setTransform(forwardX, forwardY, spanX, spanY, x, y);
+      context.fill(wing);
+    }
+
+    const heading = Math.atan2(forwardY, forwardX);
+    const length = Math.max(Math.hypot(forwardX, forwardY), BODY_GIRTH * radius);
+    const alongX = Math.cos(heading);
+    const alongY = Math.sin(heading);
+    context.fillStyle = solidColorOf(colors);
+    context.setTransform(alongX * length, alongY * length, -alongY * radius, alongX * radius, x, y);
+    context.fill(body);
+    if (!(pose & HURT)) return;
+    context.setTransform(radius, 0, 0, radius, x, y);
+    drawRing(context, HURT_COLOR, HURT_RING_RADIUS, screenRadius);
   };
 }

@@ -12,6 +12,7 @@ mod arenas;
 pub mod creation;
 pub mod host;
 mod panics;
+pub mod projector;
 pub mod replay;
 mod scenes;
 pub mod stamper;

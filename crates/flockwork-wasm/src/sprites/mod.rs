@@ -6,11 +6,13 @@
 //! - `atlas` stores one look's sprites in a form that is quick to copy, and copies them.
 //! - `projection` works out which sprite each agent gets, and where in the buffer it goes.
 //! - `stamper` owns the buffer, and runs the other two over a world's agents.
+//! - `space` does the same for a world of three dimensions, which needs no atlas.
 //!
 //! This is plain Rust that reads only a [`flockwork::View`]. It knows nothing of the browser.
 
 mod atlas;
 pub mod projection;
+pub mod space;
 pub mod stamper;
 #[cfg(test)]
 mod tests;

@@ -3,11 +3,13 @@
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::json::name::Name;
 use crate::json::pointer;
-use crate::json::quantity::{Number, Point, Positive, check_min_max, check_rectangle};
+use crate::json::quantity::{
+    InSpace, Number, Pitch, Point, Positive, check_min_max, check_rectangle,
+};
 use flockwork_reader::{Data, MAX_DEPTH, Value};
 
 settings! {
-    /// A rectangle of the world.
+    /// A rectangle of the world. In three dimensions it is a box, with the side that it is seen from.
     pub struct Frame {
         /// The lower left corner.
         pub min: Point,
@@ -16,7 +18,22 @@ settings! {
         /// Whether the view drifts along with the agents' mean position.
         #[serde(default)]
         pub follow: bool,
+        /// In three dimensions, how far the eye has gone round anticlockwise, in radians. At 0 it looks along +y. It is 0.45 unless given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub yaw: Option<InSpace<Number>>,
+        /// In three dimensions, how far the eye looks down, in radians. It is 0.4 unless given.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub pitch: Option<InSpace<Pitch>>,
+        /// In three dimensions, a sky over ground at z = 0, in place of a ruled floor.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub sky: Option<InSpace<Sky>>,
     }
+}
+
+settings! {
+    /// A landscape to see a world in.
+    #[derive(Copy)]
+    pub enum Sky { Dusk }
 }
 
 settings! {
@@ -77,7 +94,12 @@ settings! {
 
 impl Frame {
     pub fn check(&self) -> Result<()> {
-        check_rectangle(self.min, self.max)
+        check_rectangle(self.min, self.max)?;
+        // A box of no height is a piece of the ground, which is a fine thing to look at.
+        if self.max.precise_xyz().z < self.min.precise_xyz().z {
+            return Err(Error::invalid("\"max\" must not be below \"min\" in z.").within("max"));
+        }
+        Ok(())
     }
 }
 
