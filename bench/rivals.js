@@ -7,6 +7,7 @@ import * as Yuka from "yuka";
 import {
   AVOIDANCE_WEIGHT,
   BIRDS_PER_AREA,
+  BIRDS_PER_VOLUME,
   COHESION_WEIGHT,
   DT,
   MAX_SPEED,
@@ -18,6 +19,9 @@ import {
 
 /** Yuka's grid has a fixed size, so it is made this much wider than the flock, for birds that fly outward. */
 const YUKA_GRID_MARGIN = 12;
+
+/** Yuka is raced with cells of each of these sides, and its best time counts. */
+export const YUKA_CELL_SIDES = [1, 1.5, 3];
 
 /** Steered cohesion turns toward the neighbours over this many ticks. */
 const SMOOTH_TICKS = SMOOTH_TIME / DT;
@@ -34,20 +38,34 @@ const DEER_STEP = 0.9 * DT;
  * @param {Agents} agents
  * @param {number} cellSide
  */
-export function yukaFlock({ count, x, y, heading }, cellSide) {
+export function yukaFlock({ count, x, y, z, heading, pitch }, cellSide) {
   const manager = new Yuka.EntityManager();
-  const side = Math.sqrt(count / BIRDS_PER_AREA) + YUKA_GRID_MARGIN;
+  const side = (z ? Math.cbrt(count / BIRDS_PER_VOLUME) : Math.sqrt(count / BIRDS_PER_AREA)) + YUKA_GRID_MARGIN;
   const cellsPerSide = Math.ceil(side / cellSide);
-  // The flock lies in Yuka's x-z plane, so the grid is one cell high.
-  manager.spatialIndex = new Yuka.CellSpacePartitioning(side, 1, side, cellsPerSide, 1, cellsPerSide);
+  // Yuka's y points up. A plane flock lies in its x-z plane, so that grid is one cell high.
+  const height = z ? side : 1;
+  manager.spatialIndex = new Yuka.CellSpacePartitioning(
+    side,
+    height,
+    side,
+    cellsPerSide,
+    z ? cellsPerSide : 1,
+    cellsPerSide,
+  );
   const behaviours = [new Yuka.CohesionBehavior(), new Yuka.AlignmentBehavior(), new Yuka.SeparationBehavior()];
   for (let i = 0; i < count; i++) {
     const vehicle = new Yuka.Vehicle();
     vehicle.updateNeighborhood = true;
     vehicle.neighborhoodRadius = NEIGHBOR_RADIUS;
     vehicle.maxSpeed = MAX_SPEED;
-    vehicle.position.set(x[i], 0, y[i]);
-    vehicle.velocity.set(MAX_SPEED * Math.cos(heading[i]), 0, MAX_SPEED * Math.sin(heading[i]));
+    vehicle.position.set(x[i], z?.[i] ?? 0, y[i]);
+    const angleUp = pitch?.[i] ?? 0;
+    const levelSpeed = MAX_SPEED * Math.cos(angleUp);
+    vehicle.velocity.set(
+      levelSpeed * Math.cos(heading[i]),
+      MAX_SPEED * Math.sin(angleUp),
+      levelSpeed * Math.sin(heading[i]),
+    );
     for (const behaviour of behaviours) vehicle.steering.add(behaviour);
     manager.add(vehicle);
   }

@@ -19,6 +19,8 @@ const ALIGNMENT_WEIGHT = 1;
 
 /** Each flock has this many birds to a unit², and the three flocks share one square. */
 export const BIRDS_PER_AREA = 2;
+/** In three dimensions it has this many to a unit³, which gives a bird the same 14 neighbours. */
+export const BIRDS_PER_VOLUME = 1;
 const AREA_PER_DEER = 16;
 const AREA_PER_BUG = 0.01;
 
@@ -45,6 +47,32 @@ export function birds(count) {
     prefabs: Object.fromEntries(FLOCKS.map(({ label }) => [label, { parent: `${label}Bird`, steering: { rules } }])),
     spawn: FLOCKS.map(({ label }) => ({ prefab: label, count: flockSize, ...square })),
   };
+}
+
+/**
+ * The flocks of {@link birds} in three dimensions, in one cube.
+ * @param {number} count
+ */
+export function birdsInSpace(count) {
+  const scene = birds(count);
+  const halfSide = Math.cbrt(scene.spawn[0].count / BIRDS_PER_VOLUME) / 2;
+  const cube = { min: [-halfSide, -halfSide, -halfSide], max: [halfSide, halfSide, halfSide] };
+  return { ...scene, dimensions: 3, spawn: scene.spawn.map((entry) => ({ ...entry, ...cube })) };
+}
+
+/**
+ * One flock at the same density, drawn out into a chain of cubes that are four neighbour radii wide.
+ * @param {number} count
+ * @param {number[]} step From one cube to the next, in their widths. It is 1 on some axis.
+ */
+export function thinFlock(count, step) {
+  const side = 4 * NEIGHBOR_RADIUS;
+  const cubeSize = Math.round(side ** 3 * BIRDS_PER_VOLUME);
+  const spawn = Array.from({ length: Math.round(count / cubeSize) }, (_, index) => {
+    const min = step.map((widths) => widths * side * index);
+    return { prefab: FLOCKS[0].label, count: cubeSize, min, max: min.map((low) => low + side) };
+  });
+  return { ...birdsInSpace(count), spawn };
 }
 
 /**

@@ -2,16 +2,14 @@
 import { AGREEMENT_TICKS, BASELINE_SPLITS, baselineTick, checkAgreement } from "./baseline.js";
 import { measureCosts } from "./costs.js";
 import { birdsWithVars, measureModels } from "./models.js";
-import { floccFlock, mistreevousHerd, yukaFlock } from "./rivals.js";
-import { birds, bugs, DEER_WARMUP_TICKS, deer, FLOCKING_TICKS, FLOCKS } from "./scenes.js";
+import { floccFlock, mistreevousHerd, YUKA_CELL_SIDES, yukaFlock } from "./rivals.js";
+import { birds, birdsInSpace, bugs, DEER_WARMUP_TICKS, deer, FLOCKING_TICKS, FLOCKS } from "./scenes.js";
+import { measureSpace } from "./space.js";
 import { inSequence, median, race, rounded } from "./timing.js";
 import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
 /** @import { Report } from "./timing.js" */
-
-/** Yuka is raced with cells of each of these sides, and its best time counts. */
-const YUKA_CELL_SIDES = [1, 1.5, 3];
 
 /** By this tick, bugs are chasing. */
 const BUG_WARMUP_TICKS = 20;
@@ -52,6 +50,7 @@ const TABLES = {
   growth: { title: "Growth at the same density, and the larger world's phases", measure: measureGrowth },
   deer: { title: "Milliseconds a tick of deer and birds", measure: raceDeerAndBirds },
   models: { title: "Models of the user's own", measure: measureModels },
+  space: { title: "Three dimensions", measure: measureSpace },
   costs: { title: "Costs that must not grow faster than the job", measure: measureCosts },
 };
 
@@ -94,8 +93,9 @@ async function bytesPerAgent(api, scenes) {
 
 /** @param {typeof Api} api */
 async function measureMemoryAndAgreement(api) {
-  const [plain, oneVar, manyVars] = await bytesPerAgent(api, [
+  const [plain, inSpace, oneVar, manyVars] = await bytesPerAgent(api, [
     birds(1e6),
+    birdsInSpace(1e6),
     birdsWithVars(1e6, 1),
     birdsWithVars(1e6, 1 + EXTRA_VARS),
   ]);
@@ -103,6 +103,7 @@ async function measureMemoryAndAgreement(api) {
   return [
     {
       "bytes a bird at 1,000,000": rounded(plain),
+      "in three dimensions": rounded(inSpace),
       "with a step and a var": rounded(oneVar),
       "each further var": rounded((manyVars - oneVar) / EXTRA_VARS),
       [`largest gap after ${AGREEMENT_TICKS} ticks`]: rounded(gap),
