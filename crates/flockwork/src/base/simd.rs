@@ -142,6 +142,18 @@ impl<D: Dimensions> Vectors<D> {
         if D::HAS_Z { in_plane & self.z().simd_lt(other.z()) } else { in_plane }
     }
 
+    /// The lesser of the two on each axis.
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self::new(self.x.fast_min(other.x), self.y.fast_min(other.y), self.z().fast_min(other.z()))
+    }
+
+    /// The greater of the two on each axis.
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self::new(self.x.fast_max(other.x), self.y.fast_max(other.y), self.z().fast_max(other.z()))
+    }
+
     #[inline(always)]
     pub fn abs(self) -> Self {
         Self::new(self.x.abs(), self.y.abs(), self.z().abs())

@@ -57,6 +57,7 @@ pub struct ScanSettings<'a> {
     grid: &'a Grid,
     set: u32,
     radius: f32,
+    radius_squared: f32x4,
     push_radius_squared: f32x4,
     push_fade: f32,
     rounder: f32x4,
@@ -78,6 +79,7 @@ impl<'a> ScanSettings<'a> {
             grid,
             set: set as u32,
             radius: perception.radius,
+            radius_squared: splat(perception.radius * perception.radius),
             push_radius_squared,
             push_fade: perception.push_fade(),
             rounder: rounder(perception.offset_step),
@@ -304,9 +306,9 @@ impl<D: Dimensions> FastScan<D> {
         first: usize,
         block_sums: &mut BlockSums<D>,
     ) {
-        let ScanSettings { push_radius_squared, rounder, .. } = *settings;
+        let ScanSettings { radius_squared, push_radius_squared, rounder, .. } = *settings;
         let candidates = settings.grid.candidates::<D>();
-        let radius_squared = splat(settings.radius * settings.radius);
+
         let mut first_chunk = 0;
         for batch in first..block.len().min(BATCHES_PER_BLOCK) {
             let position = block[batch].position;
@@ -317,10 +319,11 @@ impl<D: Dimensions> FastScan<D> {
                     let offset = Vectors::<D>::splat_xyz(entry.position) - position;
                     let distance_squared = offset.length_squared();
                     let is_neighbor = distance_squared.simd_lt(radius_squared);
-                    sums.add_neighbor(offset, entry.heading, is_neighbor, rounder);
+
                     // Shift each lane's bits left, and set the lowest if this candidate is close.
                     let is_close = distance_squared.simd_lt(push_radius_squared);
                     close_bits = close_bits + close_bits - int_bits(is_close);
+                    sums.add_neighbor(offset, entry.heading, is_neighbor, rounder);
                 }
                 // A candidate is close if it is close to any lane, so OR the four together.
                 let [a, b, c, d] = close_bits.to_array();

@@ -5,7 +5,7 @@ use super::batch::Batch;
 use super::fixed_point::{
     FixedPointSums, MOST_TERMS, NeighborSums, UNIT_STEP, VectorSum, WideSums, rounder,
 };
-use super::grid::{Candidate, Grid, WRAP_ROUNDING};
+use super::grid::{Candidate, Grid, SIEVE_OVERRUN, WRAP_ROUNDING};
 use super::index::NeighborContext;
 use super::parting::parting_direction;
 use super::perception::{NeighborFilter, Perception, Terms, ZoneRadii};
@@ -206,8 +206,12 @@ impl<D: Dimensions> NeighborQuery<'_, D> {
         grid: &Grid,
         runs: &[Range<usize>],
         terms: Terms,
-        close: &mut [u32; MOST_TERMS],
+        lists: &mut ScanLists,
     ) -> FixedPointSums<D> {
+        if D::HAS_Z {
+            return self.scan_sifted(grid, runs, terms, lists);
+        }
+        let close = &mut lists.close;
         match terms {
             Terms::Flocking { with_pushes } => self.scan_flocking(grid, runs, with_pushes, close),
             Terms::Zones(radii) => self.scan_zones(grid, runs, radii),
@@ -242,13 +246,26 @@ impl<D: Dimensions> NeighborQuery<'_, D> {
         }
         sums.remove_rounders(rounder);
 
+        self.add_pushes(&mut sums.away, grid, &observer, &close[..close_count]);
+        sums
+    }
+
+    /// Adds the pushes from some entries.
+    #[inline(always)]
+    pub(super) fn add_pushes(
+        &self,
+        away: &mut VectorSum<D>,
+        grid: &Grid,
+        observer: &Observer<D>,
+        close: &[u32],
+    ) {
+        let push_radius_squared = self.perception.push_radius_squared(true);
         let fade = self.perception.push_fade();
-        for &index in &close[..close_count] {
+        for &index in close {
             let seen = observer.see(grid.candidates::<D>().get(index as usize).position);
             let pushes = seen.in_view & seen.distance_squared.simd_lt(push_radius_squared);
-            self.add_push(&mut sums.away, &seen, grid.slots[index as usize], pushes, fade);
+            self.add_push(away, &seen, grid.slots[index as usize], pushes, fade);
         }
-        sums
     }
 
     #[inline(always)]
@@ -275,17 +292,23 @@ impl<D: Dimensions> NeighborQuery<'_, D> {
 pub struct GeneralScan {
     /// The candidates of the batch.
     runs: Vec<Range<usize>>,
-    /// The grid indexes of those that are close enough to push some lane.
-    close: Box<[u32; MOST_TERMS]>,
+    lists: ScanLists,
 }
 
-impl Default for GeneralScan {
-    fn default() -> Self {
-        Self { runs: Vec::new(), close: Box::new([0; MOST_TERMS]) }
-    }
+/// Indexes into a grid's entries.
+pub(super) struct ScanLists {
+    /// The candidates that are close enough to push some lane.
+    pub close: Box<[u32; MOST_TERMS]>,
+    /// In space, the candidates that have passed the sieve.
+    pub sifted: Vec<i32>,
 }
 
 impl GeneralScan {
+    pub fn new<D: Dimensions>() -> Self {
+        let sifted = vec![0; if D::HAS_Z { MOST_TERMS + SIEVE_OVERRUN } else { 0 }];
+        Self { runs: Vec::new(), lists: ScanLists { close: Box::new([0; MOST_TERMS]), sifted } }
+    }
+
     /// Adds up the neighbours that `filter` lets through.
     #[inline(always)]
     pub fn sum<D: Dimensions>(
@@ -330,7 +353,7 @@ impl GeneralScan {
             self.runs.push(run);
         });
         if candidates <= MOST_TERMS {
-            return query.scan(grid, &self.runs, terms, &mut self.close);
+            return query.scan(grid, &self.runs, terms, &mut self.lists);
         }
         self.sum_crowd(query, grid, terms, crowd.get_or_insert_default(), sign);
         FixedPointSums::zero()
@@ -348,7 +371,7 @@ impl GeneralScan {
         for run in &self.runs {
             for start in run.clone().step_by(MOST_TERMS) {
                 let part = start..run.end.min(start + MOST_TERMS);
-                let sums = query.scan(grid, std::slice::from_ref(&part), terms, &mut self.close);
+                let sums = query.scan(grid, std::slice::from_ref(&part), terms, &mut self.lists);
                 crowd.add(&sums, sign);
             }
         }

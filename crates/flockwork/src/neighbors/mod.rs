@@ -35,6 +35,7 @@ pub mod sensors;
 pub mod set_search;
 pub mod sets;
 pub mod shortlist;
+mod sifted_scan;
 pub mod sums;
 #[cfg(test)]
 mod tests;

@@ -10,6 +10,7 @@
 //! compiler drop its checks of bounds.
 
 use super::general_scan::{NeighborQuery, Observer};
+use super::grid::{SIEVE_OVERRUN, Sieve};
 use super::kd_tree::{Entry, KdTree, Packet};
 use super::ranking::keep_smallest;
 use super::set_search::{COST_OF_RUN, RADIUS_MARGIN, SetSearch};
@@ -28,9 +29,6 @@ const MOST_CANDIDATES: usize = 512;
 /// of the tree is quicker.
 const GRID_CANDIDATES: usize = 128;
 const GRID_CANDIDATES_PER_NEIGHBOR: usize = 12;
-/// In space, the grid and the tree both meet about this many times as many candidates.
-const MORE_IN_SPACE: usize = 2;
-
 /// A walk of the tree gives up after testing this many. That happens to a lane that sees hardly
 /// anyone, which a search of its own handles better.
 const MOST_TESTED_IN_TREE: usize = 1024;
@@ -68,6 +66,8 @@ impl Cutoffs {
 /// Working memory. The arrays have an item for each candidate of one batch.
 pub struct NearestLanes {
     runs: Vec<Range<usize>>,
+    /// In space, the grid indexes of the candidates that have passed the sieve.
+    sifted: [i32; MOST_CANDIDATES + SIEVE_OVERRUN],
     count: usize,
     slots: [u32; MOST_CANDIDATES],
     /// The squared distance from each lane. It is infinite if that lane does not accept it.
@@ -80,6 +80,7 @@ impl Default for NearestLanes {
     fn default() -> Self {
         Self {
             runs: Vec::with_capacity(MOST_CANDIDATES / COST_OF_RUN),
+            sifted: [0; MOST_CANDIDATES + SIEVE_OVERRUN],
             count: 0,
             slots: [0; MOST_CANDIDATES],
             distances: [f32x4::ZERO; MOST_CANDIDATES],
@@ -137,8 +138,14 @@ impl NearestLanes {
         };
         let all_lanes = !f32x4::ZERO;
         for _ in 0..MOST_ATTEMPTS {
-            let Some(offered) = self.find_runs(query, search, radius, wanted.count) else { break };
-            self.list_from_grid(&rangefinder, search);
+            let Some(mut offered) = self.find_runs(query, search, radius, wanted.count) else {
+                break;
+            };
+            if D::HAS_Z {
+                offered = self.list_sifted(&rangefinder, search, radius);
+            } else {
+                self.list_from_grid(&rangefinder, search);
+            }
             let [last, next] = self.rank(wanted.count);
             let has_everyone = offered == search.grid.slots.len();
             let is_complete =
@@ -170,8 +177,12 @@ impl NearestLanes {
         radius: f32,
         neighbor_count: usize,
     ) -> Option<usize> {
-        let in_plane = GRID_CANDIDATES + GRID_CANDIDATES_PER_NEIGHBOR * neighbor_count;
-        let most = if D::HAS_Z { MOST_CANDIDATES.min(MORE_IN_SPACE * in_plane) } else { in_plane };
+        // In space the runs are sifted, which makes many more of them worth testing.
+        let most = if D::HAS_Z {
+            MOST_CANDIDATES
+        } else {
+            GRID_CANDIDATES + GRID_CANDIDATES_PER_NEIGHBOR * neighbor_count
+        };
         self.runs.clear();
         let mut offered = 0;
         let listing =
@@ -213,6 +224,34 @@ impl NearestLanes {
             }
         }
         self.count = count;
+    }
+
+    /// Lists those of them who are within `radius` of the batch's box. Returns how many those are,
+    /// before any filter.
+    #[inline(never)]
+    fn list_sifted<D: Dimensions>(
+        &mut self,
+        rangefinder: &Rangefinder<D>,
+        search: &SetSearch,
+        radius: f32,
+    ) -> usize {
+        let grid = search.grid;
+        let sieve =
+            Sieve::new(rangefinder.query.batch.area.unpack(), radius, search.population.bounds);
+        let sifted_count = sieve.sift(grid, &self.runs, &mut self.sifted).len();
+        let mut count = 0;
+        for place in 0..sifted_count.min(MOST_CANDIDATES) {
+            let index = self.sifted[place] as usize;
+            let slot = grid.slots[index];
+            self.put(
+                count,
+                slot,
+                rangefinder.distance_squared(slot, grid.candidates::<D>().get(index).position),
+            );
+            count += usize::from(rangefinder.passes_filter(slot));
+        }
+        self.count = count;
+        sifted_count
     }
 
     /// Lists everyone who is as near to some lane as that lane's last neighbour, and a few more.

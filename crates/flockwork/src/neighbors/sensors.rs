@@ -36,8 +36,8 @@ struct Sensed {
 
 impl Sensed {
     #[inline(always)]
-    fn found(self, columns: &Columns) -> Found {
-        Found::new(columns.id[self.slot as usize], self.slot as usize, self.offset)
+    fn found<D: Dimensions>(self, columns: &Columns) -> Found {
+        Found::new_in::<D>(columns.id[self.slot as usize], self.slot as usize, self.offset)
     }
 }
 
@@ -96,13 +96,13 @@ impl Sensors {
 
         let sensed = &unordered[..count];
         agents.clear();
-        if let Some(order) = rank_by_distance(sensed) {
+        if let Some(order) = rank_by_distance::<D>(sensed) {
             agents.extend(order[..count].iter().map(
                 #[inline(always)]
-                |&index| sensed[index as usize].found(columns),
+                |&index| sensed[index as usize].found::<D>(columns),
             ));
         } else {
-            agents.extend(sensed.iter().map(|agent| agent.found(columns)));
+            agents.extend(sensed.iter().map(|agent| agent.found::<D>(columns)));
             Found::sort(agents);
         }
     }
@@ -127,14 +127,14 @@ pub(super) fn find_things(scenery: Scenery, position: Vec3, range: f32, things: 
 /// The indexes of a few agents, nearest first. An agent's rank is the number who are nearer, which
 /// lanes count without a branch. It is `None` if they are too many, or two are equally near.
 #[inline(always)]
-fn rank_by_distance(sensed: &[Sensed]) -> Option<[u8; MOST_RANKED]> {
+fn rank_by_distance<D: Dimensions>(sensed: &[Sensed]) -> Option<[u8; MOST_RANKED]> {
     if sensed.len() > MOST_RANKED {
         return None;
     }
     // A spare lane is infinitely far, so it ranks after everybody.
     let mut squares = [[f32::INFINITY; 4]; MOST_RANKED / 4];
     for (index, agent) in sensed.iter().enumerate() {
-        squares.as_flattened_mut()[index] = agent.offset.length_squared();
+        squares.as_flattened_mut()[index] = D::length_squared(agent.offset);
     }
     let mut order = [0; MOST_RANKED];
     let mut taken_ranks = 0u32;
@@ -156,7 +156,10 @@ fn rank_by_distance(sensed: &[Sensed]) -> Option<[u8; MOST_RANKED]> {
 /// Where a sensed agent appears from `observer`: its very position, unless it is seen over a
 /// wrapped edge.
 #[inline(always)]
-pub fn apparent_position(columns: &Columns, observer: Vec3, sensed: &Found) -> Vec3 {
-    let position = columns.position_xyz(sensed.slot);
-    if position - observer == sensed.offset { position } else { observer + sensed.offset }
+pub fn apparent_position<D: Dimensions>(columns: &Columns, observer: Vec3, sensed: &Found) -> Vec3 {
+    let position = columns.position_in::<D>(sensed.slot);
+    let direct = position - observer;
+    let is_direct =
+        direct.truncate() == sensed.offset.truncate() && (!D::HAS_Z || direct.z == sensed.offset.z);
+    if is_direct { position } else { observer + sensed.offset }
 }

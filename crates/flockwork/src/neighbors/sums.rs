@@ -69,7 +69,7 @@ impl<D: Dimensions> NeighborScanner<D> {
         }
 
         // It is made even if no batch needs it yet, so that no later tick allocates.
-        let general = self.general.get_or_insert_default();
+        let general = self.general.get_or_insert_with(GeneralScan::new::<D>);
         while let Some(batch) = block.get(remaining.trailing_zeros() as usize) {
             let query = NeighborQuery { context, perception, batch };
             sums[remaining.trailing_zeros() as usize] = general.sum(&query, filter, terms);

@@ -137,7 +137,7 @@ impl<D: Dimensions> Crowd<D> {
 
     fn general_sums(&self, batch: &Batch<D>, perception: &Perception) -> NeighborSums<D> {
         let query = NeighborQuery { context: &self.context(), perception, batch };
-        GeneralScan::default().sum(&query, EVERYONE, WITH_PUSHES)
+        GeneralScan::new::<D>().sum(&query, EVERYONE, WITH_PUSHES)
     }
 
     /// Checks the fast scan's sums of every batch that it takes. Returns how many it skipped.

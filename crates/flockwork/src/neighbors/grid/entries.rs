@@ -3,7 +3,7 @@
 use super::Grid;
 use crate::agents::columns::Columns;
 use crate::base::dimensions::Dimensions;
-use crate::base::simd::Vectors;
+use crate::base::simd::{Vectors, int_bits, splat};
 use crate::neighbors::fixed_point::UNIT_ROUNDER;
 use glam::{Vec2, Vec3};
 use std::marker::PhantomData;
@@ -18,11 +18,13 @@ pub struct GridEntry {
     heading: [i32; 2],
 }
 
-/// What space adds to that.
+/// The same in space, in two SIMD vectors.
 #[derive(Clone, Copy, Default)]
-pub struct HeightEntry {
-    z: f32,
-    heading: i32,
+#[repr(C, align(16))]
+pub struct SpaceEntry {
+    /// The last number of each is spare.
+    pub(super) position: [f32; 4],
+    heading: [i32; 4],
 }
 
 impl GridEntry {
@@ -38,15 +40,34 @@ impl GridEntry {
             heading: [dir_x.cast_signed(), dir_y.cast_signed()],
         }
     }
-}
-
-impl HeightEntry {
-    const LEVEL: Self = Self { z: 0.0, heading: 0 };
 
     #[inline(always)]
-    pub fn new(z: f32, dir_z: f32) -> Self {
-        let steps = (dir_z + UNIT_ROUNDER).to_bits().wrapping_sub(UNIT_ROUNDER.to_bits());
-        Self { z, heading: steps.cast_signed() }
+    fn candidate(&self) -> Candidate {
+        Candidate {
+            position: self.position.extend(0.0),
+            heading: [self.heading[0], self.heading[1], 0],
+        }
+    }
+}
+
+impl SpaceEntry {
+    #[inline(always)]
+    pub fn new(position: Vec3, direction: Vec3) -> Self {
+        let rounder = splat(UNIT_ROUNDER);
+        let shifted = f32x4::from_array([direction.x, direction.y, direction.z, 0.0]) + rounder;
+        Self {
+            position: [position.x, position.y, position.z, 0.0],
+            heading: (int_bits(shifted) - int_bits(rounder)).to_array(),
+        }
+    }
+
+    #[inline(always)]
+    fn candidate(&self) -> Candidate {
+        let Self { position, heading } = self;
+        Candidate {
+            position: Vec3::new(position[0], position[1], position[2]),
+            heading: [heading[0], heading[1], heading[2]],
+        }
     }
 }
 
@@ -59,52 +80,39 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    #[inline(always)]
-    fn new(entry: &GridEntry, height: &HeightEntry) -> Self {
-        Self {
-            position: entry.position.extend(height.z),
-            heading: [entry.heading[0], entry.heading[1], height.heading],
-        }
-    }
-
     /// The same for an agent that was found without a grid.
     #[inline(always)]
     pub fn of_slot<D: Dimensions>(columns: &Columns, slot: usize) -> Self {
-        let entry = GridEntry::new(
-            columns.x[slot],
-            columns.y[slot],
-            columns.dir_x[slot],
-            columns.dir_y[slot],
-        );
-        let height = if D::HAS_Z {
-            HeightEntry::new(columns.z[slot], columns.dir_z[slot])
-        } else {
-            HeightEntry::LEVEL
-        };
-        Self::new(&entry, &height)
+        let Columns { x, y, dir_x, dir_y, dir_z, .. } = columns;
+        if D::HAS_Z {
+            let direction = Vec3::new(dir_x[slot], dir_y[slot], dir_z[slot]);
+            return SpaceEntry::new(columns.position_in::<D>(slot), direction).candidate();
+        }
+        GridEntry::new(x[slot], y[slot], dir_x[slot], dir_y[slot]).candidate()
     }
 }
 
-/// Some consecutive entries of a grid.
+/// Some consecutive entries of a grid. Only the list for its dimensions is ever looked at.
 #[derive(Clone, Copy)]
 pub struct Candidates<'a, D> {
-    entries: &'a [GridEntry],
-    /// It is never looked at in the plane.
-    heights: &'a [HeightEntry],
+    in_plane: &'a [GridEntry],
+    in_space: &'a [SpaceEntry],
     dimensions: PhantomData<D>,
 }
 
 impl<D: Dimensions> Candidates<'_, D> {
     #[inline(always)]
     pub fn part(self, range: Range<usize>) -> Self {
-        let heights = if D::HAS_Z { &self.heights[range.clone()] } else { self.heights };
-        Self { entries: &self.entries[range], heights, ..self }
+        if D::HAS_Z {
+            Self { in_space: &self.in_space[range], ..self }
+        } else {
+            Self { in_plane: &self.in_plane[range], ..self }
+        }
     }
 
     #[inline(always)]
     pub fn get(self, index: usize) -> Candidate {
-        let height = if D::HAS_Z { &self.heights[index] } else { &HeightEntry::LEVEL };
-        Candidate::new(&self.entries[index], height)
+        if D::HAS_Z { self.in_space[index].candidate() } else { self.in_plane[index].candidate() }
     }
 }
 
@@ -115,16 +123,16 @@ impl<'a, D: Dimensions> IntoIterator for Candidates<'a, D> {
     #[inline(always)]
     fn into_iter(self) -> Self::IntoIter {
         CandidateIter {
-            entries: self.entries.iter(),
-            heights: self.heights.iter(),
+            in_plane: self.in_plane.iter(),
+            in_space: self.in_space.iter(),
             dimensions: PhantomData,
         }
     }
 }
 
 pub struct CandidateIter<'a, D> {
-    entries: std::slice::Iter<'a, GridEntry>,
-    heights: std::slice::Iter<'a, HeightEntry>,
+    in_plane: std::slice::Iter<'a, GridEntry>,
+    in_space: std::slice::Iter<'a, SpaceEntry>,
     dimensions: PhantomData<D>,
 }
 
@@ -133,31 +141,51 @@ impl<D: Dimensions> Iterator for CandidateIter<'_, D> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Candidate> {
-        let entry = self.entries.next()?;
-        let height = if D::HAS_Z { self.heights.next()? } else { &HeightEntry::LEVEL };
-        Some(Candidate::new(entry, height))
+        Some(if D::HAS_Z {
+            self.in_space.next()?.candidate()
+        } else {
+            self.in_plane.next()?.candidate()
+        })
     }
+}
+
+/// The positions of four entries, one in each lane.
+#[inline(always)]
+pub(super) fn positions_of<D: Dimensions>([a, b, c, d]: &[SpaceEntry; 4]) -> Vectors<D> {
+    let [a, b, c, d] = [
+        f32x4::from_array(a.position),
+        f32x4::from_array(b.position),
+        f32x4::from_array(c.position),
+        f32x4::from_array(d.position),
+    ];
+    // These hold x and y of a and c, and of b and d.
+    let even = a.interleave_low(c);
+    let odd = b.interleave_low(d);
+    let z = a.interleave_high(c).interleave_low(b.interleave_high(d));
+    Vectors::new(even.interleave_low(odd), even.interleave_high(odd), z)
 }
 
 impl Grid {
     /// All of its entries.
     #[inline(always)]
     pub fn candidates<D: Dimensions>(&self) -> Candidates<'_, D> {
-        // With equal lengths, one check of bounds serves both lists.
-        let heights = if D::HAS_Z { &self.heights[..self.entries.len()] } else { &[] };
-        Candidates { entries: &self.entries, heights, dimensions: PhantomData }
+        Candidates {
+            in_plane: &self.entries,
+            in_space: &self.space_entries,
+            dimensions: PhantomData,
+        }
     }
 
-    /// The positions of the four entries from `first` on, if there are so many.
+    /// The positions of the four entries from `first` on. It is `None` if they are not there, though
+    /// in space the spare entries at the end count too.
     #[inline(always)]
     pub fn four_positions<D: Dimensions>(&self, first: usize) -> Option<Vectors<D>> {
+        if D::HAS_Z {
+            return Some(positions_of(self.space_entries[first..].first_chunk()?));
+        }
         let [a, b, c, d] = self.entries[first..].first_chunk()?;
         let x = f32x4::from_array([a.position.x, b.position.x, c.position.x, d.position.x]);
         let y = f32x4::from_array([a.position.y, b.position.y, c.position.y, d.position.y]);
-        if !D::HAS_Z {
-            return Some(Vectors::level(x, y));
-        }
-        let [a, b, c, d] = self.heights[first..].first_chunk()?;
-        Some(Vectors::new(x, y, f32x4::from_array([a.z, b.z, c.z, d.z])))
+        Some(Vectors::level(x, y))
     }
 }

@@ -14,6 +14,7 @@ mod axis;
 mod entries;
 mod layout;
 mod search;
+mod sieve;
 mod spacing;
 mod tuning;
 mod window;
@@ -22,6 +23,7 @@ pub use axis::WRAP_ROUNDING;
 pub use entries::{Candidate, Candidates};
 pub use layout::FOLDED_LAYER_STRETCH;
 pub use search::Found;
+pub use sieve::{SIEVE_OVERRUN, Sieve};
 pub use spacing::mean_spacing;
 pub use tuning::SearchRadii;
 pub use window::{Window, WindowFinder};
@@ -31,7 +33,7 @@ use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::base::simd::{splat, splat_int};
 use crate::space::bounds::{Aabb3, Bounds};
 use axis::Axis;
-use entries::{GridEntry, HeightEntry};
+use entries::{GridEntry, SpaceEntry};
 use glam::Vec3;
 use std::ops::Range;
 use wide::{f32x4, i32x4, u32x4};
@@ -50,9 +52,10 @@ pub struct Grid {
     cell_starts: Vec<u32>,
     /// The cell of each member, in the order that the members were given.
     member_cells: Vec<u32>,
+    /// It is not used in space.
     entries: Vec<GridEntry>,
-    /// The z part of each entry. It is empty in the plane.
-    heights: Vec<HeightEntry>,
+    /// It is not used in the plane. It ends with [`SIEVE_OVERRUN`] spare entries.
+    space_entries: Vec<SpaceEntry>,
     /// The slot of each entry's agent.
     pub slots: Vec<u32>,
     /// The search radius that the grid is tuned for. Any other works too, only slower.
@@ -107,12 +110,13 @@ impl Grid {
         self.cell_starts.resize(padded(cells), 0);
         self.cell_starts.fill(0);
         self.member_cells.resize(count, 0);
-        self.entries.resize(count, GridEntry::default());
+
         self.slots.resize(count, 0);
         if bounds.has_z {
-            self.heights.resize(count, HeightEntry::default());
+            self.space_entries.resize(count + SIEVE_OVERRUN, SpaceEntry::default());
             self.fill::<Space>(columns, members);
         } else {
+            self.entries.resize(count, GridEntry::default());
             self.fill::<Plane>(columns, members);
         }
     }
@@ -216,20 +220,28 @@ impl Grid {
         let y = &columns.y[slots.clone()];
         let dir_x = &columns.dir_x[slots.clone()];
         let dir_y = &columns.dir_y[slots.clone()];
+        let z = if D::HAS_Z { &columns.z[slots.clone()] } else { x };
+        let dir_z = if D::HAS_Z { &columns.dir_z[slots.clone()] } else { x };
         let cells = &self.member_cells[first_member..][..x.len()];
         let cursors = &mut self.cell_starts[1..];
-        let entries = &mut self.entries[..];
-        let entry_slots = &mut self.slots[..entries.len()];
+        let entry_slots = &mut self.slots[..];
+        let count = entry_slots.len();
+        let entries = if D::HAS_Z { &mut [] } else { &mut self.entries[..count] };
+        let space_entries = if D::HAS_Z { &mut self.space_entries[..count] } else { &mut [] };
         for member in 0..x.len() {
             let cursor = &mut cursors[cells[member] as usize];
             let entry = *cursor as usize;
             *cursor += 1;
-            entries[entry] = GridEntry::new(x[member], y[member], dir_x[member], dir_y[member]);
-            entry_slots[entry] = (slots.start + member) as u32;
             if D::HAS_Z {
-                let slot = slots.start + member;
-                self.heights[entry] = HeightEntry::new(columns.z[slot], columns.dir_z[slot]);
+                let position = Vec3::new(x[member], y[member], z[member]);
+                space_entries[entry] = SpaceEntry::new(
+                    position,
+                    Vec3::new(dir_x[member], dir_y[member], dir_z[member]),
+                );
+            } else {
+                entries[entry] = GridEntry::new(x[member], y[member], dir_x[member], dir_y[member]);
             }
+            entry_slots[entry] = (slots.start + member) as u32;
         }
     }
 }

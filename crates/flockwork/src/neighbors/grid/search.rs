@@ -2,7 +2,7 @@
 
 use super::Grid;
 use super::axis::CellSpan;
-use crate::base::dimensions::Dimensions;
+use crate::base::dimensions::{Dimensions, Space};
 use crate::space::bounds::Aabb3;
 use glam::Vec3;
 use std::cmp::Ordering;
@@ -27,7 +27,13 @@ pub struct Found {
 impl Found {
     #[inline(always)]
     pub fn new(id: u32, slot: usize, offset: Vec3) -> Self {
-        Self { sort_key: Self::key_of(offset.length_squared(), id), slot, offset }
+        Self::new_in::<Space>(id, slot, offset)
+    }
+
+    /// The same, with no work on z in the plane.
+    #[inline(always)]
+    pub fn new_in<D: Dimensions>(id: u32, slot: usize, offset: Vec3) -> Self {
+        Self { sort_key: Self::key_of(D::length_squared(offset), id), slot, offset }
     }
 
     #[inline(always)]

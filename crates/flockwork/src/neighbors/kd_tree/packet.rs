@@ -82,11 +82,7 @@ impl<D: Dimensions> Packet<'_, D> {
             let size = Vectors::<D>::splat_xyz(self.bounds.size_xyz());
             let before = gaps_to_zero(low - size, high - size);
             let after = gaps_to_zero(low + size, high + size);
-            gap = Vectors::new(
-                gap.x.fast_min(before.x).fast_min(after.x),
-                gap.y.fast_min(before.y).fast_min(after.y),
-                gap.z().fast_min(before.z()).fast_min(after.z()),
-            );
+            gap = gap.min(before).min(after);
         }
         gap.length_squared()
     }

@@ -18,6 +18,7 @@
 
 use super::context::BrainContext;
 use super::remark::Remark;
+use crate::base::dimensions::{Plane, Space};
 use crate::base::math::{heading, pitch};
 use crate::json::decode;
 use crate::minds::host::{BrainCall, Host};
@@ -128,7 +129,10 @@ impl HostBatch {
             self.numbers.extend([f64::from(row), point.x.into(), point.y.into()]);
         };
         for sensed in &sensors.agents {
-            add(self.agents.row_of(sensed.slot), apparent_position(columns, observer, sensed));
+            add(
+                self.agents.row_of(sensed.slot),
+                apparent_position::<Plane>(columns, observer, sensed),
+            );
         }
         for sensed in &sensors.things {
             add(self.things.row_of(sensed.slot), observer + sensed.offset);
@@ -138,7 +142,7 @@ impl HostBatch {
             self.heights.extend([observer.z.into(), pitch_of(slot)]);
             for sensed in &sensors.agents {
                 self.heights.extend([
-                    apparent_position(columns, observer, sensed).z.into(),
+                    apparent_position::<Space>(columns, observer, sensed).z.into(),
                     pitch_of(sensed.slot),
                 ]);
             }

@@ -1,6 +1,7 @@
 //! Runs a brain that is written in Rust, for one agent after another.
 
 use super::context::BrainContext;
+use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::minds::brain::{Brain, Neighbor, Thing, Tools};
 use crate::neighbors::sensors::{Sensors, apparent_position};
 use std::rc::Rc;
@@ -32,7 +33,11 @@ impl NativeRunner {
             self.things.clear();
             if uses_sensors {
                 sensors.sense(context.environment, &context.agents.columns, slot, range);
-                self.fill_views(context, sensors, slot);
+                if context.agents.columns.has_z {
+                    self.fill_views::<Space>(context, sensors, slot);
+                } else {
+                    self.fill_views::<Plane>(context, sensors, slot);
+                }
             }
             let mut tools = Tools::new(context.environment, context.random_stream(slot));
             let mut me = context.me(slot);
@@ -53,7 +58,12 @@ impl NativeRunner {
         self.agents.clear();
     }
 
-    fn fill_views(&mut self, context: &BrainContext, sensors: &Sensors, slot: usize) {
+    fn fill_views<D: Dimensions>(
+        &mut self,
+        context: &BrainContext,
+        sensors: &Sensors,
+        slot: usize,
+    ) {
         let columns = &context.agents.columns;
         let compiled = &context.archetypes.compiled[..];
         let observer = columns.position_xyz(slot);
@@ -64,15 +74,20 @@ impl NativeRunner {
         }
         for (neighbor, sensed) in self.agents.iter_mut().zip(&sensors.agents) {
             let archetype = &compiled[columns.archetype_of(sensed.slot)];
-            let position = apparent_position(columns, observer, sensed);
+            let position = apparent_position::<D>(columns, observer, sensed);
             neighbor.id = columns.id[sensed.slot];
             neighbor.x = position.x;
             neighbor.y = position.y;
-            neighbor.z = position.z;
+
             neighbor.speed = columns.speed[sensed.slot];
             neighbor.radius = archetype.radius;
             neighbor.vars.slot = sensed.slot as u32;
-            neighbor.direction = columns.direction_xyz(sensed.slot);
+            neighbor.direction.x = columns.dir_x[sensed.slot];
+            neighbor.direction.y = columns.dir_y[sensed.slot];
+            if D::HAS_Z {
+                neighbor.z = position.z;
+                neighbor.direction.z = columns.dir_z[sensed.slot];
+            }
             neighbor.body = archetype.body.name();
             if !Rc::ptr_eq(&neighbor.prefab, &archetype.prefab) {
                 neighbor.prefab = archetype.prefab.clone();
