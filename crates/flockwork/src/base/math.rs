@@ -129,6 +129,7 @@ pub fn unit_or_zero_xyz(vector: Vec3) -> Vec3 {
 }
 
 /// A vector on only some of its axes. Bit 0 of `axes` stands for x, bit 1 for y and bit 2 for z.
+#[inline(always)]
 pub fn on_axes(vector: Vec3, axes: u32) -> Vec3 {
     Vec3::select(BVec3::new(axes & 1 != 0, axes & 2 != 0, axes & 4 != 0), vector, Vec3::ZERO)
 }

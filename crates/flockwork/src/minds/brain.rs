@@ -223,6 +223,8 @@ pub struct Neighbor {
     /// Its vars.
     pub vars: Vars,
     pub(crate) direction: Vec3,
+    /// The index of the archetype that `radius`, `prefab` and `body` are of, once they are filled in.
+    pub(crate) archetype: Option<u32>,
     pub(crate) prefab: Rc<str>,
     /// `bird`, `walker` or `bug`.
     pub(crate) body: &'static str,
@@ -240,6 +242,7 @@ impl Neighbor {
             radius: 0.0,
             vars: Vars::of(columns, 0),
             direction: Vec3::X,
+            archetype: None,
             prefab: prefab.clone(),
             body: "",
         }

@@ -39,6 +39,7 @@ const STIFFNESS: f32 = 6.0;
 const GENTLE_THRUST: f32 = 0.05;
 const BRISK_THRUST: f32 = 0.5;
 
+#[inline(always)]
 fn drive_toward(me: &Me, point: Vec3, thrust: f32) -> Controls {
     let level =
         Controls::new(thrust * me.limits.max_accel, STIFFNESS * me.angle_to(point.x, point.y));

@@ -370,12 +370,20 @@ impl RowLister {
             self.things.clear();
             // In a wrapped world it also senses from its images beyond the nearest edges. The number of
             // an image has a bit for each axis that it is shifted on.
-            let across = (bounds.middle_xyz() - position).signum() * bounds.size_xyz();
-            let shifted_axes = if bounds.edge == Edge::Wrap { 2 + u32::from(D::HAS_Z) } else { 0 };
-            for image in 0..1u32 << shifted_axes {
-                let shift = on_axes(across, image);
+            let mut across = Vec3::ZERO;
+            let mut image_count = 1;
+            if bounds.edge == Edge::Wrap {
+                across = (bounds.middle_xyz() - position).signum() * bounds.size_xyz();
+                image_count = if D::HAS_Z { 8 } else { 4 };
+            }
+            for image in 0..image_count {
                 let scenery = Scenery { obstacles, has_z: D::HAS_Z };
-                find_things(scenery, position + shift, perception.radius, &mut self.things);
+                find_things(
+                    scenery,
+                    position + on_axes(across, image),
+                    perception.radius,
+                    &mut self.things,
+                );
             }
             Found::sort(&mut self.things);
 

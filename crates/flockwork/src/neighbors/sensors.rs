@@ -81,6 +81,9 @@ impl Sensors {
         if unordered.len() < columns.len() {
             unordered.resize(columns.len(), Sensed::default());
         }
+        // Copies stay in registers, where the writes of the loop cannot touch them.
+        let bounds = *bounds;
+        let unordered = &mut unordered[..];
         let mut count = 0;
         grid.for_each_run::<D>(Aabb3::point(position), range, |run| {
             let entries = grid.candidates::<D>().part(run.clone());
@@ -113,15 +116,21 @@ impl Sensors {
 pub(super) fn find_things(scenery: Scenery, position: Vec3, range: f32, things: &mut Vec<Found>) {
     let position = position.as_dvec3();
     let range = f64::from(range);
-    scenery.for_each_near(position - range, position + range, |index, obstacle| {
-        let contact = scenery.nearest(obstacle, position);
-        if contact.distance < range {
-            // To an agent that stands on a thing, the thing's nearest point is its own position.
-            let is_outside = contact.distance > 0.0;
-            let offset = if is_outside { (contact.point - position).as_vec3() } else { Vec3::ZERO };
-            things.push(Found::new(obstacle.id, index, offset));
-        }
-    });
+    scenery.for_each_near(
+        position - range,
+        position + range,
+        #[inline(always)]
+        |index, obstacle| {
+            let contact = scenery.nearest(obstacle, position);
+            if contact.distance < range {
+                // To an agent that stands on a thing, the thing's nearest point is its own position.
+                let is_outside = contact.distance > 0.0;
+                let offset =
+                    if is_outside { (contact.point - position).as_vec3() } else { Vec3::ZERO };
+                things.push(Found::new(obstacle.id, index, offset));
+            }
+        },
+    );
 }
 
 /// The indexes of a few agents, nearest first. An agent's rank is the number who are nearer, which

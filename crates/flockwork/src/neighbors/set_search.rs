@@ -88,7 +88,7 @@ impl<'a> SetSearch<'a> {
     }
 
     /// The nearest members that the query accepts, in no set order. Ties go by id.
-    #[inline(never)]
+    #[inline(always)]
     pub fn find_nearest(&mut self, query: NearestQuery) -> &[Found] {
         if self.population.bounds.has_z {
             self.find_nearest_in::<Space>(query)
@@ -97,7 +97,7 @@ impl<'a> SetSearch<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn find_nearest_in<D: Dimensions>(&mut self, query: NearestQuery) -> &[Found] {
         let found = std::mem::take(&mut self.memory.found);
         let mut shortlist = Shortlist::new(self.population, query, found);

@@ -295,6 +295,7 @@ impl Bounds {
         self.corners()
     }
 
+    #[inline(always)]
     pub fn confine_if_wrapped_xyz(&self, point: Vec3) -> Vec3 {
         if self.edge == Edge::Wrap { self.confine_xyz(point) } else { point }
     }

@@ -8,6 +8,7 @@ use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::dimensions::Dimensions;
 use crate::base::error::Result;
 use crate::base::math::side_toward;
+use crate::json::name::Name;
 use crate::space::obstacles::scenery::Scenery;
 
 use crate::json::formula::Weight;
@@ -80,6 +81,9 @@ pub struct RuleContext<'a> {
     /// Where agents were on their paths, and where they are now.
     pub paths: &'a PathProgress,
     pub new_marks: &'a mut Vec<NewMark>,
+    /// The label that [`RuleContext::resolve`] last looked up, by its address, with its set. That spares
+    /// comparing text for each agent. It starts as `None`.
+    pub last_group: Option<(*const Name, usize)>,
 }
 
 /// One agent, for rules that take them one at a time.
@@ -148,7 +152,12 @@ impl<'a> RuleContext<'a> {
             }
             Target::Agent(id) => columns.find(*id).filter(|&slot| slot != agent.slot)?,
             Target::Group(label) => {
-                let mut search = self.neighbors.search(sets.of_group(label)?);
+                let set = match self.last_group {
+                    Some((last, set)) if std::ptr::eq(last, label) => set,
+                    _ => sets.of_group(label)?,
+                };
+                self.last_group = Some((label, set));
+                let mut search = self.neighbors.search(set);
                 search.find_nearest(NearestQuery::nearest_to(agent.slot)).first()?.slot
             }
         };

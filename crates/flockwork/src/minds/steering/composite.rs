@@ -95,6 +95,7 @@ impl<D: Dimensions> Composite<D> {
 
                 paths: &surroundings.model.agents.paths,
                 new_marks: &mut self.new_marks,
+                last_group: None,
             };
             rule.steer(
                 &mut context,

@@ -38,13 +38,17 @@ impl Scenery<'_> {
     pub fn for_each_near(&self, min: DVec3, max: DVec3, mut visit: impl FnMut(usize, &Obstacle)) {
         let obstacles = self.obstacles;
         let bvh = if self.has_z { obstacles.volume_bvh() } else { obstacles.bvh() };
-        bvh.for_each_overlap(min.truncate(), max.truncate(), |index| {
-            let obstacle = &obstacles.list[index];
-            let (bottom, top) = obstacle.span.ends();
-            if !self.has_z || (bottom <= max.z && min.z <= top) {
-                visit(index, obstacle);
-            }
-        });
+        bvh.for_each_overlap(
+            min.truncate(),
+            max.truncate(),
+            #[inline(always)]
+            |index| {
+                let obstacle = &obstacles.list[index];
+                if !self.has_z || obstacle.span.overlaps(min.z, max.z) {
+                    visit(index, obstacle);
+                }
+            },
+        );
     }
 
     /// False only if no search that stays within `reach` of a box would visit any obstacle.

@@ -36,6 +36,12 @@ impl Span {
         }
     }
 
+    /// Whether it has any z from `low` to `high`.
+    pub fn overlaps(self, low: f64, high: f64) -> bool {
+        let (bottom, top) = self.ends();
+        bottom <= high && low <= top
+    }
+
     /// The z of its middle, unless it is without end.
     pub fn middle(self) -> Option<f64> {
         let (bottom, top) = self.ends();

@@ -4,7 +4,6 @@ use super::context::BrainContext;
 use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::minds::brain::{Brain, Neighbor, Thing, Tools};
 use crate::neighbors::sensors::{Sensors, apparent_position};
-use std::rc::Rc;
 
 /// Working memory: what one agent senses, as a brain sees it.
 #[derive(Default)]
@@ -73,14 +72,13 @@ impl NativeRunner {
             self.agents.resize(self.sensed_count, Neighbor::blank(columns, own_prefab));
         }
         for (neighbor, sensed) in self.agents.iter_mut().zip(&sensors.agents) {
-            let archetype = &compiled[columns.archetype_of(sensed.slot)];
             let position = apparent_position::<D>(columns, observer, sensed);
             neighbor.id = columns.id[sensed.slot];
             neighbor.x = position.x;
             neighbor.y = position.y;
 
             neighbor.speed = columns.speed[sensed.slot];
-            neighbor.radius = archetype.radius;
+
             neighbor.vars.slot = sensed.slot as u32;
             neighbor.direction.x = columns.dir_x[sensed.slot];
             neighbor.direction.y = columns.dir_y[sensed.slot];
@@ -88,8 +86,12 @@ impl NativeRunner {
                 neighbor.z = position.z;
                 neighbor.direction.z = columns.dir_z[sensed.slot];
             }
-            neighbor.body = archetype.body.name();
-            if !Rc::ptr_eq(&neighbor.prefab, &archetype.prefab) {
+            // Most neighbours are of the same archetype as the one that they are written over.
+            if neighbor.archetype != Some(columns.archetype[sensed.slot]) {
+                let archetype = &compiled[columns.archetype_of(sensed.slot)];
+                neighbor.archetype = Some(columns.archetype[sensed.slot]);
+                neighbor.radius = archetype.radius;
+                neighbor.body = archetype.body.name();
                 neighbor.prefab = archetype.prefab.clone();
             }
         }

@@ -46,10 +46,13 @@ impl Flock<'_> {
         let cap = D::HAS_Z.then(|| NoiseCap::of(self.plan));
         let turn_limit =
             if D::HAS_Z { TurnLimit::of(self.bird, self.environment.dt) } else { None };
-        let mut turns: NoiseTurns = [[Vec3::ZERO; 4]; FOURS_PER_BLOCK];
+        let mut turns: Option<NoiseTurns> = None;
+        if is_noisy {
+            turns = Some([[Vec3::ZERO; 4]; FOURS_PER_BLOCK]);
+        }
         for first in slots.clone().step_by(BIRDS_PER_BLOCK) {
             let block = first..slots.end.min(first + BIRDS_PER_BLOCK);
-            if is_noisy {
+            if let Some(turns) = &mut turns {
                 // The noise has a loop of its own, in which one bird's sine need not wait for another's.
                 for (turn, &id) in
                     turns.as_flattened_mut().iter_mut().zip(&columns.id[block.clone()])
@@ -62,8 +65,9 @@ impl Flock<'_> {
                     *turn = if angle == 0.0 { Vec2::ZERO } else { direction(angle) }.extend(0.0);
                 }
             }
-            let turns = is_noisy.then_some(&turns);
-            let mut skipped = self.fly_in_fours::<D>(columns, block.clone(), turn_limit, turns);
+
+            let mut skipped =
+                self.fly_in_fours::<D>(columns, block.clone(), turn_limit, turns.as_ref());
             while skipped != 0 {
                 let start = first + 4 * skipped.trailing_zeros() as usize;
                 if start >= block.end {
