@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { root } from "./process.js";
 import * as models from "./reference-models.js";
+import * as space from "./reference-space.js";
 
 await import("./build.js");
 /** @type {typeof import("../www/api/index.js")} */
@@ -101,6 +102,42 @@ async function reportModels() {
   console.log(`door, people a second: ${summary(flows, 2)}, left inside: ${summary(rooms.map((run) => run.stuck))}`);
 }
 
+/**
+ * The polarization and the rotation of some runs.
+ * @param {import("./reference-space.js").Order[]} orders
+ */
+function orderSummary(orders) {
+  const polarizations = orders.map((order) => order.polarization);
+  const rotations = orders.map((order) => order.rotation);
+  return `polarization ${summary(polarizations, 2)}, rotation ${summary(rotations, 2)}`;
+}
+
+/** Prints the figures of three dimensions. */
+async function reportSpace() {
+  for (const noise of space.VICSEK_NOISES) {
+    const polarizations = await space.vicsekAllSeeAll(createWorld, noise);
+    console.log(`3D, all see all, noise ${noise.toFixed(2)}: polarization ${summary(polarizations, 3)}`);
+  }
+
+  for (const [state, radii] of Object.entries(space.COUZIN_STATES)) {
+    console.log(`3D couzin, ${state}: ${orderSummary(await space.couzin(createWorld, radii))}`);
+  }
+
+  const loops = await space.couzinMemory(createWorld);
+  for (const way of /** @type {const} */ (["rising", "falling"])) {
+    for (const [index, radius] of space.MEMORY_RADII.entries()) {
+      console.log(`3D couzin, ${way}, orientation ${radius}: ${orderSummary(loops.map((loop) => loop[way][index]))}`);
+    }
+  }
+
+  for (const hasFalcon of [true, false]) {
+    for (const minds of /** @type {const} */ (["nearest", "radius"])) {
+      const pieces = (await space.falconPass(createWorld, { minds, hasFalcon })).map((run) => run.pieces);
+      console.log(`3D, ${hasFalcon ? "a" : "no"} falcon, ${minds}, pieces: ${summary(pieces, 1)}: ${pieces.join(" ")}`);
+    }
+  }
+}
+
 await reportVicsek("vicsek", "vicsek", VICSEK_NOISES);
 const allSeeAll = await parseScene("vicsek");
 allSeeAll.prefabs.particle.steering.neighborRadius = ALL_SEE_ALL_RADIUS;
@@ -112,3 +149,4 @@ const unaligned = { label: "Parallel, from random headings", set: { ...parallel.
 for (const preset of [...presets, unaligned]) await reportCouzin(preset);
 
 await reportModels();
+await reportSpace();
