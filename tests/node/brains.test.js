@@ -173,6 +173,17 @@ test("a brain that hoards is stopped for memory, in cycles or in small pieces to
   }
 });
 
+test("a brain that leaves no room even for an error is stopped, and one that throws null is not", async () => {
+  const hoarder = await mixed((it) =>
+    it.loadBrain("mine", "() => { for (let i = 0; i < 3e4; i++) globalThis.hoard = { rest: globalThis.hoard }; }"),
+  );
+  const thrower = await mixed((it) => it.loadBrain("mine", "() => { throw null; }"));
+  hoarder.step(60);
+  thrower.step(5);
+  assert.match(hoarder.inspect(1).mind.error, /stopped for using more than 64 MB/);
+  assert.equal(thrower.inspect(1).mind.error, "null");
+});
+
 test("a brain may nest 1,000 calls, and a deeper one fails for that call alone", async () => {
   const source = `(me) => {
     const depthOf = (n) => (n === 0 ? 0 : depthOf(n - 1) + 1);

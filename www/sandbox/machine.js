@@ -27,6 +27,8 @@ const PAGES_PER_MEGABYTE = 16;
 const INITIAL_MEGABYTES = 16;
 /** This holds the largest batch that is likely, and still lets a page run several brains. */
 export const MAX_MEGABYTES = 64;
+/** A memory of more than this share of the cap may be unable to grow. */
+const FULL_SHARE = 0.9;
 /**
  * This allows a little over 1,000 nested calls. Each also takes the JavaScript engine's own stack, and
  * QuickJS should notice a runaway recursion before that ends. The usual stack of V8 and of SpiderMonkey
@@ -67,6 +69,15 @@ export async function startMachine() {
   // A brain that could read the clock would not replay.
   const context = runtime.newContext({ intrinsics: { ...DefaultIntrinsics, Date: false } });
   return { context, memory: wasmMemory, globals };
+}
+
+/**
+ * Whether the memory has grown as far as it will. It grows by a twentieth or more at a time, so it may
+ * end a little short of the cap.
+ * @param {Machine} machine
+ */
+export function isMemoryAtCap({ memory }) {
+  return memory.buffer.byteLength > FULL_SHARE * MAX_MEGABYTES * 2 ** 20;
 }
 
 /**

@@ -2,7 +2,7 @@
 // own, so one that overruns its memory or its fuel is simply thrown away.
 import runnerSource from "../api/host/brain-runner.js?raw";
 import { evaluateBrain, placeInSource } from "./evaluate.js";
-import { collectGarbage, MAX_MEGABYTES, saveMachine, startMachine } from "./machine.js";
+import { collectGarbage, isMemoryAtCap, MAX_MEGABYTES, saveMachine, startMachine } from "./machine.js";
 
 /** @import { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core" */
 /** @import { BatchResult } from "../api/host/brain-runner.js" */
@@ -204,8 +204,11 @@ class QuickJsBrain {
     for (const handle of [numbersHandle, textHandle, controlsHandle, updatesHandle, resultHandle]) handle.dispose();
 
     // Inside QuickJS, running out of memory is an ordinary exception, which the runner has caught as
-    // one agent's error. It must stop the whole brain.
-    if (updates.some(([, , error]) => error === "InternalError: out of memory")) throw new Error("Out of memory.");
+    // one agent's error. It must stop the whole brain. With no room even for that error, QuickJS throws null.
+    const hasError = (/** @type {string} */ text) => updates.some(([, , error]) => error === text);
+    if (hasError("InternalError: out of memory") || (hasError("null") && isMemoryAtCap(this.#machine))) {
+      throw new Error("Out of memory.");
+    }
 
     const firstThrow = updates.find(([, , , remark]) => remark?.stack !== undefined);
     if (firstThrow) firstThrow[3] = placeInSource(firstThrow[3]?.stack, this.source);
