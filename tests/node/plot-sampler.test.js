@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as nextTask } from "node:timers/promises";
 import { createWorld, replay } from "../../www/api/index.js";
-import { findQuantities } from "../../www/element/plots/quantities.js";
+import { colorsOfNames } from "../../www/element/plots/name-colors.js";
+import { findQuantities, findXQuantity, readQuantities } from "../../www/element/plots/quantities.js";
 import { Rerun } from "../../www/element/plots/rerun.js";
 import { SampleLog } from "../../www/element/plots/sample-log.js";
 import { samplerOf } from "../../www/element/plots/sampler.js";
@@ -177,6 +178,24 @@ test("a vector gives two lines, a line knows its group, and an empty group has o
   for (const name of ["west", "east.x", "blue.count", "constructor"]) {
     assert.throws(() => findQuantities(world, [name]), { code: "unknown-name" });
   }
+});
+
+test("in three dimensions a vector gives three lines, each of a colour that it has in any plot", async () => {
+  const world = await createWorld({ ...SCENE, dimensions: 3 });
+  const quantities = findQuantities(world, ["middle"]);
+  const names = quantities.map(({ name }) => name);
+  assert.deepEqual(names, ["middle.x", "middle.y", "middle.z"]);
+  const [x, y, z] = world.measure("middle");
+  const { values } = await plot(world, { names: ["middle", "middle.z"] })();
+  assert.deepEqual(values.flat(), [x, y, z, z]);
+  const colors = names.flatMap((name) => colorsOfNames(world, [name]));
+  assert.deepEqual(colorsOfNames(world, names), colors);
+  assert.equal(findXQuantity(world, "middle.z").component, 2);
+  assert.throws(() => findXQuantity(world, "middle"), /"middle\.z"/);
+
+  world.set("/dimensions", 2);
+  assert.equal(readQuantities(world, quantities)[2], null);
+  assert.throws(() => findQuantities(world, ["middle.z"]), { code: "unknown-name" });
 });
 
 test("a group can still be plotted after its last member has gone", async () => {

@@ -9,10 +9,12 @@ import { groupsOf } from "./quantities.js";
 const PALETTE = Object.values(SERIES_COLORS);
 /** The y of a vector is this far along the palette from its x, and so clear of the names next to it. */
 const Y_OFFSET = PALETTE.length / 2;
+/** Its z is between the two. */
+const Z_OFFSET = Math.floor(Y_OFFSET / 2);
 
 /** @param {string} name */
 function withoutAxis(name) {
-  return name.replace(/\.[xy]$/, "");
+  return name.replace(/\.[xyz]$/, "");
 }
 
 /**
@@ -38,6 +40,7 @@ export function colorsOfNames(world, names) {
   const order = namesInOrder(world);
   const colors = names.map((name) => {
     const place = Math.max(0, order.indexOf(withoutAxis(name)));
+    if (name.endsWith(".z")) return seriesColor(place + Z_OFFSET);
     return seriesColor(name.endsWith(".y") ? place + Y_OFFSET : place);
   });
   const spare = PALETTE.filter((color) => !colors.includes(color));

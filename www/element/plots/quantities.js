@@ -11,12 +11,12 @@ import { isMetricName, METRIC_NAMES } from "../../api/metric-names.js";
  * @typedef {object} Quantity
  * @property {string} name
  * @property {string} [measure]
- * @property {number} [component] That of a measure which is a vector: 0 for x and 1 for y.
+ * @property {number} [component] That of a measure which is a vector: 0 for x, 1 for y and 2 for z.
  * @property {MetricName} [metric]
  * @property {string} [group] The group that it is about, whose colour its line takes.
  */
 
-const AXES = ["x", "y"];
+const AXES = ["x", "y", "z"];
 /** A formula names a group in quotes. */
 const QUOTED = /(["'])(.*?)\1/g;
 
@@ -53,7 +53,7 @@ function groupOfMeasure(name, formula, groups) {
 }
 
 /**
- * The quantities that some names stand for. A measure that is a vector gives two.
+ * The quantities that some names stand for. A measure that is a vector gives one for each axis.
  * @param {World} world
  * @param {string[]} names
  * @returns {Quantity[]}
@@ -70,7 +70,8 @@ export function findQuantities(world, names) {
   const ofMeasure = (measure) => {
     const group = groupOfMeasure(measure, formulas.get(measure), groups);
     if (typeof world.measure(measure) === "number") return [{ name: measure, measure, group }];
-    return AXES.map((axis, component) => ({ name: `${measure}.${axis}`, measure, component, group }));
+    const axes = AXES.slice(0, world.dimensions);
+    return axes.map((axis, component) => ({ name: `${measure}.${axis}`, measure, component, group }));
   };
 
   return names.flatMap((name) => {
@@ -95,9 +96,10 @@ export function findQuantities(world, names) {
  * @param {string} name
  */
 export function findXQuantity(world, name) {
-  const [quantity, ...others] = findQuantities(world, [name]);
-  if (others.length === 0) return quantity;
-  throw new FlockworkError("invalid-value", `"${name}" is a vector, so the x axis needs "${name}.x" or "${name}.y".`);
+  const quantities = findQuantities(world, [name]);
+  if (quantities.length === 1) return quantities[0];
+  const choices = quantities.map((quantity) => `"${quantity.name}"`).join(" or ");
+  throw new FlockworkError("invalid-value", `"${name}" is a vector, so the x axis needs ${choices}.`);
 }
 
 /**
@@ -130,7 +132,8 @@ export function readQuantities(world, quantities) {
 function readMeasure(world, measure, component) {
   try {
     const value = world.measure(measure);
-    return typeof value === "number" ? value : value[component];
+    // A z is absent while an edit has made the world a plane.
+    return typeof value === "number" ? value : (value[component] ?? null);
   } catch (thrown) {
     // An edit may add or remove a measure in mid-run, and the line has a gap while it is absent.
     if (Object.hasOwn(world.get("/measures") ?? {}, measure)) throw thrown;
