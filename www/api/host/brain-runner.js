@@ -251,11 +251,13 @@ function inSpace(brain, numbers, { heightCount, setting }, climbs) {
     for (const thing of things) thing.z = numbers[next++];
     const chosen = brain(me, agents, things, tools);
     if (chosen?.climb === undefined) return chosen;
-    const { climb, ...others } = chosen;
+    const { accel, turn, climb, ...others } = chosen;
     // The core warns of one that is not a finite number.
     climbs[index] = typeof climb === "number" ? climb : Number.NaN;
-    // A climb alone is a whole answer.
-    return { turn: 0, ...others };
+    // A climb alone is a whole answer. No more is filled in than that needs, since a misspelt key is
+    // looked for only in an answer that lacks a control.
+    const isAlone = accel === undefined && turn === undefined;
+    return { ...others, accel: isAlone ? 0 : accel, turn };
   };
 }
 
