@@ -102,9 +102,9 @@ test("the reference on figures lists its own figure, and has each key and each s
 
 test("the reference on models has each function, each built-in name and each key", async () => {
   const reference = read("docs/models.md");
-  const world = await createWorld({ prefabs: { probe: { update: [{ when: "true" }] } } });
+  const world = await createWorld({ dimensions: 3, prefabs: { probe: { update: [{ when: "true" }] } } });
   const { functions, names } = world._formulaWords("/prefabs/probe/update/0/when");
-  assert.ok(functions.includes("laplacian") && names.includes("heading"));
+  assert.ok(functions.includes("laplacian") && functions.includes("cross") && names.includes("heading"));
   for (const name of functions) assert.ok(reference.includes(`\`${name}(`), name);
   const keys = ["Step", "Offspring", "Sense", "Patches"].flatMap((part) =>
     Object.keys(schema.definitions[part].properties),
