@@ -126,6 +126,17 @@ test("they travel as one and keep changing neighbours, until the zone is narrowe
   for (const { narrow } of runs) assertBelow(meanOf(narrow, "polarization"), 0.35);
 });
 
+test("as docs/validation.md says, a zone that is widened and narrowed again leaves the torus a parallel group", async () => {
+  const runs = await onSeeds(scene, (world) => {
+    for (const radius of [2, 5, 2]) {
+      moveSlider(world, "Orientation", radius);
+      watch(world, 20);
+    }
+    return school(world);
+  });
+  for (const { polarization } of runs) assertAbove(polarization, 0.7);
+});
+
 test("they all point one way, and hold a straight course", async () => {
   assertSays(preset("Highly parallel"), "they all point one way, and hold a straight course");
   const runs = await onSeeds(scene, (world) => afterPreset(world, "Highly parallel", 5));
