@@ -119,8 +119,8 @@ const NEIGHBOR_COUNT = 7;
 const FALCON_SEEDS = 30;
 /** With no falcon, every seed does much the same. */
 const CALM_SEEDS = 5;
-/** Two birds are of one piece if they are closer than this many times the radius that holds seven. */
-const LINK_IN_RADII = 2;
+/** Two birds are of one piece if they are closer than so many times the radius that holds seven. */
+export const LINKS_IN_RADII = [1.5, 2, 4];
 
 /** A flock flies along x, and a falcon flies straight through it the other way, a little off its middle. */
 const FALCON_SCENE = {
@@ -187,8 +187,8 @@ function countPieces(world, link) {
 }
 
 /**
- * On each seed, the flock's pieces long after the falcon has passed, and the mean number of neighbours
- * that its birds had at the start. A seed gives both kinds of flock the same places.
+ * On each seed, the flock's pieces by each of `LINKS_IN_RADII` long after the falcon has passed, and its
+ * mean number of neighbours at the start. A seed gives both kinds of flock the same places.
  * @param {CreateWorld} createWorld
  * @param {{ minds: "nearest" | "radius", hasFalcon: boolean }} trial
  */
@@ -203,6 +203,7 @@ export function falconPass(createWorld, { minds, hasFalcon }) {
       return mind?.type === "steering" ? mind.neighbors.length : 0;
     });
     world.step(500);
-    return { neighbors: mean(neighborCounts), pieces: countPieces(world, LINK_IN_RADII * radius) };
+    const pieces = LINKS_IN_RADII.map((link) => countPieces(world, link * radius));
+    return { neighbors: mean(neighborCounts), pieces };
   });
 }

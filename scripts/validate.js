@@ -132,8 +132,12 @@ async function reportSpace() {
 
   for (const hasFalcon of [true, false]) {
     for (const minds of /** @type {const} */ (["nearest", "radius"])) {
-      const pieces = (await space.falconPass(createWorld, { minds, hasFalcon })).map((run) => run.pieces);
-      console.log(`3D, ${hasFalcon ? "a" : "no"} falcon, ${minds}, pieces: ${summary(pieces, 1)}: ${pieces.join(" ")}`);
+      const runs = await space.falconPass(createWorld, { minds, hasFalcon });
+      for (const [index, link] of space.LINKS_IN_RADII.entries()) {
+        const pieces = runs.map((run) => run.pieces[index]);
+        const trial = `${hasFalcon ? "a" : "no"} falcon, ${minds}, linked within ${link} radii`;
+        console.log(`3D, ${trial}, pieces: ${summary(pieces, 1)}: ${pieces.join(" ")}`);
+      }
     }
   }
 }

@@ -63,7 +63,11 @@ describe("Couzin's zones", () => {
 });
 
 describe("a falcon's pass", () => {
-  const runsOf = (minds, hasFalcon) => space.falconPass(createWorld, { minds, hasFalcon });
+  /** The pieces are those of birds that are linked within two radii. */
+  async function runsOf(minds, hasFalcon) {
+    const runs = await space.falconPass(createWorld, { minds, hasFalcon });
+    return runs.map(({ neighbors, pieces }) => ({ neighbors, pieces: pieces[space.LINKS_IN_RADII.indexOf(2)] }));
+  }
 
   test("with no falcon, both kinds of flock start with seven neighbours and stay whole", async () => {
     for (const minds of ["nearest", "radius"]) {
