@@ -174,15 +174,12 @@ test("a brain that hoards is stopped for memory, in cycles or in small pieces to
 });
 
 test("a brain that leaves no room even for an error is stopped, and one that throws null is not", async () => {
-  // It fills the memory with ever smaller pieces, all of which are freed as its throw unwinds.
-  const source = `() => {
-    let hoard;
-    for (const size of [1e6, 1e4, 100]) try { for (;;) hoard = [hoard, new ArrayBuffer(size)]; } catch {}
-    for (;;) hoard = { hoard };
-  }`;
+  // Once no large piece fits, it fills what is left with small ones, which are freed as its throw unwinds.
+  const source = `const large = [];
+    () => { try { large.push(new ArrayBuffer(1e6)); } catch { for (let small; ; ) small = { small }; } }`;
   const hoarder = await mixed((it) => it.loadBrain("mine", source));
   const thrower = await mixed((it) => it.loadBrain("mine", "() => { throw null; }"));
-  hoarder.step();
+  hoarder.step(60);
   thrower.step();
   assert.match(hoarder.inspect(1).mind.error, /stopped for using more than 64 MB/);
   assert.equal(thrower.inspect(1).mind.error, "null");
