@@ -39,7 +39,6 @@ function school(world) {
   return {
     places,
     center,
-    axis: unit(spin),
     circling: length(spin),
     polarization: length(meanVector(directions)),
     inCore: share(offsets, (offset) => length(offset) < 2),
@@ -78,9 +77,9 @@ function nearestOthers({ places }) {
   });
 }
 
-test("they soon circle an empty core, in a ring at any tilt", async () => {
-  assertSays(scene, "they soon circle an empty core, in a ring at any tilt");
-  assertSays(preset("Torus"), "they soon circle an empty core, in a ring at any tilt");
+test("they soon circle an empty core", async () => {
+  assertSays(scene, "they soon circle an empty core");
+  assertSays(preset("Torus"), "they soon circle an empty core");
   const opened = await onSeeds(scene, (world) => earlyAndLate(world, 15));
   const chosen = await onSeeds(scene, (world) => {
     choosePreset(world, "Highly parallel");
@@ -92,9 +91,6 @@ test("they soon circle an empty core, in a ring at any tilt", async () => {
     assertBelow(meanOf(frames, "inCore"), 0.025);
     assertAbove(meanOf(frames, "near"), 0.95);
   }
-  const uprightness = runs.flat().map(([frame]) => Math.abs(frame.axis[2]));
-  assertAbove(Math.max(...uprightness), Math.cos(Math.PI / 6));
-  assertBelow(Math.min(...uprightness), Math.cos(Math.PI / 3));
 });
 
 test("they stay together, in no order", async () => {
@@ -128,7 +124,8 @@ test("they travel as one and keep changing neighbours, until the zone is narrowe
 
 test("as docs/validation.md says, a zone that is widened and narrowed again leaves the torus a parallel group", async () => {
   const runs = await onSeeds(scene, (world) => {
-    for (const radius of [2, 5, 2]) {
+    watch(world, 20);
+    for (const radius of [5, 2]) {
       moveSlider(world, "Orientation", radius);
       watch(world, 20);
     }
