@@ -235,6 +235,9 @@ export class Renderer {
       if (!this.#space || this.#space.isFreed) this.#space = new SpaceRenderer(this.#context, world);
       this.#space.configure(this.#styles, isDark);
     } else {
+      // The same world may have had three dimensions until now.
+      this.#space?.free();
+      this.#space = undefined;
       this.#obstacles = world.obstacles().map((obstacle) => shapeOf(obstacle, isDark));
     }
     this.#bounds = this.#space?.bounds ?? world.get("/bounds");
