@@ -1,10 +1,12 @@
 // The shapes of obstacles in three dimensions. Each is a sphere, or an outline that stands upright.
 import { sceneryColorOf } from "../colors.js";
 import { parseColor } from "../css-color.js";
+import { boundsInSpace } from "../framing.js";
 import { between, inSpace } from "../vectors.js";
 import { CIRCLE_CORNERS, circleCorners } from "./paths.js";
 
 /** @import { Obstacle } from "../../api/types.js" */
+/** @import { World } from "../../api/world.js" */
 /** @import { Rgba } from "../css-color.js" */
 
 /**
@@ -17,13 +19,29 @@ import { CIRCLE_CORNERS, circleCorners } from "./paths.js";
  * @property {Rgba | undefined} color It is absent for one that has no skin.
  */
 
+/** An obstacle that has no end is drawn up and down as far as any coordinate can be. */
+const ENDLESS = 1e6;
+
+/**
+ * A world's obstacles as they are drawn, in the order of `world.obstacles()`.
+ * @param {World} world
+ * @param {boolean} [isDark] Whether the theme is dark.
+ */
+export function solidsOf(world, isDark = false) {
+  // Nobody can be outside the bounds, and nothing can be seen under the ground.
+  const { type, min, max } = boundsInSpace(world.get("/bounds"));
+  const ends = type === "open" ? { bottom: -ENDLESS, top: ENDLESS } : { bottom: min[2], top: max[2] };
+  if (world.get("/view")?.sky) ends.bottom = 0;
+  return world.obstacles().map((obstacle) => solidOf(obstacle, ends, isDark));
+}
+
 /**
  * @param {Obstacle} obstacle
  * @param {{ bottom: number, top: number }} ends Where an obstacle that has no end of its own is cut off.
  * @param {boolean} isDark Whether the theme is dark.
  * @returns {Solid}
  */
-export function solidOf(obstacle, ends, isDark) {
+function solidOf(obstacle, ends, isDark) {
   const common = {
     outline: outlineOf(obstacle),
     isOpaque: obstacle.solid !== false,

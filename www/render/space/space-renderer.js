@@ -17,7 +17,7 @@ import { drawPatches } from "./patches.js";
 import { agentSeenAt } from "./picking.js";
 import { Sky } from "./sky.js";
 import { farToNear } from "./solid-order.js";
-import { solidOf } from "./solids.js";
+import { solidsOf } from "./solids.js";
 
 /** @import { Projection } from "../../api/projection.js" */
 /** @import { Projector } from "../../api/projector.js" */
@@ -45,8 +45,6 @@ import { solidOf } from "./solids.js";
 
 /** The haze begins and ends at these depths, in radii of the scene's region beyond the middle of the view. */
 const HAZE = { start: -0.25, end: 1.1 };
-/** An obstacle that has no end is drawn up and down as far as any coordinate can be. */
-const ENDLESS = 1e6;
 /** The wasm module counts agents in 32 bits, so this many is all of them. */
 const ALL_AGENTS = 2 ** 32 - 1;
 
@@ -99,12 +97,7 @@ export class SpaceRenderer {
     this.#styles = styles;
     this.#sky = world.get("/view")?.sky ? (this.#sky ?? new Sky()) : undefined;
     this.bounds = boundsInSpace(world.get("/bounds"));
-
-    // Nobody can be outside the bounds, and nothing can be seen under the ground.
-    const { type, min, max } = this.bounds;
-    const ends = type === "open" ? { bottom: -ENDLESS, top: ENDLESS } : { bottom: min[2], top: max[2] };
-    if (this.#sky) ends.bottom = 0;
-    this.#solids = world.obstacles().map((obstacle) => solidOf(obstacle, ends, isDark));
+    this.#solids = solidsOf(world, isDark);
     this.#projector.setLooks(styles.map((style) => this.#projectedLook(style)));
   }
 
