@@ -5,10 +5,12 @@ use super::obstacles::scenery::{Scenery, SceneryHit};
 use super::obstacles::volume::{Contact3, SweptBall};
 use super::obstacles::{Obstacle, Obstacles};
 use super::terrain::{MOST_SLIDES, WIDEST_RING, safety_gap};
-use crate::base::math::{GOLDEN_ANGLE, direction, on_axes};
+use crate::base::math::{GOLDEN_ANGLE, direction};
 use crate::json::name::Name;
 use glam::{DVec3, Vec3};
 
+/// A move is followed across this many wrapped edges. Of a longer one, only the end is checked.
+const MOST_CROSSINGS: u32 = 64;
 /// The search for a free place tries this many points on each shell.
 const POINTS_PER_SHELL: u32 = 64;
 /// Each shell is this many times as wide as the last.
@@ -81,14 +83,30 @@ impl Sky<'_> {
         if landing == to {
             return false;
         }
-        // A move past a corner crosses its edges one after another. So it is tried in the image of
-        // the world beyond each choice of them, which is one bit for each axis.
-        let whole_shift = landing - to;
-        let meets_image = |axes: u32| {
-            let shift = on_axes(whole_shift, axes);
-            shift != Vec3::ZERO && self.sweep(from + shift, to + shift).is_some()
-        };
-        !self.is_free(landing) || (1..8).any(meets_image)
+        // The move is followed from edge to edge, since an obstacle may go on outside the bounds,
+        // where it stops nobody.
+        let mut rest = (from, to);
+        for _ in 0..MOST_CROSSINGS {
+            let Some((start, end)) = self.beyond_first_edge(rest.0, rest.1) else { break };
+            if self.is_inside_obstacle(start) || self.sweep(start, end).is_some() {
+                return true;
+            }
+            rest = (start, end);
+        }
+        !self.is_free(landing)
+    }
+
+    /// The start and the end of what is left of a move once it has crossed a wrapped edge and come
+    /// in at the opposite one. It is `None` for a move that stays within the bounds.
+    fn beyond_first_edge(&self, from: Vec3, to: Vec3) -> Option<(Vec3, Vec3)> {
+        let walls = self.bounds.corners();
+        let edges = to.max(walls.min).min(walls.max);
+        let step = to - from;
+        let shares = Vec3::select(edges.cmpne(to), (edges - from) / step, Vec3::INFINITY);
+        let axis = shares.min_position();
+        let mut shift = Vec3::ZERO;
+        shift[axis] = walls.size()[axis].copysign(step[axis]);
+        shares[axis].is_finite().then(|| (from + step * shares[axis] - shift, to - shift))
     }
 
     /// Where a move ends when it slides along what it meets. The straight way there is clear.
@@ -99,7 +117,12 @@ impl Sky<'_> {
                 to = self.bounds.confine_xyz(to);
             }
             let Some(SceneryHit { hit, .. }) = self.sweep(from, to) else {
-                return if self.is_blocked_past_edge(from, to) { from } else { to };
+                if !self.is_blocked_past_edge(from, to) {
+                    return to;
+                }
+                // It slides along the wrapped edges that it cannot cross.
+                to = Vec3::select(self.bounds.confine_xyz(to).cmpeq(to), to, from);
+                continue;
             };
             // Push the end of the move back out along the normal, by as much as it went in.
             let end = to.as_dvec3();
