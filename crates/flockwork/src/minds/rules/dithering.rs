@@ -13,8 +13,8 @@ use super::targets::Stop;
 use crate::base::math::{clamp, tilted, unit_or_zero_xyz};
 use crate::space::bounds::Aabb3;
 use crate::space::obstacles::Obstacle;
-use crate::space::obstacles::volume::SweptBall;
-use glam::Vec3;
+use crate::space::obstacles::volume::{Span, SweptBall};
+use glam::{DVec3, Vec3};
 use std::f32::consts::PI;
 
 /// A turn that is under this share of the pull still leaves the agent closing in.
@@ -176,7 +176,11 @@ impl<'a, 'b> Approach<'a, 'b> {
         // A body that turns gradually mostly gets round by its own momentum.
         let speed = neighbors.columns.speed[self.agent.slot];
         let is_under_way = speed >= HELD_OFF_SHARE * wanted_speed || !self.stop.is_still;
-        if !body.turns_at_once && is_under_way {
+        // A bird that slides about on a face keeps its speed, though it gets nowhere.
+        let gap =
+            || self.context.scenery().nearest(obstacle, self.agent.position.as_dvec3()).distance;
+        let is_against_it = || body.can_climb && gap() < f64::from(BERTH * body.radius);
+        if !body.turns_at_once && is_under_way && !is_against_it() {
             return false;
         }
         let heading = unit_or_zero_xyz(self.pull);
@@ -184,13 +188,35 @@ impl<'a, 'b> Approach<'a, 'b> {
             && self.is_upset_by(self.turn_when_heading(heading), heading)
     }
 
+    /// A vector toward the side by which to go round an obstacle. Going that way only makes it the
+    /// surer choice.
+    fn way_round(&self, obstacle: &Obstacle) -> Vec3 {
+        let position = self.agent.position.as_dvec3();
+        let offset = self.stop.offset.as_dvec3();
+        if self.context.body.can_climb
+            && let Span::Upright { top, .. } = obstacle.span
+        {
+            // The side away from the middle might lead up a pillar, or along a low wall.
+            let is_beside = |point: DVec3| obstacle.shape.nearest(point.truncate()).distance > 0.0;
+            let off_the_end = |point: DVec3| if point.z >= top { Vec3::Z } else { -Vec3::Z };
+            let stop = position + offset;
+            match (is_beside(position), is_beside(stop)) {
+                (true, true) => {
+                    let at_mean_height = position.with_z(position.z.midpoint(stop.z));
+                    return obstacle.volume().way_past(at_mean_height, offset).as_vec3();
+                }
+                (true, false) if obstacle.is_solid => return off_the_end(stop),
+                (false, true) if obstacle.is_solid => return off_the_end(position),
+                _ => {}
+            }
+        }
+        self.agent.position - self.context.scenery().middle(obstacle, position.z).as_vec3()
+    }
+
     /// The move that turns the pull on to the nearest clear course past an obstacle, if there is one.
     fn move_round(&self, obstacle: &Obstacle) -> Option<Vec3> {
-        // Going round by the side away from the middle only makes that side the surer choice.
         let straight = unit_or_zero_xyz(self.stop.offset);
-        let position = self.agent.position;
-        let middle = self.context.scenery().middle(obstacle, position.z.into()).as_vec3();
-        let side = self.context.side_toward(straight, position - middle);
+        let side = self.context.side_toward(straight, self.way_round(obstacle));
         let course = |angle: f32| tilted(straight, side, angle).normalize();
         let is_clear = |&angle: &f32| {
             self.avoid.cast(self.context, &self.ball(course(angle), BERTH)).is_none()

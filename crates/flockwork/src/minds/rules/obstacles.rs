@@ -9,8 +9,9 @@ use crate::base::simd::Vectors;
 use crate::json::name::Name;
 use crate::json::quantity::Positive;
 use crate::space::bounds::Edge;
+use crate::space::obstacles::Obstacle;
 use crate::space::obstacles::scenery::SceneryHit;
-use crate::space::obstacles::volume::{Hit3, SweptBall};
+use crate::space::obstacles::volume::SweptBall;
 use glam::Vec3;
 use std::f32::consts::PI;
 
@@ -29,6 +30,10 @@ const DEFAULT_LOOK_AHEAD_RADII: f64 = 12.0;
 pub(super) const BERTH: f32 = 1.75;
 /// The way round is sought in steps of a half turn divided by this.
 pub(super) const WHISKERS: u32 = 12;
+/// In space, a way leads past an obstacle if it misses that one for this many look-aheads.
+const FAR_SIGHT: f64 = 8.0;
+/// A surface is met head-on if the cosine of the angle from that is above this: about 20°.
+const HEAD_ON_COSINE: f32 = 0.94;
 
 impl AvoidObstacles {
     /// How far ahead a body looks.
@@ -43,20 +48,58 @@ impl AvoidObstacles {
         context.scenery().cast(ball, |obstacle| *self.layer == *obstacle.layer)
     }
 
+    /// The ball that an agent casts along a direction, to see whether that way is clear.
+    fn whisker(&self, context: &RuleContext, from: Vec3, dir: Vec3) -> SweptBall {
+        SweptBall {
+            from: from.as_dvec3(),
+            dir: dir.as_dvec3(),
+            length: self.range(context),
+            radius: (BERTH * context.body.radius).into(),
+        }
+    }
+
+    /// The one of `sides` on which the nearest clear way past an obstacle lies. Ties go to the first.
+    fn clear_side(
+        &self,
+        context: &RuleContext,
+        agent: SteeredAgent,
+        sides: &[Vec3],
+        obstacle: &Obstacle,
+    ) -> Option<Vec3> {
+        let is_clear = |dir: Vec3| {
+            let ball = self.whisker(context, agent.position, dir);
+            // A whisker that only falls short of the obstacle is no way past it. Without this test,
+            // a bird would fly along a low wall and up a pillar, as readily as over and round them.
+            let far = SweptBall { length: FAR_SIGHT * ball.length, ..ball };
+            let falls_short = context.body.can_climb && context.scenery().hits(obstacle, &far);
+            !falls_short && self.cast(context, &ball).is_none()
+        };
+        (1..WHISKERS).find_map(|step| {
+            let angle = step as f32 * (PI / WHISKERS as f32);
+            sides.iter().copied().find(|&side| is_clear(tilted(agent.direction, side, angle)))
+        })
+    }
+
     /// The move for an agent that heeds whatever lies ahead of it.
     pub(super) fn turn_away(&self, context: &RuleContext, agent: SteeredAgent) -> Vec3 {
-        let length = self.range(context);
-        let look = |dir: Vec3| {
-            let ball = SweptBall {
-                from: agent.position.as_dvec3(),
-                dir: dir.as_dvec3(),
-                length,
-                radius: (BERTH * context.body.radius).into(),
-            };
-            self.cast(context, &ball).map(|first| first.hit)
-        };
-        let Some(Hit3 { distance, normal }) = look(agent.direction) else { return Vec3::ZERO };
-        let normal = normal.as_vec3();
+        let ahead = self.whisker(context, agent.position, agent.direction);
+        let Some(SceneryHit { index, hit }) = self.cast(context, &ahead) else { return Vec3::ZERO };
+        let obstacle = &context.environment.obstacles.list()[index];
+        let normal = hit.normal.as_vec3();
+        // The turn is harder the nearer the obstacle is, and the more squarely it is met.
+        let urgency = 1.0 - (hit.distance / ahead.length) as f32;
+        let squareness = -agent.direction.dot(normal);
+        let turn_to = |sideways: Vec3| (sideways + normal * urgency) * (urgency * squareness);
+
+        // When a bird is right up against a flat face, every whisker hits it. Noise would then pick
+        // another side on each tick, so the bird makes for the nearest edge if that way is open.
+        if context.body.can_climb && hit.distance == 0.0 && squareness > HEAD_ON_COSINE {
+            let way = obstacle.volume().way_past(ahead.from, -hit.normal);
+            let in_the_way = self.cast(context, &SweptBall { dir: way, ..ahead });
+            if in_the_way.is_none_or(|first| first.index == index) {
+                return turn_to(context.side_toward(agent.direction, way.as_vec3()));
+            }
+        }
 
         // Always following the surface's own slope would lead into a corner and back. So it takes the
         // side of the nearest clear way, and the slope only breaks a tie. A bird in space also tries
@@ -65,15 +108,7 @@ impl AvoidObstacles {
         let across = agent.direction.cross(downhill);
         let sides = [downhill, -downhill, across, -across];
         let sides = &sides[..if context.body.can_climb { 4 } else { 2 }];
-        let clear_side = (1..WHISKERS).find_map(|step| {
-            let angle = step as f32 * (PI / WHISKERS as f32);
-            sides.iter().copied().find(|&side| look(tilted(agent.direction, side, angle)).is_none())
-        });
-        let sideways = clear_side.unwrap_or(downhill);
-        // The turn is harder the nearer the obstacle is, and the more squarely it is met.
-        let urgency = 1.0 - (distance / length) as f32;
-        let squareness = -agent.direction.dot(normal);
-        (sideways + normal * urgency) * (urgency * squareness)
+        turn_to(self.clear_side(context, agent, sides, obstacle).unwrap_or(downhill))
     }
 }
 

@@ -128,6 +128,31 @@ impl Volume<'_> {
         }
     }
 
+    /// The shortest way out from in front of it, for one at `point` who faces it along `ahead`.
+    pub fn way_past(&self, point: DVec3, ahead: DVec3) -> DVec3 {
+        let outward = point - self.middle(point.z);
+        let Span::Upright { bottom, top } = self.span else {
+            return outward.normalize_or(DVec3::Z);
+        };
+        let side = self.outline.nearest(point.truncate());
+        if side.distance < 0.0 {
+            // It is above or below an end, and makes for the nearest edge of that.
+            return side.normal.extend(0.0);
+        }
+        let left = ahead.truncate().perp().normalize_or(DVec2::Y).extend(0.0);
+        let level = if outward.dot(left) < 0.0 { -left } else { left };
+        let round = self.depth_along(level) - outward.dot(level);
+        let over = top - point.z;
+        let under = point.z - bottom;
+        if round <= over.min(under) {
+            level
+        } else if over <= under {
+            DVec3::Z
+        } else {
+            -DVec3::Z
+        }
+    }
+
     /// The point of the surface that is nearest to `point`.
     pub fn nearest(&self, point: DVec3) -> Contact3 {
         match self.span {
@@ -177,7 +202,12 @@ impl Volume<'_> {
         if is_beyond_an_end && self.outline.nearest(start).distance < radius {
             // With a `top` that is its `bottom`, one that starts on it may leave to either side.
             let normal = if from.z >= top { DVec3::Z } else { -DVec3::Z };
-            return (dir.dot(normal) < 0.0).then_some(Hit3 { distance: entry, normal });
+            if dir.dot(normal) < 0.0 {
+                return Some(Hit3 { distance: entry, normal });
+            }
+            // It overlaps the end already. From beside the edge, it may still be closing in on that.
+            let Contact3 { normal, .. } = self.nearest(from);
+            return (dir.dot(normal) < 0.0).then_some(Hit3 { distance: 0.0, normal });
         }
         // `pace` is how far it goes in x and y for each unit of its way.
         let (level_dir, pace) = dir.truncate().normalize_and_length();
@@ -185,7 +215,14 @@ impl Volume<'_> {
             return None;
         }
         let disc = SweptDisc { from: start, dir: level_dir, length: (exit - entry) * pace, radius };
-        let hit = self.outline.cast(&disc)?;
+        let mut hit = self.outline.cast(&disc)?;
+        if hit.distance == 0.0 {
+            // Of the edges that it overlaps, the cast may name one that is round a corner.
+            let nearest = self.outline.nearest(start).normal;
+            if level_dir.dot(nearest) < 0.0 {
+                hit.normal = nearest;
+            }
+        }
         Some(Hit3 { distance: entry + hit.distance / pace, normal: hit.normal.extend(0.0) })
     }
 }
