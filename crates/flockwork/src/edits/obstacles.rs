@@ -22,8 +22,10 @@ pub fn move_to(state: &mut State, id: u32, middle: Point) -> Result<()> {
     let has_z = state.has_z();
     let obstacles = &mut state.environment.obstacles;
     let index = obstacles.index_of(id).within("id")?;
-    let original = obstacles.list()[index].original.clone();
-    let moved = Obstacle::new(id, original, Some(middle), has_z).within("at")?;
+    let Obstacle { original, moved_to, .. } = &obstacles.list()[index];
+    // Every move starts from the original, so one with no z takes that of the move before it.
+    let middle = middle.with_z(middle.z().or(moved_to.and_then(Point::z)));
+    let moved = Obstacle::new(id, original.clone(), Some(middle), has_z).within("at")?;
     state.disturbances.note_changed(&obstacles.list()[index]);
     obstacles.list_mut()[index] = moved;
     Ok(())

@@ -27,7 +27,7 @@ pub struct Journal {
 #[derive(PartialEq)]
 enum Overwrite {
     Player { is_present: bool },
-    Obstacle { id: u32 },
+    Obstacle { id: u32, has_z: bool },
     Settings { pointers: Vec<String> },
 }
 
@@ -35,7 +35,9 @@ impl Overwrite {
     fn of(edit: &Edit) -> Option<Self> {
         match edit {
             Edit::SetPlayer { at } => Some(Self::Player { is_present: at.is_some() }),
-            Edit::MoveObstacle { id, .. } => Some(Self::Obstacle { id: *id }),
+            Edit::MoveObstacle { id, at } => {
+                Some(Self::Obstacle { id: *id, has_z: at.z().is_some() })
+            }
             Edit::Set { values, .. } => {
                 let values = values.members();
                 let pointers = values.iter().map(|(pointer, _)| pointer.clone());
@@ -48,7 +50,8 @@ impl Overwrite {
     }
 
     /// Whether this edit leaves nothing of an earlier one. Taking the player away does not replace a
-    /// move, because the player's last position stays.
+    /// move, because the player's last position stays. Nor does a move with no z replace one that
+    /// has a z, because the obstacle keeps that height.
     fn replaces(&self, earlier: &Self) -> bool {
         self == earlier
             || matches!((self, earlier), (Self::Player { is_present: true }, Self::Player { .. }))
