@@ -51,8 +51,12 @@ pub(super) fn fly_each(
         let airspace = Airspace { environment, radius: archetype.radius, avoided_layers };
         let noise =
             plan.map_or(Vec3::ZERO, |plan| NoiseCap::of(plan).turn(environment, columns.id[slot]));
-        let start = columns.position(slot);
+        let start = columns.position_xyz(slot);
         fly_one(&Flier { bird, turn_limit, speed_factor, airspace }, columns, slot, intent, noise);
-        state.moved = environment.bounds.offset(start, columns.position(slot));
+        if archetype.tree_mind().is_some() && matches!(intent, FlightIntent::ExactVelocity(_)) {
+            // Only `steer` changes the height, even while a limit on turning keeps the bird tilted.
+            columns.z[slot] = start.z;
+        }
+        state.moved = environment.bounds.offset(start.truncate(), columns.position(slot));
     }
 }
