@@ -35,7 +35,7 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     let radius = prefab.body.radius().get();
     let region = Region::of(spawn, &bounds, radius)?;
     let is_solid = prefab.solid_radius().is_some();
-    if is_solid {
+    if is_solid && spawn.count > 0 {
         check_grounded(spawn, &bounds)?;
     }
     let air =
@@ -131,10 +131,7 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
 /// Refuses a spawn of walkers or bugs that does not let them stand on the ground.
 fn check_grounded(spawn: &Spawn, bounds: &Bounds) -> Result<()> {
     const WHO: &str = "Walkers and bugs stand";
-    if !bounds.has_ground() {
-        return Err(Error::invalid(format!("{WHO} at z = 0, which is outside the bounds."))
-            .within("prefab"));
-    }
+    bounds.check_ground().within("prefab")?;
     if spawn.pitch.is_some_and(|InSpace(pitch)| pitch.precise() != 0.0) {
         return Err(Error::invalid(format!("{WHO} level, so their pitch is 0.")).within("pitch"));
     }

@@ -3,6 +3,7 @@
 use super::model;
 use crate::agents::agent_state::Blackboard;
 use crate::base::error::Result;
+use crate::base::math::level_ahead;
 use crate::scene::library::{AssetKind, Library, LibraryEntry};
 use crate::state::State;
 use crate::state::compiled_tree::{CompiledTree, compile_own_tree};
@@ -41,7 +42,8 @@ fn check_nothing_broke(library: &Library, before: &Library) -> Result<()> {
     Ok(())
 }
 
-/// With `is_strict`, a new mind that does not exist is an error. Otherwise the archetype waits.
+/// With `is_strict`, a new mind that does not exist is an error, and so is a solid body where there
+/// is no ground. Otherwise the archetype waits.
 fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result<()> {
     let name = state.archetypes[index].prefab.clone();
     let old = state.archetypes[index].settings.clone();
@@ -49,6 +51,11 @@ fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result
     let new = resolved.settings;
     if new == *old {
         return Ok(());
+    }
+    let must_land = state.has_z() && new.solid_radius().is_some() && old.solid_radius().is_none();
+    if must_land && let Err(error) = state.environment.bounds.check_ground() {
+        let error = error.within("type").within("body").within(&name).within("prefabs");
+        return if is_strict { Err(error) } else { Ok(()) };
     }
     let has_new_mind = new.behavior != old.behavior || new.brain != old.brain;
     match compile_own_tree(&new, &state.library) {
@@ -61,6 +68,9 @@ fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result
     }
     if has_new_mind {
         forget_own_minds(state, index);
+    }
+    if must_land {
+        land(state, index);
     }
     if new.body != old.body {
         state.disturbances.is_due = true;
@@ -79,6 +89,15 @@ fn refresh_archetype(state: &mut State, index: usize, is_strict: bool) -> Result
     }
     state.archetypes.replace(index, archetype);
     Ok(())
+}
+
+/// Puts the birds of an archetype level on the ground below them, for their new solid bodies.
+fn land(state: &mut State, archetype: usize) {
+    for slot in state.slots_of_archetypes(&[archetype as u32]) {
+        let columns = &mut state.agents.columns;
+        columns.z[slot] = 0.0;
+        columns.set_direction_xyz(slot, level_ahead(columns.direction_xyz(slot)));
+    }
 }
 
 /// Clears what the agents of an archetype kept for their prefab's mind, running or remembered.

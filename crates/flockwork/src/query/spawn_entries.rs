@@ -88,6 +88,9 @@ fn own_entries(state: &State, kinds: &[Spawn], survivors: &[Vec<usize>]) -> Vec<
     for (index, slots) in survivors.iter().enumerate() {
         for (archetype, count) in state.count_by_archetype(slots) {
             let mut part = placed_as(&originals[index], &kinds[archetype], count as u32);
+            if state.archetypes[archetype].settings.solid_radius().is_some() {
+                bring_to_ground(&mut part);
+            }
             if part.count > list[index].count {
                 std::mem::swap(&mut part, &mut list[index]);
             }
@@ -118,6 +121,14 @@ fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
         vars,
         squeeze,
         ..kind.clone()
+    }
+}
+
+/// Takes the heights out of an entry, which may have been written while its agents were birds.
+fn bring_to_ground(entry: &mut Spawn) {
+    entry.pitch = None;
+    for point in [&mut entry.at, &mut entry.min, &mut entry.max].into_iter().flatten() {
+        *point = point.with_z(None);
     }
 }
 
@@ -196,10 +207,7 @@ impl<'a> Rounding<'a> {
         let mut z = self.number(position.z);
         if bounds.edge == Edge::Walls {
             point = point.clamp(bounds.min.precise(), bounds.max.precise());
-            // A solid body stays at z = 0, even if that is outside the walls.
-            if position.z != 0.0 {
-                z = z.min(bounds.top()).max(bounds.bottom());
-            }
+            z = z.min(bounds.top()).max(bounds.bottom());
         }
         Point::from(point.to_array()).with_z(self.state.has_z().then_some(z))
     }

@@ -31,7 +31,7 @@ pub fn restore(state: &mut State, saved: Option<v4::Heights>) -> Result<()> {
         let z = columns.position_xyz(slot).z;
         let direction = columns.direction_xyz(slot);
         let is_z_valid = if state.archetype_of(slot).settings.solid_radius().is_some() {
-            z == 0.0 && direction.z == 0.0
+            z == 0.0 && direction.z == 0.0 && state.environment.bounds.has_ground()
         } else {
             heights.contains(Vec2::splat(z), 0.0) && z.abs() <= FARTHEST
         };

@@ -1,6 +1,6 @@
 //! The edges of the world.
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::json::quantity::{Point, check_heights, check_rectangle};
 use glam::{Vec2, Vec3};
 
@@ -284,6 +284,14 @@ impl Bounds {
     /// Whether z = 0, where solid bodies stand, is within the bounds.
     pub fn has_ground(&self) -> bool {
         self.vertical().contains(Vec2::ZERO, 0.0)
+    }
+
+    /// Refuses solid bodies in bounds that have no ground.
+    pub fn check_ground(&self) -> Result<()> {
+        if self.has_ground() {
+            return Ok(());
+        }
+        Err(Error::invalid("Walkers and bugs stand at z = 0, which is outside the bounds."))
     }
 
     #[inline(always)]

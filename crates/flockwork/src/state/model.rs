@@ -147,6 +147,10 @@ impl Model {
             self.starting_values_of(name, settings, &mut usage).map_err(blame)?;
         }
         for ResolvedPrefab { name, settings } in made {
+            if settings.solid_radius().is_some() {
+                let ground = scene.bounds.compile(scene.has_z()).check_ground();
+                ground.within("type").within("body").within(&name).within("prefabs")?;
+            }
             let tree = compile_own_tree(&settings, library).within(&name).within("prefabs")?;
             let starting_values =
                 self.starting_values_of(&name, &settings, &mut Usage::default())?;
