@@ -1,34 +1,7 @@
 //! What a tick allocates.
 
+use crate::support::allocator::{allocated_by, assert_a_warm_tick_allocates_nothing};
 use crate::*;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-// Each thread counts its own bytes, since other tests run at the same time.
-thread_local!(static BYTES: Cell<usize> = const { Cell::new(0) });
-
-struct CountingAllocator;
-
-// SAFETY: every request goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for CountingAllocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        BYTES.set(BYTES.get() + layout.size());
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: CountingAllocator = CountingAllocator;
-
-fn allocated_by(world: &mut World, ticks: u64) -> usize {
-    let before = BYTES.get();
-    world.step(ticks);
-    BYTES.get() - before
-}
 
 #[test]
 fn a_warm_tick_of_built_in_minds_allocates_nothing() {
@@ -78,14 +51,6 @@ fn a_bird_a_million_units_away_costs_no_extra_memory() {
         allocated_by(&mut world, 1)
     });
     assert!(far <= near + 256, "{far} bytes against {near}");
-}
-
-#[track_caller]
-fn assert_a_warm_tick_allocates_nothing(scene: Value) {
-    let mut world = world(scene);
-    assert!(allocated_by(&mut world, 300) > 0);
-    assert_eq!(allocated_by(&mut world, 300), 0);
-    assert_eq!(world.messages(), [""; 0]);
 }
 
 fn roaming() -> Value {

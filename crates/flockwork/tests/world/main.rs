@@ -26,54 +26,22 @@ mod routes;
 mod rules;
 mod saving;
 mod scenes;
+#[path = "../support/mod.rs"]
+mod support;
 mod terasology;
 mod unison;
 mod walkers;
 mod wrapped_senses;
 
 use flockwork::{Functions, MindView, Placement, World};
-use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-
-/// A world of this scene, with a fixed seed.
-fn world(scene: Value) -> World {
-    World::new(&scene.to_string(), Some(1)).unwrap()
-}
+use support::{Dice, restored, seeded, world};
 
 /// The text of a built-in scene as the first release had it. Tests that depend on a scene's tuning
 /// use this, since the live one may be retuned.
 fn released_scene(name: &str) -> String {
     let path = format!("{}/../../tests/fixtures/v1/scenes/{name}.json", env!("CARGO_MANIFEST_DIR"));
     std::fs::read_to_string(path).unwrap()
-}
-
-/// Settings for a property test that tries the same cases on every run.
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
-
-/// Seeded rolls, for tests that make up their own cases.
-struct Dice(u64);
-
-impl Dice {
-    /// A number from 0 up to 1, by a linear congruential generator.
-    fn unit(&mut self) -> f64 {
-        self.0 =
-            self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 11) as f64 / (1u64 << 53) as f64
-    }
-
-    fn between(&mut self, low: f64, high: f64) -> f64 {
-        low + (high - low) * self.unit()
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
 }
 
 /// A world with two prefabs: `me` steers by these rules, and `them` has no mind.
@@ -84,11 +52,6 @@ fn steering_world(rules: Value) -> World {
             "them": { "groups": ["them"] },
         },
     }))
-}
-
-/// A copy of a world, made by way of a snapshot.
-fn restored(world: &World) -> World {
-    World::restore(&world.snapshot(), Functions::new()).unwrap()
 }
 
 /// Spawns one agent, and returns its id.
