@@ -1,8 +1,13 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut world =
-        flockwork::World::new("{ spawn: [{ prefab: yellowDeer, count: 2 }] }", Some(1)).unwrap();
+    for world in flockwork_fuzz::in_plane_and_space("{ spawn: [{ prefab: yellowDeer, count: 2 }] }")
+    {
+        try_files(bytes, world);
+    }
+});
+
+fn try_files(bytes: &[u8], mut world: flockwork::World) {
     if ["t.behavior", "t.group", "t.prefab"]
         .iter()
         .all(|file| world.load_asset(file, bytes).is_ok())
@@ -12,4 +17,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         world.set_player(Some([1.0, 1.0])).unwrap();
         flockwork_fuzz::exercise(world);
     }
-});
+}

@@ -1,7 +1,12 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut world = flockwork::World::new("deer", Some(1)).unwrap();
+    for world in flockwork_fuzz::in_plane_and_space("deer") {
+        try_lines(text, world);
+    }
+});
+
+fn try_lines(text: &str, mut world: flockwork::World) {
     let is_light = |line: &&str| {
         !line.split_whitespace().any(|word| flockwork_fuzz::is_heavy(&format!("count {word}")))
     };
@@ -11,4 +16,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         world.step(1);
     }
     flockwork_fuzz::exercise(world);
-});
+}

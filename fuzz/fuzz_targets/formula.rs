@@ -39,7 +39,7 @@ const SCENE: &str = r#"{
   "measures": { "m": "count(agents)" }
 }"#;
 
-const PLACES: [&str; 20] = [
+const PLACES: [&str; 21] = [
     "/define/d",
     "/vars/w",
     "/update/0/set/world.w",
@@ -60,6 +60,7 @@ const PLACES: [&str; 20] = [
     "/prefabs/one/update/2/spawn/count",
     "/prefabs/one/update/2/spawn/at",
     "/prefabs/one/update/2/spawn/heading",
+    "/prefabs/one/update/2/spawn/pitch",
 ];
 
 fn as_json_string(text: &str) -> String {
@@ -71,7 +72,12 @@ fn as_json_string(text: &str) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|formula: &str| {
-    let mut world = World::new(SCENE, Some(1)).unwrap();
+    for world in flockwork_fuzz::in_plane_and_space(SCENE) {
+        try_formula(formula, world);
+    }
+});
+
+fn try_formula(formula: &str, mut world: World) {
     if let Some(number) = world.measure(formula).ok().and_then(|value| value.number()) {
         assert!(number.is_finite());
     }
@@ -89,7 +95,8 @@ libfuzzer_sys::fuzz_target!(|formula: &str| {
     if is_accepted {
         let agents = world.agents(None);
         let vars = agents.vars.iter().flat_map(|(_, values)| values);
-        assert!(vars.chain(&agents.x).chain(&agents.speed).all(|value| value.is_finite()));
+        let motion = agents.x.iter().chain(&agents.z).chain(&agents.speed);
+        assert!(vars.chain(motion).all(|value| value.is_finite()));
         flockwork_fuzz::exercise(world);
     }
-});
+}
