@@ -55,24 +55,24 @@ export function keepPlainKeys(event) {
 }
 
 /**
+ * Moves the eye one step in the direction of an arrow key.
+ * @param {Figure["camera"]} camera
+ * @param {KeyboardEvent} event
+ * @param {number} right
+ * @param {number} up
+ */
+export function moveEye(camera, { shiftKey }, right, up) {
+  if (camera.orbits && !shiftKey) camera.orbit(right * ORBIT_RADIANS, up * ORBIT_RADIANS);
+  else camera.pan(-right * PAN_PIXELS, up * PAN_PIXELS);
+}
+
+/**
  * @param {Figure} figure
  * @param {HTMLCanvasElement} canvas
  * @param {KeyHandlers} handlers
  * @param {AbortSignal} signal
  */
 export function listenToKeys(figure, canvas, handlers, signal) {
-  /**
-   * Moves the eye one step in the direction of an arrow key.
-   * @param {KeyboardEvent} event
-   * @param {number} right
-   * @param {number} up
-   */
-  function moveEye({ shiftKey }, right, up) {
-    const { camera } = figure;
-    if (camera.orbits && !shiftKey) camera.orbit(right * ORBIT_RADIANS, up * ORBIT_RADIANS);
-    else camera.pan(-right * PAN_PIXELS, up * PAN_PIXELS);
-  }
-
   /**
    * What each key does, by its name in lower case.
    * @type {Record<string, (event: KeyboardEvent) => void>}
@@ -88,10 +88,10 @@ export function listenToKeys(figure, canvas, handlers, signal) {
     "+": () => figure.camera.zoomBy(ZOOM_IN),
     "=": () => figure.camera.zoomBy(ZOOM_IN),
     "-": () => figure.camera.zoomBy(ZOOM_OUT),
-    arrowleft: (event) => moveEye(event, -1, 0),
-    arrowright: (event) => moveEye(event, 1, 0),
-    arrowup: (event) => moveEye(event, 0, 1),
-    arrowdown: (event) => moveEye(event, 0, -1),
+    arrowleft: (event) => moveEye(figure.camera, event, -1, 0),
+    arrowright: (event) => moveEye(figure.camera, event, 1, 0),
+    arrowup: (event) => moveEye(figure.camera, event, 0, 1),
+    arrowdown: (event) => moveEye(figure.camera, event, 0, -1),
   };
 
   /** @param {Event} event */

@@ -24,7 +24,7 @@ const figure = /** @type {FlockWork} */ (elementAt("flock-work"));
 const page = new Page(figure);
 new TimelineBar(page, elementAt("#timeline")).open();
 const drawer = new Drawer(page, elementAt("header"), elementAt("aside"));
-showHint(figure, elementAt("#hint"));
+showHint(page, elementAt("#hint"));
 
 /** The origin that was on show before this world. */
 let lastOriginId = 0;

@@ -1,19 +1,29 @@
 // The geometry by which an obstacle is grabbed, moved and reshaped.
 
 /** @import { Obstacle, Point } from "../api/index.js" */
+/** @import { Freedom } from "./aim.js" */
 
 /**
  * A point by which an obstacle can be reshaped.
  * @typedef {object} Handle
  * @property {Point} at
- * @property {(to: Point) => Record<string, number>} dragTo The settings that would put the handle at
+ * @property {Freedom} [freedom] In three dimensions it moves on the level, unless this says otherwise.
+ * @property {(to: Point) => Record<string, number | Point>} dragTo The settings that would put the handle at
  *   a point, by their JSON Pointers within the obstacle.
  */
 
 /** The world refuses a radius or a side of 0, which a drag onto the centre would give. */
-const MIN_SIZE = 1e-4;
+export const MIN_SIZE = 1e-4;
+/** Points are rounded, so that the scene stays readable and a link stays short. */
+const POINT_DECIMALS = 4;
+
+/** @param {Point} point */
+export function rounded(point) {
+  return point.map((coordinate) => Number(coordinate.toFixed(POINT_DECIMALS)));
+}
 
 /**
+ * The distance between two points, as seen from above.
  * @param {Point} a
  * @param {Point} b
  */
@@ -39,7 +49,7 @@ export function distanceToLine([x, y], [fromX, fromY], [toX, toY]) {
  * @param {Point} vector
  * @param {number} angle
  */
-function rotate([x, y], angle) {
+export function rotate([x, y], angle) {
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
   return [x * cos - y * sin, x * sin + y * cos];
@@ -67,11 +77,12 @@ function vertexHandle(pointer, at) {
 /**
  * @param {Point} center
  * @param {number} radius
+ * @param {number[]} side
  * @returns {Handle}
  */
-function rimHandle(center, radius) {
+function rimHandle(center, radius, side) {
   return {
-    at: [center[0] + radius, center[1]],
+    at: [center[0] + radius * side[0], center[1] + radius * side[1]],
     dragTo: (to) => ({ radius: Math.max(MIN_SIZE, distance(to, center)) }),
   };
 }
@@ -95,18 +106,20 @@ function cornerHandle({ at: center, size, angle = 0 }) {
 }
 
 /**
- * An obstacle's handles. The first is the one that is dragged while the obstacle is being drawn.
+ * The handles of an obstacle's outline. The first is the one that is dragged while the obstacle is being drawn.
  * @param {Obstacle} obstacle
+ * @param {number[]} [side] A unit vector from the centre of a round one to its handle.
  * @returns {Handle[]}
  */
-export function handlesOf(obstacle) {
+export function handlesOf(obstacle, side = [1, 0]) {
   switch (obstacle.shape) {
     case "segment":
       return [vertexHandle("to", obstacle.to), vertexHandle("from", obstacle.from)];
     case "polygon":
       return obstacle.points.map((point, index) => vertexHandle(`points/${index}`, point));
     case "circle":
-      return [rimHandle(obstacle.at, obstacle.radius)];
+    case "sphere":
+      return [rimHandle(obstacle.at, obstacle.radius, side)];
     case "box":
       return [cornerHandle(obstacle)];
   }
@@ -134,6 +147,7 @@ export function centerOf(obstacle) {
 export function containsPoint(obstacle, point, tolerance) {
   switch (obstacle.shape) {
     case "circle":
+    case "sphere":
       return distance(obstacle.at, point) < obstacle.radius + tolerance;
     case "box": {
       const [x, y] = toLocal(point, obstacle.at, obstacle.angle ?? 0);

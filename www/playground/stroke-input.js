@@ -1,34 +1,28 @@
 // Tells a stroke of a tool from a pinch. The first finger of a pinch looks like the start of a stroke,
 // so nothing is done to the world until a press has shown which it is.
-import { DRAG_THRESHOLD } from "../element/pointer.js";
+import { DRAG_THRESHOLD, pixelOf } from "../element/pointer.js";
+import { aimAt } from "./aim.js";
 
-/** @import { Point } from "../api/index.js" */
 /** @import { FlockWork } from "../element/index.js" */
+/** @import { Aim } from "./aim.js" */
 
 /**
- * All points are in world units.
  * @typedef {object} StrokeHandlers
- * @property {(at: Point) => boolean} claims Whether a press is for the tool. If not, the element has it.
- * @property {(at: Point) => void} tap
- * @property {(at: Point) => void} begin
- * @property {(to: Point) => void} drag
+ * @property {(aim: Aim) => boolean} claims Whether a press is for the tool. If not, the element has it.
+ * @property {(aim: Aim) => void} tap
+ * @property {(aim: Aim) => void} begin
+ * @property {(aim: Aim) => void} drag
+ * @property {(aim: Aim | undefined) => void} hover It is told where a pointer is, or that it has left the stage.
  */
 
 /** The second finger of a pinch lands within this time of the first. */
 const SECOND_FINGER_MS = 150;
-/** Points are rounded, so that the scene stays readable and a link stays short. */
-const POINT_DECIMALS = 4;
-
-/** @param {Point} point */
-export function rounded(point) {
-  return point.map((coordinate) => Number(coordinate.toFixed(POINT_DECIMALS)));
-}
 
 /** One press that a tool has claimed. */
 class Stroke {
   /**
-   * The points that wait for the stroke to begin.
-   * @type {Point[]}
+   * The aims that wait for the stroke to begin.
+   * @type {Aim[]}
    */
   #waiting;
   #press;
@@ -38,23 +32,23 @@ class Stroke {
 
   /**
    * @param {PointerEvent} press
-   * @param {Point} at
+   * @param {Aim} aim
    * @param {StrokeHandlers} handlers
    */
-  constructor(press, at, handlers) {
+  constructor(press, aim, handlers) {
     this.pointerId = press.pointerId;
     this.#press = press;
-    this.#waiting = [at];
+    this.#waiting = [aim];
     this.#handlers = handlers;
   }
 
   /**
    * @param {PointerEvent} event
-   * @param {Point} to
+   * @param {Aim} aim
    */
-  move(event, to) {
+  move(event, aim) {
     const press = this.#press;
-    this.#waiting.push(to);
+    this.#waiting.push(aim);
     this.#hasMoved ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > DRAG_THRESHOLD;
     const mayBePinch = press.pointerType === "touch" && event.timeStamp - press.timeStamp < SECOND_FINGER_MS;
     if (this.#hasMoved && !mayBePinch) this.#carryOut();
@@ -66,10 +60,10 @@ class Stroke {
   }
 
   #carryOut() {
-    const points = this.#waiting.splice(0);
-    if (!this.#hasBegun) this.#handlers.begin(/** @type {Point} */ (points.shift()));
+    const aims = this.#waiting.splice(0);
+    if (!this.#hasBegun) this.#handlers.begin(/** @type {Aim} */ (aims.shift()));
     this.#hasBegun = true;
-    for (const point of points) this.#handlers.drag(point);
+    for (const aim of aims) this.#handlers.drag(aim);
   }
 }
 
@@ -83,23 +77,34 @@ export function listenToStrokes(figure, handlers, signal) {
   /** @type {Stroke | undefined} */
   let stroke;
   /** @param {PointerEvent} event */
-  const worldPointOf = (event) => rounded(figure.toWorld(event.clientX, event.clientY));
-  /** @param {PointerEvent} event */
   const canvasOf = (event) => event.composedPath().find((node) => node instanceof HTMLCanvasElement);
+
+  /**
+   * A press on the stage is captured, so its events keep an aim even where it has left the stage.
+   * @param {PointerEvent} event
+   */
+  function aimOf(event) {
+    const canvas = canvasOf(event);
+    return canvas && aimAt(figure.camera, pixelOf(event, canvas, figure.camera));
+  }
 
   /** @param {PointerEvent} event */
   function onDown(event) {
     stroke = undefined;
-    if (!event.isPrimary || event.button !== 0 || !figure.world || !canvasOf(event)) return;
-    const at = worldPointOf(event);
-    if (handlers.claims(at)) stroke = new Stroke(event, at, handlers);
+    const aim = aimOf(event);
+    if (!event.isPrimary || event.button !== 0 || !figure.world || !aim) return;
+    // In three dimensions, the element orbits on a drag with Alt and pans on one with Shift, whatever the tool.
+    const movesView = figure.camera.orbits && (event.altKey || event.shiftKey);
+    if (!movesView && handlers.claims(aim)) stroke = new Stroke(event, aim, handlers);
   }
 
   /** @param {PointerEvent} event */
   function onMove(event) {
+    const aim = aimOf(event);
+    handlers.hover(aim);
     if (event.pointerId !== stroke?.pointerId) return;
     event.stopPropagation();
-    stroke.move(event, worldPointOf(event));
+    if (aim) stroke.move(event, aim);
   }
 
   /** @param {PointerEvent} event */
@@ -122,5 +127,6 @@ export function listenToStrokes(figure, handlers, signal) {
   figure.addEventListener("pointermove", onMove, options);
   figure.addEventListener("pointerup", onUp, options);
   figure.addEventListener("pointercancel", drop, options);
+  figure.addEventListener("pointerleave", () => handlers.hover(undefined), { signal });
   figure.addEventListener("load", drop, { signal });
 }

@@ -1,30 +1,39 @@
 // What the drawing tools do to a world. Each function here begins a stroke, and returns what carries
 // that stroke on as the pointer is dragged.
-import { centerOf, distance, distanceToLine } from "./obstacle-geometry.js";
+import { centerOf, distance } from "./obstacle-geometry.js";
 
-/** @import { FlockworkError, Obstacle, Point, World } from "../api/index.js" */
+/** @import { FlockworkError, Point, World } from "../api/index.js" */
+/** @import { Aim, Grip } from "./aim.js" */
 /** @import { Handle } from "./obstacle-geometry.js" */
 
-/** @typedef {(to: Point) => void} Drag */
+/** @typedef {(aim: Aim) => void} Drag In three dimensions, it waits while the aim is at no point within reach. */
 
+/** The brush is about as wide as a fingertip. This is in CSS pixels. */
+export const BRUSH_RADIUS = 22;
 /** Painting spawns one agent each time that the brush has moved by this share of its radius. */
 const PAINT_SPACING = 0.5;
 
 /**
  * @param {World} world
  * @param {string} prefab
- * @param {Point} start
- * @param {number} radius That of the brush.
+ * @param {Aim} start
+ * @param {number} height That of the level plane that is painted on, in three dimensions.
  * @returns {Drag}
  */
-export function beginPainting(world, prefab, start, radius) {
-  let lastPoint = start;
-  spawnIfRoom(world, prefab, start, radius);
-  return (to) => {
-    if (distance(lastPoint, to) < PAINT_SPACING * radius) return;
-    lastPoint = to;
-    spawnIfRoom(world, prefab, to, radius);
+export function beginPainting(world, prefab, start, height) {
+  /** @type {Point | undefined} */
+  let lastPoint;
+  /** @type {Drag} */
+  const paint = (aim) => {
+    const at = aim.pointAt(height);
+    if (!at) return;
+    const radius = aim.lengthOf(BRUSH_RADIUS, at);
+    if (lastPoint && distance(lastPoint, at) < PAINT_SPACING * radius) return;
+    lastPoint = at;
+    spawnIfRoom(world, prefab, at, radius);
   };
+  paint(start);
+  return paint;
 }
 
 /**
@@ -43,44 +52,46 @@ function spawnIfRoom(world, prefab, at, radius) {
 }
 
 /**
- * Removes the agents that a brush passes over on a straight way.
+ * Removes the agents that the brush passes over on a straight way.
  * @param {World} world
- * @param {Point} from
- * @param {Point} to
- * @param {number} radius That of the brush.
+ * @param {Aim} from
+ * @param {Aim} to
  * @returns {number} How many they are.
  */
-export function eraseAlong(world, from, to, radius) {
-  const { id, x, y } = world.view();
-  const ids = id.filter((_, index) => distanceToLine([x[index], y[index]], from, to) < radius);
+export function eraseAlong(world, from, to) {
+  const ids = to.findAgents(world, from, BRUSH_RADIUS);
   if (ids.length > 0) world.remove(ids);
   return ids.length;
 }
 
 /**
  * @param {World} world
- * @param {Point} start
- * @param {number} radius That of the brush.
+ * @param {Aim} start
  * @returns {Drag}
  */
-export function beginErasing(world, start, radius) {
-  let lastPoint = start;
+export function beginErasing(world, start) {
+  let lastAim = start;
   // In a quick swipe the pointer's events lie far apart, and all that is between them is erased too.
-  return (to) => {
-    eraseAlong(world, lastPoint, to, radius);
-    lastPoint = to;
+  return (aim) => {
+    eraseAlong(world, lastAim, aim);
+    lastAim = aim;
   };
 }
 
 /**
  * @param {World} world
- * @param {Obstacle & { id: number }} obstacle
- * @param {Point} start Where the obstacle was grabbed. That point stays under the pointer.
+ * @param {Grip} grip The point that was grabbed stays under the pointer, and keeps its height.
+ * @param {Aim} start
  * @returns {Drag}
  */
-export function beginMoving(world, obstacle, start) {
+export function beginMoving(world, { obstacle, at }, start) {
   const [x, y] = centerOf(obstacle);
-  return (to) => world.moveObstacle(obstacle.id, [x + to[0] - start[0], y + to[1] - start[1]]);
+  // The press may have been a little beside the obstacle, which must not jump by that much.
+  const from = start.drag(at);
+  return (aim) => {
+    const to = aim.drag(at);
+    if (from && to) world.moveObstacle(obstacle.id, [x + to[0] - from[0], y + to[1] - from[1]]);
+  };
 }
 
 /**
@@ -90,7 +101,9 @@ export function beginMoving(world, obstacle, start) {
  * @returns {Drag}
  */
 export function beginReshaping(world, obstacleIndex, handle) {
-  return (to) => {
+  return (aim) => {
+    const to = aim.drag(handle.at, handle.freedom);
+    if (!to) return;
     const changes = Object.entries(handle.dragTo(to));
     world.set(Object.fromEntries(changes.map(([key, value]) => [`/obstacles/${obstacleIndex}/${key}`, value])));
   };

@@ -10,7 +10,16 @@ export const TICKS_PER_SAMPLE = 10;
 /** A spreadsheet opens only a little more than this. */
 const MAX_ROWS = 1_000_000;
 
-const HEADER = ["tick", "time", "id", "prefab", "group", "x", "y", "heading", "speed", "groups"];
+/** These columns are those of `world.agents()`, by the world's dimensions. */
+const MOTION_COLUMNS = /** @type {const} */ ({
+  2: ["x", "y", "heading", "speed"],
+  3: ["x", "y", "z", "heading", "pitch", "speed"],
+});
+
+/** @param {World} world */
+function headerOf(world) {
+  return ["tick", "time", "id", "prefab", "group", ...MOTION_COLUMNS[world.dimensions], "groups"];
+}
 
 /**
  * How many ticks ahead the table of a world looks. For a large world it is fewer.
@@ -27,10 +36,11 @@ function rowsOf(world) {
   const view = world.view();
   const looksById = new Map(Array.from(view.id, (id, index) => [id, looks[view.look[index]]]));
   const { tick, time } = world;
-  const { id: ids, x, y, heading, speed } = world.agents();
-  return Array.from(ids, (id, index) => {
+  const agents = world.agents();
+  const columns = MOTION_COLUMNS[world.dimensions].map((name) => agents[name]);
+  return Array.from(agents.id, (id, index) => {
     const { prefab, groups = [] } = looksById.get(id) ?? {};
-    return [tick, time, id, prefab, groups[0], x[index], y[index], heading[index], speed[index], groups.join("|")];
+    return [tick, time, id, prefab, groups[0], ...columns.map((column) => column?.[index]), groups.join("|")];
   });
 }
 
@@ -43,7 +53,7 @@ export async function trajectoryTable(world) {
   const lastTick = world.tick + trajectoryTicks(world);
   const copy = await restoreWorld(world.snapshot(), world._functions);
   try {
-    const parts = [csv([HEADER, ...rowsOf(copy)])];
+    const parts = [csv([headerOf(copy), ...rowsOf(copy)])];
     let rowCount = copy.count;
     while (copy.tick < lastTick) {
       // The page goes on drawing between two samples.

@@ -59,7 +59,8 @@ export class Form {
   fields(definition, values, pointer) {
     const attempt = this.attempt.bind(this);
     const formula = this.formula.bind(this);
-    return schemaFields(definition, values, { pointer, groups: this.groups, attempt, formula });
+    const { dimensions } = this.world;
+    return schemaFields(definition, values, { pointer, groups: this.groups, dimensions, attempt, formula });
   }
 
   /**

@@ -83,6 +83,7 @@ export function partsFor(world, { kind, pointer }) {
       offer(["spawn", "count"], "Spawn count", 1);
       offer(["spawn", "at"], "Spawn at", kind === "world" ? "[0, 0]" : "position");
       offer(["spawn", "heading"], "Spawn heading", 0);
+      if (world.dimensions === 3) offer(["spawn", "pitch"], "Spawn pitch", 0);
       const childVars = Object.keys(prefabs[step.spawn.prefab]?.vars ?? {});
       for (const name of namesIn(["spawn", "vars"], childVars)) offer(["spawn", "vars", name], `Child's ${name}`, 0);
     }

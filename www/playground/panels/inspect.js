@@ -5,7 +5,7 @@ import { agentDetails } from "../widgets/agent-details.js";
 import { checkbox } from "../widgets/inputs.js";
 import { Panel } from "./panel.js";
 
-/** @import { Inspection, World } from "../../api/index.js" */
+/** @import { Inspection, Point, World } from "../../api/index.js" */
 
 export default class InspectPanel extends Panel {
   isLive = true;
@@ -60,7 +60,18 @@ export default class InspectPanel extends Panel {
       ${agent ? this.#followCheckbox(agent.id) : nothing}
     </div>`;
     if (!world || !agent) return html`${actions}<p>Click any agent to see why it moves as it does.</p>`;
-    return html`${actions} ${agentDetails(agent, sensesOf(world, agent))}`;
+    return html`${actions} ${agentDetails(agent, sensesOf(world, agent), (vector) => this.#onStage(agent, vector))}`;
+  }
+
+  /**
+   * Where a vector at an agent leads on the stage, to the right and up.
+   * @param {Inspection} agent
+   * @param {Point} vector
+   */
+  #onStage({ x, y, z }, vector) {
+    if (z === undefined) return vector;
+    const [right, down] = this.figure.camera.lens().foreshorten([x, y, z], vector);
+    return [right, -down];
   }
 
   /** @param {number} id */

@@ -1,7 +1,10 @@
-// The bar under the picture, which is always open. It has Undo, Redo and Rewind, and the status line.
+// The bar under the picture, which is always open. It has Undo, Redo, Rewind, the switch to three
+// dimensions, and the status line.
 import { html, nothing } from "lit";
 import { live } from "lit/directives/live.js";
+import { messageOf } from "../status-line.js";
 import { inputOf } from "../widgets/inputs.js";
+import { setDimensions } from "../work/dimensions.js";
 import { Panel } from "./panel.js";
 
 /** @import { World } from "../../api/index.js" */
@@ -56,7 +59,18 @@ export class TimelineBar extends Panel {
         <input id="rewind" type="range" min=${firstTick} max=${this.workspace.lastTick}
           .value=${live(String(this.#targetTick ?? tick))} @input=${onInput}>
         <span class="figure">tick ${tick.toLocaleString("en")} · ${seconds.toFixed(1)} s</span>
+        ${this.#dimensionsButton(world?.dimensions === 3)}
       </div>`;
+  }
+
+  /** @param {boolean} isInSpace */
+  #dimensionsButton(isInSpace) {
+    const toggle = () =>
+      setDimensions(this.workspace, isInSpace ? 2 : 3).catch((error) =>
+        this.page.status.show({ problem: messageOf(error) }),
+      );
+    const title = `Start the agents again in ${isInSpace ? "two" : "three"} dimensions`;
+    return html`<button class="dimensions" aria-pressed=${isInSpace} title=${title} @click=${toggle}>3D</button>`;
   }
 
   /**

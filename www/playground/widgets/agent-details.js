@@ -7,6 +7,11 @@ import { labelOf } from "./inputs.js";
 /** @import { BrainMind, Inspection, Mind, Point, SteeringMind, TreeMind } from "../../api/index.js" */
 /** @import { Sense } from "../../element/senses.js" */
 
+/**
+ * Where a vector at the agent leads on the stage, to the right and up.
+ * @typedef {(vector: Point) => number[]} OnStage
+ */
+
 /** A tree with more nodes than this shows only those that have begun. */
 const MAX_NODES = 200;
 /** This is a few lines in the drawer. A memory can be far longer. */
@@ -41,7 +46,7 @@ function swatch(color) {
 
 /** @param {Point | null} point */
 function formatPoint(point) {
-  return point ? `x ${formatNumber(point[0])}, y ${formatNumber(point[1])}` : "none";
+  return point ? point.map((coordinate, axis) => `${"xyz"[axis]} ${formatNumber(coordinate)}`).join(", ") : "none";
 }
 
 /** @param {Record<string, unknown>} facts Each value, by its label. */
@@ -54,37 +59,48 @@ function factList(facts) {
  * An arrow that points the way of a pull, as the overlay's does on the stage, and the pull's strength.
  * @param {Point} pull
  * @param {string} color
+ * @param {OnStage} onStage
  */
-function describePull([x, y], color) {
-  const strength = Math.hypot(x, y);
+function describePull(pull, color, onStage) {
+  const strength = Math.hypot(...pull);
   if (strength < ROUNDS_TO_ZERO) return "none";
+  const [x, y] = onStage(pull);
   const degrees = Math.round((Math.atan2(y, x) * 180) / Math.PI);
   // The y axis of SVG points down, so its angles turn the other way.
   const arrow = html`<svg class="arrow" viewBox="-8 -8 16 16" role="img" aria-label="toward ${degrees} degrees"><path
     d="M-6 0H6M2-4 6 0 2 4" stroke=${color} transform="rotate(${-degrees})"></path></svg>`;
-  return html`${formatNumber(strength)} ${arrow}`;
+  // An arrow on a flat screen cannot tell all of a direction in space.
+  const parts = pull.length === 3 ? html`<small>${formatPoint(pull)}</small>` : nothing;
+  return html`${formatNumber(strength)} ${arrow}${parts}`;
 }
 
 /**
  * A row of the table of rules. Its dot has the colour of the arrow that the overlay draws for it.
  * @param {{ color: string, name: string, weight: string, pull: Point }} row
+ * @param {OnStage} onStage
  */
-function pullRow({ color, name, weight, pull }) {
+function pullRow({ color, name, weight, pull }, onStage) {
   const dot = swatch(color);
-  return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${describePull(pull, color)}</td></tr>`;
+  return html`<tr><th scope="row">${dot} ${name}</th><td>${weight}</td><td>${describePull(pull, color, onStage)}</td></tr>`;
 }
 
-/** @param {SteeringMind} mind */
-function steeringDetails(mind) {
+/**
+ * @param {SteeringMind} mind
+ * @param {OnStage} onStage
+ */
+function steeringDetails(mind, onStage) {
   const ruleRows = mind.rules.map((rule, index) =>
-    pullRow({
-      color: seriesColor(index),
-      name: rule.label || labelOf(rule.type),
-      weight: formatAnySize(rule.weight),
-      pull: rule.weighted,
-    }),
+    pullRow(
+      {
+        color: seriesColor(index),
+        name: rule.label || labelOf(rule.type),
+        weight: formatAnySize(rule.weight),
+        pull: rule.weighted,
+      },
+      onStage,
+    ),
   );
-  const totalPull = [0, 1].map((axis) => mind.rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
+  const totalPull = mind.wanted.map((_, axis) => mind.rules.reduce((sum, rule) => sum + rule.weighted[axis], 0));
   const facts = {
     "Wanted speed": `${formatNumber(Math.hypot(...mind.wanted))}, which is that pull times its drive`,
   };
@@ -95,7 +111,7 @@ function steeringDetails(mind) {
   };
   return html`<table>
       <tr><th scope="col">Rule</th><th scope="col">Weight</th><th scope="col">Pull</th></tr>${ruleRows}
-      ${pullRow({ color: "currentColor", name: "All together", weight: "", pull: totalPull })}
+      ${pullRow({ color: "currentColor", name: "All together", weight: "", pull: totalPull }, onStage)}
     </table>
     ${factList(looksAtNeighbors(mind) ? { ...facts, ...neighborFacts } : facts)}`;
 }
@@ -130,8 +146,11 @@ function treeLine(node) {
   return html`<li aria-current=${node.running}>${indent}${name} <i>${node.tree}${formatRemainder(node)}</i></li>`;
 }
 
-/** @param {TreeMind} mind */
-function treeDetails(mind) {
+/**
+ * @param {TreeMind} mind
+ * @param {OnStage} onStage
+ */
+function treeDetails(mind, onStage) {
   const isSmall = mind.nodes.length <= MAX_NODES;
   const nodes = isSmall ? mind.nodes : mind.nodes.filter((node) => node.running || node.begun).slice(0, MAX_NODES);
   const { target, route, speedMultiplier, animation } = mind.state;
@@ -143,18 +162,19 @@ function treeDetails(mind) {
     Animation: animation,
   };
   return html`${factList(facts)}
-    <ol class="tree">${nodes.map(treeLine)}</ol>${mind.steering ? steeringDetails(mind.steering) : nothing}`;
+    <ol class="tree">${nodes.map(treeLine)}</ol>${mind.steering ? steeringDetails(mind.steering, onStage) : nothing}`;
 }
 
 /**
  * @param {string} title
  * @param {Mind | null} mind
+ * @param {OnStage} onStage
  */
-function mindSection(title, mind) {
+function mindSection(title, mind, onStage) {
   let details = html`<p>No mind.</p>`;
-  if (mind?.type === "steering") details = steeringDetails(mind);
+  if (mind?.type === "steering") details = steeringDetails(mind, onStage);
   if (mind?.type === "brain") details = brainDetails(mind);
-  if (mind?.type === "tree") details = treeDetails(mind);
+  if (mind?.type === "tree") details = treeDetails(mind, onStage);
   return html`<section aria-label=${title}><h3>${title}</h3>${details}</section>`;
 }
 
@@ -197,12 +217,18 @@ function stepSection(steps) {
 /**
  * @param {Inspection} agent
  * @param {Sense[]} senses
+ * @param {OnStage} onStage
  */
-export function agentDetails(agent, senses) {
+export function agentDetails(agent, senses, onStage) {
+  const { x, y, z, heading, pitch } = agent;
   const speedFactor = agent.speedFactor === 1 ? "" : ` (× ${formatAnySize(agent.speedFactor)})`;
   /** @type {Record<string, unknown>} */
   const facts = {
-    Position: formatPoint([agent.x, agent.y]),
+    Position: formatPoint(z === undefined ? [x, y] : [x, y, z]),
+    ...(pitch !== undefined && {
+      Heading: `${formatNumber(heading)} radians`,
+      Pitch: `${formatNumber(pitch)} radians`,
+    }),
     Speed: `${formatNumber(agent.speed)} units a second${speedFactor}`,
     Groups: agent.groups.join(", ") || "none",
     Hive: agent.hive ?? "none",
@@ -213,6 +239,6 @@ export function agentDetails(agent, senses) {
     ${varSection(agent.vars)}
     ${stepSection(agent.steps)}
     ${senseSection(senses)}
-    ${mindSection("Mind", agent.mind)}
-    ${agent.assigned ? mindSection("Remembered mind", agent.remembered) : nothing}`;
+    ${mindSection("Mind", agent.mind, onStage)}
+    ${agent.assigned ? mindSection("Remembered mind", agent.remembered, onStage) : nothing}`;
 }

@@ -21,11 +21,15 @@ import { inputOf, labelOf } from "./inputs.js";
  * @property {string} label
  * @property {any} value
  * @property {string[]} groups The labels that a setting may name.
+ * @property {number} dimensions Those of the world.
  * @property {(readValue: () => unknown) => void} set
  */
 
 /** @type {Record<string, Schema>} */
 export const definitions = sceneSchema.definitions;
+
+/** A plane world refuses these settings, so it is not offered them. */
+const SPACE_ONLY_KEYS = ["bottom", "top", "layers"];
 
 /**
  * One variant of a tagged definition, such as the rule whose `type` is "cohesion".
@@ -107,8 +111,9 @@ function parseNumber(input) {
  * Reads a point, a list of points or the like. The outer brackets may be left out, and so may quotes
  * round a single word.
  * @param {string} text
+ * @param {number} dimensions
  */
-function parseData(text) {
+function parseData(text, dimensions) {
   if (text.trim() === "") return null;
   const isWord = /^\s*[a-z]\w*\s*$/i.test(text);
   for (const json of [text, isWord ? `"${text.trim()}"` : `[${text}]`]) {
@@ -118,7 +123,10 @@ function parseData(text) {
       // The next way of reading it may fit.
     }
   }
-  throw new Error(`“${text}” cannot be read. Write a point as 3, 4 and a list of points as [0, 0], [3, 4].`);
+  const [origin, point] = dimensions === 3 ? ["0, 0, 0", "3, 4, 5"] : ["0, 0", "3, 4"];
+  throw new Error(
+    `“${text}” cannot be read. Write a point as ${point} and a list of points as [${origin}], [${point}].`,
+  );
 }
 
 /**
@@ -145,7 +153,7 @@ function inputFor(field) {
   const choices = choicesOf(schema, field.groups);
   if (choices) return choiceInput(field, choices);
 
-  const onChange = setOnChange(field, (input) => parseData(input.value));
+  const onChange = setOnChange(field, (input) => parseData(input.value, field.dimensions));
   const text = live(value == null ? "" : JSON.stringify(value));
   return html`<input class="code" placeholder="unset" .value=${text} @change=${onChange}>`;
 }
@@ -165,11 +173,14 @@ function mayBeFormula({ type }) {
  * @param {object} options
  * @param {string} options.pointer Where the object is in the scene.
  * @param {Attempt} options.attempt
+ * @param {number} options.dimensions Those of the world.
  * @param {string[]} [options.groups] The labels that a setting may name.
  * @param {FormulaInputMaker} [options.formula] It is for the settings that may be formulas.
  */
-export function schemaFields(definition, values, { pointer, attempt, groups = [], formula }) {
-  const properties = Object.entries(definition.properties);
+export function schemaFields(definition, values, { pointer, attempt, dimensions, groups = [], formula }) {
+  const properties = Object.entries(definition.properties).filter(
+    ([key]) => dimensions === 3 || !SPACE_ONLY_KEYS.includes(key),
+  );
   const editable = properties.filter(([key, property]) => key !== "rules" && !("const" in property));
   return editable.map(([key, property]) => {
     const schema = resolve(property);
@@ -189,7 +200,7 @@ export function schemaFields(definition, values, { pointer, attempt, groups = []
           throw new Error(`${label} is unchanged. ${reason ?? message}`, { cause: error });
         }
       });
-    const input = inputFor({ schema, label, value: values[key], groups, set });
+    const input = inputFor({ schema, label, value: values[key], groups, dimensions, set });
     return html`<label class="field" title=${schema.description ?? ""}><span>${label}</span>${input}</label>`;
   });
 }

@@ -31,7 +31,8 @@ const LABELS_BY_OP = {
  * The words that follow "Undo" for an edit.
  * @param {Edit} edit
  */
-export function describeEdit({ op, line }) {
+export function describeEdit({ op, line, values }) {
+  if (op === "set" && "/dimensions" in values) return "the change of dimensions";
   return op === "command" ? `“${line}”` : (LABELS_BY_OP[op] ?? "the edit");
 }
 
