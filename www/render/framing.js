@@ -58,6 +58,20 @@ function boundingBox({ count, x, y, z }) {
 }
 
 /**
+ * The part of its bounds that a world of three dimensions is framed by. If they have no z of their own and nobody
+ * flies, that is the ground, which would be a speck in a box of the default height.
+ * @param {World} world
+ * @returns {Bounds}
+ */
+function usedBounds(world) {
+  const { type, min, max } = world.get("/bounds");
+  const looks = world.looks();
+  const isOnGround = looks.length > 0 && looks.every(({ body }) => body !== "bird");
+  const isFlat = isOnGround && min.length === 2 && max.length === 2;
+  return isFlat ? { type, min: inSpace(min), max: inSpace(max) } : boundsInSpace({ type, min, max });
+}
+
+/**
  * The region that a world opens on: its scene's `view`, or else its bounds, or else room round its agents.
  * @param {World} world
  * @returns {Region}
@@ -66,7 +80,7 @@ function initialRegion(world) {
   const sceneView = world.get("/view");
   if (sceneView) return sceneView;
 
-  const bounds = world.dimensions === 3 ? boundsInSpace(world.get("/bounds")) : world.get("/bounds");
+  const bounds = world.dimensions === 3 ? usedBounds(world) : world.get("/bounds");
   if (bounds.type !== "open") return withMargin(bounds, BOUNDS_MARGIN * longerSide(bounds));
 
   const largestRadius = Math.max(0, ...world.looks().map((look) => look.radius)) || DEFAULT_RADIUS;
