@@ -31,9 +31,13 @@ const PANELS = ["Scenes", "Inspect", "Rules", "Tools", "Console", "Plots", "Swee
 
 const site = await serve();
 
-/** What must be true of the world, whatever else has happened to it: its title, and the user's files. */
+/** What must be true of the world, whatever else has happened to it: its title, its dimensions, and the user's files. */
 const workIn = (page) =>
-  inWorld(page, (world) => ({ title: world.get("/title"), files: Object.keys(world.get("/assets")).sort() }));
+  inWorld(page, (world) => ({
+    title: world.get("/title"),
+    dimensions: world.dimensions,
+    files: Object.keys(world.get("/assets")).sort(),
+  }));
 const stateOf = (page) => inWorld(page, (world) => JSON.stringify([world.hash(), world.scene()]));
 
 /** Each takes one step, and changes the model to match. `mark` is a word that no other step has used. */
@@ -42,12 +46,12 @@ const ACTS = {
     const name = pick(Object.keys(TITLES));
     await openPanel(page, "Scenes");
     await swapWorld(page, () => page.locator(`a[href="#scene=${name}"]`).click());
-    model.work = { title: TITLES[name], files: [] };
+    model.work = { title: TITLES[name], dimensions: 2, files: [] };
   },
   async dropScene({ page, model, mark }) {
     const scene = { title: mark, spawn: [{ prefab: "blueBird", count: 5 }, { prefab: "yellowDeer" }] };
     await swapWorld(page, () => drop(page, { [`${mark}.json`]: JSON.stringify(scene) }));
-    model.work = { title: mark, files: [] };
+    model.work = { title: mark, dimensions: 2, files: [] };
   },
   async dropPrefab({ page, model, mark }) {
     await drop(page, { [`${mark}.prefab`]: "{ parent: deer }" });
@@ -117,7 +121,7 @@ const ACTS = {
     const mote = { vars: { age: 0 }, update: [{ set: { age: "age + pace * dt" } }, { when: "age > 1" }] };
     const scene = { title: mark, params: { pace: 1 }, prefabs: { mote }, spawn: [{ prefab: "mote", count: 5 }] };
     await swapWorld(page, () => drop(page, { [`${mark}.json`]: JSON.stringify(scene) }));
-    model.work = { title: mark, files: [] };
+    model.work = { title: mark, dimensions: 2, files: [] };
   },
   async addToModel({ page, pick, mark }) {
     await openPanel(page, "Rules");
@@ -135,14 +139,24 @@ const ACTS = {
     await pick(boxes).fill(pick(["2", "1 +", "nobody", ""]));
     await page.keyboard.press("Enter");
   },
-  async useTool({ page, pick }) {
+  async useTool({ page, model, pick }) {
     await openPanel(page, "Tools");
-    await press(page, pick(["Paint", "Paint", "Erase", "Select", "Disc"]));
+    const spaceTools = model.work.dimensions === 3 ? ["Sphere", "Sphere", "Orbit"] : [];
+    await press(page, pick(["Paint", "Paint", "Erase", "Select", "Disc", ...spaceTools]));
+    for (const height of await page.getByRole("spinbutton", { name: "Height" }).all())
+      await height.fill(pick(["0", "2"]));
     const spot = () => [pick([200, 330, 460, 590]), pick([180, 290, 400, 510])];
     await page.mouse.move(...spot());
     await page.mouse.down();
     await page.mouse.move(...spot(), { steps: 3 });
     await page.mouse.up();
+  },
+  async switchDimensions({ page, model }) {
+    // Of all the settings that these walks make, only a sphere keeps a world from going back to the plane.
+    const hasSphere = await inWorld(page, (world) => world.obstacles().some(({ shape }) => shape === "sphere"));
+    await press(page, "3D");
+    if (hasSphere) await statusLine(page).getByText("needs three dimensions").waitFor();
+    else model.work = { ...model.work, dimensions: model.work.dimensions === 3 ? 2 : 3 };
   },
   runCommand: ({ page, pick }) =>
     command(
@@ -184,6 +198,11 @@ async function assertControlsShowTheWorld(page) {
     legend: world.get("/legend").map(({ group }) => String(world.agents(group).count)),
   }));
   assert.equal(await page.locator("h1 span").innerText(), title);
+  const isInSpace = await inWorld(page, (world) => world.dimensions === 3);
+  assert.equal(
+    await page.getByRole("button", { name: "3D", exact: true }).getAttribute("aria-pressed"),
+    String(isInSpace),
+  );
   assert.deepEqual(await page.locator("[part=legend] b").allInnerTexts(), legend);
   for (const { label, value, rules } of sliders) {
     assert.equal(Number(await page.getByRole("slider", { name: label }).inputValue()), value);
@@ -216,11 +235,11 @@ for (const seed of SEEDS) {
   test(`the page stays true to its user on the random walk ${seed}`, async (t) => {
     const page = await visit(t, `${site}#seed=${seed}`, PAUSED);
     const pick = picker(seed);
-    const model = { work: { title: TITLES["three-flocks"], files: [] }, undoable: [] };
+    const model = { work: { title: TITLES["three-flocks"], dimensions: 2, files: [] }, undoable: [] };
     const editsOf = () => inWorld(page, (world) => world.revision);
     const path = [];
     for (let step = 0; step < STEPS; step++) {
-      const name = pick([...Object.keys(ACTS), "undo", "undo", "useTool", "reset"]);
+      const name = pick([...Object.keys(ACTS), "undo", "undo", "useTool", "reset", "switchDimensions"]);
       path.push(name);
       const context = { page, model, pick, mark: `mine${step}` };
       try {

@@ -58,7 +58,7 @@ export class TimelineBar extends Panel {
         <label for="rewind">Rewind</label>
         <input id="rewind" type="range" min=${firstTick} max=${this.workspace.lastTick}
           .value=${live(String(this.#targetTick ?? tick))} @input=${onInput}>
-        <span class="figure">tick ${tick.toLocaleString("en")} · ${seconds.toFixed(1)} s</span>
+        <span class="figure">tick ${tick.toLocaleString("en")}<span class="seconds"> · ${seconds.toFixed(1)} s</span></span>
         ${this.#dimensionsButton(world?.dimensions === 3)}
       </div>`;
   }

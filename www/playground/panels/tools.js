@@ -349,22 +349,23 @@ export default class ToolsPanel extends Panel {
     // The marks have their sizes in CSS pixels, in the plane as in space.
     const pixelRatio = context.canvas.width / camera.width;
     context.setTransform(pixelRatio, 0, 0, pixelRatio, 0, 0);
-    if (camera.orbits) this.#drawGuides(context, obstacle);
+    if (camera.orbits) this.#drawGuides(world, context, obstacle);
     drawHandles(context, camera, handles);
     if (this.#isUsingKeys) drawCross(context, camera, getComputedStyle(this.host).color);
   }
 
   /**
+   * @param {World} world
    * @param {CanvasRenderingContext2D} context
    * @param {Obstacle | undefined} chosen
    */
-  #drawGuides(context, chosen) {
+  #drawGuides(world, context, chosen) {
     const { camera } = this.figure;
     context.strokeStyle = getComputedStyle(this.host).getPropertyValue("--accent");
     if (chosen) drawPlumbLine(context, camera, [...centerOf(chosen).slice(0, 2), outlineHeight(chosen)]);
     if (!this.#showsGrid) return;
 
-    drawGrid(context, camera, this.#gridHeight);
+    drawGrid(context, camera, this.#gridHeight, world.get("/bounds"));
     if (!this.#isUsingKeys && !this.#hoverPixel) return;
     const aim = aimAt(camera, this.#isUsingKeys ? undefined : this.#hoverPixel);
     const at = aim.pointAt(this.#gridHeight);
@@ -409,7 +410,7 @@ export default class ToolsPanel extends Panel {
       this.#height = inputOf(event).valueAsNumber || 0;
       this.figure.redraw();
     };
-    // Only the first value is set from here, or a frame would replace a number that is half typed.
+    // The attribute is only the input's first value, so a render never replaces a number that is half typed.
     const input = html`<input type="number" step="any" placeholder="0" value=${this.#height} @input=${onInput}>`;
     return html`<label class="field" title="The z of the grid. The ground is at 0."><span>Height</span>${input}</label>`;
   }

@@ -4,38 +4,53 @@ import { inSpace } from "../../render/vectors.js";
 
 /** @import { Point } from "../../api/index.js" */
 /** @import { Camera } from "../../render/camera.js" */
+/** @import { Bounds } from "../../render/ground.js" */
 
-/** The grid is a disc with this many lines on each side of its middle. */
-const GRID_LINES = 8;
-/** The side of a cell is the power of two that looks about this many pixels long. */
-const CELL_PIXELS = 44;
+/** In an open world, the grid is a square with this many cells on each side of the middle of the view. */
+const GRID_REACH = 7;
+/** The side of a cell is the power of two of which about this many fit across the view's shorter side. */
+const CELLS_IN_VIEW = 14;
+/** However far the view is zoomed in, no more cells than this are ruled on each side of its middle. */
+const MAX_GRID_REACH = 100;
 const GRID_OPACITY = 0.3;
 /** The ring at the foot of a plumb line looks about this many pixels in radius. */
 const FOOT_PIXELS = 8;
 
 /**
- * Rules a part of the level plane that a tool draws on. The floor of the picture may lie far below that.
+ * Rules the level plane that a tool draws on, as far as the bounds. The floor of the picture may lie far below it.
  * @param {CanvasRenderingContext2D} context
  * @param {Camera} camera
  * @param {number} height
+ * @param {Bounds} bounds
  */
-export function drawGrid(context, camera, height) {
+export function drawGrid(context, camera, height, bounds) {
   const lens = camera.lens();
-  const cell = 2 ** Math.round(Math.log2(CELL_PIXELS / camera.scale));
-  const [x, y] = [camera.x, camera.y].map((coordinate) => cell * Math.round(coordinate / cell));
+  const viewSide = Math.min(camera.width, camera.height) / camera.scale;
+  const cell = 2 ** Math.round(Math.log2(viewSide / CELLS_IN_VIEW));
+  const [xs, ys] = [camera.x, camera.y].map((middle, axis) => {
+    if (bounds.type === "open") return linesAbout(middle, cell, GRID_REACH);
+    const low = bounds.min[axis];
+    const high = bounds.max[axis];
+    return [low, ...linesAbout(middle, cell, MAX_GRID_REACH).filter((line) => line > low && line < high), high];
+  });
   context.save();
   context.globalAlpha = GRID_OPACITY;
   context.lineWidth = 1;
   context.beginPath();
-  for (let line = 1 - GRID_LINES; line < GRID_LINES; line++) {
-    const offset = cell * line;
-    const halfLength = cell * Math.sqrt(GRID_LINES ** 2 - line ** 2);
-    traceLine(context, lens, [x + offset, y - halfLength, height], [x + offset, y + halfLength, height]);
-    traceLine(context, lens, [x - halfLength, y + offset, height], [x + halfLength, y + offset, height]);
-  }
+  for (const x of xs) traceLine(context, lens, [x, ys[0], height], [x, ys[ys.length - 1], height]);
+  for (const y of ys) traceLine(context, lens, [xs[0], y, height], [xs[xs.length - 1], y, height]);
   context.stroke();
-  drawRing(context, camera, [x, y, height], cell * GRID_LINES);
   context.restore();
+}
+
+/**
+ * The multiples of `cell` that are nearest to `middle`, in rising order.
+ * @param {number} middle
+ * @param {number} cell
+ * @param {number} reach How many there are on each side.
+ */
+function linesAbout(middle, cell, reach) {
+  return Array.from({ length: 2 * reach + 1 }, (_, index) => cell * (Math.round(middle / cell) + index - reach));
 }
 
 /**

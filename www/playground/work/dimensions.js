@@ -26,9 +26,9 @@ export async function setDimensions(workspace, dimensions) {
 
 /** @param {FlockworkError} error */
 function explainRefusal(error) {
-  if (!error.pointer) return error;
-  const advice = `This scene stays in three dimensions until you change or remove ${error.pointer}.`;
-  return new Error(`${advice} ${error.reason}`, { cause: error });
+  if (!error.pointer || error.code === "limit" || error.code === "no-room") return error;
+  const advice = "Change or remove it under Code, Rules or Tools first.";
+  return new Error(`This scene needs three dimensions for ${error.pointer}. ${advice}`, { cause: error });
 }
 
 /**
