@@ -1,6 +1,6 @@
 // The benchmark's side in the browser, where it runs beside `dist/flockwork.js`. To the suite it adds
 // what only a browser can measure: the time to the first frame, and the cost of drawing.
-import { BIRDS_PER_AREA, birds, FLOCKS } from "./scenes.js";
+import { birds, birdsInSpace, FLOCKS } from "./scenes.js";
 import { runSuite } from "./suite.js";
 import { median, rounded } from "./timing.js";
 
@@ -50,27 +50,27 @@ function timeNextFrame(element) {
 }
 
 /**
- * Has the camera show the square that the birds start in, so that all of them are drawn.
+ * Has the camera show the square or the cube that the birds start in, so that all of them are drawn.
  * @param {FlockWork} element
  * @param {Api.World} world
- * @param {number} count
  */
-function showAll(element, world, count) {
+function showAll(element, world) {
   const lastWorld = element.world;
   element.world = world;
   lastWorld?.free();
-  const halfSide = Math.sqrt(count / (FLOCKS.length * BIRDS_PER_AREA)) / 2;
-  element.camera.fit({ min: [-halfSide, -halfSide], max: [halfSide, halfSide] });
+  const { min, max } = world.get("/spawn/0");
+  element.camera.fit({ min, max });
 }
 
 /**
  * @param {typeof Api} api
  * @param {FlockWork} element It must be paused, so that each step here makes one frame.
  * @param {number} count
+ * @param {(count: number) => Api.Scene} sceneOf
  */
-async function measureDrawing(api, element, count) {
-  const world = await api.createWorld(birds(count));
-  showAll(element, world, count);
+async function measureDrawing(api, element, count, sceneOf) {
+  const world = await api.createWorld(sceneOf(count));
+  showAll(element, world);
 
   const tickMs = [];
   const drawMs = [];
@@ -100,7 +100,7 @@ async function measureLooks(api, element, count) {
     for (const [index, [, settings]] of looks.entries()) {
       const world = await api.createWorld(birds(count));
       world.set(settings);
-      showAll(element, world, count);
+      showAll(element, world);
       for (let frame = 0; frame < LOOK_FRAMES.leadIn + LOOK_FRAMES.timed; frame++) {
         for (let tick = 0; tick < (frame < LOOK_FRAMES.leadIn ? TICKS_PER_LEAD_IN_FRAME : 1); tick++) world.step();
         const milliseconds = await timeNextFrame(element);
@@ -120,8 +120,11 @@ async function measureLooks(api, element, count) {
  */
 async function reportDrawing(api, element, report) {
   const rows = [];
-  for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count));
+  for (const count of BIRD_COUNTS) rows.push(await measureDrawing(api, element, count, birds));
   await report(`Milliseconds to draw at ${WIDTH} × ${HEIGHT}`, rows);
+  const spaceRows = [];
+  for (const count of BIRD_COUNTS) spaceRows.push(await measureDrawing(api, element, count, birdsInSpace));
+  await report("The same in three dimensions", spaceRows);
   const lookRows = [];
   for (const count of LOOK_BIRD_COUNTS) lookRows.push(await measureLooks(api, element, count));
   await report("A frame with one key of a figure, in plain frames", lookRows);

@@ -380,3 +380,43 @@ test("a sky covers the whole picture in both themes, and the eye stays above its
     assert.ok((await cameraOf(page)).pitch > -0.2);
   }
 });
+
+test("a hive's lines join its members, and leave out one that is behind the eye", async (t) => {
+  const points = [
+    [-10, 0, -10],
+    [10, 0, 10],
+    [30, -200, 0],
+  ];
+  const groups = [{ label: "sky", hive: { behavior: "still", unison: true } }];
+  const spawn = points.map((at) => ({ prefab: "red", at, hive: "sky" }));
+  const page = await figureOf(t, { ...SPACE, groups, spawn });
+  assert.deepEqual(await texts(page), ["sky hive, in unison"]);
+  const [hub, besideIt] = await areInked(page, [
+    [0, 0, 0],
+    [-3, 0, 3],
+  ]);
+  assert.deepEqual([hub, besideIt], [true, false]);
+});
+
+test("the legend's rings go round the members that can be seen", async (t) => {
+  const prefabs = { red: ball("#ff0000", { groups: ["reds"] }), blue: ball("#0000ff", { groups: ["blues"] }) };
+  const spawn = [-10, 10].map((x) => ({ prefab: "red", at: [x, 0, 0] }));
+  const obstacles = [{ shape: "sphere", at: [9, -10, 0], radius: 4 }];
+  const legend = [{ group: "reds" }, { group: "blues" }];
+  const page = await figureOf(
+    t,
+    { ...SPACE, prefabs, spawn: [...spawn, { prefab: "blue" }], obstacles, legend },
+    "light",
+  );
+  const TEXT = [32, 36, 46];
+  const ringInk = async () => {
+    await frames(page);
+    return pixelsOf(page, TEXT);
+  };
+  const plain = await ringInk();
+  await page.getByRole("button", { name: "reds" }).click();
+  const oneRing = (await ringInk()) - plain;
+  await change(page, (world) => void world.set("/obstacles", []));
+  const twoRings = (await ringInk()) - plain;
+  assert.ok(oneRing > 50 && twoRings > 1.6 * oneRing, `${oneRing} and ${twoRings}`);
+});

@@ -21,7 +21,7 @@ const FLOOR_OPACITY = 0.06;
 /** The floor is ruled with at least this many lines from its middle to its edge, and at most twice as many. */
 const MIN_LINES = 5;
 /** An open world's floor fades out, as this many discs that lie on each other. */
-const FADING_STEPS = 8;
+const FADING_STEPS = 6;
 /** The smallest of those has this share of the radius of the largest. */
 const SOLID_SHARE = 0.6;
 

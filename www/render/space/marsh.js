@@ -1,122 +1,119 @@
-// Draws the ground under a sky: beds of reeds that stand in still water. They give the eye a scale, and show that
-// it moves. Lengths are in radii of the scene's region, so the marsh suits a scene of any size.
+// Draws the ground under a sky: beds of reeds that stand in still water, and some trees. They give the eye a scale,
+// and show that it moves. Lengths are in radii of the scene's region, so the marsh suits a scene of any size.
 import { TAU } from "../painters/painter.js";
-import { along, between as wayBetween } from "../vectors.js";
 import { fillPolygon } from "./paths.js";
+import { paintReeds, paintTree } from "./plants.js";
 import { createScatter } from "./scatter.js";
 
 /** @import { Camera } from "../camera.js" */
 /** @import { Lens } from "../lens.js" */
 
-/** @typedef {{ x: number, y: number, radius: number, seed: number }} Bed */
-
-/** The roost is the largest bed, and lies under the middle of the scene. */
-const ROOST = { x: 0, y: 0, radius: 0.55, seed: 77777 };
-const BED_COUNT = 110;
-/** The other beds lie between these distances from it. The further out they are, the larger. */
-const BED_DISTANCES = { min: 0.9, max: 9 };
-const SHORE_CORNERS = 40;
-/** A shore has waves of so many crests to a turn, each of this share of the bed's radius. */
-const SHORE = { crests: [2, 3, 7], height: 0.16 };
-/** At this depth a bed is half lost in the haze. */
-const HAZE_DEPTH = 6;
-
-/** A reed's top leans aside by up to `lean` of its height. */
-const REED = { minHeight: 0.006, maxHeight: 0.02, width: 0.0007, lean: 0.22 };
-/** A bed has this many reeds for each radius of its own, but no more than can be told apart in CSS pixels. */
-const REED_COUNT = { perRadius: 3000, perPixel: 2.5 };
-const MIRRORED_OPACITY = 0.35;
-
-/** @returns {Bed[]} */
-function scatterBeds() {
-  const between = createScatter(31);
-  const beds = Array.from({ length: BED_COUNT }, () => {
-    const distance = BED_DISTANCES.min * (BED_DISTANCES.max / BED_DISTANCES.min) ** between(0, 1);
-    const angle = between(0, TAU);
-    const radius = between(0.02, 0.09) * distance;
-    return { x: distance * Math.cos(angle), y: distance * Math.sin(angle), radius, seed: Math.ceil(between(1, 1e9)) };
-  });
-  return [ROOST, ...beds];
-}
+/** @typedef {{ x: number, y: number, radius: number, treeCount: number }} Plot Where a bed is to be. */
+/** @typedef {{ at: number[], width: number, height: number, picture: HTMLCanvasElement }} Plant */
+/** @typedef {{ middle: number[], shore: number[][], plants: Plant[] }} Bed */
 
 /**
- * @param {CanvasRenderingContext2D} context It is in device pixels.
- * @param {Lens} lens
- * @param {Camera} camera
- * @param {(haze: number) => string} colorAt The colour of the land, in a haze of 0 to 1.
+ * The roost is a few wooded beds under the middle of the scene.
+ * @type {Plot[]}
  */
-export function drawMarsh(context, lens, camera, colorAt) {
-  const { min, max } = camera.region;
-  const [middleX, middleY] = along(min, wayBetween(min, max), 0.5);
-  const unit = camera.regionRadius;
-  const beds = scatterBeds().map(({ x, y, radius, seed }) => {
-    const bed = { x: middleX + x * unit, y: middleY + y * unit, radius: radius * unit, seed };
-    return { bed, distance: Math.hypot(bed.x - lens.eye[0], bed.y - lens.eye[1]) };
-  });
-  beds.sort((a, b) => b.distance - a.distance);
-  for (const { bed, distance } of beds) {
-    context.fillStyle = colorAt(distance / (distance + HAZE_DEPTH * unit));
-    const shore = Array.from({ length: SHORE_CORNERS }, (_, corner) => pointOf(bed, (TAU * corner) / SHORE_CORNERS, 1));
-    fillPolygon(context, lens, shore);
-    drawReeds(context, lens, bed, unit, lens.width / camera.width);
+const ROOST = [
+  { x: 0.42, y: 0.1, radius: 0.3, treeCount: 8 },
+  { x: -0.05, y: -0.25, radius: 0.18, treeCount: 0 },
+  { x: -0.72, y: 0.3, radius: 0.17, treeCount: 2 },
+];
+/** The other beds lie between these distances from it, and have a radius of such a share of their distance. */
+const OTHER_BEDS = { count: 80, minDistance: 0.8, maxDistance: 9, minShare: 0.02, maxShare: 0.09 };
+const SHORE_CORNERS = 48;
+/** A shore has waves of so many crests to a turn. The height of each, in radii of the bed, is `roughness` over that. */
+const SHORE = { crests: [2, 3, 5, 11], roughness: 0.45 };
+/** A bed has so many clumps of reeds for each radius of its own, up to a limit. A clump is wider than it is high. */
+const CLUMPS = { perRadius: 200, maxCount: 45, minHeight: 0.01, maxHeight: 0.024, width: 0.04 };
+const TREES = { seeds: [1234567, 7654321, 2468013], minHeight: 0.09, maxHeight: 0.21 };
+/** At this distance a bed is half lost in the haze. */
+const HAZE_DISTANCE = 20;
+/** A plant that is lower than this, in CSS pixels, would not show. */
+const MIN_PLANT_PIXELS = 3;
+
+export class Marsh {
+  /** @type {Bed[]} */
+  #beds;
+
+  /** @param {string} color That of the land and of all that grows on it. */
+  constructor(color) {
+    this.color = color;
+    const between = createScatter(31);
+    const { count, minDistance, maxDistance, minShare, maxShare } = OTHER_BEDS;
+    const plots = Array.from({ length: count }, () => {
+      const distance = minDistance * (maxDistance / minDistance) ** between(0, 1);
+      const angle = between(0, TAU);
+      const radius = between(minShare, maxShare) * distance;
+      return { x: distance * Math.cos(angle), y: distance * Math.sin(angle), radius, treeCount: 0 };
+    });
+    const reeds = paintReeds(color);
+    const trees = TREES.seeds.map((seed) => paintTree(color, seed));
+    this.#beds = [...ROOST, ...plots].map((plot) => plantBed(plot, reeds, trees, between));
+  }
+
+  /**
+   * All of it has one colour, so the order in which its parts are drawn does not matter.
+   * @param {CanvasRenderingContext2D} context It is in device pixels.
+   * @param {Lens} lens
+   * @param {Camera} camera
+   */
+  draw(context, lens, camera) {
+    const { min, max } = camera.region;
+    const unit = camera.regionRadius;
+    /** @param {number[]} point */
+    const inWorld = ([x, y]) => [(min[0] + max[0]) / 2 + x * unit, (min[1] + max[1]) / 2 + y * unit, 0];
+    const minPixels = (MIN_PLANT_PIXELS * lens.width) / camera.width;
+    context.fillStyle = this.color;
+
+    for (const { middle, shore, plants } of this.#beds) {
+      const [middleX, middleY] = inWorld(middle);
+      const distance = Math.hypot(middleX - lens.eye[0], middleY - lens.eye[1]) / unit;
+      const clearness = HAZE_DISTANCE / (distance + HAZE_DISTANCE);
+      context.globalAlpha = clearness;
+      fillPolygon(context, lens, shore.map(inWorld));
+      for (const { at, width, height, picture } of plants) {
+        const [x, y] = inWorld(at);
+        const [footX, footY] = lens.toScreen([x, y, 0]);
+        const rise = footY - lens.screenY(x, y, height * unit);
+        const pixelWidth = width * unit * lens.scaleAt(x, y, 0);
+        if (!(rise > minPixels) || footX < -pixelWidth || footX > lens.width + pixelWidth) continue;
+        context.drawImage(picture, footX - pixelWidth / 2, footY - rise, pixelWidth, 2 * rise);
+      }
+    }
+    context.globalAlpha = 1;
   }
 }
 
 /**
- * @param {Bed} bed
- * @param {number} angle
- * @param {number} share How far it is from the bed's middle to its shore, up to 1.
+ * @param {Plot} plot
+ * @param {HTMLCanvasElement} reeds
+ * @param {HTMLCanvasElement[]} trees
+ * @param {(low: number, high: number) => number} between
+ * @returns {Bed}
  */
-function pointOf({ x, y, radius, seed }, angle, share) {
-  const waves = SHORE.crests.reduce((sum, count) => sum + Math.sin(count * (angle + seed)), 0);
-  const distance = share * radius * (1 + SHORE.height * waves);
-  return [x + distance * Math.cos(angle), y + distance * Math.sin(angle), 0];
-}
-
-/**
- * @param {CanvasRenderingContext2D} context
- * @param {Lens} lens
- * @param {Bed} bed
- * @param {number} unit The radius of the scene's region.
- * @param {number} pixelRatio
- */
-function drawReeds(context, lens, bed, unit, pixelRatio) {
-  const pixels = bed.radius * lens.scaleAt(bed.x, bed.y, 0);
-  if (!(Math.abs(lens.screenX(bed.x, bed.y, 0) - lens.width / 2) < lens.width / 2 + 2 * pixels)) return;
-  const count = Math.min((REED_COUNT.perRadius * bed.radius) / unit, (REED_COUNT.perPixel * pixels) / pixelRatio);
-  const between = createScatter(bed.seed);
-  const reeds = new Path2D();
-  const mirrored = new Path2D();
-  for (let reed = 0; reed < count; reed++) {
-    const [x, y] = pointOf(bed, between(0, TAU), Math.sqrt(between(0, 1)));
-    const height = between(REED.minHeight, REED.maxHeight) * unit;
-    const scale = lens.scaleAt(x, y, 0);
-    const lean = between(-REED.lean, REED.lean) * height * scale;
-    const halfWidth = Math.max(REED.width * unit * scale, pixelRatio) / 2;
-    const footX = lens.screenX(x, y, 0);
-    const footY = lens.screenY(x, y, 0);
-    const rise = footY - lens.screenY(x, y, height);
-    traceReed(reeds, footX, footY, halfWidth, lean, rise);
-    traceReed(mirrored, footX, footY, halfWidth, lean, -rise);
+function plantBed({ x, y, radius, treeCount }, reeds, trees, between) {
+  const turn = between(0, TAU);
+  /**
+   * @param {number} angle
+   * @param {number} share How far it is from the bed's middle to its shore, up to 1.
+   */
+  function pointAt(angle, share) {
+    const waves = SHORE.crests.reduce((sum, count) => sum + Math.sin(count * angle + count * count * turn) / count, 0);
+    const distance = share * radius * (1 + SHORE.roughness * waves);
+    return [x + distance * Math.cos(angle), y + distance * Math.sin(angle)];
   }
-  context.fill(reeds);
-  context.globalAlpha = MIRRORED_OPACITY;
-  context.fill(mirrored);
-  context.globalAlpha = 1;
-}
+  const anywhere = () => pointAt(between(0, TAU), Math.sqrt(between(0, 1)));
 
-/**
- * Adds a blade that tapers to its tip. All are in pixels.
- * @param {Path2D} path
- * @param {number} x
- * @param {number} y
- * @param {number} halfWidth
- * @param {number} lean
- * @param {number} rise
- */
-function traceReed(path, x, y, halfWidth, lean, rise) {
-  if (Number.isNaN(rise)) return;
-  path.moveTo(x - halfWidth, y);
-  path.lineTo(x + lean, y - rise);
-  path.lineTo(x + halfWidth, y);
+  const clumps = Array.from({ length: Math.min(CLUMPS.perRadius * radius, CLUMPS.maxCount) }, () => {
+    return { at: anywhere(), width: CLUMPS.width, height: between(CLUMPS.minHeight, CLUMPS.maxHeight), picture: reeds };
+  });
+  const wood = Array.from({ length: treeCount }, (_, index) => {
+    const height = between(TREES.minHeight, TREES.maxHeight);
+    return { at: anywhere(), width: height, height, picture: trees[index % trees.length] };
+  });
+  const shore = Array.from({ length: SHORE_CORNERS }, (_, corner) => pointAt((TAU * corner) / SHORE_CORNERS, 1));
+  return { middle: [x, y], shore, plants: [...clumps, ...wood] };
 }

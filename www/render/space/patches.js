@@ -10,7 +10,7 @@ import { pixelsOfPolygon } from "./paths.js";
 /** @import { PatchLayers } from "../patches.js" */
 
 /** Each band of rows is a drawing of its own, and more would drop frames. */
-const MAX_BANDS = 400;
+const MAX_BANDS = 240;
 
 /**
  * @param {CanvasRenderingContext2D} context It is in device pixels.

@@ -3,7 +3,8 @@
 import { parseColor } from "../css-color.js";
 import { mix } from "../scales.js";
 import { along } from "../vectors.js";
-import { drawMarsh } from "./marsh.js";
+import { createContext, resize } from "./backdrop.js";
+import { Marsh } from "./marsh.js";
 import { createScatter } from "./scatter.js";
 
 /** @import { Camera } from "../camera.js" */
@@ -19,25 +20,27 @@ const PALETTES = {
     sky: ["#ffd394", "#fdc896", "#f6c3a8", "#dfc0c0", "#b6b6d4", "#86a0d0", "#5a7cba"],
     glow: "#fff3c8",
     cloud: "#ffe6d0",
-    hills: "#b08f9c",
-    land: "#2e2838",
-    water: "#3d4668",
+    hills: "#b394a0",
+    land: "#221c2c",
+    water: "#8496c0",
   },
   dark: {
-    sky: ["#f8984a", "#ec8050", "#cf6c66", "#9a5f84", "#62548e", "#323c76", "#141a3c"],
+    sky: ["#f8984a", "#ec8050", "#d6746a", "#ac6a8a", "#77639c", "#3a447e", "#141a3c"],
     glow: "#ffcf78",
     cloud: "#ff9f80",
     hills: "#63395a",
     land: "#100d1c",
-    water: "#0e1228",
+    water: "#5a5a94",
   },
 };
 /** @typedef {(typeof PALETTES)["dark"]} DuskPalette */
 
+/** A pixel of the sky is this many device pixels wide. */
+const COARSENESS = 4;
 /** The gradient of the sky has the right colour at this many rows of the view. */
 const GRADIENT_STOPS = 64;
 /** Water mirrors this share of the sky at the horizon, and less by this factor for each radian below it. */
-const MIRROR = { share: 0.82, fading: 5 };
+const MIRROR = { share: 0.78, fading: 6 };
 
 /**
  * A soft oval of light, whose sizes are in radians.
@@ -80,10 +83,11 @@ function scatterClouds() {
 }
 
 export class Sky {
-  /** The picture is kept, since it changes only when the camera moves. */
-  #context = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
-  #cacheKey = "";
+  /** The sky itself has no sharp edge, so it is painted small here, and then enlarged. */
+  #coarseContext = createContext();
   #clouds = scatterClouds();
+  /** @type {Marsh | undefined} */
+  #marsh;
 
   /**
    * Covers the whole canvas.
@@ -93,36 +97,25 @@ export class Sky {
    * @param {boolean} isDark
    */
   draw(context, lens, camera, isDark) {
-    const cacheKey = JSON.stringify([lens, camera.region, isDark]);
-    if (cacheKey !== this.#cacheKey) {
-      this.#cacheKey = cacheKey;
-      this.#paint(lens, camera, isDark ? PALETTES.dark : PALETTES.light);
-    }
-    context.drawImage(this.#context.canvas, 0, 0);
-  }
-
-  /**
-   * @param {Lens} lens
-   * @param {Camera} camera
-   * @param {DuskPalette} palette
-   */
-  #paint(lens, camera, palette) {
-    const context = this.#context;
-    if (context.canvas.width !== lens.width) context.canvas.width = lens.width;
-    if (context.canvas.height !== lens.height) context.canvas.height = lens.height;
-    fillGradient(context, lens, camera.pitch, palette);
-    for (const glow of SUN_GLOWS) drawGlow(context, lens, glow, palette.glow);
+    const palette = isDark ? PALETTES.dark : PALETTES.light;
+    const coarse = this.#coarseContext;
+    resize(coarse.canvas, Math.ceil(lens.width / COARSENESS), Math.ceil(lens.height / COARSENESS));
+    coarse.setTransform(1 / COARSENESS, 0, 0, 1 / COARSENESS, 0, 0);
+    fillGradient(coarse, lens, camera.pitch, palette);
+    for (const glow of SUN_GLOWS) drawGlow(coarse, lens, glow, palette.glow);
     for (const cloud of this.#clouds) {
-      drawGlow(context, lens, cloud, palette.cloud);
+      drawGlow(coarse, lens, cloud, palette.cloud);
       const opacity = cloud.opacity * mirroredShare(cloud.elevation);
-      drawGlow(context, lens, { ...cloud, elevation: -cloud.elevation, opacity }, palette.cloud);
+      drawGlow(coarse, lens, { ...cloud, elevation: -cloud.elevation, opacity }, palette.cloud);
     }
+    context.drawImage(coarse.canvas, 0, 0, coarse.canvas.width * COARSENESS, coarse.canvas.height * COARSENESS);
 
     const hills = parseColor(palette.hills);
     const land = parseColor(palette.land);
     drawSkyline(context, lens, camera, HILLS, palette.hills);
     drawSkyline(context, lens, camera, WOODS, cssOf(mix(hills, land, WOODS_NEARNESS)));
-    drawMarsh(context, lens, camera, (haze) => cssOf(mix(land, hills, haze * (1 - WOODS_NEARNESS))));
+    if (this.#marsh?.color !== palette.land) this.#marsh = new Marsh(palette.land);
+    this.#marsh.draw(context, lens, camera);
   }
 }
 
@@ -163,7 +156,7 @@ function fillGradient(context, { width, height, focalLength }, pitch, palette) {
     gradient.addColorStop(share, cssOf(elevation < 0 ? mix(water, sky, mirroredShare(angle)) : sky));
   }
   context.fillStyle = gradient;
-  context.fillRect(0, 0, width, height);
+  context.fillRect(0, 0, width + COARSENESS, height + COARSENESS);
 }
 
 /**
@@ -185,9 +178,10 @@ function drawGlow(context, lens, { azimuth, elevation, width, height, opacity },
     gradient.addColorStop(index / (GLOW_FALLOFF.length - 1), cssOf({ ...rgba, alpha: 255 * opacity * share }));
   }
   context.fillStyle = gradient;
-  context.setTransform(halfWidth, 0, 0, height * lens.focalLength, x, y);
+  context.save();
+  context.transform(halfWidth, 0, 0, height * lens.focalLength, x, y);
   context.fillRect(-1, -1, 2, 2);
-  context.resetTransform();
+  context.restore();
 }
 
 /**

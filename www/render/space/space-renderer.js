@@ -9,6 +9,7 @@ import { canReadPixels } from "../readback.js";
 import { isVisible } from "../style.js";
 import { between } from "../vectors.js";
 import { paintAgent, paintPoses } from "./agents.js";
+import { Backdrop, createContext } from "./backdrop.js";
 import { paintSolid, seeSolid } from "./faces.js";
 import { drawBox, drawFloor, drawShadows } from "./floor.js";
 import { formOf } from "./forms.js";
@@ -45,6 +46,8 @@ import { solidsOf } from "./solids.js";
 
 /** The haze begins and ends at these depths, in radii of the scene's region beyond the middle of the view. */
 const HAZE = { start: -0.25, end: 1.1 };
+/** Under a sky, birds are dark shapes against the light, and the air is clearer so that they stay so. */
+const HAZE_UNDER_SKY = { start: 0, end: 2 };
 /** The wasm module counts agents in 32 bits, so this many is all of them. */
 const ALL_AGENTS = 2 ** 32 - 1;
 
@@ -58,13 +61,16 @@ export class SpaceRenderer {
    * @type {Silhouette[]}
    */
   #masked = [];
-  #stampScratch = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+  #stampScratch = createContext();
+  #backdrop = new Backdrop();
   /** @type {Sky | undefined} */
   #sky;
   /** @type {Style[]} */
   #styles = [];
   /** @type {Solid[]} */
   #solids = [];
+  /** How far the floor of an open world has risen with a camera that drifts. */
+  #floorRise = 0;
   /** @type {Bounds} */
   bounds = { type: "open", min: [], max: [] };
 
@@ -145,12 +151,14 @@ export class SpaceRenderer {
     const { pixelRatio } = frame.viewport;
 
     context.resetTransform();
-    context.clearRect(0, 0, lens.width, lens.height);
-    this.#sky?.draw(context, lens, camera, theme.isDark);
-    drawPatches(context, lens, options.patchLayers, this.bounds);
     const floor = { lens, pixelRatio, theme, height: this.#floorHeight(camera, options) };
-    if (!this.#sky) {
-      drawFloor(context, floor, camera, this.bounds);
+    const sky = this.#sky;
+    this.#backdrop.draw(context, JSON.stringify([floor, camera.region, this.bounds, Boolean(sky)]), (target) => {
+      if (sky) sky.draw(target, lens, camera, theme.isDark);
+      else drawFloor(target, floor, camera, this.bounds);
+    });
+    drawPatches(context, lens, options.patchLayers, this.bounds);
+    if (!sky) {
       drawShadows(context, floor, this.#solids, frame, projection.hasStamps ? new Uint32Array() : projection.painted);
     }
     drawBox(context, floor, this.bounds);
@@ -185,7 +193,8 @@ export class SpaceRenderer {
     const styles = this.#styles;
     const levels = styles.some((style) => style.palette) ? world._colorLevels() : undefined;
     const { eye, right, up, ahead, focalLength, width, height, near, distance } = lens;
-    const haze = [HAZE.start, HAZE.end].map((radii) => distance + radii * camera.regionRadius);
+    const { start, end } = this.#sky ? HAZE_UNDER_SKY : HAZE;
+    const haze = [start, end].map((radii) => distance + radii * camera.regionRadius);
     const lensNumbers = [...eye, ...right, ...up, ...ahead, focalLength, width, height, near, ...haze];
     const solids = seenSolids.map((seen) => asSeenFrom(eye, seen));
     projector.draw(lensNumbers, solids, lag, canReadPixels() ? maxPainted : ALL_AGENTS);
@@ -208,7 +217,10 @@ export class SpaceRenderer {
    */
   #floorHeight(camera, { patchLayers }) {
     if (patchLayers.length > 0 || this.#styles.some(({ look }) => look.body !== "bird")) return 0;
-    return (this.bounds.type === "open" ? camera.region : this.bounds).min[2];
+    if (this.bounds.type !== "open") return this.bounds.min[2];
+    const { min, max, follow } = camera.region;
+    if (camera.drifts) this.#floorRise = camera.z - (min[2] + max[2]) / 2;
+    return min[2] + (follow ? this.#floorRise : 0);
   }
 
   /**

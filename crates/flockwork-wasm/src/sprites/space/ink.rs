@@ -21,15 +21,36 @@ const GREEN: i32 = 0x0000_ff00;
 const COLOR_BITS: u32 = 24;
 /// A share of a colour is counted out of this, so that a shift can stand in for a division.
 const WHOLE_SHARE: i32 = 1 << u8::BITS;
+/// A float this large has no bits for a fraction, so a small number that is added to it is left in
+/// the sum's low bits as an integer. That is quicker than wasm's conversion, which saturates.
+const NO_FRACTION: f32 = (1 << 23) as f32;
 
-/// How one agent is stamped.
-pub struct Stamp<'a> {
+/// All that it takes to stamp an agent as a single dab.
+#[derive(Clone, Copy, Default)]
+pub struct Speck {
+    /// The pixels from the canvas's left and top edges.
+    pub x: f32,
+    pub y: f32,
+    /// The pixels that its silhouette covers.
+    pub area: f32,
+    /// Its alpha allows for the haze.
+    pub color: Rgba,
+}
+
+/// The further details of an agent that is stamped in its shape.
+pub struct Figure<'a> {
     pub seen: &'a SeenBatch,
     pub lane: usize,
     pub mask: &'a Mask,
-    pub color: Rgba,
     /// How far its wings are raised, as a share of their length.
     pub wing_lift: f32,
+}
+
+/// The pixels that a square radius of each agent's silhouette covers, at its slant.
+#[inline(always)]
+pub fn pixels_per_area(SeenBatch { forward, left, radius, .. }: &SeenBatch) -> f32x4 {
+    let slant = (forward[0] * left[1] - forward[1] * left[0]).abs();
+    (splat(EDGE_ON_AREA) + splat(1.0 - EDGE_ON_AREA) * slant) * *radius * *radius
 }
 
 #[derive(Default)]
@@ -74,58 +95,55 @@ impl InkBuffer {
         self.pixels.resize(self.width * self.height * BYTES_PER_PIXEL, 0);
     }
 
-    /// Lays an agent over all that has been stamped before.
+    /// Lays an agent over all that has been stamped before, in its shape.
     #[inline(always)]
-    pub fn stamp(&mut self, Stamp { seen, lane, mask, color, wing_lift }: Stamp) {
+    pub fn stamp(&mut self, speck: Speck, Figure { seen, lane, mask, wing_lift }: Figure) {
         let radius = seen.radius.as_array()[lane];
-        // In these coordinates, whole numbers are the middles of the buffer's pixels.
-        let x = seen.x.as_array()[lane] + (MARGIN as f32 - 0.5);
-        let y = seen.y.as_array()[lane] + (MARGIN as f32 - 0.5);
         let forward = in_pixels(&seen.forward, lane, radius);
         let left = in_pixels(&seen.left, lane, radius);
         let lift = in_pixels(&seen.up, lane, radius * wing_lift);
-
-        let slanted_area = (forward[0] * left[1] - forward[1] * left[0]).abs();
-        let area = EDGE_ON_AREA * radius * radius + (1.0 - EDGE_ON_AREA) * slanted_area;
-        let opacity = seen.clearness.as_array()[lane] * f32::from(color[3]) / f32::from(u8::MAX);
-        let rgb = splat_int(i32::from_le_bytes(color));
-
-        let mut extent = self.extent;
+        let pixels_per_area = speck.area / mask.area();
         for dab in mask.dabs(radius) {
             let span = dab.left.abs();
-            let dab_x = x + dab.forward * forward[0] + dab.left * left[0] + span * lift[0];
-            let dab_y = y + dab.forward * forward[1] + dab.left * left[1] + span * lift[1];
-            extent = extent.fast_min([dab_x, dab_y, -dab_x - 1.0, -dab_y - 1.0].into());
-            self.dab(dab_x, dab_y, dab.area * area * INK_GAIN, opacity, rgb);
+            self.dab(Speck {
+                x: speck.x + dab.forward * forward[0] + dab.left * left[0] + span * lift[0],
+                y: speck.y + dab.forward * forward[1] + dab.left * left[1] + span * lift[1],
+                area: dab.area * pixels_per_area,
+                color: speck.color,
+            });
         }
-        self.extent = extent;
     }
 
-    /// Shares ink for `area` pixels among the four pixels round a point.
+    /// Shares a speck's ink among the four pixels round it.
     #[inline(always)]
-    fn dab(&mut self, x: f32, y: f32, area: f32, opacity: f32, rgb: i32x4) {
+    pub fn dab(&mut self, Speck { x, y, area, color }: Speck) {
+        // In these coordinates, whole numbers are the middles of the buffer's pixels.
+        let x = x + (MARGIN as f32 - 0.5);
+        let y = y + (MARGIN as f32 - 0.5);
         let column = x.floor();
         let row = y.floor();
         // A negative number becomes a huge one here, so one comparison serves for both edges.
-        let column_index = column as i32 as usize;
-        let row_index = row as i32 as usize;
+        let column_index = index_of(column);
+        let row_index = index_of(row);
         if column_index >= self.width - 1 || row_index >= self.height - 1 {
             return;
         }
+        self.extent = self.extent.fast_min([column, row, -1.0 - column, -1.0 - row].into());
         let across = (splat(x - column) - f32x4::from([1.0, 0.0, 1.0, 0.0])).abs();
         let down = (splat(y - row) - f32x4::from([1.0, 1.0, 0.0, 0.0])).abs();
-        let ink = (across * down * splat(area)).fast_min(f32x4::ONE) * splat(opacity);
+        let coverage = (across * down * splat(area * INK_GAIN)).fast_min(f32x4::ONE);
+        let color = splat_int(i32::from_le_bytes(color));
 
         let (pixels, _) = self.pixels.as_chunks_mut::<BYTES_PER_PIXEL>();
-        let quad = &mut pixels[row_index * self.width + column_index..][..self.width + 2];
         let below = self.width;
+        let quad = &mut pixels[row_index * below + column_index..][..below + 2];
         let old = i32x4::from([
             i32::from_le_bytes(quad[0]),
             i32::from_le_bytes(quad[1]),
             i32::from_le_bytes(quad[below]),
             i32::from_le_bytes(quad[below + 1]),
         ]);
-        let new = lay_over(old, rgb, ink).to_array();
+        let new = lay_over(old, color, coverage).to_array();
         quad[0] = new[0].to_le_bytes();
         quad[1] = new[1].to_le_bytes();
         quad[below] = new[2].to_le_bytes();
@@ -133,24 +151,36 @@ impl InkBuffer {
     }
 }
 
+/// A whole number as an index.
+#[inline(always)]
+fn index_of(number: f32) -> usize {
+    (number + NO_FRACTION).to_bits().wrapping_sub(NO_FRACTION.to_bits()) as usize
+}
+
 #[inline(always)]
 fn in_pixels(axis: &[f32x4; 2], lane: usize, length: f32) -> [f32; 2] {
     [axis[0].as_array()[lane] * length, axis[1].as_array()[lane] * length]
 }
 
-/// Four pixels once a colour has been laid over each, with the opacity `ink`.
+/// Four pixels once a colour has been laid over a share of each.
 #[inline(always)]
-fn lay_over(old: i32x4, rgb: i32x4, ink: f32x4) -> i32x4 {
-    let opaque = splat(f32::from(u8::MAX));
-    let old_alpha = (old.cast_unsigned() >> COLOR_BITS).cast_signed().round_float();
-    let alpha = old_alpha + ink * (opaque - old_alpha);
-    let share = ink * opaque / alpha.fast_max(splat(f32::MIN_POSITIVE));
+fn lay_over(old: i32x4, color: i32x4, coverage: f32x4) -> i32x4 {
+    let old_alpha = alpha_of(old);
+    let laid_alpha = alpha_of(color) * coverage;
+    let alpha = laid_alpha + old_alpha - laid_alpha * old_alpha * splat(1.0 / f32::from(u8::MAX));
+    let share = laid_alpha / alpha.fast_max(splat(f32::MIN_POSITIVE));
     let share = nearest_whole(share * splat(WHOLE_SHARE as f32));
     let rest = splat_int(WHOLE_SHARE) - share;
 
-    let red_and_blue = mix(old, rest, rgb, share, RED_AND_BLUE);
-    let green = mix(old, rest, rgb, share, GREEN);
+    let red_and_blue = mix(old, rest, color, share, RED_AND_BLUE);
+    let green = mix(old, rest, color, share, GREEN);
     nearest_whole(alpha) << COLOR_BITS | red_and_blue | green
+}
+
+/// From 0 to 255.
+#[inline(always)]
+fn alpha_of(pixels: i32x4) -> f32x4 {
+    (pixels.cast_unsigned() >> COLOR_BITS).cast_signed().round_float()
 }
 
 /// Some channels of a mixture of two colours, whose shares add up to [`WHOLE_SHARE`].
@@ -162,10 +192,8 @@ fn mix(one: i32x4, one_share: i32x4, other: i32x4, other_share: i32x4, channels:
     (sum >> u8::BITS).cast_signed() & channels
 }
 
-/// Rounds small numbers that are not negative. A float of 2²³ or more has no bits for a fraction,
-/// so the sum's low bits are the answer. That is quicker than wasm's conversion, which saturates.
+/// Rounds small numbers that are not negative.
 #[inline(always)]
 fn nearest_whole(lanes: f32x4) -> i32x4 {
-    const NO_FRACTION: f32 = (1 << 23) as f32;
     (lanes + splat(NO_FRACTION)).to_bits().cast_signed() - splat_int(NO_FRACTION.to_bits() as i32)
 }

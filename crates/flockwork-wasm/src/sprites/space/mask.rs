@@ -37,6 +37,12 @@ impl Mask {
         Self { reach, grids }
     }
 
+    /// The area of the whole silhouette, in square radii.
+    #[inline(always)]
+    pub fn area(&self) -> f32 {
+        self.grids[0].first().map_or(0.0, |dab| dab.area)
+    }
+
     /// The dabs for an agent whose radius is so many pixels. They are about a pixel apart.
     #[inline(always)]
     pub fn dabs(&self, radius: f32) -> &[Dab] {

@@ -10,9 +10,11 @@
 //! - `projection` works out where each agent is on the canvas, and how it lies there.
 //! - `depth_order` lists those in view from far to near.
 //! - `mask` turns a silhouette into dabs of ink, and `ink` lays those into a pixel buffer.
+//! - `crowd` chooses how finely each agent of a crowd is stamped, and who is painted instead.
 //! - `projector` owns all of that, and runs it over a world's agents.
 
 mod banking;
+mod crowd;
 mod depth_order;
 mod ink;
 mod lanes;

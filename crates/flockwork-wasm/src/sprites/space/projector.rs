@@ -1,11 +1,11 @@
 //! Projects a world's agents for one frame, chooses who is painted, and stamps the rest.
 
 use super::banking::Banking;
+use super::crowd::{Crowd, CrowdStamper};
 use super::depth_order::{DepthOrder, refine};
-use super::ink::{InkBuffer, Stamp};
 use super::lanes::Vectors;
 use super::lens::Lens;
-use super::looks::{Look, form};
+use super::looks::Look;
 use super::mask::Mask;
 use super::projection::{Agents, SeenBatch, Shot, project};
 use super::solids::{Solid, UNCOVERED, first_cover};
@@ -13,20 +13,8 @@ use crate::sprites::atlas::LANES;
 use flockwork::boundary::splat;
 use wide::f32x4;
 
-/// In a crowd, agents with a larger radius than this, in pixels, are painted if there is room.
-const MAX_STAMPED_RADIUS: f32 = 7.0;
-/// Above this radius a stamp's dabs would show, so the agent is painted however many others are.
-const MAX_MASK_RADIUS: f32 = 16.0;
 /// A silhouette reaches about this many radii from its agent.
 const SILHOUETTE_REACH: f32 = 1.2;
-
-/// Stamped wings beat as painted ones do: so many times a second, each at a phase of its own.
-const WINGBEATS_PER_SECOND: f64 = 2.5;
-/// Multiplying an id by this gives a phase, out of 2³². Such phases are spread evenly over a beat.
-const PHASE_PER_ID: u32 = 0x9e37_79b9;
-/// The lowest and the highest that a wing goes, as a share of its length.
-const LOWEST_WING: f32 = -0.4;
-const HIGHEST_WING: f32 = 0.7;
 
 /// The default has no looks, and has seen nothing.
 #[derive(Default)]
@@ -43,7 +31,7 @@ pub struct Projector {
     seen: Vec<SeenBatch>,
     order: DepthOrder,
     painted: Vec<u32>,
-    ink: InkBuffer,
+    stamper: CrowdStamper,
 }
 
 /// When a frame is, and how much of it the renderer can paint.
@@ -81,10 +69,19 @@ impl Projector {
         self.order.sort(&self.seen);
 
         self.painted.clear();
-        self.ink.clear();
+        self.stamper.ink.clear();
         if self.order.slots.len() > moment.max_painted {
-            self.ink.resize(lens.width as usize, lens.height as usize);
-            self.stamp_crowd(agents, levels, moment);
+            self.stamper.ink.resize(lens.width as usize, lens.height as usize);
+            let crowd = Crowd {
+                agents,
+                levels,
+                looks: &self.looks,
+                masks: &self.masks,
+                seen: &self.seen,
+                order: &self.order.slots,
+                time: moment.time - f64::from(moment.lag),
+            };
+            self.stamper.stamp(&crowd, moment.max_painted, &mut self.painted);
         } else {
             self.painted.extend_from_slice(&self.order.slots);
         }
@@ -105,9 +102,9 @@ impl Projector {
         &self.painted
     }
 
-    /// See [`InkBuffer::pixels`] and [`InkBuffer::dirty_rect`].
+    /// The stamps' pixels, and the left, top, right and bottom of those that are not clear.
     pub fn stamps(&self) -> (&[u8], [usize; 4]) {
-        (self.ink.pixels(), self.ink.dirty_rect())
+        (self.stamper.ink.pixels(), self.stamper.ink.dirty_rect())
     }
 
     /// Whether a solid stood between the eye and a point in the last frame.
@@ -120,49 +117,6 @@ impl Projector {
     #[inline(never)]
     fn first_cover_of(&self, rays: Vectors) -> f32 {
         first_cover(&self.solids, &self.lens.see(rays)).fast_reduce_min()
-    }
-
-    /// Stamps the small agents from far to near, and lists the large ones to be painted.
-    #[inline(never)]
-    fn stamp_crowd(&mut self, agents: &Agents, levels: &[u8], moment: Moment) {
-        // If too many are large, it is the farthest of them that are stamped.
-        let mut excess = self.count_large().saturating_sub(moment.max_painted);
-        let beats = (moment.time - f64::from(moment.lag)) * WINGBEATS_PER_SECOND;
-        let phase_of_time = (beats.fract() * f64::from(u32::MAX)) as u32;
-
-        for &slot in &self.order.slots {
-            let index = slot as usize;
-            let seen = &self.seen[index / LANES];
-            let lane = index % LANES;
-            let radius = seen.radius.as_array()[lane];
-            if radius > MAX_STAMPED_RADIUS {
-                if excess == 0 || radius > MAX_MASK_RADIUS {
-                    self.painted.push(slot);
-                    continue;
-                }
-                excess -= 1;
-            }
-            if seen.cover.as_array()[lane] != UNCOVERED {
-                continue;
-            }
-            let look = &self.looks[agents.look[index] as usize];
-            let level = if look.colors.len() > 1 { levels.get(index) } else { None };
-            let color = look.colors.get(level.map_or(0, |&level| usize::from(level)));
-            let (Some(mask), Some(&color)) = (self.masks.get(look.mask), color) else { continue };
-            let phase = agents.id[index].wrapping_mul(PHASE_PER_ID).wrapping_add(phase_of_time);
-            let wing_lift = if look.form == form::WINGED { wing_lift_at(phase) } else { 0.0 };
-            self.ink.stamp(Stamp { seen, lane, mask, color, wing_lift });
-        }
-    }
-
-    /// How many agents in view are too large to look their best as stamps.
-    fn count_large(&self) -> usize {
-        let mut count = 0;
-        for SeenBatch { radius, depth, .. } in &self.seen {
-            let is_large = radius.simd_gt(splat(MAX_STAMPED_RADIUS)) & depth.simd_gt(f32x4::ZERO);
-            count += is_large.to_bitmask().count_ones() as usize;
-        }
-        count
     }
 
     /// A painted agent may be half behind a solid. So rays are also sent to its left, right, top
@@ -188,11 +142,4 @@ impl Projector {
             self.seen[batch].partial_cover.as_mut_array()[lane] = cover;
         }
     }
-}
-
-/// A wing goes evenly up and down in the course of a beat. `phase` is out of 2³².
-#[inline(always)]
-fn wing_lift_at(phase: u32) -> f32 {
-    let height = (phase as i32 as f32 / i32::MAX as f32).abs();
-    LOWEST_WING + (HIGHEST_WING - LOWEST_WING) * height
 }

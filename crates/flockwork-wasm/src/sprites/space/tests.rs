@@ -239,6 +239,16 @@ fn a_hidden_agent_is_not_stamped_and_a_large_one_is_left_to_be_painted() {
 }
 
 #[test]
+fn in_a_crowd_over_the_budget_the_nearest_keep_their_shape_and_the_farthest_are_specks() {
+    let mut projector = projector();
+    let mut agents = vec![ball_at([0.0, 10.0, 0.0], RED_BALL); 5000];
+    agents.extend([ball_at([-4.5, 9.0, 0.0], RED_BALL), ball_at([5.5, 11.0, 0.0], RED_BALL)]);
+    draw(&mut projector, &agents, STAMPED);
+    let alphas = [50, 53, 150, 153].map(|x| pixel(&projector, x, 50)[3]);
+    assert_eq!(alphas.map(|alpha| alpha > 0), [true, true, true, false]);
+}
+
+#[test]
 fn a_stamp_takes_its_colour_from_its_level() {
     let mut projector = projector();
     projector.looks[RED_BALL as usize].colors = vec![[10, 20, 30, 255], [40, 50, 60, 255]];
