@@ -24,7 +24,10 @@ test("the package exports its functions and the names of its scenes", () => {
     flockwork.scenes,
     "three-flocks flock-steps deer meadow swarm menagerie predator murmuration vicsek couzin",
   );
-  assertHasAll(flockwork.scenes, "epidemic ecosystem ants swarmalators door fireflies lanes leaders couzin-3d");
+  assertHasAll(
+    flockwork.scenes,
+    "epidemic ecosystem ants swarmalators door fireflies lanes leaders couzin-3d three-flocks-3d starlings",
+  );
 });
 
 test("the package exports its types", () => {

@@ -26,10 +26,17 @@ export const GALLERY = [
       { name: "murmuration", seconds: 13 },
       { name: "predator", seconds: 10 },
       { name: "couzin", seconds: 30 },
-      { name: "couzin-3d", seconds: 30 },
       { name: "vicsek", seconds: 0.15 },
       { name: "leaders", seconds: 10 },
       { name: "swarmalators", seconds: 20 },
+    ],
+  },
+  {
+    title: "Three dimensions",
+    scenes: [
+      { name: "starlings", seconds: 26 },
+      { name: "three-flocks-3d", seconds: 81 },
+      { name: "couzin-3d", seconds: 30, zoom: 1.2 },
     ],
   },
   {

@@ -20,7 +20,7 @@ macro_rules! files {
 pub const SCENES: &[Builtin] = files!("", ".json":
     "three-flocks", "flock-steps", "deer", "meadow", "swarm", "menagerie", "predator",
     "murmuration", "vicsek", "couzin", "epidemic", "ecosystem", "ants", "swarmalators", "door",
-    "fireflies", "lanes", "leaders", "couzin-3d",
+    "fireflies", "lanes", "leaders", "couzin-3d", "three-flocks-3d", "starlings",
 );
 
 pub const TREES: &[Builtin] = files!("assets/", ".behavior":
