@@ -197,8 +197,8 @@ fn a_bird_that_finds_itself_inside_is_put_out_by_the_nearest_way() {
     let drum = json!({ "shape": "circle", "at": [0, 0], "radius": 4, "bottom": 0, "top": 6 });
     for (obstacle, from, out) in [
         (&sphere, dvec3(0.6, 0.0, 4.2), dvec3(0.6, 0.0, -0.8) * 2.28 + DVec3::Z * 5.0),
-        (&drum, dvec3(1.0, 0.0, 5.0), dvec3(1.0, 0.0, 6.28)),
-        (&drum, dvec3(0.0, 3.0, 3.0), dvec3(0.0, 4.28, 3.0)),
+        (&drum, dvec3(1.0, 0.0, 5.0), dvec3(1.0, 0.0, 6.0 + 0.28)),
+        (&drum, dvec3(0.0, 3.0, 3.0), dvec3(0.0, 4.0 + 0.28, 3.0)),
     ] {
         let mut world = avoiding(obstacle, 0.0, json!({ "type": "cohesion" }));
         spawn_at(&mut world, "me", from, DVec3::X);
