@@ -53,6 +53,7 @@ const PLACING_TOOLS = ["Paint", "Sphere", "Wall", "Disc", "Box"];
 const RAISABLE_TOOLS = PLACING_TOOLS.slice(0, 2);
 
 const OFF_GRID_NOTE = "That is beyond the grid's horizon, so nothing is put there. Orbit to look down on the grid.";
+const HEIGHT_ADVICE = "To work in the air, give it a Height.";
 
 /** A press this many CSS pixels from an obstacle or a handle grabs it. A handle is small, so it gets more room. */
 const OBSTACLE_TOLERANCE = BRUSH_RADIUS / 3;
@@ -228,7 +229,8 @@ export default class ToolsPanel extends Panel {
    */
   #canPlaceAt(aim) {
     const isOffGrid = this.#showsGrid && !aim.pointAt(this.#gridHeight);
-    this.#note = isOffGrid ? OFF_GRID_NOTE : "";
+    const note = RAISABLE_TOOLS.includes(this.#tool) ? `${OFF_GRID_NOTE} ${HEIGHT_ADVICE}` : OFF_GRID_NOTE;
+    this.#note = isOffGrid ? note : "";
     this.update();
     return !isOffGrid;
   }
@@ -408,7 +410,9 @@ export default class ToolsPanel extends Panel {
     /** @param {Event} event */
     const onInput = (event) => {
       this.#height = inputOf(event).valueAsNumber || 0;
+      this.#note = "";
       this.figure.redraw();
+      this.update();
     };
     // The attribute is only the input's first value, so a render never replaces a number that is half typed.
     const input = html`<input type="number" step="any" placeholder="0" value=${this.#height} @input=${onInput}>`;
