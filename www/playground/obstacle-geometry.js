@@ -1,7 +1,7 @@
 // The geometry by which an obstacle is grabbed, moved and reshaped.
 
 /** @import { Obstacle, Point } from "../api/index.js" */
-/** @import { Freedom } from "./aim.js" */
+/** @import { Freedom } from "./aim-types.js" */
 
 /**
  * A point by which an obstacle can be reshaped.

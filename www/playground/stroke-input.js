@@ -4,7 +4,7 @@ import { DRAG_THRESHOLD, pixelOf } from "../element/pointer.js";
 import { aimAt } from "./aim.js";
 
 /** @import { FlockWork } from "../element/index.js" */
-/** @import { Aim } from "./aim.js" */
+/** @import { Aim } from "./aim-types.js" */
 
 /**
  * @typedef {object} StrokeHandlers

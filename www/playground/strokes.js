@@ -3,7 +3,7 @@
 import { centerOf, distance } from "./obstacle-geometry.js";
 
 /** @import { FlockworkError, Point, World } from "../api/index.js" */
-/** @import { Aim, Grip } from "./aim.js" */
+/** @import { Aim, Grip } from "./aim-types.js" */
 /** @import { Handle } from "./obstacle-geometry.js" */
 
 /** @typedef {(aim: Aim) => void} Drag In three dimensions, it waits while the aim is at no point within reach. */

@@ -1,6 +1,6 @@
 // The marks that the tools draw over the stage, on a context that is in CSS pixels.
 
-/** @import { Camera } from "../render/camera.js" */
+/** @import { Camera } from "../element/view-geometry.js" */
 /** @import { Handle } from "./obstacle-geometry.js" */
 
 const LINE_WIDTH = 2;

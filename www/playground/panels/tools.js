@@ -15,7 +15,7 @@ import { Panel } from "./panel.js";
 
 /** @import { Obstacle, Point, World } from "../../api/index.js" */
 /** @import { DrawDetail } from "../../element/index.js" */
-/** @import { Aim } from "../aim.js" */
+/** @import { Aim } from "../aim-types.js" */
 /** @import { StrokeHandlers } from "../stroke-input.js" */
 /** @import { Drag } from "../strokes.js" */
 

@@ -1,10 +1,8 @@
 // Lines that show where in space a tool acts. They are drawn in perspective, on a context that is in CSS pixels.
-import { circleCorners, pixelsOfPolygon, traceLine, traceOutline } from "../../render/space/paths.js";
-import { inSpace } from "../../render/vectors.js";
+import { circleCorners, inSpace, pixelsOfPolygon, traceLine, traceOutline } from "../../element/view-geometry.js";
 
 /** @import { Point } from "../../api/index.js" */
-/** @import { Camera } from "../../render/camera.js" */
-/** @import { Bounds } from "../../render/ground.js" */
+/** @import { Bounds, Camera } from "../../element/view-geometry.js" */
 
 /** In an open world, the grid is a square with this many cells on each side of the middle of the view. */
 const GRID_REACH = 7;

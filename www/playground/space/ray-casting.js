@@ -1,8 +1,7 @@
 // Finds where a line of sight meets the obstacles of a world of three dimensions.
-import { contains, edgesOf, outsideOf } from "../../render/space/solids.js";
-import { along, between, dot } from "../../render/vectors.js";
+import { along, between, contains, dot, edgesOf, outsideOf } from "../../element/view-geometry.js";
 
-/** @import { Solid } from "../../render/space/solids.js" */
+/** @import { Solid } from "../../element/view-geometry.js" */
 
 /**
  * The points `origin + depth * direction`, for every depth above 0.

@@ -1,12 +1,11 @@
 // What the pointer points at in a world of three dimensions, where a pixel is a whole line of sight.
-import { solidsOf } from "../../render/space/solids.js";
-import { along, between, dot, inSpace } from "../../render/vectors.js";
+import { along, between, dot, inSpace, solidsOf } from "../../element/view-geometry.js";
 import { distance, distanceToLine, rounded } from "../obstacle-geometry.js";
 import { castRay } from "./ray-casting.js";
 
 /** @import { Point, World } from "../../api/index.js" */
-/** @import { Camera } from "../../render/camera.js" */
-/** @import { Aim, Freedom } from "../aim.js" */
+/** @import { Camera } from "../../element/view-geometry.js" */
+/** @import { Aim, Freedom } from "../aim-types.js" */
 
 const UP = [0, 0, 1];
 /** Toward the horizon a pixel covers ever more ground, so tools reach only this many of the scene's radii. */

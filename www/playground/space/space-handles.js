@@ -1,9 +1,9 @@
 // The handles of an obstacle in three dimensions: those of its outline, and those that change a height.
-import { along, between, inSpace } from "../../render/vectors.js";
+import { along, between, inSpace } from "../../element/view-geometry.js";
 import { centerOf, handlesOf, MIN_SIZE, rounded } from "../obstacle-geometry.js";
 
 /** @import { Obstacle, Point } from "../../api/index.js" */
-/** @import { Camera } from "../../render/camera.js" */
+/** @import { Camera } from "../../element/view-geometry.js" */
 /** @import { Handle } from "../obstacle-geometry.js" */
 
 /** A camera that looks up or down by more radians than this shows too little of a height to drag it. */
