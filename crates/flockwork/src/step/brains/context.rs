@@ -1,5 +1,6 @@
 //! What the brain system reads and writes.
 
+use super::remark::CANNOT_CLIMB;
 use crate::agents::storage::Agents;
 use crate::base::message_log::{MessageLog, clip};
 use crate::base::random::{Purpose, RandomStream};
@@ -59,8 +60,7 @@ impl BrainContext<'_> {
     pub(super) fn set_climb(&mut self, slot: usize, brain: &str, climb: f64) {
         let columns = &self.agents.columns;
         if !columns.has_z || self.archetypes.compiled_of(columns, slot).is_solid() {
-            let describe = || "\"climb\", which only a bird in three dimensions can do.".to_owned();
-            return self.warn(slot, brain, &describe);
+            return self.warn(slot, brain, &|| CANNOT_CLIMB.into());
         }
         let climb = if climb.is_finite() { climb } else { self.not_finite(slot, brain, "climb") };
         self.controls[slot].climb = climb as f32;

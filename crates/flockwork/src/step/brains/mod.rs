@@ -114,6 +114,7 @@ impl BrainSystem {
             }
             return;
         }
+        let has_z = context.environment.bounds.has_z;
         for Answer { slot, controls, climb, memory, error, remark } in self.answers.drain(..) {
             if let Some(memory) = memory {
                 context.agents.states[slot].blackboard.json_memory = memory;
@@ -123,7 +124,7 @@ impl BrainSystem {
                 continue;
             }
             if let Some(remark) = remark {
-                context.warn(slot, &brain.name, &|| remark.odd_answer());
+                context.warn(slot, &brain.name, &|| remark.odd_answer(has_z));
             }
             context.set_controls(slot, &brain.name, controls);
             if climb != 0.0 {

@@ -3,6 +3,9 @@
 use flockwork_reader::names::{quoted, suggest};
 use flockwork_reader::{Position, Value};
 
+/// The words for a `climb` from any other body.
+pub const CANNOT_CLIMB: &str = "\"climb\", which only a bird in three dimensions can do.";
+
 /// For a call that failed, this is `{ line, column }`. For one whose answer was odd, it is
 /// `{ problem, key }`, as `www/api/host/brain-runner.js` describes.
 pub struct Remark(pub Value);
@@ -15,12 +18,14 @@ impl Remark {
     }
 
     /// What the brain returned, in words.
-    pub fn odd_answer(&self) -> String {
+    pub fn odd_answer(&self, has_z: bool) -> String {
         let text = |key| self.0.get(key).and_then(Value::text).unwrap_or_default();
         let key = quoted(text("key"));
         match text("problem") {
+            "unknownKey" if text("key") == "climb" => CANNOT_CLIMB.into(),
             "unknownKey" => {
-                let hint = suggest(text("key"), &mut ["accel", "turn"].into_iter());
+                let mut controls = ["accel", "turn"].into_iter().chain(has_z.then_some("climb"));
+                let hint = suggest(text("key"), &mut controls);
                 format!("the unknown key {key}.{hint}")
             }
             "notANumber" => format!("no finite number for {key}, which counts as 0."),
