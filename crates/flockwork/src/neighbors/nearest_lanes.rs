@@ -212,8 +212,7 @@ impl NearestLanes {
         for run in 0..self.runs.len() {
             let entries = search.grid.candidates::<D>().part(self.runs[run].clone());
             let slots = &search.grid.slots[self.runs[run].clone()];
-            for index in 0..slots.len() {
-                let slot = slots[index];
+            for (index, &slot) in slots.iter().enumerate() {
                 // One that fails the filter is overwritten by the next, which takes no branch.
                 self.put(
                     count,

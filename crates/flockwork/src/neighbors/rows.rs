@@ -530,13 +530,13 @@ impl<D: Dimensions> Observers<D> {
             masks: &mut free.masks[..length],
             indexes: free.indexes,
         };
-        for index in 0..slots.len() {
+        for (index, &slot) in slots.iter().enumerate() {
             let offset = Vectors::<D>::splat_xyz(entries.get(index).position) - position;
-            let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slots[index])));
+            let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slot)));
             // The mask turns an agent's distance from itself into NaN, which fails every comparison.
             let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);
             // Every candidate is written, and one that no lane senses is overwritten by the next.
-            free.put(count, slots[index], offset, mask);
+            free.put(count, slot, offset, mask);
             count += usize::from(mask.any());
         }
         count

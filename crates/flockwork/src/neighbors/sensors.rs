@@ -88,11 +88,11 @@ impl Sensors {
         grid.for_each_run::<D>(Aabb3::point(position), range, |run| {
             let entries = grid.candidates::<D>().part(run.clone());
             let slots = &grid.slots[run];
-            for index in 0..slots.len() {
+            for (index, &other) in slots.iter().enumerate() {
                 // Every candidate is written, and one that fails is overwritten by the next.
                 let offset = bounds.offset_xyz(position, entries.get(index).position);
-                unordered[count] = Sensed { slot: slots[index], offset };
-                let is_other = slots[index] as usize != slot;
+                unordered[count] = Sensed { slot: other, offset };
+                let is_other = other as usize != slot;
                 count += usize::from((D::length_squared(offset) < range * range) & is_other);
             }
         });
