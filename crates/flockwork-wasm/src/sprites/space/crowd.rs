@@ -16,6 +16,9 @@ use wide::f32x4;
 const MAX_STAMPED_RADIUS: f32 = 7.0;
 /// Above this radius a stamp's dabs would show, so the agent is painted however many others are.
 const MAX_MASK_RADIUS: f32 = 16.0;
+/// A large agent is dear to paint. So a crowd paints only one part in this many of those that a
+/// frame with no stamps may paint.
+const PART_PAINTED: usize = 16;
 
 /// The budget is a dab for every so many pixels, so that a dense screen shows as many shapes.
 const PIXELS_PER_DAB: usize = 5;
@@ -71,7 +74,7 @@ impl CrowdStamper {
         let shapeless_share = 1.0 - shape_budget as f32 / dab_count;
         let shapeless_count = (shapeless_share * crowd.order.len() as f32) as usize;
         // If too many are large, it is the farthest of them that are stamped.
-        let mut excess = large_count.saturating_sub(max_painted);
+        let mut excess = large_count.saturating_sub(max_painted / PART_PAINTED);
         let beat = (crowd.time * WINGBEATS_PER_SECOND).fract();
         let phase_of_time = (beat * f64::from(u32::MAX)) as u32;
         self.list_specks(crowd);

@@ -239,6 +239,16 @@ fn a_hidden_agent_is_not_stamped_and_a_large_one_is_left_to_be_painted() {
 }
 
 #[test]
+fn a_crowd_of_large_agents_leaves_only_its_nearest_few_to_be_painted() {
+    let mut projector = projector();
+    let ball = |index: u8| ball_at([0.0, 5.0 + f32::from(index) / 32.0, 0.0], RED_BALL);
+    let agents: Vec<Agent> = (0..33).map(ball).collect();
+    draw(&mut projector, &agents, Moment { max_painted: 32, ..PAINTED });
+    assert_eq!(projector.painted(), [1, 0]);
+    assert!(ink(&projector) > 0.0);
+}
+
+#[test]
 fn in_a_crowd_over_the_budget_the_nearest_keep_their_shape_and_the_farthest_are_specks() {
     let mut projector = projector();
     let mut agents = vec![ball_at([0.0, 10.0, 0.0], RED_BALL); 5000];
