@@ -54,3 +54,8 @@ export function parseColor(color) {
 export function brightness({ red, green, blue }) {
   return (LUMA_WEIGHTS.red * red + LUMA_WEIGHTS.green * green + LUMA_WEIGHTS.blue * blue) / 255;
 }
+
+/** @param {Rgba} color */
+export function cssOf({ red, green, blue, alpha }) {
+  return `rgba(${red}, ${green}, ${blue}, ${alpha / 255})`;
+}

@@ -10,7 +10,7 @@ import { createScatter } from "./scatter.js";
 
 /** @typedef {{ x: number, y: number, radius: number, treeCount: number }} Plot Where a bed is to be. */
 /** @typedef {{ at: number[], width: number, height: number, picture: HTMLCanvasElement }} Plant */
-/** @typedef {{ middle: number[], shore: number[][], plants: Plant[] }} Bed */
+/** @typedef {{ middle: number[], shore: number[][], terraces: number[][][], plants: Plant[] }} Bed */
 
 /**
  * The roost is a few wooded beds under the middle of the scene.
@@ -23,7 +23,7 @@ const ROOST = [
 ];
 /** The other beds lie between these distances from it, and have a radius of such a share of their distance. */
 const OTHER_BEDS = { count: 80, minDistance: 0.8, maxDistance: 9, minShare: 0.02, maxShare: 0.09 };
-const SHORE_CORNERS = 48;
+const SHORE_CORNERS = 64;
 /** A shore has waves of so many crests to a turn. The height of each, in radii of the bed, is `roughness` over that. */
 const SHORE = { crests: [2, 3, 5, 11], roughness: 0.45 };
 /** A bed has so many clumps of reeds for each radius of its own, up to a limit. A clump is wider than it is high. */
@@ -33,12 +33,18 @@ const TREES = { seeds: [1234567, 7654321, 2468013], minHeight: 0.09, maxHeight: 
 const HAZE_DISTANCE = 20;
 /** A plant that is lower than this, in CSS pixels, would not show. */
 const MIN_PLANT_PIXELS = 3;
+/** Plants are pictures from the side, so they fade out between these pitches, before they flatten into scratches. */
+const PLANT_FADING = { start: 0.3, end: 0.85 };
+/** Where the flock is seen against the marsh, plants keep this share of their opacity, so that birds show on them. */
+const PLANT_OPACITY_UNDER_FLOCK = 0.4;
+/** From above, a bed is layers of these sizes, from its shallows to its crown, and each has this opacity. */
+const TERRACES = { sizes: [1.18, 1, 0.62], opacity: 0.28 };
 
 export class Marsh {
   /** @type {Bed[]} */
   #beds;
 
-  /** @param {string} color That of the land and of all that grows on it. */
+  /** @param {string} color That of all that grows. */
   constructor(color) {
     this.color = color;
     const between = createScatter(31);
@@ -55,25 +61,34 @@ export class Marsh {
   }
 
   /**
-   * All of it has one colour, so the order in which its parts are drawn does not matter.
    * @param {CanvasRenderingContext2D} context It is in device pixels.
    * @param {Lens} lens
    * @param {Camera} camera
+   * @param {string} landColor
+   * @param {number} lookingDown How far the view has turned from the sky to the marsh, from 0 to 1.
    */
-  draw(context, lens, camera) {
+  draw(context, lens, camera, landColor, lookingDown) {
     const { min, max } = camera.region;
     const unit = camera.regionRadius;
     /** @param {number[]} point */
     const inWorld = ([x, y]) => [(min[0] + max[0]) / 2 + x * unit, (min[1] + max[1]) / 2 + y * unit, 0];
     const minPixels = (MIN_PLANT_PIXELS * lens.width) / camera.width;
-    context.fillStyle = this.color;
+    const { start, end } = PLANT_FADING;
+    const sideOn = Math.min(Math.max((end - camera.pitch) / (end - start), 0), 1);
+    const plantOpacity = sideOn * (1 - lookingDown * (1 - PLANT_OPACITY_UNDER_FLOCK));
+    context.fillStyle = landColor;
 
-    for (const { middle, shore, plants } of this.#beds) {
+    for (const { middle, shore, terraces, plants } of this.#beds) {
       const [middleX, middleY] = inWorld(middle);
       const distance = Math.hypot(middleX - lens.eye[0], middleY - lens.eye[1]) / unit;
       const clearness = HAZE_DISTANCE / (distance + HAZE_DISTANCE);
-      context.globalAlpha = clearness;
-      fillPolygon(context, lens, shore.map(inWorld));
+      context.globalAlpha = clearness * (1 - lookingDown);
+      if (lookingDown < 1) fillPolygon(context, lens, shore.map(inWorld));
+      context.globalAlpha = clearness * lookingDown * TERRACES.opacity;
+      for (const terrace of lookingDown > 0 ? terraces : []) fillPolygon(context, lens, terrace.map(inWorld));
+
+      if (plantOpacity === 0) continue;
+      context.globalAlpha = clearness * plantOpacity;
       for (const { at, width, height, picture } of plants) {
         const [x, y] = inWorld(at);
         const [footX, footY] = lens.toScreen([x, y, 0]);
@@ -98,7 +113,7 @@ function plantBed({ x, y, radius, treeCount }, reeds, trees, between) {
   const turn = between(0, TAU);
   /**
    * @param {number} angle
-   * @param {number} share How far it is from the bed's middle to its shore, up to 1.
+   * @param {number} share How far it is from the bed's middle to its shore, which is at 1.
    */
   function pointAt(angle, share) {
     const waves = SHORE.crests.reduce((sum, count) => sum + Math.sin(count * angle + count * count * turn) / count, 0);
@@ -114,6 +129,8 @@ function plantBed({ x, y, radius, treeCount }, reeds, trees, between) {
     const height = between(TREES.minHeight, TREES.maxHeight);
     return { at: anywhere(), width: height, height, picture: trees[index % trees.length] };
   });
-  const shore = Array.from({ length: SHORE_CORNERS }, (_, corner) => pointAt((TAU * corner) / SHORE_CORNERS, 1));
-  return { middle: [x, y], shore, plants: [...clumps, ...wood] };
+  /** @param {number} share */
+  const contour = (share) =>
+    Array.from({ length: SHORE_CORNERS }, (_, corner) => pointAt((TAU * corner) / SHORE_CORNERS, share));
+  return { middle: [x, y], shore: contour(1), terraces: TERRACES.sizes.map(contour), plants: [...clumps, ...wood] };
 }

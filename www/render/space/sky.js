@@ -1,6 +1,6 @@
 // Draws the dusk of a scene whose `view` has a `sky`: all that is endlessly far away, and its mirror image in the
 // still water of a marsh. Directions are an azimuth, which is measured as the camera's yaw is, and an elevation.
-import { parseColor } from "../css-color.js";
+import { cssOf, parseColor } from "../css-color.js";
 import { mix } from "../scales.js";
 import { along } from "../vectors.js";
 import { createContext, resize } from "./backdrop.js";
@@ -8,7 +8,6 @@ import { Marsh } from "./marsh.js";
 import { createScatter } from "./scatter.js";
 
 /** @import { Camera } from "../camera.js" */
-/** @import { Rgba } from "../css-color.js" */
 /** @import { Lens } from "../lens.js" */
 
 /** The sky has the colours of a palette at these elevations, in radians. */
@@ -23,6 +22,8 @@ const PALETTES = {
     hills: "#b394a0",
     land: "#221c2c",
     water: "#8496c0",
+    sheen: ["#fbd2a8", "#e6bfc0", "#a9b0d8"],
+    litLand: "#9c88a4",
   },
   dark: {
     sky: ["#f8984a", "#ec8050", "#d6746a", "#ac6a8a", "#77639c", "#3a447e", "#141a3c"],
@@ -31,6 +32,8 @@ const PALETTES = {
     hills: "#63395a",
     land: "#100d1c",
     water: "#5a5a94",
+    sheen: ["#f09a68", "#c47c88", "#7c6ca8"],
+    litLand: "#7a5684",
   },
 };
 /** @typedef {(typeof PALETTES)["dark"]} DuskPalette */
@@ -41,6 +44,11 @@ const COARSENESS = 4;
 const GRADIENT_STOPS = 64;
 /** Water mirrors this share of the sky at the horizon, and less by this factor for each radian below it. */
 const MIRROR = { share: 0.78, fading: 6 };
+/**
+ * Between these pitches the flock comes to be seen against the marsh and not the sky. So that dark birds still show,
+ * the water takes on the palette's `sheen`, from the top of the view to its bottom, and the land its `litLand`.
+ */
+const LOOKING_DOWN = { start: -0.08, end: 0.25 };
 
 /**
  * A soft oval of light, whose sizes are in radians.
@@ -55,6 +63,8 @@ const SUN_GLOWS = [
   { azimuth: SUN_AZIMUTH, elevation: 0.008, width: 0.16, height: 0.06, opacity: 0.95 },
 ];
 const CLOUD_COUNT = 150;
+/** The clouds overhead are only seen in the water. They are above this elevation. */
+const HIGH_CLOUDS = { count: 260, minElevation: 0.3 };
 /** A glow's opacity at even steps from its middle outward. */
 const GLOW_FALLOFF = [1, 0.72, 0.34, 0.1, 0];
 
@@ -82,10 +92,32 @@ function scatterClouds() {
   });
 }
 
+/** Broad, soft clouds that are spread evenly over the top of the sky. */
+function scatterHighClouds() {
+  const between = createScatter(47);
+  return Array.from({ length: HIGH_CLOUDS.count }, () => ({
+    azimuth: between(-Math.PI, Math.PI),
+    elevation: Math.asin(between(Math.sin(HIGH_CLOUDS.minElevation), 1)),
+    width: between(0.1, 0.26),
+    height: between(0.015, 0.05),
+    opacity: between(0.15, 0.45),
+  }));
+}
+
+/**
+ * How far the view has turned from the sky to the marsh, from 0 to 1.
+ * @param {number} pitch
+ */
+function lookingDownShare(pitch) {
+  const { start, end } = LOOKING_DOWN;
+  return Math.min(Math.max((pitch - start) / (end - start), 0), 1);
+}
+
 export class Sky {
   /** The sky itself has no sharp edge, so it is painted small here, and then enlarged. */
   #coarseContext = createContext();
   #clouds = scatterClouds();
+  #highClouds = scatterHighClouds();
   /** @type {Marsh | undefined} */
   #marsh;
 
@@ -108,6 +140,11 @@ export class Sky {
       const opacity = cloud.opacity * mirroredShare(cloud.elevation);
       drawGlow(coarse, lens, { ...cloud, elevation: -cloud.elevation, opacity }, palette.cloud);
     }
+    const lookingDown = lookingDownShare(camera.pitch);
+    for (const cloud of lookingDown > 0 ? this.#highClouds : []) {
+      const opacity = cloud.opacity * lookingDown;
+      drawGlow(coarse, lens, { ...cloud, elevation: -cloud.elevation, opacity }, palette.cloud);
+    }
     context.drawImage(coarse.canvas, 0, 0, coarse.canvas.width * COARSENESS, coarse.canvas.height * COARSENESS);
 
     const hills = parseColor(palette.hills);
@@ -115,13 +152,8 @@ export class Sky {
     drawSkyline(context, lens, camera, HILLS, palette.hills);
     drawSkyline(context, lens, camera, WOODS, cssOf(mix(hills, land, WOODS_NEARNESS)));
     if (this.#marsh?.color !== palette.land) this.#marsh = new Marsh(palette.land);
-    this.#marsh.draw(context, lens, camera);
+    this.#marsh.draw(context, lens, camera, cssOf(mix(land, parseColor(palette.litLand), lookingDown)), lookingDown);
   }
-}
-
-/** @param {Rgba} color */
-function cssOf({ red, green, blue, alpha }) {
-  return `rgba(${red}, ${green}, ${blue}, ${alpha / 255})`;
 }
 
 /** @param {number} elevation That of the part of the sky that is mirrored. */
@@ -137,7 +169,8 @@ function mirroredShare(elevation) {
  */
 function fillGradient(context, { width, height, focalLength }, pitch, palette) {
   const colors = palette.sky.map(parseColor);
-  const water = parseColor(palette.water);
+  const [farSheen, middleSheen, nearSheen] = palette.sheen.map(parseColor);
+  const deepWater = parseColor(palette.water);
   const gradient = context.createLinearGradient(0, 0, 0, height);
   for (let stop = 0; stop <= GRADIENT_STOPS; stop++) {
     const share = stop / GRADIENT_STOPS;
@@ -153,6 +186,8 @@ function fillGradient(context, { width, height, focalLength }, pitch, palette) {
       colors[above],
       (angle - ELEVATIONS[below]) / (ELEVATIONS[above] - ELEVATIONS[below]),
     );
+    const sheen = share < 0.5 ? mix(farSheen, middleSheen, 2 * share) : mix(middleSheen, nearSheen, 2 * share - 1);
+    const water = mix(deepWater, sheen, lookingDownShare(pitch));
     gradient.addColorStop(share, cssOf(elevation < 0 ? mix(water, sky, mirroredShare(angle)) : sky));
   }
   context.fillStyle = gradient;
@@ -170,7 +205,8 @@ function drawGlow(context, lens, { azimuth, elevation, width, height, opacity },
   const direction = [-Math.sin(azimuth) * level, Math.cos(azimuth) * level, Math.sin(elevation)];
   const [x, y] = lens.toScreen(along(lens.eye, direction, lens.distance));
   const halfWidth = width * lens.focalLength;
-  if (!(x > -halfWidth && x < lens.width + halfWidth)) return;
+  const halfHeight = height * lens.focalLength;
+  if (!(x > -halfWidth && x < lens.width + halfWidth && y > -halfHeight && y < lens.height + halfHeight)) return;
 
   const rgba = parseColor(color);
   const gradient = context.createRadialGradient(0, 0, 0, 0, 0, 1);
@@ -179,7 +215,7 @@ function drawGlow(context, lens, { azimuth, elevation, width, height, opacity },
   }
   context.fillStyle = gradient;
   context.save();
-  context.transform(halfWidth, 0, 0, height * lens.focalLength, x, y);
+  context.transform(halfWidth, 0, 0, halfHeight, x, y);
   context.fillRect(-1, -1, 2, 2);
   context.restore();
 }
