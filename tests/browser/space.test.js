@@ -322,6 +322,47 @@ test("patches lie on the ground in perspective, and a walker stands on them", as
   assert.equal(await click(page, [12, 12, 0]), 1);
 });
 
+const PILLAR = { shape: "circle", at: [0, 0], radius: 3, skin: "#0000ff" };
+
+test("an endless pillar stands on the ground that walkers are on, and hides nothing under it", async (t) => {
+  const prefabs = { ...SPACE.prefabs, walker: { body: { type: "walker" } } };
+  const under = [0, 8, -8];
+  const spawn = [
+    { prefab: "red", at: under },
+    { prefab: "walker", at: [12, 0] },
+  ];
+  const page = await figureOf(t, { ...SPACE, prefabs, spawn, obstacles: [PILLAR] }, "light");
+  assert.deepEqual(
+    await areInked(page, [
+      [0, -3, 12],
+      [0, -3, -12],
+    ]),
+    [true, false],
+  );
+  assert.deepEqual([await hueAt(page, under), await click(page, under)], ["red", 1]);
+});
+
+test("a pillar that runs through the floor has a dark line there, and is pale below it", async (t) => {
+  const view = { min: [-20, -20], max: [20, 20], yaw: 0, pitch: 0.4 };
+  const page = await figureOf(t, { ...SPACE, view, obstacles: [PILLAR] }, "light");
+  const [above, foot, below] = await colorsAt(
+    page,
+    [3, 0, -3].map((z) => [0, -3, z]),
+  );
+  assert.ok(foot[2] < above[2] - 40, `${foot} is no darker than ${above}`);
+  assert.ok(below[0] > above[0] + 100 && below[3] === 255, `${below} is no paler than ${above}`);
+});
+
+test("birds on the plane z = 0 fill the view if the bounds have no z, and the floor is under their feet", async (t) => {
+  const bounds = { type: "wrap", min: [-4, -2], max: [4, 2] };
+  const page = await figureOf(t, { ...SPACE, view: undefined, bounds, spawn: [{ prefab: "red", at: [0, 0] }] });
+  const [left] = await screenOf(page, [-4, 0, 0]);
+  const [right] = await screenOf(page, [4, 0, 0]);
+  assert.ok(right - left > 600, `it is ${right - left} pixels wide`);
+  const [[, , , floorAlpha]] = await colorsAt(page, [[2.2, 1.2, 0]]);
+  assert.ok(floorAlpha > 0);
+});
+
 test("a trail climbs with its bird, and an obstacle hides a part of it", async (t) => {
   const body = { type: "bird", radius: 1, minSpeed: 10, maxSpeed: 10 };
   const prefabs = { red: ball("#ff0000", { body, steering: { rules: [] } }) };

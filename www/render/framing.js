@@ -17,8 +17,10 @@ const MIN_MARGIN_RADII = 30;
 const DEFAULT_RADIUS = 0.28;
 /** In this many seconds a drifting camera goes 63% of its way to the agents. It smooths out jumps. */
 const DRIFT_SECONDS = 0.16;
-/** In three dimensions, bounds that have no z of their own reach this far up and down. */
-const DEFAULT_BOUNDS_HEIGHT = 20;
+/** In three dimensions, bounds that have no z of their own reach this far up and down, as in `space/bounds.rs`. */
+const DEFAULT_HALF_HEIGHT = 20;
+/** A world that lies on the plane z = 0 is seen from well above, with x to the right as it is in two dimensions. */
+const FLAT_WORLD_ANGLES = { yaw: 0, pitch: 0.7 };
 
 /**
  * The bounds of a world of three dimensions, with three numbers to each corner.
@@ -26,7 +28,7 @@ const DEFAULT_BOUNDS_HEIGHT = 20;
  * @returns {Bounds}
  */
 export function boundsInSpace({ type, min, max }) {
-  return { type, min: inSpace(min, -DEFAULT_BOUNDS_HEIGHT), max: inSpace(max, DEFAULT_BOUNDS_HEIGHT) };
+  return { type, min: inSpace(min, -DEFAULT_HALF_HEIGHT), max: inSpace(max, DEFAULT_HALF_HEIGHT) };
 }
 
 /** @param {Region} region */
@@ -58,17 +60,30 @@ function boundingBox({ count, x, y, z }) {
 }
 
 /**
- * The part of its bounds that a world of three dimensions is framed by. If they have no z of their own and nobody
- * flies, that is the ground, which would be a speck in a box of the default height.
+ * Whether a world has agents, and all of them are on the plane z = 0.
  * @param {World} world
- * @returns {Bounds}
  */
-function usedBounds(world) {
-  const { type, min, max } = world.get("/bounds");
+function liesFlat(world) {
   const looks = world.looks();
-  const isOnGround = looks.length > 0 && looks.every(({ body }) => body !== "bird");
-  const isFlat = isOnGround && min.length === 2 && max.length === 2;
-  return isFlat ? { type, min: inSpace(min), max: inSpace(max) } : boundsInSpace({ type, min, max });
+  if (looks.length > 0 && looks.every(({ body }) => body !== "bird")) return true;
+  const { count, z } = world.view();
+  return count > 0 && Boolean(z?.every((height) => height === 0));
+}
+
+/**
+ * The region that shows a world's bounds. If they have no z of their own and the world lies flat, it has no height,
+ * since the agents would be a speck in a box of the default height.
+ * @param {World} world
+ * @param {Bounds} bounds
+ * @returns {Region}
+ */
+function regionOfBounds(world, bounds) {
+  /** @param {Region} region */
+  const withRoom = (region) => withMargin(region, BOUNDS_MARGIN * longerSide(region));
+  if (world.dimensions !== 3) return withRoom(bounds);
+  const hasOwnHeight = bounds.min.length === 3 || bounds.max.length === 3;
+  if (hasOwnHeight || !liesFlat(world)) return withRoom(boundsInSpace(bounds));
+  return { ...withRoom(bounds), ...FLAT_WORLD_ANGLES };
 }
 
 /**
@@ -80,8 +95,8 @@ function initialRegion(world) {
   const sceneView = world.get("/view");
   if (sceneView) return sceneView;
 
-  const bounds = world.dimensions === 3 ? usedBounds(world) : world.get("/bounds");
-  if (bounds.type !== "open") return withMargin(bounds, BOUNDS_MARGIN * longerSide(bounds));
+  const bounds = world.get("/bounds");
+  if (bounds.type !== "open") return regionOfBounds(world, bounds);
 
   const largestRadius = Math.max(0, ...world.looks().map((look) => look.radius)) || DEFAULT_RADIUS;
   const occupied = boundingBox(world.view());

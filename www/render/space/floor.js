@@ -119,10 +119,11 @@ function drawBoundedFloor(context, { lens, height }, bounds) {
  * @param {CanvasRenderingContext2D} context
  * @param {Floor} floor
  * @param {Bounds} bounds
+ * @param {number} bottom The z at which the box is cut off below.
  */
-export function drawBox(context, { lens, pixelRatio, theme }, bounds) {
+export function drawBox(context, { lens, pixelRatio, theme }, bounds, bottom) {
   if (bounds.type === "open") return;
-  const lower = cornersAt(bounds, bounds.min[2]);
+  const lower = cornersAt(bounds, Math.max(bottom, bounds.min[2]));
   const upper = cornersAt(bounds, bounds.max[2]);
   context.beginPath();
   for (const corner of lower.keys()) {

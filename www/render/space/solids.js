@@ -23,6 +23,14 @@ import { CIRCLE_CORNERS, circleCorners } from "./paths.js";
 const ENDLESS = 1e6;
 
 /**
+ * Whether any of a world's looks is that of a body that stands on the ground, which is the plane z = 0.
+ * @param {{ body: string }[]} looks
+ */
+export function hasGroundBodies(looks) {
+  return looks.some(({ body }) => body !== "bird");
+}
+
+/**
  * A world's obstacles as they are drawn, in the order of `world.obstacles()`.
  * @param {World} world
  * @param {boolean} [isDark] Whether the theme is dark.
@@ -31,7 +39,7 @@ export function solidsOf(world, isDark = false) {
   // Nobody can be outside the bounds, and nothing can be seen under the ground.
   const { type, min, max } = boundsInSpace(world.get("/bounds"));
   const ends = type === "open" ? { bottom: -ENDLESS, top: ENDLESS } : { bottom: min[2], top: max[2] };
-  if (world.get("/view")?.sky) ends.bottom = 0;
+  if (world.get("/view")?.sky || hasGroundBodies(world.looks())) ends.bottom = 0;
   return world.obstacles().map((obstacle) => solidOf(obstacle, ends, isDark));
 }
 

@@ -18,7 +18,7 @@ import { drawPatches } from "./patches.js";
 import { agentSeenAt } from "./picking.js";
 import { Sky } from "./sky.js";
 import { farToNear } from "./solid-order.js";
-import { solidsOf } from "./solids.js";
+import { hasGroundBodies, solidsOf } from "./solids.js";
 
 /** @import { Projection } from "../../api/projection.js" */
 /** @import { Projector } from "../../api/projector.js" */
@@ -69,6 +69,8 @@ export class SpaceRenderer {
   #styles = [];
   /** @type {Solid[]} */
   #solids = [];
+  /** Whether any body stands on the plane z = 0. */
+  #hasGround = false;
   /** How far the floor of an open world has risen with a camera that drifts. */
   #floorRise = 0;
   /** @type {Bounds} */
@@ -101,6 +103,7 @@ export class SpaceRenderer {
   configure(styles, isDark) {
     const world = this.#world;
     this.#styles = styles;
+    this.#hasGround = hasGroundBodies(world.looks());
     this.#sky = world.get("/view")?.sky ? (this.#sky ?? new Sky()) : undefined;
     this.bounds = boundsInSpace(world.get("/bounds"));
     this.#solids = solidsOf(world, isDark);
@@ -143,16 +146,17 @@ export class SpaceRenderer {
     const context = this.#context;
     const { theme, trails } = options;
     const lens = camera.lens(context.canvas);
+    const sky = this.#sky;
+    const floorHeight = this.#floorHeight(camera, options);
     const seenSolids = farToNear(
-      this.#solids.flatMap((solid) => seeSolid(solid, lens) ?? []),
+      this.#solids.flatMap((solid) => seeSolid(solid, lens, sky ? undefined : floorHeight) ?? []),
       lens.eye,
     );
     const { frame, projection } = this.#project(camera, lens, seenSolids, options);
     const { pixelRatio } = frame.viewport;
 
     context.resetTransform();
-    const floor = { lens, pixelRatio, theme, height: this.#floorHeight(camera, options) };
-    const sky = this.#sky;
+    const floor = { lens, pixelRatio, theme, height: floorHeight };
     this.#backdrop.draw(context, JSON.stringify([floor, camera.region, this.bounds, Boolean(sky)]), (target) => {
       if (sky) sky.draw(target, lens, camera, theme.isDark);
       else drawFloor(target, floor, camera, this.bounds);
@@ -161,14 +165,14 @@ export class SpaceRenderer {
     if (!sky) {
       drawShadows(context, floor, this.#solids, frame, projection.hasStamps ? new Uint32Array() : projection.painted);
     }
-    drawBox(context, floor, this.bounds);
+    drawBox(context, floor, this.bounds, this.#hasGround ? 0 : this.bounds.min[2]);
 
     /** @type {number[][]} */
     const behindSolid = seenSolids.map(() => []);
     /** @type {number[]} */
     const uncovered = [];
     for (const index of projection.painted) (behindSolid[projection.cover(index)] ?? uncovered).push(index);
-    const setting = { lens, pixelRatio, themeColor: parseColor(theme.obstacle) };
+    const setting = { lens, pixelRatio, themeColor: parseColor(theme.obstacle), isDark: theme.isDark };
     for (const [rank, seen] of seenSolids.entries()) {
       this.#paintAgents(frame, projection, behindSolid[rank]);
       paintSolid(context, seen, setting);
@@ -212,13 +216,14 @@ export class SpaceRenderer {
 
   /**
    * The floor is the ground if anything stands or lies on that, and otherwise is below all that flies.
+   * A region that has no height is that of a plane scene, and the floor is then its plane.
    * @param {Camera} camera
    * @param {SpaceOptions} options
    */
   #floorHeight(camera, { patchLayers }) {
-    if (patchLayers.length > 0 || this.#styles.some(({ look }) => look.body !== "bird")) return 0;
-    if (this.bounds.type !== "open") return this.bounds.min[2];
+    if (patchLayers.length > 0 || this.#hasGround) return 0;
     const { min, max, follow } = camera.region;
+    if (this.bounds.type !== "open") return min[2] === max[2] ? min[2] : this.bounds.min[2];
     if (camera.drifts) this.#floorRise = camera.z - (min[2] + max[2]) / 2;
     return min[2] + (follow ? this.#floorRise : 0);
   }
