@@ -106,6 +106,7 @@ test("Paint and Sphere act at the height that is asked for, and each stroke is o
   await drag(page, [2, -3, 7], [5, -3, 7]);
   const [sphere] = await obstaclesOf(page);
   assertNear([...sphere.at, sphere.radius], [2, -3, 7, 3]);
+  assert.match(await fieldOf(page, "Radius").inputValue(), /^\d(\.\d{1,4})?$/, "the radius is rounded");
   await pressToSwap(page, "Undo");
   assert.deepEqual(await obstaclesOf(page), []);
 });

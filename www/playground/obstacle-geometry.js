@@ -13,13 +13,21 @@
  */
 
 /** The world refuses a radius or a side of 0, which a drag onto the centre would give. */
-export const MIN_SIZE = 1e-4;
+const MIN_SIZE = 1e-4;
 /** Points are rounded, so that the scene stays readable and a link stays short. */
 const POINT_DECIMALS = 4;
 
 /** @param {Point} point */
 export function rounded(point) {
   return point.map((coordinate) => Number(coordinate.toFixed(POINT_DECIMALS)));
+}
+
+/**
+ * A radius or a side that a drag gives, rounded as points are.
+ * @param {number} length
+ */
+export function draggedSize(length) {
+  return Math.max(MIN_SIZE, Number(length.toFixed(POINT_DECIMALS)));
 }
 
 /**
@@ -83,7 +91,7 @@ function vertexHandle(pointer, at) {
 function rimHandle(center, radius, side) {
   return {
     at: [center[0] + radius * side[0], center[1] + radius * side[1]],
-    dragTo: (to) => ({ radius: Math.max(MIN_SIZE, distance(to, center)) }),
+    dragTo: (to) => ({ radius: draggedSize(distance(to, center)) }),
   };
 }
 
@@ -98,8 +106,8 @@ function cornerHandle({ at: center, size, angle = 0 }) {
     dragTo(to) {
       const [halfWidth, halfHeight] = toLocal(to, center, angle);
       return {
-        "size/0": Math.max(MIN_SIZE, 2 * Math.abs(halfWidth)),
-        "size/1": Math.max(MIN_SIZE, 2 * Math.abs(halfHeight)),
+        "size/0": draggedSize(2 * Math.abs(halfWidth)),
+        "size/1": draggedSize(2 * Math.abs(halfHeight)),
       };
     },
   };

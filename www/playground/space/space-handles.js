@@ -1,6 +1,6 @@
 // The handles of an obstacle in three dimensions: those of its outline, and those that change a height.
 import { along, between, inSpace } from "../../element/view-geometry.js";
-import { centerOf, handlesOf, MIN_SIZE, rounded } from "../obstacle-geometry.js";
+import { centerOf, draggedSize, handlesOf, rounded } from "../obstacle-geometry.js";
 
 /** @import { Obstacle, Point } from "../../api/index.js" */
 /** @import { Camera } from "../../element/view-geometry.js" */
@@ -45,7 +45,7 @@ function sphereHandles({ at, radius }, right) {
     {
       at: along(center, right, radius),
       freedom: "facing",
-      dragTo: (to) => ({ radius: Math.max(MIN_SIZE, Math.hypot(...between(center, to))) }),
+      dragTo: (to) => ({ radius: draggedSize(Math.hypot(...between(center, to))) }),
     },
     {
       at: center.with(2, center[2] + radius),
