@@ -35,7 +35,7 @@ export const GALLERY = [
     title: "Three dimensions",
     scenes: [
       { name: "starlings", seconds: 26 },
-      { name: "three-flocks-3d", seconds: 81 },
+      { name: "three-flocks-3d", seconds: 60 },
       { name: "couzin-3d", seconds: 30, zoom: 1.2 },
     ],
   },
