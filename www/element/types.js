@@ -19,7 +19,7 @@
  *   step(): void,
  *   _run: object,
  *   reset(): Promise<World>,
- *   toWorld(clientX: number, clientY: number): [number, number] | [number, number, number],
+ *   toWorld(clientX: number, clientY: number): [number, number],
  * }} Figure
  */
 

@@ -243,7 +243,7 @@ export class Camera {
    * z = 0. Where the pixel shows no ground, it is a far point of the plane that lies that way.
    * @param {number} left
    * @param {number} top
-   * @returns {[number, number] | [number, number, number]}
+   * @returns {[number, number]} The type leaves out that z, so that code for the plane can take it as a pair.
    */
   toWorld(left, top) {
     if (!this.orbits) {
@@ -252,7 +252,7 @@ export class Camera {
     const lens = this.lens();
     const depth = Math.min(lens.groundDepth(left, top), this.#horizonDepth);
     const [x, y] = along(lens.eye, lens.rayThrough(left, top), depth);
-    return [x, y, 0];
+    return /** @type {any} */ ([x, y, 0]);
   }
 
   /**

@@ -233,7 +233,7 @@ export function addHeights(me, tools, [z, pitch], { bounds }) {
  * @param {{ heightCount: number, setting: AgentContext["setting"] }} header
  * @param {Float64Array} climbs Where each thinker's rate of climb goes.
  */
-function inSpace(brain, numbers, { heightCount, setting }, climbs) {
+function withHeights(brain, numbers, { heightCount, setting }, climbs) {
   let next = numbers.length - heightCount;
   let thinker = 0;
   return (
@@ -274,7 +274,7 @@ export function runBatch(brain, numbers, text) {
   const hasZ = header.heightCount !== undefined;
   const controls = new Float64Array((hasZ ? 3 : 2) * memories.length);
   let run = header.varNames ? withVars(brain, numbers, header) : brain;
-  if (hasZ) run = inSpace(run, numbers, header, controls.subarray(2 * memories.length));
+  if (hasZ) run = withHeights(run, numbers, header, controls.subarray(2 * memories.length));
   /** @type {BatchResult["updates"]} */
   const updates = [];
   let offset = 0;

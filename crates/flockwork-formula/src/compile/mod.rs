@@ -260,6 +260,10 @@ impl<'a> Compiler<'a> {
             let message = format!("Unknown name {}. Did you mean {}?", quoted(name), quoted(meant));
             return Err(Error::new(ErrorKind::UnknownName, message));
         }
+        if !self.scope.has_z() && self.scope.needs_z(name) {
+            let message = format!("Unknown name {}. It needs \"dimensions\": 3.", quoted(name));
+            return Err(Error::new(ErrorKind::UnknownName, message));
+        }
         let constants = CONSTANTS.iter().map(|&(name, _)| name);
         let mut known =
             names.iter().map(String::as_str).chain(self.defines.names()).chain(constants);
@@ -283,6 +287,7 @@ impl<'a> Compiler<'a> {
             "z" if self.scope.has_z() => {
                 Ok(Value::Number(value.z().unwrap_or_else(|| self.graph.constant(0.0))))
             }
+            "z" => Err(Error::invalid("A vector has .x and .y. Its .z needs \"dimensions\": 3.")),
             _ if self.scope.has_z() => Err(Error::invalid(format!(
                 "A vector has .x, .y and .z, and no {}.",
                 quoted(field)

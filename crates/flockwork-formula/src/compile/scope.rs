@@ -37,6 +37,11 @@ pub trait Scope {
     /// Whether vectors have a z.
     fn has_z(&self) -> bool;
 
+    /// Whether a name is one that only three dimensions have. It is asked only to word an error.
+    fn needs_z(&self, _name: &str) -> bool {
+        false
+    }
+
     /// Whether a name only leads to others, as `other` does in `other.speed`.
     fn is_namespace(&self, name: &str) -> bool;
 

@@ -1,4 +1,4 @@
-//! The projector of a world in three dimensions, as `www/api/projection.js` drives it.
+//! The projector of a world in three dimensions, as `www/api/projector.js` drives it.
 
 use super::world::RawWorld;
 use crate::sprites::space::lens::Lens;
@@ -45,6 +45,7 @@ impl RawProjector {
 
     /// Adds the next solid. The first four numbers are its extent on the canvas. A sphere then has
     /// its centre and its radius, and a prism its bottom, its top and the corners of its outline.
+    /// Those are measured from the eye.
     #[wasm_bindgen(js_name = addSolid)]
     pub fn add_solid(&mut self, is_sphere: bool, numbers: &[f32]) {
         let Some((&extent, rest)) = numbers.split_first_chunk() else { return };

@@ -5,9 +5,9 @@
 //! a plane world keeps its bits and its speed. A tick chooses between the two copies by
 //! `Bounds::has_z`.
 //!
-//! Code that takes one agent at a time is compiled only once. It works with `Vec3`, whose z is 0 in
-//! the plane. That changes no length and no comparison, though it may change the sign of a zero.
-//! Where a type has both forms of a method, the one with three numbers ends in `_xyz`.
+//! Most other code is compiled only once. It works with `Vec3`, whose z is 0 in the plane. That
+//! changes no length and no comparison, though it may change the sign of a zero. Where a type has
+//! both forms of a method, the one with three numbers ends in `_xyz`.
 
 use glam::Vec3;
 

@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::json::decode;
 use crate::json::name::Name;
-
+use crate::minds::actions::TreeVocabulary;
 use crate::scene::library::{AssetKind, Library, LibraryEntry, SourceFile};
 use crate::scene::{prefab_delta, prefab_file};
 use crate::state::State;
@@ -82,6 +82,22 @@ pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
         state.library.put(entry)?;
     }
     Ok(LoadedFile { kind: path.kind, name: path.name, warnings })
+}
+
+/// Refuses any tree with a node that fails only for want of a z, for a world that has just lost it.
+pub fn check_trees_in_plane(library: &Library) -> Result<()> {
+    let in_plane = library.vocabulary();
+    let in_space = TreeVocabulary { has_z: true, ..library.vocabulary() };
+    for entry in library.entries_of(AssetKind::Behavior) {
+        let warnings_in_space = lint(&entry.document, &in_space).unwrap_or_default();
+        let warnings = lint(&entry.document, &in_plane).unwrap_or_default();
+        if let Some(new) = warnings.iter().find(|warning| !warnings_in_space.contains(warning)) {
+            let tree = quoted(&entry.name);
+            let cause = format!("The tree {tree} needs three dimensions. {}", new.message);
+            return Err(Error::invalid(cause));
+        }
+    }
+    Ok(())
 }
 
 /// The document that the library keeps of a file. A group is registered too.

@@ -23,6 +23,7 @@ pub(super) const MOST_TRIES_WHEN_WIDENED: u32 = 24;
 const TRUSTED_ESTIMATE: usize = 5000;
 /// The estimate may be a little low, so a count must pass it by one part in this many to be refused.
 const ESTIMATE_SLACK_ONE_IN: usize = 8;
+
 /// Agents that are to be placed.
 #[derive(Clone, Copy)]
 pub struct SpacedSpawn<'a> {

@@ -16,7 +16,7 @@ pub(super) const DISC_TOLERANCE: f32 = 1.001;
 /// A point may be outside the walls by this share of their largest coordinate, for the same reason.
 pub(super) const WALL_TOLERANCE: f32 = 1e-6;
 /// A point of a disc is drawn from its bounding box, up to this often until it is in the disc.
-pub(super) const MOST_DISC_SAMPLES: u32 = 40;
+const MOST_DISC_SAMPLES: u32 = 40;
 /// Discs dropped at random stop finding room at about this share of an area.
 const JAMMING_DENSITY: f32 = 0.45;
 /// No estimate is larger. It is above any count, and keeps sums within the 32 bits that wasm has.

@@ -3,7 +3,6 @@
 use super::{assets, model, obstacles, population, refresh};
 use crate::agents::storage::Agents;
 use crate::base::error::{Error, ErrorCode, Result, Within};
-
 use crate::json::name::Name;
 use crate::json::pointer;
 use crate::scene::format::{Scene, means_space};
@@ -95,6 +94,7 @@ pub fn set_without_spawning(state: &mut State, values: &Value) -> Result<SetOutc
     }
     if had_z && !state.has_z() {
         obstacles::check_in_plane(state)?;
+        assets::check_trees_in_plane(&state.library)?;
     }
     // Prefabs go last, so that one call can also take away whatever uses them.
     for name in &removed_prefabs {

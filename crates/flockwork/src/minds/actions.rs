@@ -126,6 +126,7 @@ const ACTIONS: &[(&str, ReadAction)] = &[
         damage: params.amount("damage").unwrap_or(5.0),
         range: amount(params, "attackRange", 4.0),
     }),
+    // In three dimensions, `TreeVocabulary::action` reads this leaf itself.
     (STEER, |params| steer(params, false)),
     ("check_nearby", check_nearby),
     ("check", check),

@@ -51,6 +51,15 @@ pub fn capped_radii(state: &State) -> Vec<String> {
     warnings
 }
 
+/// A warning if the bounds are given a top but no bottom. That looks like a floor at z = 0.
+pub fn unstated_floor(state: &State) -> Vec<String> {
+    let bounds = &state.scene.bounds;
+    if bounds.max.z().is_none() || bounds.min.z().is_some() {
+        return Vec::new();
+    }
+    vec!["/bounds/min has no z, so the floor is at −20. Give it a third number.".to_owned()]
+}
+
 /// A warning for each tree that a group of the scene names, but that the world does not have. The
 /// tree may yet be loaded, so it is no error.
 pub fn missing_group_trees(state: &State) -> Vec<String> {

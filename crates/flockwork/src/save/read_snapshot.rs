@@ -11,7 +11,6 @@ use crate::agents::groups::Groups;
 use crate::base::error::Result;
 use crate::base::limits::{self, LARGEST_NUMBER, LARGEST_SPEED_FACTOR};
 use crate::json::decode;
-
 use crate::scene::library::AssetKind;
 use crate::scene::prefab::Prefab;
 use crate::space::bounds::FARTHEST;

@@ -10,7 +10,8 @@ use crate::json::name::Name;
 use crate::json::{decode, key_order, pointer};
 use crate::minds::functions::Functions;
 use crate::query::warnings::{
-    capped_radii, missing_group_trees, stale_slider, unknown_staged_params, unused_labels,
+    capped_radii, missing_group_trees, stale_slider, unknown_staged_params, unstated_floor,
+    unused_labels,
 };
 use crate::save::journal::Journal;
 use crate::save::read_snapshot::read_snapshot;
@@ -191,6 +192,7 @@ fn push_warnings(setup: &mut Setup, scene: &Scene) {
         for warning in [
             capped_radii(state),
             missing_group_trees(state),
+            unstated_floor(state),
             unused_labels(state),
             unknown_staged_params(state),
         ]

@@ -139,6 +139,48 @@ fn a_world_that_uses_its_z_cannot_be_flattened() {
 }
 
 #[test]
+fn a_world_whose_tree_uses_its_z_cannot_be_flattened() {
+    let with_tree = |rule: &Value| {
+        let mut world = space(json!({}));
+        let tree = json!({ "steer": { "rules": [rule] } });
+        world.load_asset("own.behavior", tree.to_string()).unwrap();
+        world
+    };
+    for (rule, _) in rules() {
+        let mut world = with_tree(&rule);
+        let before = world.snapshot();
+        let error = world.set("/dimensions", "2").expect_err(&rule.to_string());
+        assert!(error.to_string().contains("The tree \"own\" needs three dimensions."), "{error}");
+        assert!(world.snapshot() == before, "{error}");
+    }
+    with_tree(&json!({ "type": "seek", "target": [1, 2] })).set("/dimensions", "2").unwrap();
+}
+
+#[test]
+fn a_formula_that_reads_a_z_in_the_plane_is_told_what_it_needs() {
+    for height in ["z", "pitch", "position.z", "mean(neighbors, other.z)"] {
+        let rule = json!({ "type": "formula", "move": format!("[{height}, 0]") });
+        let scene = json!({
+            "prefabs": { "own": { "steering": { "rules": [rule] } } },
+            "spawn": [{ "prefab": "own" }],
+        });
+        assert_eq!(space(scene.clone()).dimensions(), 3);
+        let error = World::new(&scene.to_string(), None).err().expect(height);
+        assert!(error.to_string().contains("needs \"dimensions\": 3."), "{error}");
+    }
+}
+
+#[test]
+fn bounds_with_a_top_and_no_bottom_get_a_warning() {
+    let warning_count = |min: Value, max: Value| {
+        space(json!({ "bounds": { "type": "walls", "min": min, "max": max } })).messages().len()
+    };
+    assert_eq!(warning_count(json!([-5, -5]), json!([5, 5, 10])), 1);
+    assert_eq!(warning_count(json!([-5, -5, 0]), json!([5, 5, 10])), 0);
+    assert_eq!(warning_count(json!([-5, -5]), json!([5, 5])), 0);
+}
+
+#[test]
 fn an_assigned_mind_is_refused() {
     for (rule, fault) in rules() {
         let steering = json!({ "rules": [rule] }).to_string();

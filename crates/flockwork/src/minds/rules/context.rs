@@ -8,16 +8,13 @@ use crate::agents::path_progress::{NewMark, PathProgress};
 use crate::base::dimensions::Dimensions;
 use crate::base::error::Result;
 use crate::base::math::side_toward;
-use crate::json::name::Name;
-use crate::space::obstacles::scenery::Scenery;
-
 use crate::json::formula::Weight;
-
+use crate::json::name::Name;
 use crate::neighbors::index::NeighborContext;
 use crate::neighbors::perception::Terms;
 use crate::neighbors::shortlist::NearestQuery;
-
 use crate::space::environment::Environment;
+use crate::space::obstacles::scenery::Scenery;
 use glam::Vec3;
 
 /// A rule gives each agent a *move*: a vector that says where it would go, and by its length, up
@@ -123,7 +120,7 @@ impl<'a> RuleContext<'a> {
 
     /// The part of a vector that the body can follow.
     #[inline(always)]
-    pub fn within_reach(&self, vector: Vec3) -> Vec3 {
+    pub fn followable_part(&self, vector: Vec3) -> Vec3 {
         if self.body.can_climb { vector } else { vector.with_z(0.0) }
     }
 

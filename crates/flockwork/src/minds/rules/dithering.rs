@@ -83,9 +83,9 @@ impl<'a, 'b> Approach<'a, 'b> {
             return None;
         }
         let stop = rule.as_steer().stop(context, agent)?;
-        let pull =
-            context.within_reach(stop.pull.clamp_length_max(1.0)) * context.weight(rule.weight());
-        let stop = Stop { offset: context.within_reach(stop.offset), ..stop };
+        let pull = context.followable_part(stop.pull.clamp_length_max(1.0))
+            * context.weight(rule.weight());
+        let stop = Stop { offset: context.followable_part(stop.offset), ..stop };
         Some(Self { avoid, context, agent, stop, pull })
     }
 

@@ -8,7 +8,6 @@ use crate::base::dimensions::Dimensions;
 use crate::base::math::unit_or_zero_xyz;
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Positive};
-
 use crate::space::obstacles::Obstacle;
 use crate::space::obstacles::scenery::Scenery;
 use glam::{DVec2, DVec3, Vec3};

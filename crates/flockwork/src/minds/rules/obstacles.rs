@@ -141,8 +141,9 @@ impl Steer for AvoidWalls {
         let push = |gap: Vec3| (1.0 - gap / self.distance.get()).max(Vec3::ZERO);
         let walls = bounds.corners();
         block.steer_each_agent(context, &|context, agent| {
-            context
-                .within_reach(push(agent.position - walls.min) - push(walls.max - agent.position))
+            context.followable_part(
+                push(agent.position - walls.min) - push(walls.max - agent.position),
+            )
         });
     }
 }

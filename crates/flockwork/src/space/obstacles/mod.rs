@@ -33,7 +33,8 @@ pub struct Obstacle {
     pub moved_to: Option<Point>,
     /// Its settings as it now stands.
     pub settings: ObstacleSettings,
-    /// Its outline, which is its cut at z = 0 if it has one.
+    /// Its outline from above, or a sphere's cut at z = 0. Bodies on the ground meet it only if its
+    /// `span` reaches the ground.
     pub shape: Shape,
     pub span: Span,
     pub layer: Rc<str>,

@@ -1,4 +1,4 @@
-//! What `dragged` does for birds in three dimensions.
+//! Pushes birds in space out of the way of a slid obstacle, as `dragged` does in the plane.
 
 use super::DisplacementContext;
 use super::dragged::{CENTER_RADIUS, PUSHED_CLEARANCE, SAME_SHAPE_TOLERANCE};

@@ -8,7 +8,7 @@ use flockwork_formula::{Binary, Graph, Node, Value};
 const AGENT_NAMES: [&str; 10] =
     ["position", "x", "y", "velocity", "direction", "heading", "speed", "radius", "id", "collided"];
 
-const NAMES_IN_SPACE: [&str; 2] = ["z", "pitch"];
+pub(super) const NAMES_IN_SPACE: [&str; 2] = ["z", "pitch"];
 
 /// The names that every agent has.
 pub(super) fn built_in_names<'a>(has_z: bool) -> impl Iterator<Item = &'a str> {

@@ -8,7 +8,7 @@ mod functions;
 use super::declarations::{Holder, index_in};
 use super::input::{AXES, Axis, CellValue, Input, MemberSet, Whose};
 use crate::json::name::Name;
-use agent_names::{AgentNames, built_in_names};
+use agent_names::{AgentNames, NAMES_IN_SPACE, built_in_names};
 use flockwork_formula::{
     Binary, Error, Graph, Level, Node, Result, Scope, Set, SetId, Unary, Value, Word,
 };
@@ -281,6 +281,10 @@ impl Scope for ModelScope<'_> {
 
     fn has_z(&self) -> bool {
         self.context.declarations.has_z
+    }
+
+    fn needs_z(&self, name: &str) -> bool {
+        NAMES_IN_SPACE.contains(&name.strip_prefix("other.").unwrap_or(name))
     }
 
     fn is_namespace(&self, name: &str) -> bool {

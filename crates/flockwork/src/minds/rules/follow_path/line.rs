@@ -3,7 +3,6 @@
 use crate::agents::path_progress::PathPlace;
 use crate::base::digest::Digest;
 use crate::json::quantity::Point;
-
 use glam::DVec3;
 
 /// A point follows on from another if the path between them is at most this many times as long as
