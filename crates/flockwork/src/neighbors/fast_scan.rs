@@ -315,6 +315,7 @@ impl<D: Dimensions> FastScan<D> {
             let mut sums = FixedPointSums::zero();
             for chunk in &mut self.chunks[first_chunk..self.chunk_ends[batch]] {
                 let mut close_bits = i32x4::ZERO;
+                let mut close_to_any = 0;
                 for entry in candidates.part(chunk.start as usize..chunk.end as usize) {
                     let offset = Vectors::<D>::splat_xyz(entry.position) - position;
                     let distance_squared = offset.length_squared();
@@ -322,13 +323,19 @@ impl<D: Dimensions> FastScan<D> {
 
                     // Shift each lane's bits left, and set the lowest if this candidate is close.
                     let is_close = distance_squared.simd_lt(push_radius_squared);
-                    close_bits = close_bits + close_bits - int_bits(is_close);
+                    if D::HAS_Z {
+                        // Space has no vector register left for these bits. Kept in memory, they
+                        // would make each candidate wait for the last.
+                        close_to_any = 2 * close_to_any + u32::from(is_close.any());
+                    } else {
+                        close_bits = close_bits + close_bits - int_bits(is_close);
+                    }
                     sums.add_neighbor(offset, entry.heading, is_neighbor, rounder);
                 }
                 // A candidate is close if it is close to any lane, so OR the four together.
                 let [a, b, c, d] = close_bits.to_array();
                 let [a, b, ..] = (close_bits | i32x4::from_array([c, d, a, b])).to_array();
-                chunk.close_bits = (a | b).cast_unsigned();
+                chunk.close_bits = if D::HAS_Z { close_to_any } else { (a | b).cast_unsigned() };
             }
             first_chunk = self.chunk_ends[batch];
             sums.remove_rounders(rounder);
