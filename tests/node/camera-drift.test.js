@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Camera } from "../../www/render/camera.js";
-import { trackAgents } from "../../www/render/framing.js";
+import { trackAgents } from "../../www/render/tracking.js";
 
 test("a camera drifts as far in a given time at any frame rate", () => {
   const view = { count: 1, x: Float32Array.of(10), y: Float32Array.of(0) };

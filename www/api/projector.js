@@ -2,7 +2,6 @@
 import { RawProjector } from "../wasm/bindings.js";
 import { memory } from "./loading/core.js";
 import { WasmObject } from "./memory/wasm-object.js";
-import { Projection } from "./projection.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
 
@@ -63,10 +62,10 @@ export class Projector {
     );
   }
 
-  /** What the last `draw` saw. It is valid until wasm memory next moves. */
-  projection() {
+  /** Where in wasm memory the last `draw` has left what it saw. It is valid until that memory next moves. */
+  frame() {
     const places = this.#owner.change((raw) => raw.frame());
-    return new Projection(memory.buffer, places);
+    return { buffer: memory.buffer, places };
   }
 
   /**

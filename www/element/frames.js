@@ -1,7 +1,7 @@
 // The frame loop. It steps the world and draws it, and asks for no frame when there is no need.
 import { Camera } from "../render/camera.js";
 import { frameWorld } from "../render/framing.js";
-import { setWorldTransform } from "../render/viewport.js";
+
 import { FixedTimestep } from "./fixed-timestep.js";
 import { loadFigureCode } from "./on-demand.js";
 import { windowOf } from "./owner-window.js";
@@ -280,9 +280,7 @@ export class FrameLoop {
     const renderer = /** @type {Renderer} */ (this.#renderer);
     const selectedId = this.#figure.selected;
     const viewport = renderer.draw(this.camera, { theme, lag, seconds, selectedId, overlays: this.overlays });
-    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-    setWorldTransform(context, viewport);
-    return context;
+    return renderer.contextOver(viewport);
   }
 
   /** Gives the canvas one pixel for each device pixel that it covers. */

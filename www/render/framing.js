@@ -1,6 +1,5 @@
-// Decides where the camera looks: which region a scene opens on, and how the camera keeps up with agents.
+// Decides which region a scene opens on.
 import { between, inSpace } from "./vectors.js";
-import { laggedX, laggedY, laggedZ } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
@@ -15,8 +14,6 @@ const AGENTS_MARGIN = 0.2;
 const MIN_MARGIN_RADII = 30;
 /** A world with no agents is framed as if for one of a bird's radius. */
 const DEFAULT_RADIUS = 0.28;
-/** In this many seconds a drifting camera goes 63% of its way to the agents. It smooths out jumps. */
-const DRIFT_SECONDS = 0.16;
 /** In three dimensions, bounds that have no z of their own reach this far up and down, as in `space/bounds.rs`. */
 const DEFAULT_HALF_HEIGHT = 20;
 /** A world that lies on the plane z = 0 is seen from well above, with x to the right as it is in two dimensions. */
@@ -112,30 +109,4 @@ export function frameWorld(camera, world) {
   camera.orbits = world.dimensions === 3;
   camera.isOverGround = Boolean(world.get("/view")?.sky);
   camera.fit(initialRegion(world));
-}
-
-/** @param {Float32Array} column */
-function mean(column) {
-  return column.reduce((sum, value) => sum + value, 0) / column.length;
-}
-
-/**
- * Moves the camera onto the agent that it follows, or lets it drift toward the middle of all agents.
- * @param {Camera} camera
- * @param {View} view
- * @param {number} lag
- * @param {number} seconds The real time since the last frame.
- */
-export function trackAgents(camera, view, lag, seconds) {
-  const followedIndex = camera.follow === null ? -1 : view.id.indexOf(camera.follow);
-  if (followedIndex >= 0) {
-    camera.x = laggedX(view, followedIndex, lag);
-    camera.y = laggedY(view, followedIndex, lag);
-    camera.z = laggedZ(view, followedIndex, lag);
-  } else if (camera.drifts && view.count > 0) {
-    const share = 1 - Math.exp(-seconds / DRIFT_SECONDS);
-    camera.x += share * (mean(view.x) - camera.x);
-    camera.y += share * (mean(view.y) - camera.y);
-    if (view.z) camera.z += share * (mean(view.z) - camera.z);
-  }
 }

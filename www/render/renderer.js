@@ -1,7 +1,6 @@
 // Draws one world on one canvas, layer by layer. A frame creates no object for an agent.
 import { drawAgents, drawGroupRings, mayBePainted } from "./agents.js";
 import { CrowdRenderer } from "./crowd.js";
-import { trackAgents } from "./framing.js";
 import { drawGround } from "./ground.js";
 import { Highlight } from "./highlight/highlight.js";
 import { drawHives } from "./hives.js";
@@ -10,6 +9,7 @@ import { PatchLayers } from "./patches.js";
 import { canReadPixels } from "./readback.js";
 import { SpaceRenderer } from "./space/space-renderer.js";
 import { isVisible, styleOf } from "./style.js";
+import { trackAgents } from "./tracking.js";
 import { Trails } from "./trails.js";
 import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
 
@@ -89,6 +89,15 @@ export class Renderer {
     this.#crowd = undefined;
     this.#space?.free();
     this.#setTrails(0);
+  }
+
+  /**
+   * The canvas's context, set for a page to draw over a frame.
+   * @param {Viewport} viewport What `draw` has answered.
+   */
+  contextOver(viewport) {
+    setWorldTransform(this.#context, viewport);
+    return this.#context;
   }
 
   /**

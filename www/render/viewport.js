@@ -3,7 +3,7 @@
 // A frame seldom falls exactly on a tick. So that motion looks even, each agent is drawn a little
 // behind its true position, where its velocity says that it was `lag` seconds ago.
 
-/** @import { Projection } from "../api/projection.js" */
+/** @import { Projection } from "./space/projection.js" */
 /** @import { View } from "../api/types.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Lens } from "./lens.js" */

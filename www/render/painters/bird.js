@@ -1,7 +1,7 @@
 // Paints a bird in flight, from above or from any side.
 import { AT_REST, drawRing, HURT, HURT_COLOR, solidColorOf, TAU } from "./painter.js";
 
-/** @import { Placement } from "../../api/projection.js" */
+/** @import { Placement } from "../space/projection.js" */
 /** @import { Colors } from "../colors.js" */
 /** @import { Painter } from "./painter.js" */
 

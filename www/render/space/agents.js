@@ -5,7 +5,7 @@ import { WALKING } from "../painters/painter.js";
 import { flightPainterOf, isSpeck, painterOf } from "../style.js";
 import { formOf, WINGED } from "./forms.js";
 
-/** @import { Projection } from "../../api/projection.js" */
+/** @import { Projection } from "./projection.js" */
 /** @import { AgentFrame } from "../agents.js" */
 
 /**

@@ -1,6 +1,6 @@
 // Finds the agent that the reader sees at a pixel.
 
-/** @import { Projection } from "../../api/projection.js" */
+/** @import { Projection } from "./projection.js" */
 
 /**
  * The id of the agent that is nearest to the eye of those under a pixel. Failing that, it is the one whose rim is

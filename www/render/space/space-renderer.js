@@ -16,11 +16,11 @@ import { formOf } from "./forms.js";
 import { paintMask } from "./masks.js";
 import { drawPatches } from "./patches.js";
 import { agentSeenAt } from "./picking.js";
+import { Projection } from "./projection.js";
 import { Sky } from "./sky.js";
 import { farToNear } from "./solid-order.js";
 import { hasGroundBodies, solidsOf } from "./solids.js";
 
-/** @import { Projection } from "../../api/projection.js" */
 /** @import { Projector } from "../../api/projector.js" */
 /** @import { World } from "../../api/world.js" */
 /** @import { AgentFrame } from "../agents.js" */
@@ -133,7 +133,7 @@ export class SpaceRenderer {
    * @param {number} tolerance How far beside an agent still counts.
    */
   pick(x, y, tolerance) {
-    return agentSeenAt(this.#projector.projection(), x, y, tolerance);
+    return agentSeenAt(new Projection(this.#projector.frame()), x, y, tolerance);
   }
 
   /**
@@ -205,7 +205,7 @@ export class SpaceRenderer {
 
     // Nothing moves wasm memory after this, so both stay valid for the frame.
     const view = world.view();
-    const projection = projector.projection();
+    const projection = new Projection(projector.frame());
     const pixelRatio = width / camera.width;
     /** @type {(x: number, y: number, z: number) => boolean} */
     const isHidden = (x, y, z) => solids.length > 0 && projector.isHidden(x, y, z);

@@ -28,8 +28,8 @@ pub struct Agents<'a> {
     pub look: &'a [u32],
 }
 
-/// Four agents as they are seen, one in each lane. `www/api/projection.js` reads these in place, so
-/// the order of the fields is fixed.
+/// Four agents as they are seen, one in each lane. `www/render/space/projection.js` reads these in
+/// place, so the order of the fields is fixed.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct SeenBatch {

@@ -44,10 +44,10 @@ export class Projection {
   #placement = new Placement();
 
   /**
-   * @param {ArrayBuffer} buffer
-   * @param {number[]} places What `RawProjector.frame` answers.
+   * @param {{ buffer: ArrayBuffer, places: number[] }} frame The places are what `RawProjector.frame` answers.
    */
-  constructor(buffer, [count, ids, batches, paintedCount, painted, pixels, ...stampedEdges]) {
+  constructor({ buffer, places }) {
+    const [count, ids, batches, paintedCount, painted, pixels, ...stampedEdges] = places;
     this.id = new Uint32Array(buffer, ids, count);
     /** The indexes of the agents that are in view and have not been stamped, from far to near. */
     this.painted = new Uint32Array(buffer, painted, paintedCount);
