@@ -141,13 +141,22 @@ fn a_world_that_uses_its_z_cannot_be_flattened() {
 #[test]
 fn a_world_whose_tree_uses_its_z_cannot_be_flattened() {
     let with_tree = |rule: &Value| {
-        let mut world = space(json!({}));
+        let mut world = space(json!({ "spawn": [{ "prefab": "bird", "groups": ["us"] }] }));
         let tree = json!({ "steer": { "rules": [rule] } });
         world.load_asset("own.behavior", tree.to_string()).unwrap();
         world
     };
-    for (rule, _) in rules() {
+    for (rule, fault) in rules() {
         let mut world = with_tree(&rule);
+        // A tree's formulas are compiled only for the agents that run it, and fail with a warning.
+        if matches!(fault, "/move" | "/weight") {
+            world.set("/dimensions", "2").unwrap();
+            world.assign("us", Assignment::Tree("own"), None).unwrap();
+            world.step(1);
+            assert!(!world.messages().is_empty(), "{rule}");
+            continue;
+        }
+
         let before = world.snapshot();
         let error = world.set("/dimensions", "2").expect_err(&rule.to_string());
         assert!(error.to_string().contains("The tree \"own\" needs three dimensions."), "{error}");
@@ -158,10 +167,12 @@ fn a_world_whose_tree_uses_its_z_cannot_be_flattened() {
 
 #[test]
 fn a_formula_that_reads_a_z_in_the_plane_is_told_what_it_needs() {
-    for height in ["z", "pitch", "position.z", "mean(neighbors, other.z)"] {
+    for height in ["z", "pitch", "position.z", "mean(near, other.z)"] {
         let rule = json!({ "type": "formula", "move": format!("[{height}, 0]") });
         let scene = json!({
-            "prefabs": { "own": { "steering": { "rules": [rule] } } },
+            "prefabs": {
+                "own": { "senses": { "near": { "radius": 2 } }, "steering": { "rules": [rule] } },
+            },
             "spawn": [{ "prefab": "own" }],
         });
         assert_eq!(space(scene.clone()).dimensions(), 3);
