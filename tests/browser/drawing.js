@@ -2,7 +2,7 @@
 import { frames, inWorld, serve, visit } from "./harness.js";
 
 const PAGE = `<!doctype html><script src="flockwork.js"></script>
-  <flock-work paused style="width: 800px; --flockwork-aspect: 1"></flock-work>`;
+  <flock-work paused seed="1" style="width: 800px; --flockwork-aspect: 1"></flock-work>`;
 const site = await serve(undefined, { "blank.html": PAGE });
 
 /** With this view, a world unit is 20 pixels. */
