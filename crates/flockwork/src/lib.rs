@@ -62,5 +62,7 @@ pub use world::World;
 #[doc(hidden)]
 pub use world::boundary;
 pub use world::edit_calls::{Assignment, Placement};
+pub use world::events::{Event, EventKind};
 pub use world::queries::View;
 pub use world::scene_with_agents::SceneAgents;
+pub use world::tables::SpawnColumns;

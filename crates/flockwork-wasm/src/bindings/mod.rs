@@ -10,6 +10,7 @@
 pub mod answer;
 mod arenas;
 pub mod creation;
+mod events;
 pub mod host;
 mod panics;
 pub mod projector;

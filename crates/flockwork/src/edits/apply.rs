@@ -4,7 +4,7 @@ use super::assignment::{self, Assignment};
 use super::edit::{Edit, Reply};
 use super::{
     asset_reply, assets, consequences, console, membership, obstacles, population, refresh,
-    settings,
+    settings, spawn_table,
 };
 use crate::agents::columns::Columns;
 use crate::base::error::{Error, Result, Within};
@@ -64,6 +64,7 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
     let count = |count: usize| Ok(Reply::Number(count as u32));
     match edit {
         Edit::Spawn(spawn) => return population::spawn(state, spawn).map(Reply::Spawned),
+        Edit::SpawnTable(table) => return spawn_table::spawn(state, table).map(Reply::Spawned),
         Edit::Remove { ids } => population::remove(state, &slots_of(&state.agents.columns, ids)?)?,
         Edit::Hit { id, damage } => {
             let slot = state.agents.columns.slot_of(*id).within("id")?;

@@ -6,6 +6,7 @@
 
 use super::asset_reply::Asset;
 use super::command_reply::CommandReply;
+use super::spawn_table::SpawnTable;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
 use crate::json::quantity::{Amount, Point};
@@ -41,6 +42,7 @@ macro_rules! edits {
 // than under its key, or because reading it takes the world's library.
 edits! {
     Spawn(Box<Spawn>),
+    SpawnTable(Box<SpawnTable>),
     Remove { ids: Vec<u32> },
     Hit {
         id: u32,

@@ -24,6 +24,7 @@ mod refresh;
 mod region;
 mod scene_groups;
 mod settings;
+pub mod spawn_table;
 mod spawn_traits;
 pub mod trial;
 mod wording;

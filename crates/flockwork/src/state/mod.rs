@@ -43,6 +43,8 @@ pub struct State {
     pub model: Rc<Model>,
     /// What starting values have had to warn of, until the world logs it. It is not saved.
     pub faults: Faults,
+    /// What edits have had to warn of, until the world logs it. It is not saved.
+    pub warnings: Vec<String>,
     pub archetypes: Archetypes,
     pub agents: Shared<Agents>,
     /// The id of the newest agent. Ids start at 1, and are never used again.
@@ -68,6 +70,7 @@ impl State {
             library: Library { has_z, ..library },
             model: Rc::default(),
             faults: Faults::default(),
+            warnings: Vec::new(),
             archetypes: Archetypes::default(),
             agents: Agents::new(has_z).into(),
             last_id: 0,

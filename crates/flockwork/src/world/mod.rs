@@ -6,11 +6,13 @@
 pub mod boundary;
 mod create;
 pub mod edit_calls;
+pub mod events;
 mod list_pointers;
 mod long_texts;
 pub mod queries;
 mod replay;
 pub mod scene_with_agents;
+pub mod tables;
 
 use crate::base::error::Result;
 use crate::base::message_log::MessageLog;
@@ -121,7 +123,11 @@ impl World {
             self.messages.forget_odd_answer(name);
         }
         self.warn_of(edit);
+        self.note_events_of(edit);
         self.state.faults.report(&mut self.messages);
+        for warning in std::mem::take(&mut self.state.warnings) {
+            self.messages.warn(&warning);
+        }
         if let Edit::SkipBrain { name } = edit {
             self.pipeline.skip_brain(name);
         }
