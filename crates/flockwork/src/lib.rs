@@ -61,6 +61,7 @@ pub use scene::format::scenes;
 pub use world::World;
 #[doc(hidden)]
 pub use world::boundary;
+pub use world::driving::AgentChange;
 pub use world::edit_calls::{Assignment, Placement};
 pub use world::events::{Event, EventKind};
 pub use world::queries::View;

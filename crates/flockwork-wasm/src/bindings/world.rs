@@ -180,6 +180,12 @@ impl RawWorld {
         Ok(self.world.command(line)?)
     }
 
+    /// Keeps no journal from now on.
+    #[wasm_bindgen(js_name = stopRecording)]
+    pub fn stop_recording(&mut self) {
+        self.world.stop_recording();
+    }
+
     /// Fixes the edits recorded so far, for a keyframe, and answers with how many they are.
     #[wasm_bindgen(js_name = sealEdits)]
     pub fn seal_edits(&mut self) -> usize {
@@ -236,6 +242,21 @@ impl RawWorld {
     #[wasm_bindgen(getter)]
     pub fn player(&self) -> JsValue {
         to_js(&boundary::player(&self.world))
+    }
+
+    /// Whether the agent with this id lives.
+    pub fn has(&self, id: u32) -> bool {
+        self.world.has(id)
+    }
+
+    /// The ids of the agents near a point, nearest first.
+    pub fn near(
+        &self,
+        at: &[f64],
+        radius: f64,
+        group: Option<String>,
+    ) -> Result<Vec<u32>, Refusal> {
+        Ok(self.world.near(at, radius, group.as_deref())?)
     }
 
     /// The addresses of the live columns. They hold until the next call into the module.

@@ -12,6 +12,7 @@ pub mod facing;
 pub mod flock_center;
 pub mod groups;
 mod id_index;
+pub mod overrides;
 pub mod path_progress;
 mod reordering;
 mod sparse_column;

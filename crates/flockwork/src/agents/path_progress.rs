@@ -51,6 +51,13 @@ impl PathProgress {
         marks.map_or(&[], |marks| marks)
     }
 
+    /// Drops an agent's marks, so that it takes up each path at the nearest edge.
+    pub fn forget(&mut self, slot: usize) {
+        if let Some(column) = &mut self.column {
+            column.vacate(slot);
+        }
+    }
+
     /// An agent's marks, to be changed. There are `slot_count` agents in all.
     pub(super) fn marks_mut(&mut self, slot: usize, slot_count: usize) -> &mut Marks {
         let column = self.column.get_or_insert_with(|| SparseColumn::with_slots(slot_count));

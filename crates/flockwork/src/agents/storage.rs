@@ -6,6 +6,7 @@
 
 use super::agent_state::AgentState;
 use super::columns::{Columns, Row};
+use super::overrides::{Override, Overrides};
 use super::path_progress::{NewMark, PathMark, PathProgress};
 use super::reordering::{Move, SpareColumns};
 use super::sparse_column::SparseColumn;
@@ -48,6 +49,7 @@ pub struct Agents {
     pub columns: Columns,
     pub states: AgentStates,
     pub paths: PathProgress,
+    pub overrides: Overrides,
     /// The slots of each archetype. It is empty while storage is not sorted.
     ranges: Vec<Range<usize>>,
 }
@@ -67,6 +69,9 @@ impl Agents {
         if let Some(paths) = &mut self.paths.column {
             paths.push_slot();
         }
+        if let Some(overrides) = &mut self.overrides.column {
+            overrides.push_slot();
+        }
         self.mark_unsorted();
         self.columns.len() - 1
     }
@@ -78,6 +83,9 @@ impl Agents {
         self.states.vacate(slot);
         if let Some(paths) = &mut self.paths.column {
             paths.vacate(slot);
+        }
+        if let Some(overrides) = &mut self.overrides.column {
+            overrides.vacate(slot);
         }
         self.mark_unsorted();
         slot
@@ -101,6 +109,10 @@ impl Agents {
             self.states.insert(slot, state);
         }
         &mut self.states[slot]
+    }
+
+    pub fn override_mut(&mut self, slot: usize) -> &mut Override {
+        self.overrides.of_mut(slot, self.columns.len())
     }
 
     pub fn put_path_mark(&mut self, mark: NewMark) {
@@ -154,6 +166,10 @@ impl Agents {
     pub fn close_archetype_gaps(&mut self, removed: &[u32], archetype_count: usize) {
         self.mark_unsorted();
         if let &[only] = removed {
+            // No index lies beyond the last.
+            if only as usize + 1 == archetype_count {
+                return;
+            }
             self.columns.close_archetype_gap(only);
             return;
         }
@@ -182,6 +198,9 @@ impl Agents {
             self.states.relocate(moves, &mut spare.integers);
             if let Some(paths) = &mut self.paths.column {
                 paths.relocate(moves, &mut spare.integers);
+            }
+            if let Some(overrides) = &mut self.overrides.column {
+                overrides.relocate(moves, &mut spare.integers);
             }
             return;
         }
@@ -256,6 +275,9 @@ impl Agents {
         if let Some(paths) = &mut self.paths.column {
             paths.swap_remove(slot);
         }
+        if let Some(overrides) = &mut self.overrides.column {
+            overrides.swap_remove(slot);
+        }
     }
 
     /// Moves the agents into a new order, and drops any that it leaves out.
@@ -264,6 +286,9 @@ impl Agents {
         self.states.reorder(order, &mut spare.integers);
         if let Some(paths) = &mut self.paths.column {
             paths.reorder(order, &mut spare.integers);
+        }
+        if let Some(overrides) = &mut self.overrides.column {
+            overrides.reorder(order, &mut spare.integers);
         }
     }
 }

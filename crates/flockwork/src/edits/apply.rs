@@ -3,8 +3,8 @@
 use super::assignment::{self, Assignment};
 use super::edit::{Edit, Reply};
 use super::{
-    asset_reply, assets, consequences, console, membership, obstacles, population, refresh,
-    settings, spawn_table,
+    asset_reply, assets, consequences, console, driving, membership, obstacles, population,
+    refresh, set_agent, settings, spawn_table,
 };
 use crate::agents::columns::Columns;
 use crate::base::error::{Error, Result, Within};
@@ -66,6 +66,14 @@ fn apply_in_place(state: &mut State, edit: &Edit) -> Result<Reply> {
         Edit::Spawn(spawn) => return population::spawn(state, spawn).map(Reply::Spawned),
         Edit::SpawnTable(table) => return spawn_table::spawn(state, table).map(Reply::Spawned),
         Edit::Remove { ids } => population::remove(state, &slots_of(&state.agents.columns, ids)?)?,
+        Edit::SetAgent(change) => set_agent::set_agent(state, change)?,
+        Edit::Drive { id, velocity } => {
+            let slot = state.agents.columns.slot_of(*id).within("id")?;
+            match velocity {
+                Some(velocity) => driving::drive(state, slot, *velocity)?,
+                None => driving::let_go(state, slot)?,
+            }
+        }
         Edit::Hit { id, damage } => {
             let slot = state.agents.columns.slot_of(*id).within("id")?;
             population::hit(state, slot, damage.map_or(DEFAULT_DAMAGE, Amount::get))?;

@@ -113,7 +113,7 @@ pub fn restore(state: &mut State, label: &Name) -> Result<usize> {
     change_archetypes(state, &slots, AssignedProgress::Keep, &|archetype| {
         archetype.assigned = None;
         archetype.hive = None;
-        archetype.speed_factor = 1.0;
+        archetype.set_speed_factor(1.0);
     })?;
     Ok(slots.len())
 }
@@ -130,7 +130,7 @@ pub fn set_speed(state: &mut State, label: &Name, factor: Amount) -> Result<usiz
     check_speed_factor(factor).within("factor")?;
     let slots = recipients(state, label);
     change_archetypes(state, &slots, AssignedProgress::Keep, &|archetype| {
-        archetype.speed_factor = factor.get();
+        archetype.set_speed_factor(factor.get());
     })?;
     Ok(slots.len())
 }

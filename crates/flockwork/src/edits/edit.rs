@@ -6,6 +6,7 @@
 
 use super::asset_reply::Asset;
 use super::command_reply::CommandReply;
+use super::set_agent::SetAgent;
 use super::spawn_table::SpawnTable;
 use crate::base::error::{Error, ErrorCode, Result};
 use crate::json::name::Name;
@@ -44,6 +45,13 @@ edits! {
     Spawn(Box<Spawn>),
     SpawnTable(Box<SpawnTable>),
     Remove { ids: Vec<u32> },
+    SetAgent(Box<SetAgent>),
+    /// Has a wanted velocity stand in for an agent's mind, or with none gives the mind back.
+    Drive {
+        id: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        velocity: Option<Point>,
+    },
     Hit {
         id: u32,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -121,7 +121,7 @@ fn switch_mind(
 /// Takes an archetype out of its hive. One that was in unison keeps the tree, and runs it alone.
 pub fn leave_hive(archetype: &mut Archetype, groups: &Groups) {
     let Some(label) = archetype.hive.take() else { return };
-    archetype.speed_factor = 1.0;
+    archetype.set_speed_factor(1.0);
     if let Some(tree) = groups.hive(&label).and_then(|hive| hive.unison_tree()) {
         archetype.assigned = Some(MindSpec::Tree { name: tree.clone(), label });
     }
@@ -170,9 +170,12 @@ pub fn join(state: &mut State, slots: &[usize], label: &Name) -> Result<()> {
     Ok(())
 }
 
-/// The slot of the member of a hive that has the lowest id.
+/// The slot of the member of a hive that has the lowest id, of those that are not driven.
 pub fn oldest_member(state: &State, label: &str) -> Option<usize> {
-    state.agents.columns.in_id_order().find(|&slot| state.archetype_of(slot).is_in_hive(label))
+    state.agents.columns.in_id_order().find(|&slot| {
+        let archetype = state.archetype_of(slot);
+        archetype.is_in_hive(label) && !archetype.is_driven
+    })
 }
 
 /// Gives a newcomer to a hive in unison what the leaves that it missed gave a `member`.

@@ -5,6 +5,7 @@
 
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::groups::Group;
+use crate::agents::overrides::Override;
 use crate::base::digest::Digest;
 use crate::space::obstacles::Obstacle;
 use crate::space::variables::Variable;
@@ -27,6 +28,7 @@ pub fn hash(state: &State) -> String {
     digest.word(columns.len() as u64);
 
     let archetypes: Vec<u64> = state.archetypes.iter().map(archetype_digest).collect();
+    let has_overrides = !agents.overrides.is_empty();
     for slot in columns.in_id_order() {
         digest.word(archetypes[columns.archetype_of(slot)] ^ u64::from(columns.id[slot]));
         digest.vector(columns.position(slot));
@@ -37,6 +39,9 @@ pub fn hash(state: &State) -> String {
         }
         if let Some(agent) = agents.states.get(slot) {
             agent.visit(&mut digest);
+        }
+        if has_overrides {
+            add_overrides(&mut digest, state, slot);
         }
     }
     for obstacle in environment.obstacles.list() {
@@ -87,6 +92,18 @@ fn archetype_digest(archetype: &Archetype) -> u64 {
     }
     digest.vector(Vec2::new(archetype.speed_factor, 0.0));
     digest.finish()
+}
+
+fn add_overrides(digest: &mut Digest, state: &State, slot: usize) {
+    let archetype = state.archetype_of(slot);
+    let Override { velocity, speed_factor } = state.agents.overrides.of(slot);
+    if archetype.is_driven {
+        digest.vector(velocity.truncate());
+        digest.number(velocity.z.into());
+    }
+    if archetype.has_own_speed {
+        digest.number(speed_factor.into());
+    }
 }
 
 fn add_variable(

@@ -64,12 +64,13 @@ pub fn inspect(state: &State, slot: usize) -> Inspection {
         pitch: columns.has_z.then(|| pitch(columns.direction_xyz(slot)).into()),
         heading: heading(columns.direction(slot)).into(),
         speed: columns.speed[slot].into(),
-        speed_factor: archetype.speed_factor,
+        speed_factor: state.speed_factor_of(slot),
         health: archetype.settings.health.get() - agent.damage,
         skin: archetype.skin().to_owned(),
         groups: archetype.groups.iter().map(|label| label.as_str().to_owned()).collect(),
         hive: archetype.hive.as_deref().map(str::to_owned),
         mind: subject.mind_in_charge(),
+        driven: archetype.is_driven.then(|| subject.driven_velocity()),
         assigned: archetype.assigned.is_some(),
         remembered: subject.remembered_mind(),
         vars: columns
@@ -97,7 +98,19 @@ impl Subject<'_> {
                 self.tree_view(&mind.tree, cursor, blackboard, plan)
             }
             Mind::Brain(name) => self.brain_view(name, blackboard),
+            Mind::Driven { .. } => {
+                self.idle_mind(self.state.archetype_of(self.slot).mind()?, blackboard)?
+            }
         })
+    }
+
+    fn driven_velocity(&self) -> Vec<f64> {
+        let velocity = self.state.agents.overrides.of(self.slot).velocity + 0.0;
+        let axis_count = if self.state.has_z() { 3 } else { 2 };
+        velocity.to_array()[..axis_count]
+            .iter()
+            .map(|&part| decode::shortest_decimal(part))
+            .collect()
     }
 
     /// Its own mind, if it has been assigned another.
@@ -106,7 +119,12 @@ impl Subject<'_> {
         archetype.assigned.as_ref()?;
         let blank = Blackboard::default();
         let blackboard = self.agent.remembered.as_deref().unwrap_or(&blank);
-        Some(match archetype.own_mind()? {
+        self.idle_mind(archetype.own_mind()?, blackboard)
+    }
+
+    /// A mind that does not move the agent at present.
+    fn idle_mind(&self, mind: MindSpec, blackboard: &Blackboard) -> Option<MindView> {
+        Some(match mind {
             MindSpec::Tree { name, .. } => self.tree_view(
                 self.state.archetypes.tree(&name)?,
                 &blackboard.cursor,
@@ -115,7 +133,12 @@ impl Subject<'_> {
             ),
             MindSpec::Brain(name) => self.brain_view(&name, blackboard),
             MindSpec::Steering(steering) => idle_steering_view(&steering, self.state.has_z()),
-            MindSpec::Unison => return None,
+            MindSpec::Unison => {
+                let label = self.state.archetype_of(self.slot).hive.as_ref()?;
+                let hive = self.state.groups.hive(label)?;
+                let tree = self.state.archetypes.tree(hive.unison_tree()?)?;
+                self.tree_view(tree, &hive.cursor, blackboard, None)
+            }
         })
     }
 

@@ -32,7 +32,7 @@ pub struct Inspection {
     pub pitch: Option<f64>,
     /// Along the heading, in units a second.
     pub speed: f64,
-    /// The factor that a group or a hive has set on its speed.
+    /// The factor on its speed, which it has been given alone or with its group.
     #[serde(serialize_with = "as_shortest_decimal")]
     pub speed_factor: f32,
     /// The damage that it can still take.
@@ -46,6 +46,10 @@ pub struct Inspection {
     pub hive: Option<String>,
     /// The mind in charge.
     pub mind: Option<MindView>,
+    /// The wanted velocity that stands in for that mind, while it is driven. It has a z in three
+    /// dimensions.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driven: Option<Vec<f64>>,
     /// Whether it has been given that mind, and `restore` would take it away.
     pub assigned: bool,
     /// Its own mind, as `restore` would resume it.

@@ -9,7 +9,8 @@ use crate::space::environment::Environment;
 use crate::space::variables::Variable;
 use crate::state::State;
 use crate::state::archetype::Archetype;
-use crate::state::compiled_archetype::CompiledArchetype;
+use crate::state::compiled_archetype::{CompiledArchetype, Mind};
+use glam::Vec3;
 use serde::Serialize;
 
 /// Copies of agents' columns, in id order.
@@ -155,7 +156,10 @@ pub fn looks(state: &State) -> Vec<Look> {
             hive: archetype.hive.as_deref().map(str::to_owned),
             unison: archetype.is_in_unison(),
             senses_player,
-            avoids_obstacles: plan.is_some_and(|plan| !plan.avoided_layers.is_empty()),
+            avoids_obstacles: match &compiled.mind {
+                Mind::Driven { avoided_layers } => !avoided_layers.is_empty(),
+                _ => plan.is_some_and(|plan| !plan.avoided_layers.is_empty()),
+            },
             silhouette: archetype.settings.silhouette,
             color_by: archetype.settings.color_by.as_ref().map(ColorBy::filled),
         }
@@ -174,6 +178,14 @@ pub fn poses(state: &State, poses: &mut Vec<u8>) {
     }
     for (slot, pose) in poses.iter_mut().enumerate() {
         *pose = states.get(slot).map_or(0, |agent| pose_of(agent, &state.environment));
+    }
+    if state.agents.overrides.is_empty() {
+        return;
+    }
+    // The tree of a driven agent is not run, so it cannot say whether the agent walks.
+    for slot in state.slots_where(&|archetype| archetype.is_driven) {
+        let is_walking = state.agents.overrides.of(slot).velocity != Vec3::ZERO;
+        poses[slot] = poses[slot] & !WALKING | if is_walking { WALKING } else { 0 };
     }
 }
 

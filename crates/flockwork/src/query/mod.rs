@@ -10,6 +10,7 @@ pub mod listing;
 pub mod measures;
 pub mod metrics;
 mod model_view;
+pub mod near;
 pub mod settings;
 pub mod spawn_entries;
 mod steering_view;

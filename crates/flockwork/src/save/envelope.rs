@@ -1,12 +1,12 @@
 //! The header round a snapshot's payload. It is the same in every version.
 
-use super::v4;
+use super::v5;
 use crate::base::digest::Digest;
 use crate::base::error::{Error, ErrorCode, Result};
 
 const MAGIC: &[u8; 8] = b"FLOCKWRK";
 /// The newest version that this release writes and reads.
-pub const NEWEST_VERSION: u32 = v4::VERSION;
+pub const NEWEST_VERSION: u32 = v5::VERSION;
 /// The magic number, the version, the payload's length and its checksum.
 pub const HEADER_BYTES: usize = 8 + 4 + 8 + 8;
 

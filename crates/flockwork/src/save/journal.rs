@@ -21,6 +21,7 @@ pub struct Journal {
     entries: Vec<JournalEntry>,
     /// The entries before this index never change, so that a keyframe can refer to them by count.
     sealed: usize,
+    is_off: bool,
 }
 
 /// What an edit overwrites, if it is of a kind that a drag makes many of.
@@ -83,9 +84,17 @@ impl Journal {
         &self.entries
     }
 
+    /// Drops the entries, and keeps none from now on.
+    pub fn turn_off(&mut self) {
+        *self = Self { is_off: true, ..Self::default() };
+    }
+
     /// Notes an edit that was applied, with its JSON. It takes the place of any edits of this tick
     /// that it undoes.
     pub fn record(&mut self, tick: u64, edit: &Edit, json: String) {
+        if self.is_off {
+            return;
+        }
         let overwrites = Overwrite::of(edit);
         if let Some(new) = &overwrites {
             for index in (self.sealed..self.entries.len()).rev().take(MOST_LOOKED_BACK) {

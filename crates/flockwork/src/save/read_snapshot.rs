@@ -4,7 +4,7 @@
 //! a snapshot that opens must run.
 
 use super::restore_parts::{self as restore, each, ensure, unreadable};
-use super::{additions, envelope, heights, model_vars, v1, v3, v4};
+use super::{additions, envelope, heights, model_vars, overrides, v1, v3, v4, v5};
 use crate::agents::agent_state::{Blackboard, StateVisitor};
 use crate::agents::columns::Row;
 use crate::agents::groups::Groups;
@@ -40,9 +40,15 @@ pub fn read_snapshot(bytes: &[u8]) -> Result<State> {
     state.invalidate_table();
     let saved_additions = (version > v1::VERSION).then(|| take(&mut payload)).transpose()?;
     let saved_vars = (version >= v3::VERSION).then(|| take(&mut payload)).transpose()?;
-    let saved_heights = (version >= v4::VERSION).then(|| take(&mut payload)).transpose()?;
+    let rest = if version >= v5::VERSION {
+        take(&mut payload)?
+    } else {
+        let heights = (version == v4::VERSION).then(|| take(&mut payload)).transpose()?;
+        v5::Additions { heights, overrides: v5::Overrides::default() }
+    };
     ensure(payload.is_empty(), "there is more after its end")?;
-    heights::restore(&mut state, saved_heights)?;
+    heights::restore(&mut state, rest.heights)?;
+    overrides::restore(&mut state, rest.overrides)?;
     model_vars::restore(&mut state, saved_vars)?;
     match saved_additions {
         Some(saved) => additions::restore(&mut state, saved)?,

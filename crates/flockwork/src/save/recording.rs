@@ -41,8 +41,18 @@ pub struct FunctionNames {
 
 /// Where a run began, as its world keeps it.
 pub enum Origin {
-    Scene { seed: u32, json: String, functions: FunctionNames, asset_order: Vec<String> },
-    Snapshot { bytes: Vec<u8>, tick: u64 },
+    Scene {
+        seed: u32,
+        json: String,
+        functions: FunctionNames,
+        asset_order: Vec<String>,
+    },
+    Snapshot {
+        bytes: Vec<u8>,
+        tick: u64,
+    },
+    /// The world keeps no journal, so a recording starts from the state that it is written for.
+    Forgotten,
 }
 
 /// The run so far. The scene and the edits are JSON already, so they are joined as text.
@@ -56,6 +66,7 @@ pub fn write_recording(origin: &Origin, journal: &Journal, state: &State) -> Str
         format!(r#"{{"format":"{FORMAT}","version":{VERSION},"tick":{tick},"hash":"{hash}""#);
     let mut start_text;
     let mut snapshot = None;
+    let present;
     match origin {
         Origin::Scene { seed, json, functions, asset_order } => {
             let brains = to_json(&functions.brains);
@@ -70,6 +81,11 @@ pub fn write_recording(origin: &Origin, journal: &Journal, state: &State) -> Str
         Origin::Snapshot { bytes, tick } => {
             start_text = format!(r#","firstTick":{tick},"snapshot":"#);
             snapshot = Some(bytes);
+        }
+        Origin::Forgotten => {
+            start_text = format!(r#","firstTick":{tick},"snapshot":"#);
+            present = write_snapshot::write_snapshot(state);
+            snapshot = Some(&present);
         }
     }
     let builtins_text = format!(r#","builtins":{},"edits":["#, write_builtins(state));

@@ -117,6 +117,9 @@ pub fn archetype(saved: v1::Archetype, has_z: bool) -> Result<Archetype> {
         skin: skin.map_err(|_| unreadable())?,
         assigned: saved.assigned.map(|mind| assigned_mind(mind, has_z)).transpose()?,
         speed_factor: saved.speed_factor,
+        // `overrides::restore` sets these two.
+        has_own_speed: false,
+        is_driven: false,
         hive: optional_name(saved.hive)?,
         settings: Rc::new(settings(&saved.settings, has_z)?),
     })

@@ -1,7 +1,7 @@
 //! Copies a live state into the structs of the newest snapshot format, and writes them as bytes.
 
 use super::envelope::{self, HEADER_BYTES};
-use super::{additions, heights, model_vars, v1, v2, v3, v4};
+use super::{additions, heights, model_vars, overrides, v1, v2, v3, v4, v5};
 use crate::agents::agent_state::{AgentState, Blackboard, Instigator};
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::groups::Group;
@@ -29,13 +29,21 @@ pub fn write_snapshot(state: &State) -> Vec<u8> {
         bytes = append(bytes, &agent(&state.agents, slot));
     }
     bytes = append(bytes, &additions::write(state));
-    match model_vars::write(state) {
-        vars if state.has_z() => {
-            let bytes = append(bytes, &vars.unwrap_or_default());
-            envelope::seal(append(bytes, &heights::write(state)), v4::VERSION)
+
+    // A world is written in the oldest version that can hold it.
+    let vars = model_vars::write(state);
+    let heights = state.has_z().then(|| heights::write(state));
+    let overrides = overrides::write(state);
+    if vars.is_none() && heights.is_none() && overrides.is_none() {
+        return envelope::seal(bytes, v2::VERSION);
+    }
+    bytes = append(bytes, &vars.unwrap_or_default());
+    match (heights, overrides) {
+        (None, None) => envelope::seal(bytes, v3::VERSION),
+        (Some(heights), None) => envelope::seal(append(bytes, &heights), v4::VERSION),
+        (heights, Some(overrides)) => {
+            envelope::seal(append(bytes, &v5::Additions { heights, overrides }), v5::VERSION)
         }
-        Some(vars) => envelope::seal(append(bytes, &vars), v3::VERSION),
-        None => envelope::seal(bytes, v2::VERSION),
     }
 }
 

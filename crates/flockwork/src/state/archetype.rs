@@ -21,6 +21,10 @@ pub struct Archetype {
     /// A mind in place of the prefab's. The agent remembers where its own stood meanwhile.
     pub assigned: Option<MindSpec>,
     pub speed_factor: f32,
+    /// Whether each of its agents has a speed factor of its own. The one above is then 1.
+    pub has_own_speed: bool,
+    /// Whether each of its agents has a wanted velocity that stands in for its mind.
+    pub is_driven: bool,
     /// The label of its hive.
     pub hive: Option<Name>,
     /// The prefab, with its parents merged in.
@@ -54,6 +58,8 @@ impl Archetype {
             skin: None,
             assigned: None,
             speed_factor: 1.0,
+            has_own_speed: false,
+            is_driven: false,
             hive: None,
             settings: Rc::new(settings),
         }
@@ -66,6 +72,12 @@ impl Archetype {
 
     pub fn skin(&self) -> &str {
         self.skin.as_ref().unwrap_or(&self.settings.skin)
+    }
+
+    /// Gives all of its agents one speed factor, in place of any of their own.
+    pub fn set_speed_factor(&mut self, factor: f32) {
+        self.speed_factor = factor;
+        self.has_own_speed = false;
     }
 
     pub fn carries(&self, label: &str) -> bool {

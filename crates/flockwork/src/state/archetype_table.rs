@@ -11,7 +11,7 @@ use crate::json::quantity::SMALLEST_POSITIVE;
 use crate::minds::actions::Action;
 use crate::minds::model::senses::CompiledSense;
 use crate::minds::rules::context::BodyTraits;
-use crate::minds::steering::plan::{PlanOwner, SteeringPlan};
+use crate::minds::steering::plan::{PlanOwner, SteeringPlan, avoided_layers};
 use crate::neighbors::sets::{NeighborSets, Searcher, SetKey};
 use crate::space::environment::Environment;
 use flockwork_reader::names::same;
@@ -110,6 +110,7 @@ impl ArchetypeTable {
             formulas: sources.formulas.cloned(),
             senses: owner.senses,
             update_set,
+            has_own_speed: archetype.has_own_speed,
             has_speed_formula: sources
                 .formulas
                 .is_some_and(|formulas| formulas.speed_factor.is_some()),
@@ -144,6 +145,13 @@ impl ArchetypeTable {
         MindSources { trees, groups, formulas }: MindSources,
     ) -> Option<Mind> {
         let find_tree = |name: &str| trees.iter().find(|tree| same(&tree.name, name)).cloned();
+        if archetype.is_driven {
+            let avoided_layers = match archetype.mind() {
+                Some(MindSpec::Steering(steering)) => avoided_layers(&steering),
+                _ => Vec::new(),
+            };
+            return Some(Mind::Driven { avoided_layers });
+        }
         Some(match archetype.mind() {
             None => Mind::None,
             Some(MindSpec::Steering(steering)) => {

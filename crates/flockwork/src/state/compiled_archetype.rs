@@ -28,6 +28,8 @@ pub struct CompiledArchetype {
     pub update_set: Option<usize>,
     /// Whether its body has a `speedFactor`.
     pub has_speed_formula: bool,
+    /// Whether each of its agents has a speed factor of its own.
+    pub has_own_speed: bool,
 }
 
 #[derive(Clone)]
@@ -37,6 +39,11 @@ pub enum Mind {
     Steering(u32),
     Tree(TreeMind),
     Brain(Name),
+    /// A program gives each agent its wanted velocity. A bird still keeps out of the obstacles that its
+    /// own steering avoids.
+    Driven {
+        avoided_layers: Vec<Name>,
+    },
 }
 
 #[derive(Clone)]
@@ -63,7 +70,13 @@ impl CompiledArchetype {
         !matches!(self.body, Body::Bird(_))
     }
 
-    /// The speed that its tree walks at, but for any formula's factor.
+    /// Whether its agents' speed factors may differ, so that they cannot be moved four at a time.
+    #[inline(always)]
+    pub fn has_speed_by_agent(&self) -> bool {
+        self.has_speed_formula | self.has_own_speed
+    }
+
+    /// The speed that its tree walks at, but for the factor of a formula or of a single agent.
     #[inline(always)]
     pub fn tree_speed(&self, blackboard: &Blackboard) -> f32 {
         // With a multiplier of 0 it would never get there, so the default stands in.

@@ -6,6 +6,7 @@ pub mod archetype_table;
 pub mod archetypes;
 pub mod compiled_archetype;
 pub mod compiled_tree;
+mod locator;
 pub mod model;
 pub mod occupancy;
 pub mod spawned_ids;
@@ -24,6 +25,8 @@ use archetype::Archetype;
 use archetype_table::ArchetypeTable;
 use archetypes::Archetypes;
 use compiled_archetype::CompiledArchetype;
+use glam::Vec3;
+use locator::{Found, Locator, Whereabouts};
 use model::Model;
 use occupancy::Occupancy;
 use spawned_ids::SpawnedIds;
@@ -58,6 +61,9 @@ pub struct State {
     /// Where the solid agents are, kept from one spawn to the next. It is not saved, and whatever
     /// else changes the agents must clear it.
     pub occupancy: Option<Shared<Occupancy>>,
+    /// Finds agents by place between ticks. It is not saved, and an edit that moves an agent in place
+    /// must tell it.
+    pub locator: Locator,
 }
 
 impl State {
@@ -79,6 +85,7 @@ impl State {
             flock_centers: Vec::new(),
             disturbances: Disturbances::default(),
             occupancy: None,
+            locator: Locator::default(),
         }
     }
 
@@ -108,6 +115,28 @@ impl State {
 
     pub fn compiled_archetype_of(&self, slot: usize) -> &CompiledArchetype {
         self.table().compiled_of(&self.agents.columns, slot)
+    }
+
+    /// The speed factor of the agent in a slot: its own, or else its archetype's.
+    pub fn speed_factor_of(&self, slot: usize) -> f32 {
+        let archetype = self.archetype_of(slot);
+        if archetype.has_own_speed {
+            self.agents.overrides.of(slot).speed_factor
+        } else {
+            archetype.speed_factor
+        }
+    }
+
+    /// The agents whose centres are at most `radius` from a point within the bounds, in no set order.
+    pub fn agents_within(&self, center: Vec3, radius: f64) -> Vec<Found> {
+        let Environment { bounds, tick, .. } = &self.environment;
+        let world = Whereabouts {
+            columns: &self.agents.columns,
+            bounds,
+            tick: *tick,
+            last_id: self.last_id,
+        };
+        self.locator.within(center, radius, world)
     }
 
     /// The slots of the agents whose archetype passes a test, in id order.

@@ -112,7 +112,7 @@ impl<D: Dimensions> SteeringSystem<D> {
             let plan_index = match inputs.archetypes.compiled_of(columns, slot as usize).mind {
                 Mind::Steering(plan) => Some(plan),
                 Mind::Tree(_) => inputs.states[slot as usize].request.plan,
-                Mind::Brain(_) | Mind::None => None,
+                Mind::Brain(_) | Mind::Driven { .. } | Mind::None => None,
             };
             let Some(plan_index) = plan_index else { continue };
             let plan = &inputs.archetypes.plans[plan_index as usize];

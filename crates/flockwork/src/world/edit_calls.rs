@@ -26,8 +26,8 @@ fn checked_if_given<T: DeserializeOwned>(
     argument.map(|argument| checked(key, argument)).transpose()
 }
 
-fn point<const AXES: usize>(coordinates: [f64; AXES]) -> Value {
-    Data::List(coordinates.map(Value::from).into()).into()
+pub(super) fn point(coordinates: impl AsRef<[f64]>) -> Value {
+    Data::List(coordinates.as_ref().iter().map(|&coordinate| coordinate.into()).collect()).into()
 }
 
 /// An object with one member.

@@ -5,6 +5,7 @@
 
 pub mod boundary;
 mod create;
+pub mod driving;
 pub mod edit_calls;
 pub mod events;
 mod list_pointers;

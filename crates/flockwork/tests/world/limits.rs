@@ -121,12 +121,13 @@ fn only_known_cells_can_keep_what_a_read_allocates() {
     for name in ["flockwork", "flockwork-behavior", "flockwork-formula", "flockwork-reader"] {
         found.extend(files_with(&crates.join(name).join("src"), &keeps_memory));
     }
-    // Only a tick, a measure or the inspector fills these, or they never outlive a call.
+    // Only a tick, a measure, `near` or the inspector fills these, or they never outlive a call.
     let unused_by_copies = [
         "neighbors/index.rs",
         "obstacles/mod.rs",
         "obstacles/shape.rs",
         "scene/library.rs",
+        "state/locator.rs",
         "trees/context.rs",
         "update/solids.rs",
         "world/mod.rs",

@@ -66,7 +66,6 @@ impl SteeringPlan {
 
         let mut passes = Vec::new();
         let mut pass_of_rule = Vec::new();
-        let mut avoided_layers = Vec::new();
         let mut searches_everyone = false;
         for rule in &settings.rules {
             let mut pass_index = 0;
@@ -76,9 +75,6 @@ impl SteeringPlan {
                 pass_index = share_pass(&mut passes, NeighborPass { filter, terms: request.terms });
             }
             pass_of_rule.push(pass_index);
-            if let Rule::AvoidObstacles(rule) = rule {
-                avoided_layers.push(rule.layer.clone());
-            }
         }
         for target in settings.targets() {
             if let Target::Group(label) = target {
@@ -96,11 +92,20 @@ impl SteeringPlan {
             passes,
             pass_of_rule,
             batching_set,
-            avoided_layers,
+            avoided_layers: avoided_layers(settings),
             formulas,
             senses: owner.senses.clone(),
         }
     }
+}
+
+/// The layers of the `avoidObstacles` rules.
+pub fn avoided_layers(settings: &Steering) -> Vec<Name> {
+    let layer_of = |rule: &Rule| match rule {
+        Rule::AvoidObstacles(rule) => Some(rule.layer.clone()),
+        _ => None,
+    };
+    settings.rules.iter().filter_map(layer_of).collect()
 }
 
 fn perception(settings: &Steering) -> Perception {

@@ -9,6 +9,7 @@ use crate::base::math::level_ahead;
 use crate::bodies::bird::{Airspace, Bird};
 use crate::bodies::flight::{Flier, FlightIntent, TurnLimit};
 use crate::bodies::intent::Intent;
+use crate::state::compiled_archetype::Mind;
 use glam::{Vec2, Vec3};
 use std::ops::Range;
 
@@ -24,18 +25,22 @@ pub(super) fn fly_each(
     context: &MotionContext,
 ) {
     let MotionContext { archetype, environment, intents, .. } = *context;
-    let Agents { columns, states, .. } = agents;
+    let Agents { columns, states, overrides, .. } = agents;
     let turn_limit = TurnLimit::of(bird, environment.dt);
     // A bird with no mind has no state either. It borrows this one, which nothing reads.
     let mut spare_state = AgentState::default();
     for slot in slots {
         let state = states.get_mut(slot).unwrap_or(&mut spare_state);
-        let Orders { intent, speed_factor, plan, facing } = take_orders(context, slot, state);
+        let Orders { intent, speed_factor, plan, avoided_layers, facing } =
+            take_orders(context, slot, overrides, state);
         if let Some(facing) = facing {
             columns.set_direction_xyz(slot, facing.extend(0.0));
         }
         let must_level = archetype.tree_mind().is_some() && !archetype.body.can_stop();
         let intent = match intent {
+            Intent::Velocity(_) if matches!(archetype.mind, Mind::Driven { .. }) => {
+                FlightIntent::Velocity(overrides.of(slot).velocity)
+            }
             Intent::Velocity(_) => FlightIntent::Velocity(intents.velocity_xyz(slot)),
             Intent::ExactVelocity(wanted) if wanted == Vec2::ZERO && must_level => {
                 let ahead = level_ahead(columns.direction_xyz(slot));
@@ -47,7 +52,6 @@ pub(super) fn fly_each(
                 FlightIntent::Controls { accel, turn, climb }
             }
         };
-        let avoided_layers = plan.map_or(&[][..], |plan| &plan.avoided_layers);
         let airspace = Airspace { environment, radius: archetype.radius, avoided_layers };
         let noise =
             plan.map_or(Vec3::ZERO, |plan| NoiseCap::of(plan).turn(environment, columns.id[slot]));

@@ -14,12 +14,14 @@ pub mod walkers;
 
 use super::intents::Intents;
 use crate::agents::agent_state::{AgentState, MotionRequest};
+use crate::agents::overrides::Overrides;
 use crate::agents::storage::Agents;
 use crate::base::dimensions::{Plane, Space};
 use crate::base::math::{direction_and_length, fast_min, turned};
 use crate::bodies::Body;
 use crate::bodies::bird::Airspace;
 use crate::bodies::intent::{Intent, Motion};
+use crate::json::name::Name;
 use crate::minds::steering::plan::SteeringPlan;
 use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
@@ -52,7 +54,7 @@ pub fn move_all(
         let mut slots = agents.slots_of(index);
         let context = MotionContext { archetype, plans: &archetypes.plans, environment, intents };
         match (&archetype.body, &archetype.mind) {
-            (Body::Bird(bird), &Mind::Steering(plan)) if !archetype.has_speed_formula => {
+            (Body::Bird(bird), &Mind::Steering(plan)) if !archetype.has_speed_by_agent() => {
                 let plan = &archetypes.plans[plan as usize];
                 let speed_factor = archetype.speed_factor;
                 let flock = Flock { bird, speed_factor, plan, environment, intents };
@@ -65,7 +67,7 @@ pub fn move_all(
             (Body::Bird(bird), _) if environment.bounds.has_z => {
                 fliers::fly_each(bird, agents, slots, &context)
             }
-            (Body::Walker(_), Mind::Tree(_)) if !archetype.has_speed_formula => {
+            (Body::Walker(_), Mind::Tree(_)) if !archetype.has_speed_by_agent() => {
                 // Stretches of walkers that were eased in fours alternate with those that were not.
                 while !slots.is_empty() {
                     slots.start +=
@@ -87,6 +89,7 @@ fn read_intent(
     context: &MotionContext,
     slot: usize,
     request: &MotionRequest,
+    overrides: &Overrides,
     state: &mut AgentState,
 ) -> Intent {
     let CompiledArchetype { body, mind, .. } = context.archetype;
@@ -98,6 +101,7 @@ fn read_intent(
             Intent::Velocity(context.intents.velocities[slot])
         }
         Mind::Tree(_) => Intent::ExactVelocity(context.intents.velocities[slot]),
+        Mind::Driven { .. } => Intent::Velocity(overrides.of(slot).velocity.truncate()),
         Mind::Brain(_) if !request.halt => {
             let controls = context.intents.controls[slot];
             let limits = body.limits();
@@ -113,7 +117,8 @@ fn read_intent(
     }
 }
 
-/// Finishes what a tree's walking leaf has left to the move, for an agent whose speed has a formula.
+/// Finishes what a tree's walking leaf has left to the move, for an agent whose speed factor is not
+/// its archetype's.
 #[inline(never)]
 fn hold_to_tree_speed(intent: Intent, fastest: f32, state: &mut AgentState, dt: f32) -> Intent {
     let Intent::ExactVelocity(wanted) = intent else { return intent };
@@ -129,20 +134,31 @@ struct Orders<'a> {
     speed_factor: f32,
     /// The plan that it steers by, if it does.
     plan: Option<&'a SteeringPlan>,
+    /// The layers of the obstacles that it never enters, if it is a bird.
+    avoided_layers: &'a [Name],
     /// A way to turn on the spot.
     facing: Option<Vec2>,
 }
 
 /// Reads the orders of the agent in `slot`, and clears its request.
 #[inline(always)]
-fn take_orders<'a>(context: &MotionContext<'a>, slot: usize, state: &mut AgentState) -> Orders<'a> {
+fn take_orders<'a>(
+    context: &MotionContext<'a>,
+    slot: usize,
+    overrides: &Overrides,
+    state: &mut AgentState,
+) -> Orders<'a> {
     let MotionContext { archetype, plans, environment, intents } = *context;
     let request = std::mem::take(state.ask());
     state.last_plan = request.plan;
-    let mut intent = read_intent(context, slot, &request, state);
+    let mut intent = read_intent(context, slot, &request, overrides, state);
     let mut speed_factor = archetype.speed_factor;
-    if archetype.has_speed_formula {
-        let factor = intents.speed_factors[slot];
+    if archetype.has_speed_by_agent() {
+        let mut factor =
+            if archetype.has_speed_formula { intents.speed_factors[slot] } else { 1.0 };
+        if archetype.has_own_speed {
+            factor *= overrides.of(slot).speed_factor;
+        }
         speed_factor *= factor;
         let fastest = archetype.tree_speed(&state.blackboard) * factor;
         intent = hold_to_tree_speed(intent, fastest, state, environment.dt);
@@ -151,12 +167,13 @@ fn take_orders<'a>(context: &MotionContext<'a>, slot: usize, state: &mut AgentSt
         Mind::Steering(plan) => Some(plan),
         _ => request.plan,
     };
-    Orders {
-        intent,
-        speed_factor,
-        plan: plan.map(|plan| &plans[plan as usize]),
-        facing: request.facing,
-    }
+    let plan = plan.map(|plan| &plans[plan as usize]);
+    let avoided_layers = match (&archetype.mind, plan) {
+        (_, Some(plan)) => &plan.avoided_layers[..],
+        (Mind::Driven { avoided_layers }, _) => avoided_layers,
+        _ => &[],
+    };
+    Orders { intent, speed_factor, plan, avoided_layers, facing: request.facing }
 }
 
 /// Moves agents of one archetype one at a time, whatever its body and its mind.
@@ -168,13 +185,14 @@ fn move_each(
     goals: &mut [Vec2],
 ) {
     let MotionContext { archetype, environment, .. } = *context;
-    let Agents { columns, states, .. } = agents;
+    let Agents { columns, states, overrides, .. } = agents;
     let dt = environment.dt;
     // A bird with no mind has no state either. It borrows this one, which nothing reads.
     let mut spare_state = AgentState::default();
     for slot in slots {
         let state = states.get_mut(slot).unwrap_or(&mut spare_state);
-        let Orders { intent, speed_factor, plan, facing } = take_orders(context, slot, state);
+        let Orders { intent, speed_factor, plan, avoided_layers, facing } =
+            take_orders(context, slot, overrides, state);
         let position = columns.position(slot);
         let before = Motion {
             direction: facing.unwrap_or(columns.direction(slot)),
@@ -190,7 +208,6 @@ fn move_each(
 
         match archetype.body {
             Body::Bird(_) => {
-                let avoided_layers = plan.map_or(&[][..], |plan| &plan.avoided_layers);
                 let airspace = Airspace { environment, radius: archetype.radius, avoided_layers };
                 let destination = airspace.fly(position, &mut after);
                 state.moved = environment.bounds.offset(position, destination);

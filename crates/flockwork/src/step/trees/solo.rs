@@ -71,7 +71,9 @@ impl SoloRunner {
                 };
                 context.agents.states[slot].blackboard.cursor = cursor;
             }
-            if let Body::Walker(walker) = &archetype.body {
+            if let Body::Walker(walker) = &archetype.body
+                && !archetype.has_own_speed
+            {
                 walkers.ease(
                     walker,
                     context.agents,

@@ -191,7 +191,10 @@ fn ease(
     slots: Range<usize>,
     walkers: &mut WalkerBatches,
 ) {
-    if let Body::Walker(walker) = &context.archetypes.compiled[archetype].body {
+    let archetype = &context.archetypes.compiled[archetype];
+    if let Body::Walker(walker) = &archetype.body
+        && !archetype.has_own_speed
+    {
         walkers.ease(walker, context.agents, slots, context.velocities, context.environment.dt);
     }
 }

@@ -43,10 +43,11 @@ impl TreeAgent<'_> {
     fn approach(&mut self, way: Vec2, is_fresh: bool) -> bool {
         let dt = self.environment.dt;
         let (direction, distance) = direction_and_length(way).unwrap_or((self.direction, 0.0));
-        // A formula's factor is not known until after the update. So such an agent asks to arrive at
-        // once, and it is the move that holds it to its speed and counts what it has wanted.
-        let has_speed_formula = self.archetype.has_speed_formula;
-        let speed = if has_speed_formula {
+        // A formula's factor is not known until after the update. So an agent whose factor is not its
+        // archetype's asks to arrive at once, and it is the move that holds it to its speed and counts
+        // what it has wanted.
+        let has_speed_by_agent = self.archetype.has_speed_by_agent();
+        let speed = if has_speed_by_agent {
             distance / dt
         } else {
             fast_min(self.full_speed(), distance / dt)
@@ -67,7 +68,7 @@ impl TreeAgent<'_> {
             }
         }
         progress.seconds += dt;
-        if !has_speed_formula {
+        if !has_speed_by_agent {
             progress.wanted += speed * dt;
         }
         *self.wanted_velocity = direction * speed;

@@ -22,6 +22,7 @@ use crate::minds::model::declarations::Holder;
 use crate::minds::model::evaluator::Evaluator;
 use crate::space::disturbances::Disturbances;
 use crate::space::environment::Environment;
+use crate::state::archetype::Archetype;
 use crate::state::archetypes::Archetypes;
 use crate::state::model::Model;
 use crate::step::collision::CollisionSystem;
@@ -56,6 +57,8 @@ pub struct PopulationChanger {
     archetype_of_blueprint: Vec<Option<usize>>,
     /// The slots of the living who have a new prefab or place.
     changed: Vec<usize>,
+    /// Those of them who were driven, and have a new prefab.
+    driven: Vec<usize>,
     /// Those of them who are solid and need room.
     unplaced: Vec<usize>,
     /// Where each of those goes.
@@ -152,6 +155,9 @@ impl PopulationChanger {
             if let Some(archetype) =
                 fates.new_prefab(slot).and_then(|prefab| self.archetype_of_blueprint[prefab])
             {
+                if population.archetypes[population.agents.columns.archetype_of(slot)].is_driven {
+                    self.driven.push(slot);
+                }
                 change_archetype(slot, archetype, population);
             }
             let radius = solid_radius(population);
@@ -166,6 +172,7 @@ impl PopulationChanger {
                 _ => {}
             }
         }
+        self.keep_driving(population);
         self.place_changed_solids(fates, population);
 
         for (prefab, blueprint) in population.model.blueprints.iter().enumerate() {
@@ -184,6 +191,28 @@ impl PopulationChanger {
                     evaluator,
                 );
             }
+        }
+    }
+
+    /// A drive outlasts a change of prefab, since it is the program's and not the mind's.
+    fn keep_driving(&mut self, Population { agents, archetypes, messages, .. }: &mut Population) {
+        agents.columns.sort_by_id(&mut self.driven);
+        for slot in self.driven.drain(..) {
+            let undriven = agents.columns.archetype_of(slot);
+            let archetype = Archetype { is_driven: true, ..archetypes[undriven].clone() };
+            if archetypes.index_of(&archetype).is_none()
+                && !limits::ARCHETYPES.allows(archetypes.len() + 1)
+            {
+                messages.warn_once(AT_LIMIT);
+                continue;
+            }
+            if archetype.settings.solid_radius().is_some() {
+                agents.override_mut(slot).velocity.z = 0.0;
+            }
+            let driven = archetypes.intern(archetype);
+            archetypes.count_out(undriven, 1);
+            archetypes.count_in(driven, 1);
+            agents.columns.archetype[slot] = driven as u32;
         }
     }
 
