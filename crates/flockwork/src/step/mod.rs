@@ -6,6 +6,7 @@
 mod brains;
 pub mod collision;
 pub mod displacement;
+pub mod events;
 mod host_format;
 mod intents;
 mod motion;

@@ -3,6 +3,7 @@
 use super::brains::{BrainContext, BrainSystem, StoppedBrain};
 use super::collision::CollisionSystem;
 use super::displacement::{DisplacementContext, displace};
+use super::events::EventSystem;
 use super::intents::Intents;
 use super::motion::{self, walkers::WalkerBatches};
 use super::spatial_sort::SpatialSorter;
@@ -55,6 +56,8 @@ pub struct Pipeline {
     walkers: WalkerBatches,
     /// By slot: where a solid agent's body would take it. It ends with the last solid agent.
     goals: Vec<Vec2>,
+    /// It is there while the world keeps events. No other system's result depends on it.
+    pub events: Option<Box<EventSystem>>,
 }
 
 impl Pipeline {
