@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { build } from "vite";
 import { licenseNotices } from "./notices.js";
 import { root, run } from "./process.js";
+import { writeSceneType } from "./scene-type.js";
 
 const dist = join(root, "dist");
 
@@ -107,5 +108,6 @@ export async function buildPackage() {
   appendFileSync(join(dist, "flockwork-sandbox.js"), "\nglobalThis.flockworkSandbox = flockworkSandbox;\n");
   copyFileSync(join(root, "scenes/scene.schema.json"), join(dist, "scene.schema.json"));
   copyFileSync(join(root, "www/element/custom-elements.json"), join(dist, "custom-elements.json"));
+  await writeSceneType();
   run("tsc", ["-p", "tsconfig.types.json"]);
 }

@@ -8,7 +8,9 @@ export { sweep } from "./sweep.js";
 export * from "./types.js";
 
 /** @typedef {import("./world.js").World} World */
-/** @typedef {import("./sweep.js").SweepRow} SweepRow */
+/** @typedef {import("./scene-definition.js").SceneDefinition} SceneDefinition */
+/** @typedef {import("./sweep/rows.js").SweepRow} SweepRow */
+/** @typedef {import("./sweep/rows.js").SweepRun} SweepRun */
 
 /**
  * The names of the built-in scenes.

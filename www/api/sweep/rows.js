@@ -1,6 +1,7 @@
 // Puts the runs of one combination of settings together as a row.
 
 /** @import { MetricName } from "../metric-names.js" */
+/** @import { Variant } from "./plan.js" */
 /** @import { RunResult } from "./run.js" */
 
 /** A row or a run has these keys of its own, so a measure with such a name is called `measures.NAME` there. */
@@ -18,15 +19,16 @@ const OWN_KEYS = ["value", "settings", "spread", "runs", "seed", "hash"];
 
 /**
  * The means over all seeds. `spread` has the sample standard deviations of the seeds' own means,
- * which are 0 with one seed.
- * @typedef {MetricValues & { spread: MetricValues, runs: SweepRun[] }} RunSummary
+ * which are 0 with one seed. A row has `value` if its plan has `pointer`, and `settings` if that has `grid`.
+ * @typedef {MetricValues & { value: any, settings: Record<string, any>, spread: MetricValues, runs: SweepRun[] }} SweepRow
  */
 
 /**
+ * @param {Variant["heading"]} heading
  * @param {RunResult[]} results At least one, in the order of the seeds, on which the last bits of a mean depend.
- * @returns {RunSummary}
+ * @returns {SweepRow}
  */
-export function summarize(results) {
+export function rowOf(heading, results) {
   const runMeans = results.map(meansOf);
   /** @param {(name: string) => number} compute */
   const forEachName = (compute) =>
@@ -38,7 +40,7 @@ export function summarize(results) {
     return Math.sqrt(sumOfSquares / Math.max(1, runMeans.length - 1));
   });
   const runs = results.map(({ seed, hash }, index) => ({ seed, hash, ...runMeans[index] }));
-  return { ...mean, spread, runs };
+  return /** @type {SweepRow} */ ({ ...heading, ...mean, spread, runs });
 }
 
 /**
