@@ -1,6 +1,6 @@
 // Gathers the licence notices of all that a build bundles. Vite lists the npm packages, Cargo lists
 // the crates, and each text is read from the package or crate itself.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { linkedCrates, sysroot } from "./cargo.js";
 import { fail, root } from "./process.js";
@@ -11,6 +11,7 @@ import { fail, root } from "./process.js";
 const PACKAGE_LIST = "packages.json";
 
 const NOTICES_FILE = "THIRD-PARTY-NOTICES.txt";
+const SECTION_BREAK = "\n\n----------\n\n";
 const RUST_NOTICES_FILE = "THIRD-PARTY-NOTICES-rust-std.html";
 
 /** The module that holds the simulation's bytes, and so the code of every linked crate. */
@@ -75,7 +76,7 @@ function format(notices) {
     const titles = notices.filter((notice) => notice.text === text).map(({ title }) => title);
     return `${titles.join("\n")}\n\n${text}`;
   });
-  return sections.join("\n\n----------\n\n");
+  return sections.join(SECTION_BREAK);
 }
 
 /**
@@ -85,11 +86,24 @@ function format(notices) {
 const legalComment = (notices) => `/*! @license\n${format(notices).replaceAll("*/", "* /")}\n*/\n`;
 
 /**
+ * Adds to a file of notices those that it lacks.
+ * @param {string} path
+ * @param {Notice[]} notices
+ */
+function addNotices(path, notices) {
+  const lines = readText(path).split("\n");
+  const missing = notices.filter(({ title }) => !lines.includes(title));
+  if (missing.length > 0) writeFileSync(path, `${readText(path)}${SECTION_BREAK}${format(missing)}\n`);
+}
+
+/**
  * Starts each script of a build with the notices of the code in it, so that they go wherever it is copied.
- * @param {{ writesFiles?: boolean }} [options] Whether to write all of the build's notices to files as well.
+ * @param {object} [options]
+ * @param {boolean} [options.writesFiles] Whether to write all of the build's notices to files as well.
+ * @param {string} [options.addsTo] A folder that has such files. The notices that they lack are added to them.
  * @returns {import("vite").Plugin}
  */
-export function licenseNotices({ writesFiles = false } = {}) {
+export function licenseNotices({ writesFiles = false, addsTo } = {}) {
   const own = ownNotice();
   const rustNotices = [standardLibraryNotice(), ...linkedCrates().map(crateNotice)];
   return {
@@ -116,6 +130,7 @@ export function licenseNotices({ writesFiles = false } = {}) {
           if (notices.length > 0) chunk.code = legalComment(notices) + chunk.code;
         }
 
+        if (addsTo) addNotices(join(addsTo, NOTICES_FILE), packageNotices);
         if (!writesFiles) return;
         const everything = `${format([own, ...packageNotices, ...rustNotices])}\n`;
         this.emitFile({ type: "asset", fileName: NOTICES_FILE, source: everything });

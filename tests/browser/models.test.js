@@ -188,7 +188,7 @@ test("Undo, Rewind, a reload and Share work in mid-epidemic", async (t) => {
   await page.getByText("It was made at tick 60.").waitFor();
   assert.equal((await replay(await fromLink(await box(page, "Link").inputValue()))).hash(), middle);
   assert.deepEqual(JSON.parse(await saved(page, "Scene")).spawn, await settingOf(page, "/spawn"));
-  assert.match(String(await saved(page, "Trajectories as CSV")), /,immune,immune,/);
+  assert.match(String(await saved(page, "Trajectories as CSV")), /,immune,immune,.*,immune\r$/m);
 
   await pressToSwap(page, "Undo");
   assert.equal(await hashOf(page), before);

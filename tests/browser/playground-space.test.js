@@ -413,7 +413,7 @@ test("links, snippets, trajectories and Rewind keep heights", async (t) => {
   const [header, firstRow] = String(await saved(page, "Trajectories as CSV"))
     .trim()
     .split(/\r?\n/);
-  assert.equal(header, "tick,time,id,prefab,group,x,y,z,heading,pitch,speed,groups");
+  assert.equal(header, "tick,time,id,prefab,groups,x,y,z,heading,pitch,speed,group");
   assertNear(firstRow.split(",").slice(5, 11).map(Number), [1, 2, 3, 0.5, 0.25, 2], 1e-5);
 
   const startHash = await hashOf(page);

@@ -151,7 +151,7 @@ test("exports hold agents with no label and with two, and trajectories go as far
   await page.getByText("the next 600 ticks").waitFor();
   const lines = linesOf(await saved(page, "Trajectories as CSV"));
   assert.equal(lines.length, 1 + 61 * 4000);
-  assert.match(lines[1], /^0,0,1,both,first,.*,first\|second$/);
+  assert.match(lines[1], /^0,0,1,both,first\|second,.*,first$/);
   await inWorld(page, (world) => void world.spawn("bird", { count: 46_000 }));
   await page.getByText("the next 190 ticks").waitFor();
 });

@@ -8,7 +8,9 @@ import { read } from "../support.js";
 
 /** The layers that each layer may import, besides itself. The build generates `wasm`. */
 const LAYERS_BELOW = {
-  playground: ["element", "api"],
+  playground: ["element", "tables", "api"],
+  cli: ["tables", "api", "wasm"],
+  tables: ["api"],
   element: ["render", "api"],
   render: [],
   sandbox: ["api", "wasm"],

@@ -7,7 +7,13 @@ import { download } from "../files/download.js";
 import { openFiles } from "../files/open-files.js";
 import { formatScene } from "../files/scene-text.js";
 import { findClipFormat, ScreenCapture } from "../files/screen-capture.js";
-import { TICKS_PER_SAMPLE, trajectoryTable, trajectoryTicks } from "../files/trajectories.js";
+import {
+  MAX_ROWS,
+  TICKS_PER_SAMPLE,
+  TRAJECTORY_TICKS,
+  trajectoryFile,
+  trajectoryTicks,
+} from "../files/trajectories.js";
 import { checkbox, inputOf } from "../widgets/inputs.js";
 import { changesItsPopulation, sceneForNewRun } from "../work/population.js";
 import { ownFunctionNames } from "../work/source.js";
@@ -62,9 +68,13 @@ function saveSnapshot(world) {
   download("flockwork.flock", world.snapshot());
 }
 
-/** @param {World} world */
-async function saveTrajectories(world) {
-  download("trajectories.csv", await trajectoryTable(world));
+/** Whether trajectories go on over the edges of a wrapped world. This outlasts the panel. */
+let unwraps = false;
+
+/** @param {number} ticks How far the trajectories go. */
+function earlyEndReport(ticks) {
+  return `The trajectories stop after ${ticks} of ${TRAJECTORY_TICKS} ticks, since a spreadsheet opens only about
+    ${MAX_ROWS.toLocaleString("en")} rows. The command "npx flockwork run" writes any length.`;
 }
 
 /** Whether a snippet or a saved scene has each agent where it now is. This outlasts the panel. */
@@ -89,6 +99,11 @@ function sceneText(world) {
 export default class SharePanel extends Panel {
   /** @type {Offer | undefined} */
   #offer;
+  /**
+   * What there is to say of the last export of trajectories, and the world that it was of.
+   * @type {{ world: World, text: string } | undefined}
+   */
+  #exportReport;
 
   open() {
     this.watch(this.page.clip);
@@ -138,13 +153,21 @@ export default class SharePanel extends Panel {
   /** @param {World} world */
   #exports(world) {
     const { clip } = this.page;
+    const isWrapped = world.get("/bounds/type") === "wrap";
+    /** @param {boolean} isChecked */
+    const setUnwraps = (isChecked) => {
+      unwraps = isChecked;
+      this.update();
+    };
+    const exportReport = this.#exportReport?.world === world ? this.#exportReport.text : "";
     return html`<h3>Export</h3>
       <div class="row">
         ${this.#button("PNG", () => this.#savePicture())}
         ${this.#button(`${findClipFormat()?.name ?? "Video"} clip`, () => clip.record())}
-        ${this.#button("Trajectories as CSV", saveTrajectories)}
+        ${this.#button("Trajectories as CSV", (shown) => this.#saveTrajectories(shown))}
       </div>
-      <p class="report" role="status">${clip.isRecording ? `Recording ${CLIP_SECONDS} seconds…` : ""}</p>
+      ${isWrapped ? checkbox("Unwrap trajectories at the edges", unwraps, setUnwraps) : nothing}
+      <p class="report" role="status">${clip.isRecording ? `Recording ${CLIP_SECONDS} seconds…` : exportReport}</p>
       <p class="hint">Trajectories cover the next ${trajectoryTicks(world)} ticks, with a sample at every
         ${TICKS_PER_SAMPLE}th. CSV of metrics is under Plots.</p>`;
   }
@@ -200,6 +223,20 @@ export default class SharePanel extends Panel {
     if (files.length > 0) openFiles(this.page, files);
     // Unless the input is cleared, picking the same file again fires no event.
     input.value = "";
+  }
+
+  /** @param {World} world */
+  async #saveTrajectories(world) {
+    this.#exportReport = { world, text: "Writing the trajectories…" };
+    this.update();
+    try {
+      const { file, ticks } = await trajectoryFile(world, { unwrap: unwraps });
+      download("trajectories.csv", file);
+      this.#exportReport = ticks < TRAJECTORY_TICKS ? { world, text: earlyEndReport(ticks) } : undefined;
+    } catch (error) {
+      this.#exportReport = undefined;
+      throw error;
+    }
   }
 
   async #savePicture() {

@@ -1,0 +1,147 @@
+// A scene that is named on the command line, with the asset files that are given beside it.
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { createWorld, parseScene, scenes } from "../api/index.js";
+import { BadInput, WrongCall } from "./failures.js";
+import { displayName, errorIn, readTextFile } from "./input.js";
+import { STANDARD_STREAM } from "./output.js";
+
+/** @import { FlockworkError, Scene } from "../api/index.js" */
+
+/** @param {string} path */
+function statsOf(path) {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export class SceneFile {
+  /** How it is named in messages. */
+  name = "";
+  /** The files that were read, which no output may replace. */
+  paths = /** @type {string[]} */ ([]);
+  /** The scene as it was written, with the assets added. */
+  parsed = /** @type {Scene} */ ({});
+  /** The file's text, or the name of a built-in scene. */
+  #text = "";
+  /** The paths of the assets that were given, by their names in the scene. */
+  #assetPaths = /** @type {Map<string, string>} */ (new Map());
+
+  /**
+   * @param {string} argument A path, or the name of a built-in scene. A file of such a name comes first.
+   * @param {string[]} [assetPaths]
+   */
+  static async open(argument, assetPaths = []) {
+    const file = new SceneFile();
+    file.name = displayName(argument);
+    await file.#read(argument);
+    try {
+      file.parsed = await parseScene(file.#text);
+    } catch (thrown) {
+      throw errorIn(file.name, thrown);
+    }
+    if (file.parsed?.format === "flockwork-recording") {
+      throw new BadInput(`${file.name}: This is a recording, not a scene. Give it to "flockwork replay".`);
+    }
+    for (const path of assetPaths) await file.#addAsset(path);
+    return file;
+  }
+
+  /** @param {string} argument */
+  async #read(argument) {
+    const stats = statsOf(argument);
+    if (scenes.includes(argument) && !stats?.isFile()) {
+      this.#text = argument;
+      return;
+    }
+    if (!stats && argument !== STANDARD_STREAM) {
+      throw new BadInput(`${argument}: There is no such file. The built-in scenes are: ${scenes.join(", ")}.`);
+    }
+    this.#text = await readTextFile(argument);
+    if (stats) this.paths.push(argument);
+  }
+
+  /** @param {string} path */
+  async #addAsset(path) {
+    const name = basename(path);
+    if (this.#assetPaths.has(name)) throw new WrongCall(`Two assets are called ${name}. Rename one of them.`);
+    this.#assetPaths.set(name, path);
+    this.paths.push(path);
+    this.parsed = { ...this.parsed, assets: { ...this.parsed?.assets, [name]: await readTextFile(path) } };
+  }
+
+  /** What worlds are made from. */
+  get source() {
+    return this.#assetPaths.size > 0 ? this.parsed : this.#text;
+  }
+
+  /**
+   * An error that making a world has thrown, with the file, line and column that are to be mended.
+   * @param {any} thrown
+   * @param {Record<string, unknown>} [settings] Those that were laid over the scene.
+   */
+  async explain(thrown, settings = {}) {
+    if (thrown?.name !== "FlockworkError") return thrown;
+    const ownError = await this.#errorOf(this.source);
+    if (ownError?.reason === thrown.reason) return this.#placed(/** @type {FlockworkError} */ (ownError));
+    return errorIn(this.describe(settings), thrown, {});
+  }
+
+  /**
+   * The scene with some settings, in the words of the command line.
+   * @param {Record<string, unknown>} settings
+   */
+  describe(settings) {
+    const words = Object.entries(settings).map(([pointer, value]) => `${pointer}=${JSON.stringify(value)}`);
+    return words.length > 0 ? `${this.name} with ${words.join(" ")}` : this.name;
+  }
+
+  /** @param {FlockworkError} error One that the scene gives with no settings. */
+  async #placed(error) {
+    // The line of an error in an asset or a brain counts within that text, and not within the scene.
+    const [, assetStep] = error.pointer?.match(/^\/assets\/([^/]+)/) ?? [];
+    const asset = assetStep?.replaceAll("~1", "/").replaceAll("~0", "~");
+    const assetPath = asset && this.#assetPaths.get(asset);
+    if (assetPath) return errorIn(assetPath, error);
+    if (asset) return errorIn(this.name, error, this.#placeOfKey("assets", asset));
+    const brain = error.pointer === undefined ? await this.#brokenBrain() : undefined;
+    if (brain !== undefined) return errorIn(this.name, error, this.#placeOfKey("brains", brain));
+
+    // Only a scene that is opened from its text has lines.
+    const textError = this.#assetPaths.size > 0 ? await this.#errorOf(this.#text) : error;
+    return errorIn(this.name, textError?.reason === error.reason ? textError : error);
+  }
+
+  /**
+   * @param {string | Scene} scene
+   * @returns {Promise<FlockworkError | undefined>}
+   */
+  async #errorOf(scene) {
+    return createWorld(scene, { seed: this.parsed?.seed === undefined ? 1 : undefined }).then(
+      (world) => void world.free(),
+      (error) => error,
+    );
+  }
+
+  /** The name of the first brain whose source does not compile. */
+  async #brokenBrain() {
+    for (const [name, source] of Object.entries(this.parsed?.brains ?? {})) {
+      if (await this.#errorOf({ brains: { [name]: source } })) return name;
+    }
+    return undefined;
+  }
+
+  /**
+   * Where a key of one of the scene's tables stands in the text, or else where the table does.
+   * @param {string} table
+   * @param {string} key
+   */
+  #placeOfKey(table, key) {
+    const tableStart = Math.max(0, this.#text.search(new RegExp(`["']?\\b${table}["']?\\s*:\\s*\\{`)));
+    const keyStart = this.#text.indexOf(JSON.stringify(key), tableStart + 1);
+    const lines = this.#text.slice(0, Math.max(tableStart, keyStart)).split("\n");
+    return { line: lines.length, column: [...lines[lines.length - 1]].length + 1 };
+  }
+}
