@@ -62,6 +62,15 @@ export function expectString(value, name) {
 }
 
 /**
+ * @param {unknown} value
+ * @param {string} name
+ */
+export function expectBoolean(value, name) {
+  if (typeof value === "boolean") return value;
+  throw invalidValue("true or false", value, `/${name}`);
+}
+
+/**
  * @template {Function} T
  * @param {T} value
  * @param {string} name

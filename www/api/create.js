@@ -3,42 +3,75 @@
 // Each call checks and copies its arguments before its first `await`, so that the caller is free to
 // change them while the wasm module starts. The work is then done in slices of time.
 import { RawCreation, RawReplay, RawWorld, readScene, readText } from "../wasm/bindings.js";
-import { copyBytes, expectInteger, isBinary, readOptions } from "./arguments.js";
+import { copyBytes, expectBoolean, expectInteger, isBinary, readOptions } from "./arguments.js";
 import { cloneJson, MAX_RECORDING_DEPTH, stringifyChecked } from "./clone-json.js";
 import { FlockworkError } from "./error.js";
 import { Host } from "./host/host.js";
 import { startCore } from "./loading/core.js";
+import { importOnDemand } from "./loading/on-demand.js";
 import { callWasm } from "./memory/arena.js";
 import { WasmObject } from "./memory/wasm-object.js";
 import { TimeSlicer } from "./time-slicer.js";
-import { World } from "./world.js";
 
 /** @import * as T from "./types.js" */
 
-const REPLAY_OPTIONS = ["brains", "actions", "toTick", "from", "onProgress", "signal"];
+const SHARED_OPTIONS = ["brains", "actions", "signal", "events", "record"];
+const CREATE_OPTIONS = ["seed", ...SHARED_OPTIONS];
+const REPLAY_OPTIONS = ["toTick", "from", "onProgress", ...SHARED_OPTIONS];
 
 // These tell the two saved forms that are easily given to the wrong function.
 export const SNAPSHOT_MARK = "FLOCKWRK";
 const LINK = /^(\w+:\/\/[^\s#]*)?#run=\d+\.[\w-]+$/;
 
 /**
- * Waits for a new world, compiles the brains that it holds as source text, and wraps it in the public
- * class. If any of that fails or is cancelled, its memory is given back.
- * @param {{ free(): void }} unfinished What holds that memory meanwhile.
- * @param {() => WasmObject<RawWorld> | Promise<WasmObject<RawWorld>>} finish
- * @param {Host} host
- * @param {TimeSlicer} slicer
+ * It is fetched beside the wasm module, since a page with no world needs neither.
+ * @type {typeof import("./world.js").World}
  */
-async function completeWorld(unfinished, finish, host, slicer) {
-  try {
-    const world = await finish();
-    const sources = world.change((raw) => raw.brainSources());
-    await host.compile(sources, () => slicer.yieldIfDue());
-    return new World(world, host);
-  } catch (thrown) {
-    unfinished.free();
-    host.clear();
-    throw thrown;
+let World;
+
+async function loadWorldClass() {
+  World ??= (await importOnDemand("Flockwork's API", import("./world.js"))).World;
+}
+
+/** What the three ways to get a world have in common. */
+class WorldMaker {
+  host;
+  slicer;
+  #keepsEvents;
+  #records;
+
+  /** @param {T.OwnFunctions & T.Progress & T.Keeping} options */
+  constructor({ brains, actions, onProgress, signal, events, record }) {
+    this.host = new Host({ brains, actions });
+    this.slicer = new TimeSlicer({ onProgress, signal });
+    this.#keepsEvents = expectBoolean(events ?? false, "events");
+    this.#records = expectBoolean(record ?? true, "record");
+  }
+
+  /** Waits until all the code that a world needs is there. */
+  start() {
+    return this.slicer.waitFor(Promise.all([startCore(), loadWorldClass()]));
+  }
+
+  /**
+   * Waits for a new world, compiles the brains that it holds as source text, and wraps it in the public
+   * class. If any of that fails or is cancelled, its memory is given back.
+   * @param {{ free(): void }} unfinished What holds that memory meanwhile.
+   * @param {() => WasmObject<RawWorld> | Promise<WasmObject<RawWorld>>} finish
+   */
+  async complete(unfinished, finish) {
+    try {
+      const world = await finish();
+      if (this.#keepsEvents) world.change((raw) => raw.keepEvents());
+      if (!this.#records) world.change((raw) => raw.stopRecording());
+      const sources = world.change((raw) => raw.brainSources());
+      await this.host.compile(sources, () => this.slicer.yieldIfDue());
+      return new World(world, this.host);
+    } catch (thrown) {
+      unfinished.free();
+      this.host.clear();
+      throw thrown;
+    }
   }
 }
 
@@ -72,21 +105,21 @@ function textOf(contents) {
 /**
  * Makes a world.
  * @param {string | T.Scene | ArrayBuffer | ArrayBufferView} [scene] A built-in name, a scene, or its text or bytes.
- * @param {{ seed?: number, signal?: AbortSignal } & T.OwnFunctions} [options] With no seed here or
+ * @param {{ seed?: number, signal?: AbortSignal } & T.OwnFunctions & T.Keeping} [options] With no seed here or
  *   in the scene, one is picked.
  */
 export async function createWorld(scene = {}, options = undefined) {
-  const { seed, brains, actions, signal } = readOptions(options, ["seed", "brains", "actions", "signal"]);
-  const host = new Host({ brains, actions });
-  const slicer = new TimeSlicer({ signal });
+  const { seed, ...rest } = readOptions(options, CREATE_OPTIONS);
+  const maker = new WorldMaker(rest);
+  const { host, slicer } = maker;
   const contents = copyDocument(scene, "scene");
   const checkedSeed = seed == null ? undefined : expectInteger(seed, "seed");
   const isObject = typeof scene !== "string" && !isBinary(scene);
 
-  await slicer.waitFor(startCore());
+  await maker.start();
   const text = textOf(contents);
   const creation = new WasmObject((arena) => new RawCreation(text, isObject, checkedSeed, host.functions(arena)));
-  return completeWorld(creation, () => setUpScene(creation, slicer), host, slicer);
+  return maker.complete(creation, () => setUpScene(creation, slicer));
 }
 
 /**
@@ -119,38 +152,36 @@ export async function parseScene(scene) {
 /**
  * Opens a `snapshot()`.
  * @param {ArrayBuffer | ArrayBufferView} snapshot
- * @param {{ signal?: AbortSignal } & T.OwnFunctions} [options] The page's own functions are saved only
+ * @param {{ signal?: AbortSignal } & T.OwnFunctions & T.Keeping} [options] The page's own functions are saved only
  *   by name, and must be given again.
  */
 export async function restoreWorld(snapshot, options) {
-  const { brains, actions, signal } = readOptions(options, ["brains", "actions", "signal"]);
-  const host = new Host({ brains, actions });
-  const slicer = new TimeSlicer({ signal });
+  const maker = new WorldMaker(readOptions(options, SHARED_OPTIONS));
   const bytes = copyBytes(snapshot, "snapshot");
 
-  await slicer.waitFor(startCore());
-  const world = new WasmObject((arena) => RawWorld.restore(bytes, host.functions(arena)));
-  return completeWorld(world, () => world, host, slicer);
+  await maker.start();
+  const world = new WasmObject((arena) => RawWorld.restore(bytes, maker.host.functions(arena)));
+  return maker.complete(world, () => world);
 }
 
 /**
  * Plays a `recording()` to its last tick, or to `toTick`.
  * @param {T.Recording | string | ArrayBuffer | ArrayBufferView} recording
- * @param {T.OwnFunctions & T.Progress & { toTick?: number, from?: T.Keyframe }} [options]
+ * @param {T.OwnFunctions & T.Progress & T.Keeping & { toTick?: number, from?: T.Keyframe }} [options]
  */
 export async function replay(recording, options) {
-  const { brains, actions, toTick, from, onProgress, signal } = readOptions(options, REPLAY_OPTIONS);
-  const host = new Host({ brains, actions });
-  const slicer = new TimeSlicer({ onProgress, signal });
+  const { toTick, from, ...rest } = readOptions(options, REPLAY_OPTIONS);
+  const maker = new WorldMaker(rest);
+  const { host, slicer } = maker;
   const contents = copyDocument(recording, "recording", MAX_RECORDING_DEPTH);
   const endTick = toTick == null ? undefined : expectInteger(toTick, "toTick", Number.MAX_SAFE_INTEGER);
   const snapshot = from == null ? undefined : copyBytes(from.snapshot, "from/snapshot");
   const editCount = from == null ? 0 : expectInteger(from.edits, "from/edits");
 
-  await slicer.waitFor(startCore());
+  await maker.start();
   const text = textOf(contents);
   const playback = new WasmObject((arena) => new RawReplay(text, host.functions(arena), endTick, snapshot, editCount));
-  return completeWorld(playback, () => playToEnd(playback, host, slicer), host, slicer);
+  return maker.complete(playback, () => playToEnd(playback, host, slicer));
 }
 
 /**

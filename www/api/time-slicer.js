@@ -61,7 +61,7 @@ export class TimeSlicer {
 
   /**
    * Waits for something that the work needs. The wait holds no task up, so it is no part of the slice.
-   * @param {Promise<void>} promise
+   * @param {Promise<unknown>} promise
    */
   async waitFor(promise) {
     const usedMs = performance.now() - this.#sliceStart;

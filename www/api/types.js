@@ -25,6 +25,26 @@
  * @property {string} [assignedTo] The label that the tree in `mind` is assigned to.
  * @property {number} [speedFactor] 1 unless given.
  * @property {string} [hive] The label of the hive that they join.
+ * @property {string} [table] The name of a loaded CSV file, with a row for each agent.
+ */
+
+/**
+ * What `setAgent` changes. What is not given stays as it is.
+ * @typedef {object} AgentChange
+ * @property {Point} [at] Its place. A solid agent needs room there.
+ * @property {number} [heading] In radians, counter-clockwise from +x.
+ * @property {number} [pitch] In three dimensions, in radians up from the xy-plane.
+ * @property {number} [speed] The speed that it has now, in units a second.
+ * @property {number} [speedFactor] The factor on its speeds, in place of any that its group was given.
+ * @property {string} [skin] Its colour.
+ * @property {Record<string, number | boolean>} [vars]
+ */
+
+/**
+ * What a world keeps besides its state.
+ * @typedef {object} Keeping
+ * @property {boolean} [events] Whether it keeps what `events()` gives; false unless given.
+ * @property {boolean} [record] Whether it keeps its edits, for `recording()`; true unless given.
  */
 
 /**
@@ -222,6 +242,7 @@
  * @property {string[]} groups
  * @property {string | null} hive
  * @property {Mind | null} mind
+ * @property {Point} [driven] The wanted velocity that stands in for that mind, while it is driven.
  * @property {boolean} assigned Whether `restore` would take its mind away.
  * @property {Mind | null} remembered The mind that `restore` would resume.
  * @property {Record<string, number>} vars

@@ -12,20 +12,29 @@ import {
 } from "./arguments.js";
 import { cloneJson, stringifyChecked } from "./clone-json.js";
 import { FlockworkError } from "./error.js";
+import { takeEvents } from "./events.js";
 import { joinHeight, joinHeightsOfMind } from "./heights.js";
 import { memory } from "./loading/core.js";
 import { callWasm } from "./memory/arena.js";
 import { PixelLayer } from "./pixel-layer.js";
 import { toPlainObjects } from "./plain-objects.js";
 import { Projector } from "./projector.js";
+import { spawnTableEdit } from "./spawn-table.js";
 
 /** @import { RawWorld } from "../wasm/bindings.js" */
+/** @import { WorldEvents } from "./events.js" */
 /** @import { Host } from "./host/host.js" */
 /** @import { WasmObject } from "./memory/wasm-object.js" */
+/** @import { SpawnColumns } from "./spawn-table.js" */
 /** @import * as T from "./types.js" */
 
 /** The sandbox has 64 MB, which must hold a brain's text and what is compiled from it. */
 const MAX_BRAIN_SOURCE_LENGTH = 8 * 2 ** 20;
+
+/** A game may make these edits on every tick, so they raise the revision only if they change the looks. */
+const MOVING_EDITS = ["setPlayer", "setAgent", "drive"];
+
+const AGENT_CHANGE_KEYS = ["at", "heading", "pitch", "speed", "speedFactor", "skin", "vars"];
 
 /** One simulation. Make it with `createWorld`, `restoreWorld` or `replay`. */
 export class World {
@@ -49,6 +58,9 @@ export class World {
   #lastEdit;
   /** @type {Set<() => void>} */
   #listeners = new Set();
+  /** @type {Set<(world: World) => void>} */
+  #tickListeners = new Set();
+  #isInTickListener = false;
 
   // The parameters are `any` so that the published types name no generated binding.
   /**
@@ -106,6 +118,7 @@ export class World {
     this.#host.clear();
     this.#notifyListeners();
     this.#listeners.clear();
+    this.#tickListeners.clear();
   }
 
   #notifyListeners() {
@@ -138,10 +151,12 @@ export class World {
    */
   #apply(edit, commit) {
     const text = stringifyChecked(edit);
-    const reply = this.#withRaw("change", (raw) => raw.apply(text));
+    const isMoving = MOVING_EDITS.includes(edit.op);
+    const apply = (/** @type {RawWorld} */ raw) => raw.apply(text);
+    const reply = isMoving ? this.#changeWatchingLooks(apply) : this.#withRaw("change", apply);
     commit?.();
     this.#lastEdit = reply?.isQuestion ? undefined : edit;
-    if (edit.op !== "setPlayer") this.#revision++;
+    if (!isMoving) this.#revision++;
     this.#notifyListeners();
     return reply;
   }
@@ -172,8 +187,8 @@ export class World {
   }
 
   /**
-   * Grows with every edit but `setPlayer`, and with a tick in which a prefab gets its first agent or
-   * loses its last. Looks, obstacles and settings change only when it does.
+   * Grows with every edit but `setPlayer`, `setAgent` and `drive`, and with any edit or tick that changes
+   * `looks()`. Looks, obstacles and settings change only when it does.
    */
   get revision() {
     return this.#revision;
@@ -228,31 +243,89 @@ export class World {
 
   /** Runs the given number of ticks. */
   step(ticks = 1) {
-    expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    this.#runTicks((raw) => raw.step(ticks));
-  }
-
-  /**
-   * @template R
-   * @param {(raw: RawWorld) => R} run
-   */
-  #runTicks(run) {
-    const result = this.#withRaw("change", (raw) => {
-      const looksVersion = raw.looksVersion;
-      const answer = run(raw);
-      if (raw.looksVersion !== looksVersion) this.#revision++;
-      return answer;
-    });
-    this.#notifyListeners();
-    return result;
+    this.#runTicks(ticks, (raw, count) => raw.step(count));
   }
 
   /** Like `step`, and returns the milliseconds that each phase took. */
   profile(ticks = 1) {
-    expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
-    /** @type {{ index: number, think: number, move: number, collide: number }} */
-    const milliseconds = this.#runTicks((raw) => raw.profile(ticks));
+    const milliseconds = { index: 0, think: 0, move: 0, collide: 0 };
+    const phases = /** @type {(keyof typeof milliseconds)[]} */ (Object.keys(milliseconds));
+    this.#runTicks(ticks, (raw, count) => {
+      const spent = raw.profile(count);
+      for (const phase of phases) milliseconds[phase] += spent[phase];
+    });
     return milliseconds;
+  }
+
+  /**
+   * @param {number} ticks
+   * @param {(raw: RawWorld, count: number) => void} run Runs some of them.
+   */
+  #runTicks(ticks, run) {
+    expectInteger(ticks, "ticks", Number.MAX_SAFE_INTEGER);
+    if (this.#isInTickListener) {
+      throw new FlockworkError("wrong-state", "A function that onTick calls cannot step its own world.");
+    }
+    if (this.#tickListeners.size === 0) {
+      this.#changeWatchingLooks((raw) => run(raw, ticks));
+      this.#notifyListeners();
+      return;
+    }
+
+    this.#withRaw("read", (raw) => raw.checkTickCount(ticks));
+    try {
+      for (let tick = 0; tick < ticks && !this.freed; tick++) {
+        this.#changeWatchingLooks((raw) => run(raw, 1));
+        this.#callTickListeners();
+      }
+    } finally {
+      this.#notifyListeners();
+    }
+  }
+
+  /**
+   * Makes a change, and raises the revision if that has changed the looks.
+   * @template R
+   * @param {(raw: RawWorld) => R} change
+   */
+  #changeWatchingLooks(change) {
+    return this.#withRaw("change", (raw) => {
+      const looksVersion = raw.looksVersion;
+      const answer = change(raw);
+      if (raw.looksVersion !== looksVersion) this.#revision++;
+      return answer;
+    });
+  }
+
+  #callTickListeners() {
+    this.#isInTickListener = true;
+    try {
+      // One that is added meanwhile waits for the next tick, and one that is stopped is not called.
+      for (const listener of [...this.#tickListeners]) {
+        if (this.#tickListeners.has(listener)) listener(this);
+      }
+    } finally {
+      this.#isInTickListener = false;
+    }
+  }
+
+  /**
+   * Calls `fn` after each tick, also within `step(n)`. It may edit the world, but not step it. What it
+   * throws ends the `step`, and comes out of that.
+   * @param {(world: World) => void} fn
+   * @returns {() => void} Stops the calls.
+   */
+  onTick(fn) {
+    this.#tickListeners.add(expectFunction(fn, "fn"));
+    return () => void this.#tickListeners.delete(fn);
+  }
+
+  /**
+   * Returns and clears what has happened to agents. The world must have been made with `events: true`.
+   * @returns {WorldEvents}
+   */
+  events() {
+    return this.#withRaw("change", takeEvents);
   }
 
   /** Releases the world's memory. Calling it again does nothing. */
@@ -298,6 +371,31 @@ export class World {
         pitch: new Float32Array(buffer, pitch, count).slice(),
       }),
     };
+  }
+
+  /**
+   * Whether the agent with this id lives.
+   * @param {number} id
+   * @returns {boolean}
+   */
+  has(id) {
+    expectInteger(id, "id");
+    return this.#withRaw("read", (raw) => raw.has(id));
+  }
+
+  /**
+   * The ids of the agents whose centres are at most `radius` from a point, nearest first.
+   * @param {T.Point} at
+   * @param {number} radius
+   * @param {string} [group] Only those that carry this label.
+   * @returns {number[]}
+   */
+  near(at, radius, group) {
+    const point = cloneJson(at, "/at");
+    if (!Array.isArray(point) || !point.every(Number.isFinite)) throw invalidValue("a point", at, "/at");
+    if (typeof radius !== "number" || Number.isNaN(radius)) throw invalidValue("a number", radius, "/radius");
+    const label = optionalGroup(group);
+    return Array.from(this.#withRaw("read", (raw) => raw.near(Float64Array.from(point), radius, label)));
   }
 
   /**
@@ -381,7 +479,7 @@ export class World {
    */
   _colorLevels() {
     const known = this.#colorLevels;
-    // A move of the player makes no new revision.
+    // A move of the player, or a new value of a var, makes no new revision.
     const { tick, revision, _lastEdit: edit } = this;
     if (known?.tick === tick && known.revision === revision && known.edit === edit) return known.levels;
     const levels = copyLevels(this.#withRaw("read", (raw) => raw.agentLevels()));
@@ -424,11 +522,35 @@ export class World {
    * @param {T.Placement} [placement]
    */
   spawn(prefab, placement) {
-    // New ids are consecutive, so the core answers with their range.
-    const { start, end } = this.#edit("spawn", { ...readOptions(placement), prefab });
-    const ids = /** @type {number[]} */ (new Array(end - start));
-    for (let index = 0; index < ids.length; index++) ids[index] = start + index;
-    return ids;
+    return idsIn(this.#edit("spawn", { ...readOptions(placement), prefab }));
+  }
+
+  /**
+   * Makes one agent for each row of some columns, and returns their ids in the rows' order.
+   * @param {string} prefab
+   * @param {SpawnColumns} columns
+   */
+  spawnTable(prefab, columns) {
+    return idsIn(this.#apply(spawnTableEdit(prefab, columns)));
+  }
+
+  /**
+   * Changes one agent in place. It keeps its id, its mind and its health.
+   * @param {number} id
+   * @param {T.AgentChange} change
+   */
+  setAgent(id, change) {
+    this.#edit("setAgent", { ...readOptions(change, AGENT_CHANGE_KEYS), id });
+  }
+
+  /**
+   * Has a wanted velocity stand in for an agent's mind, or with `null` gives the mind back.
+   * @param {number} id
+   * @param {T.Point | null} velocity In units a second.
+   */
+  drive(id, velocity) {
+    if (velocity === undefined) throw invalidValue("a velocity, or null", velocity, "/velocity");
+    this.#edit("drive", { id, velocity });
   }
 
   /**
@@ -823,6 +945,16 @@ export class World {
   _sealEdits() {
     return this.#withRaw("change", (raw) => raw.sealEdits());
   }
+}
+
+/**
+ * New ids are consecutive, so the core answers a spawn with their range.
+ * @param {{ start: number, end: number }} range
+ */
+function idsIn({ start, end }) {
+  const ids = /** @type {number[]} */ (new Array(end - start));
+  for (let index = 0; index < ids.length; index++) ids[index] = start + index;
+  return ids;
 }
 
 /** @param {[address: number, count: number]} place */

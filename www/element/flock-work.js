@@ -29,7 +29,7 @@ import { WorldHolder } from "./world-holder.js";
 /** The properties that are not attributes. `camera` and `selected` are about the world, so they follow it. */
 const PLAIN_PROPERTIES = ["_hold", "_restart", "functions", "world", "camera", "selected"];
 /** These edits are part of watching a run, and leave the reply in the caption true. */
-const PASSING_EDITS = ["hit", "moveObstacle", "setPlayer"];
+const PASSING_EDITS = ["drive", "hit", "moveObstacle", "setAgent", "setPlayer"];
 /** Counts that change more often than this cannot be read. */
 const RECOUNT_MS = 150;
 

@@ -2,6 +2,7 @@
 import instantiate, { onPanic } from "../../wasm/bindings.js";
 import { FlockworkError, notePanic } from "../error.js";
 import { unpack } from "../packing.js";
+import { importOnDemand } from "./on-demand.js";
 
 /** A module whose one function type has a `v128` result, which only an engine with SIMD accepts. */
 const SIMD_PROBE = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 5, 1, 96, 0, 1, 123);
@@ -30,15 +31,9 @@ function checkSupport() {
   );
 }
 
-/**
- * The module's bytes. A bundler gives a dynamic import a chunk of its own, so a page that makes no
- * world never fetches them. The one-file script has them inside.
- */
+/** The module's bytes. A page that makes no world never fetches them. */
 async function loadBytes() {
-  const { packed } = await import("../../wasm/core.js").catch((cause) => {
-    const message = `Flockwork's WebAssembly could not be loaded. Check the connection, and try again or reload the page. (${cause})`;
-    throw new FlockworkError("load-failed", message, { cause });
-  });
+  const { packed } = await importOnDemand("Flockwork's WebAssembly", import("../../wasm/core.js"));
   return unpack(packed);
 }
 

@@ -30,6 +30,11 @@ export class Highlight {
   #subject;
   /** The agent and the state of the world that the subject was read for. */
   #cacheKey = "";
+  /**
+   * The world's last edit when the agent was read.
+   * @type {unknown}
+   */
+  #shownEdit;
   #labels = new Labels();
 
   /** @param {World} world */
@@ -56,10 +61,12 @@ export class Highlight {
       return;
     }
 
-    // A rule may look at the player, which moves without a new revision. A running world catches up next tick.
-    const cacheKey = `${id} ${world.tick} ${world.revision} ${isPaused && JSON.stringify(world.player)}`;
-    if (cacheKey === this.#cacheKey) return;
+    // The player and single agents are moved without a new revision. A running world catches up next tick.
+    const isEdited = isPaused && world._lastEdit !== this.#shownEdit;
+    const cacheKey = `${id} ${world.tick} ${world.revision}`;
+    if (cacheKey === this.#cacheKey && !isEdited) return;
     this.#cacheKey = cacheKey;
+    this.#shownEdit = world._lastEdit;
     if (id !== this.#subject?.agent.id) this.#labels = new Labels();
     this.#subject = this.#read(id);
   }

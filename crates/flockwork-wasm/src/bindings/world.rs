@@ -244,6 +244,12 @@ impl RawWorld {
         to_js(&boundary::player(&self.world))
     }
 
+    /// Refuses more ticks than one call may run.
+    #[wasm_bindgen(js_name = checkTickCount)]
+    pub fn check_tick_count(&self, ticks: f64) -> Result<(), Refusal> {
+        Ok(boundary::check_tick_count(ticks as u64)?)
+    }
+
     /// Whether the agent with this id lives.
     pub fn has(&self, id: u32) -> bool {
         self.world.has(id)

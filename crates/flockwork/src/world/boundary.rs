@@ -71,9 +71,14 @@ pub fn rehearse(world: &World, edit: &str) -> Result<Reply> {
     world.rehearse(&Edit::read(&decode::parse(edit)?, world.state.has_z())?)
 }
 
+/// Refuses more ticks than one call may run.
+pub fn check_tick_count(ticks: u64) -> Result<()> {
+    limits::TICKS_AT_ONCE.check(ticks)
+}
+
 /// Runs ticks, and tells `phase_ended` as each phase ends.
 pub fn run(world: &mut World, ticks: u64, phase_ended: &mut dyn FnMut(Phase)) -> Result<()> {
-    limits::TICKS_AT_ONCE.check(ticks)?;
+    check_tick_count(ticks)?;
     world.run(ticks, phase_ended);
     Ok(())
 }
