@@ -7,7 +7,8 @@ use glam::Vec3;
 /// saved nor hashed.
 #[derive(Clone, Copy, Default)]
 pub struct Override {
-    /// The wanted velocity of an agent whose archetype `is_driven`.
+    /// The wanted velocity of an agent whose archetype `is_driven`. If it was a bird and has come
+    /// to be solid, the z is ignored.
     pub velocity: Vec3,
     /// The speed factor of an agent whose archetype `has_own_speed`.
     pub speed_factor: f32,

@@ -58,6 +58,7 @@ fn head_counts(state: &State) -> BTreeMap<String, usize> {
 pub fn is_as_at_start(state: &State, start: &State) -> bool {
     let ids_used = |state: &State| state.last_id + 1 - state.spawned_ids.first;
     ids_used(state) == ids_used(start)
+        && !state.archetypes.iter().any(|archetype| archetype.has_own_speed)
         && state.groups.has_test_data == start.groups.has_test_data
         && group_entries(&state.groups, &start.groups).is_empty()
         && head_counts(state) == head_counts(start)

@@ -45,7 +45,9 @@ pub fn spawn_entries(state: &State, own: OwnEntries, has_speeds: bool) -> SpawnE
     let mut survivors = vec![Vec::new(); state.scene.spawn.len()];
     let mut others = Vec::new();
     for slot in columns.in_id_order() {
-        match own_entry_of(state, slot).filter(|_| own == OwnEntries::Kept) {
+        // One with a speed factor of its own needs an entry of its own.
+        let may_share = own == OwnEntries::Kept && !state.archetype_of(slot).has_own_speed;
+        match own_entry_of(state, slot).filter(|_| may_share) {
             Some(index) => survivors[index].push(slot),
             None => others.push(slot),
         }
@@ -147,7 +149,9 @@ fn single(state: &State, kinds: &[Spawn], slot: usize, has_speed: bool) -> Spawn
     for (name, value) in columns.vars.of(slot).filter(|(name, _)| declared.get(name).is_some()) {
         vars.put(name, shortest_decimal(value).into());
     }
+    let speed_factor = state.speed_factor_of(slot);
     Spawn {
+        speed_factor: (speed_factor != 1.0).then(|| shortest_decimal(speed_factor).into()),
         count: 1,
         vars,
         squeeze: is_bug,

@@ -30,9 +30,8 @@ pub fn restore(state: &mut State, saved: v5::Overrides) -> Result<()> {
     let slots = mark_archetypes(state, ids, &|archetype| archetype.is_driven = true)?;
     for (slot, (_, velocity)) in slots.into_iter().zip(saved.velocities) {
         let velocity = Vec3::from(velocity);
-        let can_climb = state.has_z() && state.archetype_of(slot).settings.solid_radius().is_none();
         let is_in_range = velocity.abs().cmple(Vec3::splat(LARGEST_NUMBER as f32)).all();
-        ensure(is_in_range && (can_climb || velocity.z == 0.0), "a drive is out of range")?;
+        ensure(is_in_range, "a drive is out of range")?;
         state.agents.override_mut(slot).velocity = velocity;
     }
 

@@ -206,9 +206,6 @@ impl PopulationChanger {
                 messages.warn_once(AT_LIMIT);
                 continue;
             }
-            if archetype.settings.solid_radius().is_some() {
-                agents.override_mut(slot).velocity.z = 0.0;
-            }
             let driven = archetypes.intern(archetype);
             archetypes.count_out(undriven, 1);
             archetypes.count_in(driven, 1);
