@@ -63,7 +63,7 @@ pub use world::World;
 pub use world::boundary;
 pub use world::driving::AgentChange;
 pub use world::edit_calls::{Assignment, Placement};
-pub use world::events::{Event, EventKind};
+pub use world::events::{Event, EventKind, Events};
 pub use world::queries::View;
 pub use world::scene_with_agents::SceneAgents;
 pub use world::tables::SpawnColumns;
