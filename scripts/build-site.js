@@ -25,6 +25,9 @@ function read(path) {
 /** Vite warns of a chunk over 500 KB, and the wasm bytes are larger and cannot be split. */
 const CHUNK_WARNING_KB = 1200;
 
+/** The worker pool also runs in Node, and only there does it ask for these. */
+const NODE_MODULES_OF_THE_POOL = ["child_process", "os", "worker_threads"];
+
 /**
  * The playground shows a world at once. This plugin has the browser fetch the wasm
  * bytes beside the page's script, which would otherwise ask for them only once it runs.
@@ -189,7 +192,7 @@ function bundle(plugins, options) {
     publicDir: false,
     plugins: [noWasmUrl, ...plugins],
     // The worker bundles only code that the playground does too, so the site's notices cover it.
-    worker: { format: "es", plugins: () => [noWasmUrl] },
+    worker: { format: "es", plugins: () => [noWasmUrl], rolldownOptions: { external: NODE_MODULES_OF_THE_POOL } },
     build: { outDir: site, emptyOutDir: false, chunkSizeWarningLimit: CHUNK_WARNING_KB, ...options },
   });
 }
@@ -216,7 +219,7 @@ async function buildEmbedPage() {
 export async function buildSite() {
   await bundle([preloadWasm, licenseNotices({ writesFiles: true })], {
     emptyOutDir: true,
-    rolldownOptions: { input: join(root, "index.html") },
+    rolldownOptions: { input: join(root, "index.html"), external: NODE_MODULES_OF_THE_POOL },
   });
   await buildEmbedPage();
   for (const file of ["flockwork.js", "flockwork-sandbox.js", "scene.schema.json"]) {

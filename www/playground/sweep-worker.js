@@ -1,20 +1,32 @@
-// Runs a sweep in a worker, so that the page's own world keeps moving.
-import { sweep } from "../api/index.js";
+// Makes single runs of a sweep in a worker, so that the page's own world keeps moving.
+import workerpool from "workerpool";
+import { asError } from "../api/error.js";
+import { startingScene } from "../api/sweep/plan.js";
+import { runOnce } from "../api/sweep/run.js";
 
-/** @import { SweepRow } from "../api/index.js" */
+/** @import { RunResult, Sampling } from "../api/sweep/run.js" */
+/** @import { Scene } from "../api/types.js" */
+
+/** @typedef {{ scene: string | Scene, settings: Record<string, unknown>, seed: number, sampling: Sampling }} RunTask */
+
+/** @typedef {RunResult | { refusal: string }} RunOutcome A refusal says why the scene cannot run with these settings. */
+
+/** These errors are not about one run's settings, so they end the whole sweep. */
+const FATAL_CODES = ["load-failed", "unsupported"];
 
 /**
- * What the worker posts: the progress and the rows so far, or else why the sweep has failed.
- * @typedef {{ progress?: number, rows?: SweepRow[], error?: string }} SweepMessage
+ * @param {RunTask} task
+ * @returns {Promise<RunOutcome>}
  */
-
-/** @param {SweepMessage} message */
-function report(message) {
-  postMessage(message);
+async function run({ scene, settings, seed, sampling }) {
+  try {
+    const onProgress = (/** @type {number} */ fraction) => workerpool.workerEmit(fraction);
+    return await runOnce(await startingScene(scene, settings), { seed, sampling, onProgress });
+  } catch (thrown) {
+    const { code, message } = asError(thrown);
+    if (FATAL_CODES.includes(code)) throw thrown;
+    return { refusal: message };
+  }
 }
 
-addEventListener("message", ({ data: { scene, plan } }) => {
-  /** @type {(progress: number, rows: SweepRow[]) => void} */
-  const onProgress = (progress, rows) => report({ progress, rows });
-  sweep(scene, { ...plan, onProgress }).catch((error) => report({ error: error.message }));
-});
+workerpool.worker({ run });

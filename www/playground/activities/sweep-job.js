@@ -1,51 +1,145 @@
-// Runs a sweep in a worker, and keeps its result until the next one starts.
+// Runs a sweep on all cores, and keeps its result until the next one starts.
+import { rowOf } from "../../api/sweep/rows.js";
+import { messageOf } from "../status-line.js";
 
 /** @import { Scene, SweepRow } from "../../api/index.js" */
-/** @import { SweepMessage } from "../sweep-worker.js" */
+/** @import { RunResult, Sampling } from "../../api/sweep/run.js" */
+/** @import { SweepPool } from "./sweep-pool.js" */
+
+/**
+ * A setting that is varied.
+ * @typedef {object} Axis
+ * @property {string} label
+ * @property {string[]} pointers They all take the same value.
+ * @property {number[]} values In rising order.
+ */
+
+/**
+ * @typedef {object} PageSweep
+ * @property {string | Scene} scene
+ * @property {string} sceneTitle The scene need not be the one on show.
+ * @property {Axis[]} axes One or two.
+ * @property {number[]} seeds
+ * @property {Sampling} sampling
+ */
+
+/**
+ * One combination of the axes' values.
+ * @typedef {object} Cell
+ * @property {number[]} values One for each axis.
+ * @property {Record<string, unknown>} settings The same by pointer.
+ * @property {SweepRow} [row] It comes when all the seeds have run.
+ * @property {string} [refusal] Why there will be no row.
+ */
+
+/** However many workers report, the panel is rendered at most this often. */
+const ANNOUNCE_MS = 100;
+
+/**
+ * @param {Axis[]} axes
+ * @returns {Cell[]} The last axis changes fastest.
+ */
+function cellsOf(axes) {
+  /** @type {Cell[]} */
+  let cells = [{ values: [], settings: {} }];
+  for (const { pointers, values } of axes) {
+    cells = cells.flatMap((cell) =>
+      values.map((value) => ({
+        values: [...cell.values, value],
+        settings: { ...cell.settings, ...Object.fromEntries(pointers.map((pointer) => [pointer, value])) },
+      })),
+    );
+  }
+  return cells;
+}
 
 /** It fires `change`. */
 export class SweepJob extends EventTarget {
-  /** The title of the scene that was swept. It need not be the one on show. */
-  sceneTitle = "";
-  /** The name of the setting that was varied. It is empty until a sweep has started. */
-  settingLabel = "";
-  /** @type {SweepRow[]} */
-  rows = [];
+  /**
+   * What was last started.
+   * @type {PageSweep | undefined}
+   */
+  sweep;
+  /** @type {Cell[]} */
+  cells = [];
   progress = 0;
-  /** Why it has failed, if it has. */
+  /** Why it has failed as a whole, if it has. */
   problem = "";
-  /** @type {Worker | undefined} */
-  #worker;
+  /** @type {AbortController | undefined} */
+  #running;
+  #isAnnouncementDue = false;
 
   get isRunning() {
-    return this.#worker !== undefined;
+    return this.#running !== undefined;
   }
 
-  /** @param {{ scene: string | Scene, sceneTitle: string, settingLabel: string, plan: object }} sweep */
-  start({ scene, sceneTitle, settingLabel, plan }) {
-    this.stop();
-    this.sceneTitle = sceneTitle;
-    this.settingLabel = settingLabel;
-    this.#worker = new Worker(new URL("../sweep-worker.js", import.meta.url), { type: "module" });
-    this.#worker.onmessage = ({ data }) => this.#onMessage(data);
-    this.#worker.onerror = () => this.#onMessage({ error: "The worker could not be started." });
-    this.#worker.postMessage({ scene, plan });
-    this.#onMessage({ progress: 0, rows: [] });
+  /** @param {PageSweep} sweep */
+  async start(sweep) {
+    this.#running?.abort();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
+    const cells = cellsOf(sweep.axes);
+    this.sweep = sweep;
+    this.cells = cells;
+    this.progress = 0;
+    this.problem = "";
+    this.#announce();
+
+    try {
+      const { SweepPool } = await import("./sweep-pool.js");
+      if (signal.aborted) return;
+      const pool = new SweepPool();
+      signal.addEventListener("abort", () => pool.close());
+      await Promise.all(cells.map((cell) => this.#fill(cell, sweep, pool)));
+    } catch (error) {
+      if (!signal.aborted) this.problem = messageOf(error);
+    }
+    if (!signal.aborted) this.stop();
   }
 
   /** The rows so far are kept. */
   stop() {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-    this.dispatchEvent(new Event("change"));
+    this.#running?.abort();
+    this.#running = undefined;
+    this.#announce();
   }
 
-  /** @param {SweepMessage} message */
-  #onMessage({ progress = this.progress, rows = this.rows, error = "" }) {
-    this.progress = progress;
-    this.rows = rows;
-    this.problem = error;
-    if (progress === 1 || error) this.stop();
-    else this.dispatchEvent(new Event("change"));
+  /**
+   * Runs every seed of a cell. They are averaged in their own order, whichever worker is done first.
+   * @param {Cell} cell
+   * @param {PageSweep} sweep
+   * @param {SweepPool} pool
+   */
+  async #fill(cell, { scene, seeds, sampling }, pool) {
+    const { settings } = cell;
+    const shareOfRun = 1 / (this.cells.length * seeds.length);
+    const runs = seeds.map(async (seed) => {
+      let counted = 0;
+      /** @param {number} fraction */
+      const onProgress = (fraction) => {
+        this.progress += (fraction - counted) * shareOfRun;
+        counted = fraction;
+        this.#announceSoon();
+      };
+      const outcome = await pool.run({ scene, settings, seed, sampling }, onProgress);
+      onProgress(1);
+      return outcome;
+    });
+    const outcomes = await Promise.all(runs);
+    cell.refusal = outcomes.find((outcome) => "refusal" in outcome)?.refusal;
+    if (!cell.refusal) cell.row = rowOf({ settings }, /** @type {RunResult[]} */ (outcomes));
+  }
+
+  #announceSoon() {
+    if (this.#isAnnouncementDue) return;
+    this.#isAnnouncementDue = true;
+    setTimeout(() => {
+      this.#isAnnouncementDue = false;
+      this.#announce();
+    }, ANNOUNCE_MS);
+  }
+
+  #announce() {
+    this.dispatchEvent(new Event("change"));
   }
 }

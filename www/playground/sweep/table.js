@@ -1,0 +1,60 @@
+// The results of a sweep as tables: one in the panel, and two for files.
+import { html, nothing } from "lit";
+import { formatTick } from "../../element/plots/number-text.js";
+import { describeResult, describeSettings } from "./wording.js";
+
+/** @import { Axis, Cell } from "../activities/sweep-job.js" */
+/** @import { HeatMapData } from "./heat-map.js" */
+
+/**
+ * A row for each cell. A click anywhere on a row opens its run, and the button is the keyboard's way to do so.
+ * @param {HeatMapData} data
+ */
+export function resultTable({ axes, cells, name, title, openedCell, onOpen }) {
+  const rows = cells.map(
+    (cell) => html`<tr aria-current=${cell === openedCell ? "true" : nothing} @click=${() => onOpen(cell)}>
+      ${cell.values.map((value) => html`<th scope="row">${formatTick(value)}</th>`)}
+      <td>${describeResult(cell, name)}</td>
+      <td><button aria-label="Open ${describeSettings(axes, cell)}">Open</button></td>
+    </tr>`,
+  );
+  const headings = [...axes.map(({ label }) => label), title, "Run"].map((text) => html`<th scope="col">${text}</th>`);
+  return html`<table class="results"><thead><tr>${headings}</tr></thead><tbody>${rows}</tbody></table>`;
+}
+
+/**
+ * The axes' labels, and then the other columns. A label that is also one of those is marked.
+ * @param {Axis[]} axes
+ * @param {string[]} columns
+ */
+function header(axes, columns) {
+  return [...axes.map(({ label }) => (columns.includes(label) ? `${label} (setting)` : label)), ...columns];
+}
+
+/**
+ * For a file: a row for each cell that has a result, with the means and spreads over the seeds.
+ * @param {Axis[]} axes
+ * @param {Cell[]} cells
+ * @param {string[]} names
+ */
+export function meanRows(axes, cells, names) {
+  const columns = names.flatMap((name) => [name, `${name} spread`]);
+  const rows = cells.flatMap(({ values, row }) =>
+    row ? [[...values, ...names.flatMap((name) => [row[name], row.spread[name]])]] : [],
+  );
+  return [header(axes, columns), ...rows];
+}
+
+/**
+ * For a file: a row for each run of those cells.
+ * @param {Axis[]} axes
+ * @param {Cell[]} cells
+ * @param {string[]} names
+ */
+export function runRows(axes, cells, names) {
+  const columns = ["seed", "hash", ...names];
+  const rows = cells.flatMap(({ values, row }) =>
+    (row?.runs ?? []).map((run) => [...values, ...columns.map((column) => run[column])]),
+  );
+  return [header(axes, columns), ...rows];
+}
