@@ -2,6 +2,7 @@
 import { appendFileSync, copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "vite";
+import { buildCommandLine } from "./build-cli.js";
 import { licenseNotices } from "./notices.js";
 import { root, run } from "./process.js";
 import { writeSceneType } from "./scene-type.js";
@@ -98,6 +99,7 @@ async function bundleClassicScript({ entry, fileName, globalName }) {
 export async function buildPackage() {
   rmSync(dist, { recursive: true, force: true });
   await bundleModules();
+  await buildCommandLine();
   await bundleClassicScript({ entry: "www/element/script.js", fileName: "flockwork.js", globalName: "Flockwork" });
   await bundleClassicScript({
     entry: "www/sandbox/sandbox.js",

@@ -166,14 +166,20 @@ test("wrong fields and refused settings are explained, and a cancelled sweep end
   await page.getByText("Stopped after 0 of 9.").waitFor();
 });
 
-test("a worker that cannot be fetched is reported, and the next sweep tries again", async (t) => {
-  const page = await prepare(t, { allow: /Failed to load|ERR_FAILED/ });
+test("a worker that cannot be fetched is reported, and so is a brain that throws in the next sweep", async (t) => {
+  const scene = {
+    ...SCENE,
+    brains: { sulky: '() => { throw new Error("Not today"); }' },
+    prefabs: { ant: { brain: "sulky" } },
+    spawn: [...SCENE.spawn, { prefab: "ant" }],
+  };
+  const page = await prepare(t, { scene, allow: /Failed to load|ERR_FAILED/ });
   await page.context().route("**/sweep-worker-*.js", (route) => route.abort());
   await sweepNow(page);
   await page.getByRole("alert").getByText("A worker could not be started.").waitFor();
   await page.context().unrouteAll();
   await sweepNow(page);
-  await page.getByRole("button", { name: "Sweep as CSV" }).waitFor();
+  await page.getByText(/12 of 12 logged an error\.\s+At Noise 0, Birds 10: .*Not today/).waitFor();
 });
 
 for (const [width, colorScheme] of [

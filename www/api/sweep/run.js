@@ -43,6 +43,7 @@ const MAX_TICKS = 1e7;
  *   vector gives `NAME.x` and so on. A name may be any text, such as that of a metric.
  * @property {boolean} isGroupCarried Whether anyone carried the sampling's `group` at any tick. It is true
  *   if there is no group.
+ * @property {T.LogRecord[]} log What the world has logged, such as the error of a brain.
  */
 
 /**
@@ -69,7 +70,7 @@ export async function runOnce(scene, { seed, sampling, lateSettings, brains, act
   try {
     if (lateSettings) world.set(lateSettings);
     const means = await sampleRun(world, sampling, slicer ?? new TimeSlicer({ onProgress, signal }));
-    return { seed, hash: world.hash(), ...means };
+    return { seed, hash: world.hash(), ...means, log: world.log() };
   } finally {
     world.free();
   }

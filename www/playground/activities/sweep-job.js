@@ -30,6 +30,7 @@ import { messageOf } from "../status-line.js";
  * @property {Record<string, unknown>} settings The same by pointer.
  * @property {SweepRow} [row] It comes when all the seeds have run.
  * @property {string} [refusal] Why there will be no row.
+ * @property {string} [loggedError] The first error that one of its runs has logged, such as that of a brain.
  */
 
 /** However many workers report, the panel is rendered at most this often. */
@@ -127,7 +128,10 @@ export class SweepJob extends EventTarget {
     });
     const outcomes = await Promise.all(runs);
     cell.refusal = outcomes.find((outcome) => "refusal" in outcome)?.refusal;
-    if (!cell.refusal) cell.row = rowOf({ settings }, /** @type {RunResult[]} */ (outcomes));
+    if (cell.refusal) return;
+    const results = /** @type {RunResult[]} */ (outcomes);
+    cell.row = rowOf({ settings }, results);
+    cell.loggedError = results.flatMap(({ log }) => log).find(({ level }) => level === "error")?.text;
   }
 
   #announceSoon() {

@@ -191,7 +191,8 @@ export default class SweepPanel extends Panel {
       <div class="row state">${this.#job.isRunning ? this.#progress() : this.#extent(sweep)}</div>
       ${menu("Metric", this.#names, name, chooseMetric, wordsFor)}
       ${isCurve ? this.#chart.element : this.#heatMap.render(data)}
-      ${this.#refusals(sweep)}
+      ${this.#trouble(sweep, "refusal", "could not run")}
+      ${this.#trouble(sweep, "loggedError", "logged an error")}
       <div class="row">${menu("Seed to open", seeds.map(String), String(seed), chooseSeed)}</div>
       ${cells.some(({ row }) => row) ? this.#fileButtons(sweep) : nothing}
       ${table}
@@ -217,16 +218,18 @@ export default class SweepPanel extends Panel {
   }
 
   /**
-   * Says why the scene cannot run with some of the settings.
+   * Counts the cells that have one kind of trouble, and quotes the first.
    * @param {PageSweep} sweep
+   * @param {"refusal" | "loggedError"} kind
+   * @param {string} words What follows the count.
    */
-  #refusals({ axes }) {
+  #trouble({ axes }, kind, words) {
     const { cells } = this.#job;
-    const refused = cells.filter(({ refusal }) => refusal);
-    if (refused.length === 0) return nothing;
-    const [first] = refused;
-    return html`<p class="error">${refused.length} of ${cells.length} could not run.
-      At ${describeSettings(axes, first)}: ${first.refusal}</p>`;
+    const troubled = cells.filter((cell) => cell[kind]);
+    if (troubled.length === 0) return nothing;
+    const [first] = troubled;
+    return html`<p class="error">${troubled.length} of ${cells.length} ${words}.
+      At ${describeSettings(axes, first)}: ${first[kind]}</p>`;
   }
 
   /** @param {PageSweep} sweep */
