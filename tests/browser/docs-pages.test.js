@@ -176,3 +176,27 @@ for (const [width, colorScheme] of [
     }
   });
 }
+
+test("the game can be played with its keys, also once the figure has the focus", async (t) => {
+  const page = await visit(t, `${site}docs/game.html`);
+  await until(page, (world) => world.count === 2001);
+  const hawk = () => inWorld(page, (world) => world.inspect(world.agents("hawks").id[0]));
+  assert.equal((await hawk()).x, 0);
+
+  await page.keyboard.press("q");
+  await until(page, (world) => Math.hypot(world.agents("hawks").x[0], world.agents("hawks").y[0]) > 4.9);
+  await page.locator("flock-work canvas").first().focus();
+  await page.keyboard.down("d");
+  await until(page, (world) => world.agents("hawks").speed[0] === 10);
+  assert.deepEqual((await hawk()).driven, [10, 0]);
+
+  // The boids are put all round the hawk, so that it need not find them.
+  await inWorld(page, (world) => {
+    const { x, y } = world.agents("hawks");
+    for (const id of world.agents("boids").id.slice(0, 3)) world.setAgent(id, { at: [x[0], y[0]] });
+  });
+  await page.waitForFunction(() => Number(document.querySelector("#score").value) >= 3);
+  await page.keyboard.up("d");
+  await until(page, (world) => world.agents("hawks").speed[0] === 0);
+  assert.equal(await inWorld(page, (world) => world.count), 2001);
+});

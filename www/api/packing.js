@@ -19,7 +19,8 @@ export function fromBase64(base64) {
 /** @param {Uint8Array} bytes */
 export function toBase64(bytes) {
   let binary = "";
-  for (const piece of split(bytes, BYTES_PER_CALL)) binary += String.fromCharCode(...piece);
+  // Spreading a typed array would be five times as slow.
+  for (const piece of split(bytes, BYTES_PER_CALL)) binary += Reflect.apply(String.fromCharCode, null, piece);
   return btoa(binary);
 }
 
