@@ -41,7 +41,7 @@ test("the package exports its types", () => {
     declared.map(([, name]) => name),
     `World SweepRow Point Ids Scene Recording Placement Obstacle Agents View Look Group Metrics SteeringMind TreeMind
      BrainMind Mind Inspection Neighbor Thing Me Tools Brain Action OwnFunctions Keyframe Progress
-     CommandReply SceneOptions Asset AssetProblem LogRecord`,
+     CommandReply SceneOptions Asset AssetProblem LogRecord AgentChange Keeping WorldEvent WorldEvents SpawnColumns`,
   );
 });
 
@@ -68,7 +68,8 @@ test("a world keeps its methods and properties", async () => {
     `step profile free subscribe agents view looks inspect metrics groups obstacles scene get names treeText messages
      hash snapshot recording keyframe spawn remove addObstacle moveObstacle removeObstacle set command loadTestData
      groupTestOne groupTestTwo groupTestThree groupTestFour groupTestFive nuke defineGroup tag untag join leave assign
-     restore setSpeed loadAsset defineAction defineBrain loadBrain setPlayer hit runCommand checkAsset log`,
+     restore setSpeed loadAsset defineAction defineBrain loadBrain setPlayer hit runCommand checkAsset log
+     setAgent drive near has spawnTable events onTick`,
   );
   for (const name of words("tick time dt count seed revision")) assert.equal(typeof world[name], "number", name);
   assert.deepEqual([world.freed, world.matchesRecording, world.player], [false, null, null]);

@@ -233,12 +233,13 @@ export function agentDetails(agent, senses, onStage) {
     Groups: agent.groups.join(", ") || "none",
     Hive: agent.hive ?? "none",
   };
+  if (agent.driven) facts["Driven at"] = `${formatPoint(agent.driven)} units a second`;
   if (agent.body === "walker") facts.Health = agent.health;
   return html`<h3>${agent.prefab} ${agent.id}</h3>
     ${factList(facts)}
     ${varSection(agent.vars)}
     ${stepSection(agent.steps)}
     ${senseSection(senses)}
-    ${mindSection("Mind", agent.mind, onStage)}
+    ${mindSection(agent.driven ? "Waiting mind" : "Mind", agent.mind, onStage)}
     ${agent.assigned ? mindSection("Remembered mind", agent.remembered, onStage) : nothing}`;
 }
