@@ -79,7 +79,8 @@ function withResults(markdown) {
   const htmlByTitle = new Map(Array.from(listings, ([, title, html]) => [title, html]));
   return markdown.replace(/<!-- result: ([\w ]+) -->/g, (_, /** @type {string} */ titles) => {
     const parts = titles.split(" ").map((title) => htmlByTitle.get(title));
-    return `<div class="result">${parts.join("")}</div>`;
+    // A blank line would end the block of HTML, and Markdown would take over.
+    return `<div class="result">${parts.join("").replace(/\n+/g, "\n")}</div>`;
   });
 }
 
