@@ -41,7 +41,8 @@ test("the package exports its types", () => {
     declared.map(([, name]) => name),
     `World SweepRow Point Ids Scene Recording Placement Obstacle Agents View Look Group Metrics SteeringMind TreeMind
      BrainMind Mind Inspection Neighbor Thing Me Tools Brain Action OwnFunctions Keyframe Progress
-     CommandReply SceneOptions Asset AssetProblem LogRecord AgentChange Keeping WorldEvent WorldEvents SpawnColumns`,
+     CommandReply SceneOptions Asset AssetProblem LogRecord AgentChange Keeping WorldEvent WorldEvents SpawnColumns
+     SceneDefinition SweepRun`,
   );
 });
 

@@ -8,6 +8,9 @@ export { sweep } from "./sweep.js";
 export * from "./types.js";
 
 /** @typedef {import("./world.js").World} World */
+/** @typedef {import("./events.js").WorldEvent} WorldEvent */
+/** @typedef {import("./events.js").WorldEvents} WorldEvents */
+/** @typedef {import("./spawn-table.js").SpawnColumns} SpawnColumns */
 /** @typedef {import("./scene-definition.js").SceneDefinition} SceneDefinition */
 /** @typedef {import("./sweep/rows.js").SweepRow} SweepRow */
 /** @typedef {import("./sweep/rows.js").SweepRun} SweepRun */
