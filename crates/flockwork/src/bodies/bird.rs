@@ -3,10 +3,12 @@
 use super::intent::{Intent, Motion};
 use crate::base::math::{angle_between, clamp, direction_and_length, turned};
 use crate::json::name::Name;
+use crate::space::barrier::Barrier;
 use crate::space::bounds::{Bounds, Edge};
 use crate::space::environment::Environment;
+use crate::space::obstacles::Obstacle;
 use crate::space::terrain::Terrain;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 #[derive(Clone, Copy)]
 pub struct Bird {
@@ -86,11 +88,45 @@ impl Airspace<'_> {
         bounds.confine(to, 0.0)
     }
 
+    /// Tells what a tick's flight runs into: any wall that turns it round,
+    /// and the first obstacle that it may not enter. It serves the plane and space alike.
+    pub fn for_each_in_the_way(
+        &self,
+        from: Vec3,
+        mut direction: Vec3,
+        speed: f32,
+        visit: &mut dyn FnMut(Barrier),
+    ) {
+        let Self { environment, radius, avoided_layers } = *self;
+        let bounds = &environment.bounds;
+        let mut to = from + direction * (speed * environment.dt);
+        if bounds.edge == Edge::Walls && !bounds.contains_xyz(to) {
+            reflect(to.as_mut(), direction.as_mut(), bounds);
+            visit(Barrier::Walls);
+        }
+        if avoided_layers.is_empty() {
+            return;
+        }
+        let id_of = |obstacle: &Obstacle| obstacle.id;
+        let obstacle = if bounds.has_z {
+            environment.sky(radius, avoided_layers).first_obstacle(from, to).map(id_of)
+        } else {
+            self.terrain().first_obstacle(from.truncate(), to.truncate()).map(id_of)
+        };
+        if let Some(id) = obstacle {
+            visit(Barrier::Obstacle(id));
+        }
+    }
+
+    fn terrain(&self) -> Terrain<'_> {
+        let avoided_layers = Some(self.avoided_layers);
+        Terrain { avoided_layers, ..self.environment.terrain(self.radius) }
+    }
+
     /// The backstop behind `avoidObstacles`, for a bird that has not turned in time.
     #[inline(never)]
     fn keep_out_of_obstacles(&self, from: Vec2, to: Vec2) -> Vec2 {
-        let avoided_layers = Some(self.avoided_layers);
-        let terrain = Terrain { avoided_layers, ..self.environment.terrain(self.radius) };
+        let terrain = self.terrain();
         if terrain.is_inside_obstacle(from) {
             terrain.nearest_free_place(from, &|_| true).unwrap_or(from)
         } else {

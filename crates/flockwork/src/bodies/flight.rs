@@ -1,6 +1,7 @@
 //! The bird in three dimensions. It is the same body as in the plane, but it turns on a sphere.
 
 use super::bird::{Airspace, Bird, hold_between, reflect};
+use super::intent::Motion;
 use crate::base::dimensions::Dimensions;
 use crate::base::math::{direction, direction_and_length_xyz, direction_xyz, heading, pitch};
 use crate::base::simd::{Vec3x4, Vectors, splat};
@@ -14,6 +15,13 @@ pub struct Flight {
     /// A unit vector.
     pub direction: Vec3,
     pub speed: f32,
+}
+
+impl Flight {
+    /// The same motion as a bird has in the plane.
+    pub fn level(motion: Motion) -> Self {
+        Self { direction: motion.direction.extend(0.0), speed: motion.speed }
+    }
 }
 
 /// What a mind wants of a bird on one tick. Each is as its namesake in `Intent`.

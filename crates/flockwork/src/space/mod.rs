@@ -3,6 +3,7 @@
 //! Agents are stored in `f32`, but obstacle geometry is worked out in `f64`, so that a thin wall
 //! far from the origin still stops them.
 
+pub mod barrier;
 pub mod bounds;
 pub mod disc_hash;
 pub mod disturbances;

@@ -40,8 +40,8 @@ impl Sky<'_> {
     }
 
     /// The contact with the obstacle that `point` is deepest in, or else nearest to, if that is at
-    /// most `range` away. Ties go by id.
-    fn deepest_contact(&self, point: Vec3, range: f32) -> Option<Contact3> {
+    /// most `range` away. It comes with the obstacle's index. Ties go by id.
+    fn deepest_contact(&self, point: Vec3, range: f32) -> Option<(usize, Contact3)> {
         let point = point.as_dvec3();
         let range = f64::from(range);
         let mut deepest = None;
@@ -51,7 +51,7 @@ impl Sky<'_> {
                 let contact = obstacle.volume().nearest(point);
                 if (contact.distance, index) < best {
                     best = (contact.distance, index);
-                    deepest = Some(contact);
+                    deepest = Some((index, contact));
                 }
             }
         });
@@ -77,23 +77,35 @@ impl Sky<'_> {
         self.scenery().cast(&ball, |obstacle| self.is_stopped_by(obstacle))
     }
 
-    /// Whether a move that crosses wrapped edges meets an obstacle beyond any of them.
-    fn is_blocked_past_edge(&self, from: Vec3, to: Vec3) -> bool {
+    /// The first obstacle that a move meets, on any side of wrapped edges. `to` is not wrapped yet.
+    pub fn first_obstacle(&self, from: Vec3, to: Vec3) -> Option<&Obstacle> {
+        let index = match self.sweep(from, to) {
+            Some(first) => first.index,
+            None => self.obstacle_past_edge(from, to)?,
+        };
+        Some(&self.obstacles.list()[index])
+    }
+
+    /// The index of the obstacle that a move meets beyond any wrapped edge that it crosses, if it does.
+    fn obstacle_past_edge(&self, from: Vec3, to: Vec3) -> Option<usize> {
         let landing = self.bounds.confine_if_wrapped_xyz(to);
         if landing == to {
-            return false;
+            return None;
         }
         // The move is followed from edge to edge, since an obstacle may go on outside the bounds,
         // where it stops nobody.
         let mut rest = (from, to);
         for _ in 0..MOST_CROSSINGS {
             let Some((start, end)) = self.beyond_first_edge(rest.0, rest.1) else { break };
-            if self.is_inside_obstacle(start) || self.sweep(start, end).is_some() {
-                return true;
+            if let Some((index, _)) = self.deepest_contact(start, 0.0) {
+                return Some(index);
+            }
+            if let Some(first) = self.sweep(start, end) {
+                return Some(first.index);
             }
             rest = (start, end);
         }
-        !self.is_free(landing)
+        self.deepest_contact(landing, self.radius).map(|(index, _)| index)
     }
 
     /// The start and the end of what is left of a move once it has crossed a wrapped edge and come
@@ -117,7 +129,7 @@ impl Sky<'_> {
                 to = self.bounds.confine_xyz(to);
             }
             let Some(SceneryHit { hit, .. }) = self.sweep(from, to) else {
-                if !self.is_blocked_past_edge(from, to) {
+                if self.obstacle_past_edge(from, to).is_none() {
                     return to;
                 }
                 // It slides along the wrapped edges that it cannot cross.
@@ -136,7 +148,7 @@ impl Sky<'_> {
     /// The nearest place to `start` where the bird fits, if one is found.
     pub fn nearest_free_place(&self, start: Vec3) -> Option<Vec3> {
         let mut pushed_out = start;
-        if let Some(contact) = self.deepest_contact(start, self.radius) {
+        if let Some((_, contact)) = self.deepest_contact(start, self.radius) {
             let clearance = f64::from(self.radius) + self.safety_gap(contact.point);
             pushed_out = (contact.point + contact.normal * clearance).as_vec3();
         }

@@ -64,8 +64,8 @@ impl Terrain<'_> {
     }
 
     /// The contact with the obstacle that `point` is deepest in, or else nearest to, if that is at
-    /// most `range` away. Ties go by id.
-    fn deepest_contact(&self, point: Vec2, range: f32) -> Option<Contact> {
+    /// most `range` away. It comes with the obstacle's index. Ties go by id.
+    fn deepest_contact(&self, point: Vec2, range: f32) -> Option<(usize, Contact)> {
         let point = point.as_dvec2();
         let range = f64::from(range);
         let mut deepest = None;
@@ -79,7 +79,7 @@ impl Terrain<'_> {
             if (contact.distance, index) < (best_distance, best_index) {
                 best_distance = contact.distance;
                 best_index = index;
-                deepest = Some(contact);
+                deepest = Some((index, contact));
             }
         });
         deepest
@@ -120,21 +120,37 @@ impl Terrain<'_> {
         self.obstacles.cast_far(&disc, |obstacle| self.is_stopped_by(obstacle))
     }
 
-    /// Whether a move that crosses a wrapped edge meets an obstacle on the far side.
-    fn is_blocked_past_edge(&self, from: Vec2, to: Vec2) -> bool {
-        if self.bounds.edge != Edge::Wrap {
-            return false;
+    /// The index of the obstacle that a move meets on the far side of a wrapped edge, if it does.
+    fn obstacle_past_edge(&self, from: Vec2, to: Vec2) -> Option<usize> {
+        let landing = self.bounds.confine_if_wrapped(to);
+        if landing == to {
+            return None;
         }
-        let landing = self.bounds.confine(to, 0.0);
-        landing != to
-            && (self.sweep(landing - (to - from), landing).is_some() || !self.is_free(landing))
+        match self.sweep(landing - (to - from), landing) {
+            Some(first) => Some(first.index),
+            None => self.deepest_contact(landing, self.radius).map(|(index, _)| index),
+        }
+    }
+
+    /// The first obstacle that a move meets, on either side of a wrapped edge. `to` is not wrapped yet.
+    #[inline]
+    pub fn first_obstacle(&self, from: Vec2, to: Vec2) -> Option<&Obstacle> {
+        let index = match self.sweep(from, to) {
+            Some(first) => first.index,
+            None => self.obstacle_past_edge(from, to)?,
+        };
+        Some(&self.obstacles.list()[index])
+    }
+
+    /// Whether walls keep the body from being there.
+    #[inline]
+    pub fn is_beyond_walls(&self, center: Vec2) -> bool {
+        self.bounds.edge == Edge::Walls && !self.bounds.contains(center, self.wall_radius())
     }
 
     /// Whether the whole move can be made. `to` is not wrapped yet.
     pub fn is_clear(&self, from: Vec2, to: Vec2) -> bool {
-        (self.bounds.edge != Edge::Walls || self.bounds.contains(to, self.wall_radius()))
-            && self.sweep(from, to).is_none()
-            && !self.is_blocked_past_edge(from, to)
+        !self.is_beyond_walls(to) && self.first_obstacle(from, to).is_none()
     }
 
     /// Where a move ends when it slides along what it meets. The straight way there is clear.
@@ -145,7 +161,7 @@ impl Terrain<'_> {
                 to = self.bounds.confine(to, self.wall_radius());
             }
             let Some(ObstacleHit { hit, .. }) = self.sweep(from, to) else {
-                return if self.is_blocked_past_edge(from, to) { from } else { to };
+                return if self.obstacle_past_edge(from, to).is_some() { from } else { to };
             };
             // Push the end of the move back out along the normal, by as much as it went in.
             let end = to.as_dvec2();
@@ -170,7 +186,7 @@ impl Terrain<'_> {
     ) -> Option<Vec2> {
         let suits = |place: Vec2| self.is_free(place) && accepts(place);
         let mut pushed_out = self.bounds.confine(start, self.wall_radius());
-        if let Some(contact) = self.deepest_contact(pushed_out, self.radius) {
+        if let Some((_, contact)) = self.deepest_contact(pushed_out, self.radius) {
             let clearance = f64::from(self.radius) + self.safety_gap(contact.point);
             pushed_out = (contact.point + contact.normal * clearance).as_vec2();
         }

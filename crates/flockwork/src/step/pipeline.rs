@@ -3,7 +3,8 @@
 use super::brains::{BrainContext, BrainSystem, StoppedBrain};
 use super::collision::CollisionSystem;
 use super::displacement::{DisplacementContext, displace};
-use super::events::EventSystem;
+use super::events::log::Events;
+use super::events::{EventContext, EventSystem};
 use super::intents::Intents;
 use super::motion::{self, walkers::WalkerBatches};
 use super::spatial_sort::SpatialSorter;
@@ -34,7 +35,8 @@ pub enum Phase {
     Think,
     /// Bodies act on the intents.
     Move,
-    /// Solid bodies are kept apart. Then agents are born, changed and removed.
+    /// Solid bodies are kept apart. Then agents are born, changed and removed, and any contacts
+    /// are noted.
     Collide,
 }
 
@@ -57,7 +59,7 @@ pub struct Pipeline {
     /// By slot: where a solid agent's body would take it. It ends with the last solid agent.
     goals: Vec<Vec2>,
     /// It is there while the world keeps events. No other system's result depends on it.
-    pub events: Option<Box<EventSystem>>,
+    events: Option<Box<EventSystem>>,
 }
 
 impl Pipeline {
@@ -93,14 +95,22 @@ impl Pipeline {
             &self.intents,
             &self.walkers,
             &mut self.goals,
+            self.events.as_ref().map(|events| &events.stops),
         );
         phase_ended(Phase::Move);
 
         self.collision.resolve(agents, archetypes, environment, &mut self.goals);
+        if let Some(events) = &mut self.events {
+            self.collision.note_stops(&agents.columns, archetypes, environment, &events.stops);
+            events.measure_stops(event_context(state));
+        }
         if has_formulas {
             self.end_update(state, messages);
         }
         state.environment.tick += 1;
+        if let Some(events) = &mut self.events {
+            events.note_contacts(event_context(state));
+        }
         phase_ended(Phase::Collide);
     }
 
@@ -163,8 +173,21 @@ impl Pipeline {
             max_agents: scene.max_agents(),
             evaluator: &mut self.evaluator,
             messages,
+            events: self.events.as_mut().map(|events| &mut events.log),
         });
         self.evaluator.faults.report(messages);
+    }
+
+    /// Starts or stops keeping events. Starting again changes nothing.
+    pub fn keep_events(&mut self, keeps: bool, state: &State) {
+        if keeps != self.events.is_some() {
+            self.events = keeps.then(|| Box::new(EventSystem::new(event_context(state))));
+        }
+    }
+
+    /// The events that have not been taken yet, if they are kept.
+    pub fn event_log(&mut self) -> Option<&mut Events> {
+        self.events.as_mut().map(|events| &mut events.log)
     }
 
     /// Takes the sandboxed brains that overran on the last tick.
@@ -271,6 +294,10 @@ impl Pipeline {
             agents.put_path_mark(mark);
         }
     }
+}
+
+fn event_context(State { agents, archetypes, environment, .. }: &State) -> EventContext<'_> {
+    EventContext { columns: &agents.columns, archetypes, environment }
 }
 
 /// Moves the agents that edits have left in the way of something.

@@ -113,7 +113,11 @@ impl World {
             (Edit::Set { values, .. }, EditSource::Call) => ListsBefore::note(&self.state, values),
             _ => None,
         };
+        let population = self.population_before(edit);
         let reply = apply::apply(&mut self.state, edit, source)?;
+        if let Some(before) = population {
+            self.note_events_of(edit, before);
+        }
         let widened = lists.and_then(|lists| lists.follow(&mut self.state));
         let json = widened.as_ref().map_or(json, decode::to_json);
         let edit = widened.as_ref().unwrap_or(edit);
@@ -124,7 +128,6 @@ impl World {
             self.messages.forget_odd_answer(name);
         }
         self.warn_of(edit);
-        self.note_events_of(edit);
         self.state.faults.report(&mut self.messages);
         for warning in std::mem::take(&mut self.state.warnings) {
             self.messages.warn(&warning);

@@ -31,6 +31,13 @@ pub fn clearance(radii: f32, position: Vec2, bounds: &Bounds) -> f32 {
     radii * RADIUS_MARGIN + rounding_error(position, bounds)
 }
 
+/// The end of a step from `position` to `goal`, which is cut short if it is longer than `longest`.
+#[inline(always)]
+pub fn shortened(position: Vec2, goal: Vec2, longest: f32) -> Vec2 {
+    let length = position.distance(goal);
+    if length > longest { position + (goal - position) * (longest / length) } else { goal }
+}
+
 /// The furthest that a solid agent goes in one tick.
 pub fn longest_step(bounds: &Bounds) -> f32 {
     match bounds.edge {

@@ -68,6 +68,19 @@ impl ContactBody {
         self.is_bent | self.gives_way | self.is_blocked
     }
 
+    /// The distance that its centre keeps from another's.
+    #[inline(always)]
+    fn clearance_from(&self, other: &Self, bounds: &Bounds) -> f64 {
+        let farther = self.position.abs().max(other.position.abs());
+        clearance(self.radius + other.radius, farther, bounds).into()
+    }
+
+    /// Whether a step would bring it too near another that stood still.
+    pub fn would_run_into(&self, step: Vec2, other: &Self, bounds: &Bounds) -> bool {
+        let offset = bounds.offset(self.position, other.position).as_dvec2();
+        runs_into(offset, step.as_dvec2(), self.clearance_from(other, bounds))
+    }
+
     /// If the steps of two bodies bring them too near: whether this one must stop, and whether the
     /// other must. This is what guarantees that no two ever overlap, so it is worked out in `f64`.
     #[inline(always)]
@@ -75,8 +88,7 @@ impl ContactBody {
         let offset = bounds.offset(self.position, other.position).as_dvec2();
         let own_step = self.goal.as_dvec2() - self.position.as_dvec2();
         let other_step = other.goal.as_dvec2() - other.position.as_dvec2();
-        let farther = self.position.abs().max(other.position.abs());
-        let clearance = f64::from(clearance(self.radius + other.radius, farther, bounds));
+        let clearance = self.clearance_from(other, bounds);
         // Whether each would hit the other if that stood still, and whether they meet if both go.
         let hits = runs_into(offset, own_step, clearance);
         let is_hit = runs_into(-offset, other_step, clearance);

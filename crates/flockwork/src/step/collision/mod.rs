@@ -24,6 +24,7 @@ mod pairless;
 mod right_of_way;
 mod sidestep;
 mod stalls;
+mod stoppers;
 
 use crate::agents::columns::Columns;
 use crate::agents::storage::{AgentStates, Agents};
@@ -31,8 +32,9 @@ use crate::bodies::Body;
 use crate::space::bounds::{Aabb, Bounds, Edge};
 use crate::space::environment::Environment;
 use crate::state::archetype_table::ArchetypeTable;
+use crate::step::events::stops::Stops;
 use broad_phase::BroadPhase;
-use clearance::{clearance, longest_step};
+use clearance::{clearance, longest_step, shortened};
 use contact::CollisionContext;
 use glam::Vec2;
 use narrow_phase::{Disturbed, Diversion, NarrowPhase};
@@ -107,6 +109,21 @@ impl CollisionSystem {
         }
     }
 
+    /// Notes what stopped whom in the last [`CollisionSystem::resolve`]. Storage must not have changed
+    /// since.
+    pub fn note_stops(
+        &self,
+        columns: &Columns,
+        archetypes: &ArchetypeTable,
+        environment: &Environment,
+        stops: &Stops,
+    ) {
+        if !self.solids.is_empty() {
+            let context = CollisionContext { columns, archetypes, environment };
+            stoppers::note_stops(&self.narrow_phase, &context, stops);
+        }
+    }
+
     /// Whether `test` holds for the slot of some agent that was solid in the last
     /// [`CollisionSystem::resolve`]. It is asked of at least every one whose rim is now within
     /// `range` of a place. Storage must not have been shuffled since.
@@ -144,9 +161,7 @@ impl CollisionSystem {
                 // Whether an agent walks or rests cannot be predicted, so that is tested last.
                 let is_unhindered = has_no_obstacles & room.contains(asked);
                 if (!is_unhindered | (step_length > longest_step)) && asked != position {
-                    if step_length > longest_step {
-                        *goal = position + (asked - position) * (longest_step / step_length);
-                    }
+                    *goal = shortened(position, asked, longest_step);
                     if let Body::Walker(_) = archetype.body {
                         *goal = terrain.slide(position, *goal);
                     } else if !terrain.is_clear(position, *goal) {

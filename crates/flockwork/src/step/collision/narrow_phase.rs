@@ -7,7 +7,7 @@
 //! Several loops here pick out items without a branch: each item is written to the end of a list,
 //! and the list's length grows only if the item is wanted.
 
-use super::body_tree::BodyTree;
+use super::body_tree::{BodyTree, Search};
 use super::clearance::{RADIUS_MARGIN, rounding_error};
 use super::contact::{CollisionContext, ContactBody};
 use super::pairless;
@@ -214,16 +214,31 @@ impl NarrowPhase {
         if self.is_pairless {
             self.tree.for_each_near(index, range, bounds, &mut offer);
         } else {
-            let mut next_pair = body.first_pair;
-            while let Some(pair) = self.pairs.get(next_pair as usize) {
-                let own_side = usize::from(pair.bodies[1] as usize == index);
-                offer(pair.bodies[1 - own_side] as usize);
-                next_pair = pair.next[own_side];
-            }
+            self.for_each_paired(index, offer);
         }
         let id_of = |&other: &u32| context.columns.id[self.bodies[other as usize].slot as usize];
         found.sort_unstable_by_key(id_of);
         found.dedup();
+    }
+
+    /// Shows a search the bodies that are within reach of one, but for any that its bounds rule out.
+    pub fn search(&self, index: usize, bounds: &Bounds, search: &mut dyn Search) {
+        if self.is_pairless {
+            self.tree.search(index, bounds, search);
+        } else {
+            self.for_each_paired(index, |other| search.visit(other));
+        }
+    }
+
+    /// Visits the other body of each listed pair that one is in.
+    #[inline(always)]
+    fn for_each_paired(&self, index: usize, mut visit: impl FnMut(usize)) {
+        let mut next_pair = self.bodies[index].first_pair;
+        while let Some(pair) = self.pairs.get(next_pair as usize) {
+            let own_side = usize::from(pair.bodies[1] as usize == index);
+            visit(pair.bodies[1 - own_side] as usize);
+            next_pair = pair.next[own_side];
+        }
     }
 
     /// Works out where each body may go.

@@ -14,7 +14,7 @@ use crate::space::bounds::{Aabb, Bounds};
 use glam::Vec2;
 
 /// A bound is raised by this share of the lengths in it, so that rounding never rules a body out.
-const BOUND_MARGIN: f32 = 1e-5;
+pub const BOUND_MARGIN: f32 = 1e-5;
 
 /// Works out where each body may go.
 #[inline(never)]
@@ -157,11 +157,11 @@ impl Search for Collisions<'_> {
     /// the nearest are the likeliest.
     fn bound(&self, extent: &Extent) -> f32 {
         let step = self.body.goal - self.body.position;
-        // Comfort plays no part here. Its margin is borrowed because it is ample for rounding.
-        let radii = (self.body.radius + extent.radius) * COMFORT_MARGIN;
-        let range = radii + BOUND_MARGIN * step.abs().element_sum();
-        let area = Aabb { min: extent.paths.min - range, max: extent.paths.max + range };
-        if line_meets(step, 1.0, area) { -extent.distance() } else { f32::NEG_INFINITY }
+        if may_meet(step, self.body.radius, extent) {
+            -extent.distance()
+        } else {
+            f32::NEG_INFINITY
+        }
     }
 
     fn threshold(&self) -> f32 {
@@ -179,6 +179,16 @@ impl Search for Collisions<'_> {
             self.is_blocked |= must_stop;
         }
     }
+}
+
+/// False only if a body that takes a step from the origin keeps clear of all the paths in an extent.
+#[inline(always)]
+pub fn may_meet(step: Vec2, radius: f32, extent: &Extent) -> bool {
+    // Comfort plays no part here. Its margin is borrowed because it is ample for rounding.
+    let radii = (radius + extent.radius) * COMFORT_MARGIN;
+    let range = radii + BOUND_MARGIN * step.abs().element_sum();
+    let area = Aabb { min: extent.paths.min - range, max: extent.paths.max + range };
+    line_meets(step, 1.0, area)
 }
 
 /// Whether the line from the origin to `most` times `step` meets a box, by the slab method.

@@ -1,7 +1,7 @@
 //! The events that a program has not taken yet.
 
 /// A world keeps at most this many events between two calls of `events`.
-pub const MOST_EVENTS: usize = 100_000;
+const MOST_EVENTS: usize = 100_000;
 
 /// What has happened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,6 +13,7 @@ use crate::minds::steering::plan::SteeringPlan;
 use crate::space::bounds::Aabb3;
 use crate::space::environment::Environment;
 use crate::space::obstacles::scenery::Scenery;
+use crate::step::events::stops::Stops;
 use crate::step::intents::Intents;
 use glam::{Vec2, Vec3};
 use std::ops::Range;
@@ -32,6 +33,7 @@ pub struct Flock<'a> {
     pub plan: &'a SteeringPlan,
     pub environment: &'a Environment,
     pub intents: &'a Intents,
+    pub stops: Option<&'a Stops>,
 }
 
 impl Flock<'_> {
@@ -100,13 +102,14 @@ impl Flock<'_> {
         let flier = Flier { bird, turn_limit, speed_factor, airspace: self.airspace() };
         for slot in slots {
             let intent = FlightIntent::Velocity(intents.velocity_xyz(slot));
-            fly_one(&flier, columns, slot, intent, cap.turn(environment, columns.id[slot]));
+            let noise = cap.turn(environment, columns.id[slot]);
+            fly_one(&flier, columns, slot, intent, noise, self.stops);
         }
     }
 
     #[inline(never)]
     fn fly_each(&self, columns: &mut Columns, slots: Range<usize>) {
-        let Self { bird, speed_factor, plan, environment, intents } = *self;
+        let Self { bird, speed_factor, plan, environment, intents, stops } = *self;
         let airspace = self.airspace();
         for slot in slots {
             // A bird that is given a velocity takes no notice of its old speed.
@@ -115,6 +118,9 @@ impl Flock<'_> {
             let mut after = bird.respond(before, intent, speed_factor, environment.dt);
             after.direction =
                 turned(after.direction, noise_angle(plan, environment, columns.id[slot]));
+            if let Some(stops) = stops {
+                stops.note_flight(columns, slot, Flight::level(after), &airspace);
+            }
             let destination = airspace.fly(columns.position(slot), &mut after);
             columns.set_position(slot, destination);
             columns.set_direction(slot, after.direction);
@@ -207,9 +213,13 @@ pub(super) fn fly_one(
     slot: usize,
     intent: FlightIntent,
     noise: Vec3,
+    stops: Option<&Stops>,
 ) {
     let before = Flight { direction: columns.direction_xyz(slot), speed: columns.speed[slot] };
     let mut after = flier.respond(before, intent, noise);
+    if let Some(stops) = stops {
+        stops.note_flight(columns, slot, after, &flier.airspace);
+    }
     let destination = flier.fly(columns.position_xyz(slot), &mut after);
     columns.set_position_xyz(slot, destination);
     columns.set_direction_xyz(slot, after.direction);

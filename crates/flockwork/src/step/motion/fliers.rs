@@ -56,7 +56,8 @@ pub(super) fn fly_each(
         let noise =
             plan.map_or(Vec3::ZERO, |plan| NoiseCap::of(plan).turn(environment, columns.id[slot]));
         let start = columns.position_xyz(slot);
-        fly_one(&Flier { bird, turn_limit, speed_factor, airspace }, columns, slot, intent, noise);
+        let flier = Flier { bird, turn_limit, speed_factor, airspace };
+        fly_one(&flier, columns, slot, intent, noise, context.stops);
         if archetype.tree_mind().is_some() && matches!(intent, FlightIntent::ExactVelocity(_)) {
             // Only `steer` changes the height, even while a limit on turning keeps the bird tilted.
             columns.z[slot] = start.z;

@@ -12,6 +12,7 @@ mod fliers;
 mod noise;
 pub mod walkers;
 
+use super::events::stops::Stops;
 use super::intents::Intents;
 use crate::agents::agent_state::{AgentState, MotionRequest};
 use crate::agents::overrides::Overrides;
@@ -20,6 +21,7 @@ use crate::base::dimensions::{Plane, Space};
 use crate::base::math::{direction_and_length, fast_min, turned};
 use crate::bodies::Body;
 use crate::bodies::bird::Airspace;
+use crate::bodies::flight::Flight;
 use crate::bodies::intent::{Intent, Motion};
 use crate::json::name::Name;
 use crate::minds::steering::plan::SteeringPlan;
@@ -38,6 +40,8 @@ struct MotionContext<'a> {
     plans: &'a [SteeringPlan],
     environment: &'a Environment,
     intents: &'a Intents,
+    /// It is there while the world keeps events.
+    stops: Option<&'a Stops>,
 }
 
 /// Moves the birds, and writes to `goals` where each solid agent would like to be.
@@ -49,15 +53,17 @@ pub fn move_all(
     intents: &Intents,
     walkers: &WalkerBatches,
     goals: &mut [Vec2],
+    stops: Option<&Stops>,
 ) {
     for (index, archetype) in archetypes.compiled.iter().enumerate() {
         let mut slots = agents.slots_of(index);
-        let context = MotionContext { archetype, plans: &archetypes.plans, environment, intents };
+        let context =
+            MotionContext { archetype, plans: &archetypes.plans, environment, intents, stops };
         match (&archetype.body, &archetype.mind) {
             (Body::Bird(bird), &Mind::Steering(plan)) if !archetype.has_speed_by_agent() => {
                 let plan = &archetypes.plans[plan as usize];
                 let speed_factor = archetype.speed_factor;
-                let flock = Flock { bird, speed_factor, plan, environment, intents };
+                let flock = Flock { bird, speed_factor, plan, environment, intents, stops };
                 if environment.bounds.has_z {
                     flock.fly::<Space>(&mut agents.columns, slots);
                 } else {
@@ -148,7 +154,7 @@ fn take_orders<'a>(
     overrides: &Overrides,
     state: &mut AgentState,
 ) -> Orders<'a> {
-    let MotionContext { archetype, plans, environment, intents } = *context;
+    let MotionContext { archetype, plans, environment, intents, .. } = *context;
     let request = std::mem::take(state.ask());
     state.last_plan = request.plan;
     let mut intent = read_intent(context, slot, &request, overrides, state);
@@ -209,6 +215,9 @@ fn move_each(
         match archetype.body {
             Body::Bird(_) => {
                 let airspace = Airspace { environment, radius: archetype.radius, avoided_layers };
+                if let Some(stops) = context.stops {
+                    stops.note_flight(columns, slot, Flight::level(after), &airspace);
+                }
                 let destination = airspace.fly(position, &mut after);
                 state.moved = environment.bounds.offset(position, destination);
                 columns.set_position(slot, destination);

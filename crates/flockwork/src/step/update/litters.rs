@@ -18,6 +18,8 @@ const USUAL_MOST_CHILDREN: usize = 4096;
 pub struct Child {
     /// An index into the model's blueprints.
     pub prefab: usize,
+    /// The id of its parent, unless that is a patch or the world.
+    pub parent: Option<u32>,
     pub place: Birthplace,
     /// In radians; random unless given.
     pub heading: Option<f32>,
@@ -178,6 +180,7 @@ impl Litters {
         let owners =
             Owners { indexes: parents, claimed, child_indexes: sibling_indexes, ..block.owners };
         context.evaluator.run(&litter.formulas, &owners, &context.stores.view());
+        let ids = &context.stores.agents.columns.id;
         let read = |output| context.evaluator.read(&litter.formulas, output);
         for (owner, (&parent, &index)) in parents.iter().zip(indexes).enumerate() {
             let parents_place = match (holder, context.model.patch_grid) {
@@ -196,6 +199,7 @@ impl Litters {
             );
             self.children[index] = Child {
                 prefab: litter.prefab,
+                parent: (holder == Holder::Agents).then(|| ids[parent as usize]),
                 place: litter
                     .at
                     .and_then(|at| read(at).vector(owner))

@@ -18,7 +18,7 @@ const NO_ROOM: &str = "Some births did not happen, because there is no room for 
 /// A child that is to be born on this tick.
 pub struct Newborn {
     /// Its index among the children that the steps have asked for.
-    index: usize,
+    pub index: usize,
     pub archetype: usize,
     position: Vec3,
     /// The id of the dead agent whose slot it takes.

@@ -35,6 +35,11 @@ impl Vacancies {
         }
     }
 
+    /// The slots of the dead, until a child has taken any.
+    pub fn slots(&self) -> &[u32] {
+        &self.slots
+    }
+
     /// Keeps a slot for a child, if there is one, and returns the id of the dead agent who is in it.
     pub fn take(&mut self, archetype: usize, columns: &Columns) -> Option<u32> {
         let cursor = &mut self.cursors[archetype];

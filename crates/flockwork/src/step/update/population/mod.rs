@@ -5,6 +5,7 @@
 
 mod births;
 mod deaths;
+mod events;
 
 use super::fates::Fates;
 use super::litters::Litters;
@@ -26,6 +27,7 @@ use crate::state::archetype::Archetype;
 use crate::state::archetypes::Archetypes;
 use crate::state::model::Model;
 use crate::step::collision::CollisionSystem;
+use crate::step::events::log::Events;
 use births::Newborn;
 use deaths::Vacancies;
 use glam::{Vec2, Vec3};
@@ -46,6 +48,8 @@ pub struct Population<'a> {
     pub max_agents: usize,
     pub evaluator: &'a mut Evaluator,
     pub messages: &'a mut MessageLog,
+    /// It is there while the world keeps events.
+    pub events: Option<&'a mut Events>,
 }
 
 /// Working memory.
@@ -64,6 +68,8 @@ pub struct PopulationChanger {
     /// Where each of those goes.
     new_places: Vec<Vec2>,
     born: Vec<Newborn>,
+    /// Room to put the ids of one kind of event in order.
+    event_ids: Vec<u32>,
     vacancies: Vacancies,
     solids: SolidPlacer,
 }
@@ -96,6 +102,7 @@ impl PopulationChanger {
         self.place_children(fates, litters, population);
         self.make_room_for_children(population);
         self.vacancies.find(fates, population);
+        self.note_events(fates, litters, population);
         for child in &mut self.born {
             child.replaces = self.vacancies.take(child.archetype, &population.agents.columns);
         }
