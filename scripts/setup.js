@@ -1,5 +1,5 @@
 // Installs whatever the build and the tests need and the machine lacks. Only Node and rustup are assumed.
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bindgenVersion, WASM_TARGET } from "./cargo.js";
 import { attempt, cache, fail, preferFolder, probe, root, run, say, which } from "./process.js";
@@ -57,6 +57,44 @@ export function installCrate({ crate, program = crate, version, fits, flags = []
   // fault, so the first try is silent. Any real fault shows in the second.
   if (attempt("cargo", [...args, "--locked"], { env, stdio: "ignore" })) return;
   run("cargo", [...args, "--quiet"], { env });
+}
+
+/**
+ * Puts a Python with these packages on PATH. It is made in the cache, and again when the list changes.
+ * @param {string} name The name of its folder.
+ * @param {string[]} requirements As pip takes them, with their versions.
+ */
+export function installPythonPackages(name, requirements) {
+  const folder = join(cache, name);
+  // This is written last, so that an installation that was cut short is done again.
+  const record = join(folder, "requirements.txt");
+  const wanted = requirements.join("\n");
+  if (!existsSync(record) || readFileSync(record, "utf8") !== wanted) {
+    say(`installing ${requirements.join(", ")} into ${folder} (once; about a minute)`);
+    run("python3", ["-m", "venv", folder]);
+    run(join(folder, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", ...requirements]);
+    writeFileSync(record, wanted);
+  }
+  preferFolder(join(folder, "bin"));
+}
+
+/**
+ * Installs Debian packages, if this is Debian and that needs no password.
+ * @param {string[]} packages
+ */
+export function installAsRoot(packages) {
+  if (process.getuid?.() !== 0 || !which("apt-get") || !existsSync("/etc/debian_version")) return;
+  say(`installing ${packages.join(" and ")} with apt-get (a minute or two)`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  attempt("apt-get", ["update"]);
+  attempt("apt-get", ["install", "-y", "--no-install-recommends", ...packages], { env });
+}
+
+/** Installs GNU parallel. The program of that name in moreutils is another. */
+export function installGnuParallel() {
+  const isReady = () => probe("parallel", ["--version"])?.startsWith("GNU parallel");
+  if (!isReady()) installAsRoot(["parallel"]);
+  if (!isReady()) fail("GNU parallel was not found. Install it (on Debian: sudo apt-get install parallel).");
 }
 
 /** Installs clippy and rustfmt. */

@@ -156,6 +156,35 @@ test("exports hold agents with no label and with two, and trajectories go as far
   await page.getByText("the next 190 ticks").waitFor();
 });
 
+test("the page unwraps trajectories, and says so when a growing population makes them stop early", async (t) => {
+  const page = await visit(t, site, PAUSED);
+  const runner = {
+    dt: 0.5,
+    bounds: { type: "wrap", min: [0, 0], max: [10, 10] },
+    prefabs: { runner: { vars: { group: 7 }, steering: { drive: 1, rules: [{ type: "formula", move: "[2, 0]" }] } } },
+    spawn: [{ prefab: "runner", at: [0.5, 5], heading: 0, speed: 2 }],
+  };
+  await swapWorld(page, () => drop(page, { "a.json": JSON.stringify(runner) }));
+  await openPanel(page, "Share");
+  await page.getByRole("checkbox", { name: "Unwrap trajectories" }).check();
+  const lines = linesOf(await saved(page, "Trajectories as CSV"));
+  assert.equal(lines[0], "tick,time,id,prefab,groups,x,y,heading,speed,vars.group,group");
+  assert.equal(lines.at(-1), "600,300,1,runner,,600.5,5,0,2,7,");
+  assert.equal(await page.getByText("The trajectories stop").count(), 0);
+
+  const boom = {
+    dt: 1,
+    maxAgents: 1_100_000,
+    prefabs: { dot: {} },
+    spawn: [{ prefab: "dot" }],
+    update: [{ when: "time > 28.5", spawn: { prefab: "dot", count: 1_000_000 } }],
+  };
+  await swapWorld(page, () => drop(page, { "b.json": JSON.stringify(boom) }));
+  const ticks = linesOf(await saved(page, "Trajectories as CSV")).map((line) => line.split(",")[0]);
+  assert.deepEqual(ticks, ["tick", "0", "10", "20"]);
+  await page.getByText("The trajectories stop after 20 of 600 ticks").waitFor();
+});
+
 test("the magenta deer's line is magenta, although the cyan deer carry that label too", async (t) => {
   const page = await visit(t, `${site}#scene=deer`, PAUSED);
   await openPanel(page, "Plots");

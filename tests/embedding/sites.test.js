@@ -1,12 +1,11 @@
 // Installs the package outside the checkout, and builds real sites from the snippets in the docs.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { cache, preferFolder, root } from "../../scripts/process.js";
-import { installCrate } from "../../scripts/setup.js";
+import { root } from "../../scripts/process.js";
+import { installCrate, installPythonPackages } from "../../scripts/setup.js";
 import { assertBirdsMove, serve, visit } from "../browser/harness.js";
 import { golden } from "../support.js";
 import { blocks, project, scratch, shell, tarball } from "./projects.js";
@@ -83,12 +82,7 @@ test("mdBook shows it, and an arrow key on a slider does not turn the page", asy
 });
 
 test("MkDocs Material shows it, with instant navigation", async (t) => {
-  const venv = join(cache, "mkdocs-material-9");
-  if (!existsSync(join(venv, "bin/mkdocs"))) {
-    execFileSync("python3", ["-m", "venv", venv]);
-    execFileSync(join(venv, "bin/pip"), ["install", "--quiet", "mkdocs-material~=9.7"]);
-  }
-  preferFolder(join(venv, "bin"));
+  installPythonPackages("mkdocs-material-9", ["mkdocs-material~=9.7"]);
   const url = await serve(join(scratch, "mkdocs/site"));
   const settings = `site_name: Test\nsite_url: ${url}\ntheme:\n  name: material\n  font: false\n  features: [navigation.instant]\n`;
   shell(

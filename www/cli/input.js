@@ -1,5 +1,6 @@
 // Reads the files that a command is given.
 import { createReadStream } from "node:fs";
+import { SNAPSHOT_MARK } from "../api/create.js";
 import { startCore } from "../api/loading/core.js";
 import { callWasm } from "../api/memory/arena.js";
 import { readText } from "../wasm/bindings.js";
@@ -8,6 +9,9 @@ import { STANDARD_STREAM } from "./output.js";
 
 /** A longer text would not fit in one of Node's strings. */
 const MAX_MEGABYTES = 500;
+
+/** An address or a bare fragment. A recording, which may quote one, starts with a brace or a comment. */
+export const LINK = /^\s*(\w+:\/\/|([^\s{]*[#&])?run=\d+\.)/;
 
 /**
  * How a path is named in a message.
@@ -38,6 +42,11 @@ async function readBytes(path) {
  */
 export async function readTextFile(path) {
   const bytes = await readBytes(path);
+  if (bytes.toString("latin1", 0, SNAPSHOT_MARK.length) === SNAPSHOT_MARK) {
+    throw new BadInput(
+      `${displayName(path)}: This is a snapshot. Open it in the playground, and save its scene or run.`,
+    );
+  }
   await startCore();
   try {
     return callWasm(() => readText(bytes));

@@ -3,10 +3,12 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { createWorld, parseScene, scenes } from "../api/index.js";
 import { BadInput, WrongCall } from "./failures.js";
-import { displayName, errorIn, readTextFile } from "./input.js";
+import { displayName, errorIn, LINK, readTextFile } from "./input.js";
 import { STANDARD_STREAM } from "./output.js";
 
 /** @import { FlockworkError, Scene } from "../api/index.js" */
+
+const USE_REPLAY = 'Give it to "flockwork replay".';
 
 /** @param {string} path */
 function statsOf(path) {
@@ -37,13 +39,14 @@ export class SceneFile {
     const file = new SceneFile();
     file.name = displayName(argument);
     await file.#read(argument);
+    if (LINK.test(file.#text)) throw new BadInput(`${file.name}: This is a link, not a scene. ${USE_REPLAY}`);
     try {
       file.parsed = await parseScene(file.#text);
     } catch (thrown) {
       throw errorIn(file.name, thrown);
     }
     if (file.parsed?.format === "flockwork-recording") {
-      throw new BadInput(`${file.name}: This is a recording, not a scene. Give it to "flockwork replay".`);
+      throw new BadInput(`${file.name}: This is a recording, not a scene. ${USE_REPLAY}`);
     }
     for (const path of assetPaths) await file.#addAsset(path);
     return file;

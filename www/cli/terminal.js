@@ -1,5 +1,4 @@
 // All that is meant for a person goes to standard error, so that standard output holds only data.
-import { clearLine, cursorTo } from "node:readline";
 import { SingleBar } from "cli-progress";
 
 /** @import { LogRecord } from "../api/index.js" */
@@ -9,15 +8,15 @@ const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]/gu;
 
 /** @type {SingleBar | undefined} */
 let bar;
+/** How much of its work the bar shows as done. */
+let barValue = 0;
 
 /** @param {string} text */
 export function tell(text) {
-  if (bar) {
-    // The bar is drawn again below the text, at its next update.
-    cursorTo(process.stderr, 0);
-    clearLine(process.stderr, 0);
-  }
+  // The bar is taken away, and drawn again below the text.
+  bar?.stop();
   process.stderr.write(`${text.replace(CONTROL_CHARACTERS, "\ufffd")}\n`);
+  bar?.start(bar.getTotal(), barValue);
 }
 
 /**
@@ -46,9 +45,13 @@ export async function withProgressBar({ unit, total, done = 0, isHidden = false 
     // The library then cuts the line to fit, and leaves the terminal's modes as they are, even if it is killed.
     linewrap: true,
   });
+  barValue = done;
   bar.start(total, done);
   try {
-    return await work((count) => bar?.update(count));
+    return await work((count) => {
+      barValue = count;
+      bar?.update(count);
+    });
   } finally {
     bar.stop();
     bar = undefined;

@@ -4,18 +4,27 @@
 const FEWEST_DIGITS = 6;
 /** This many digits tell all `f32` apart. */
 const MOST_DIGITS = 9;
+/** A JavaScript number holds each of these exactly, so dividing by one gives the number nearest to a decimal. */
+const EXACT_POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /**
  * The number with the fewest digits that reads back as this `f32`.
  * @param {number} value
  */
 export function shortestFloat(value) {
-  if (Number.isInteger(value) && Math.abs(value) < 10 ** FEWEST_DIGITS) return value;
+  if (value === 0) return value;
+  const wholeDigits = Math.floor(Math.log10(Math.abs(value))) + 1;
+  /** @param {number} digits */
+  const roundedTo = (digits) => {
+    // Scaling is several times as fast as `toPrecision`, which is left with the very large and the very small.
+    const scale = EXACT_POWERS_OF_TEN[digits - wholeDigits];
+    return scale ? Math.round(value * scale) / scale : Number(value.toPrecision(digits));
+  };
   for (let digits = FEWEST_DIGITS; digits < MOST_DIGITS; digits++) {
-    const rounded = Number(value.toPrecision(digits));
+    const rounded = roundedTo(digits);
     if (Math.fround(rounded) === value) return rounded;
   }
-  return Number(value.toPrecision(MOST_DIGITS));
+  return roundedTo(MOST_DIGITS);
 }
 
 /** A product of two short decimals is exact to this many digits, and only the rest is rounding noise. */

@@ -1,12 +1,9 @@
 // `flockwork replay`: plays a recording or a link to its end, and says whether it reaches the recorded hash.
 import { fromLink, replay } from "../../api/index.js";
 import { EXIT_BAD_INPUT } from "../failures.js";
-import { displayName, errorIn, readTextFile } from "../input.js";
+import { displayName, errorIn, LINK, readTextFile } from "../input.js";
 import { Output, STANDARD_STREAM } from "../output.js";
 import { tellLogRecord, withProgressBar } from "../terminal.js";
-
-/** An address or a bare fragment. A recording, which may quote one, starts with a brace or a comment. */
-const LINK = /^\s*(\w+:\/\/|([^\s{]*[#&])?run=\d+\.)/;
 
 const PERCENT = 100;
 

@@ -52,7 +52,7 @@ export async function runCommand(sceneArgument, options) {
   const run = new Run(world, scene.name, { ...options, out });
   await interruptibly(
     (signal) => run.toTheEnd(signal).catch((thrown) => Promise.reject(errorIn(scene.name, thrown, {}))),
-    () => tell(`Stopped at tick ${world.tick} of ${options.ticks}. The rows so far are whole.`),
+    () => `Stopped at tick ${world.tick} of ${options.ticks}. The samples so far are whole.`,
   );
 }
 

@@ -71,7 +71,7 @@ export async function sweepCommand(sceneArgument, options) {
     const results = resultsInOrder(runs.slice(doneCount), { scene: scene.source, sampling, jobs, signal });
     try {
       for await (const result of results) {
-        passLogOn(runs[doneCount], Reflect.get(result, "log") ?? []);
+        passLogOn(runs[doneCount], result.log);
         isGroupCarried ||= result.isGroupCarried;
         await output.write(table.line(runs[doneCount], result));
         if (output.isClosed) return;
@@ -84,8 +84,7 @@ export async function sweepCommand(sceneArgument, options) {
   const progress = { unit: "runs", total: runs.length, done: doneCount, isHidden: output.isTerminal };
   await interruptibly(
     (signal) => withProgressBar(progress, (report) => writeRows(signal, report)),
-    () =>
-      tell(`Stopped after ${doneCount} of ${runs.length} runs.${file ? " The same command goes on from there." : ""}`),
+    () => `Stopped after ${doneCount} of ${runs.length} runs.${file ? " The same command goes on from there." : ""}`,
   );
 
   if (isGroupCarried || output.isClosed || doneCount === earlierCount) return;
