@@ -8,6 +8,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 });
 
 fn try_files(bytes: &[u8], mut world: flockwork::World) {
+    if world.load_asset("t.csv", bytes).is_ok() {
+        // It may rightly be refused, for a cell that is out of range.
+        _ = world.spawn("yellowDeer", flockwork::Placement::table("t.csv"));
+        return flockwork_fuzz::exercise(world);
+    }
     if ["t.behavior", "t.group", "t.prefab"]
         .iter()
         .all(|file| world.load_asset(file, bytes).is_ok())

@@ -20,6 +20,8 @@ pub const LABELS: Limit = Limit::new(64, "group labels on an agent");
 pub const NAME_BYTES: Limit = Limit::new(200, "bytes in a name");
 pub const NAMED_THINGS: Limit =
     Limit::new(1000, "prefabs, trees, brains, actions or registered groups");
+pub const TABLE_FILES: Limit = Limit::new(1000, "tables");
+pub const TABLE_COLUMNS: Limit = Limit::new(16_384, "columns in a table");
 pub const SANDBOXED_BRAINS: Limit = Limit::new(32, "brains from source text");
 pub const ARCHETYPES: Limit =
     Limit::new(10_000, "different combinations of prefab, labels, skin and mind");

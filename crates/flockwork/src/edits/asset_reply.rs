@@ -1,6 +1,6 @@
 //! What loading a file has done to a world.
 
-use super::assets::LoadedFile;
+use super::assets::{Contents, LoadedFile};
 use crate::base::error::{Error, Result, Within};
 use crate::json::pointer;
 use crate::scene::library::{AssetKind, Library};
@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Asset {
-    /// `behavior`, `group` or `prefab`.
+    /// `behavior`, `group`, `prefab` or `table`.
     pub kind: String,
     /// The file's name without its folder and extension.
     pub name: String,
@@ -25,11 +25,17 @@ pub struct Asset {
     #[serde(default)]
     pub problems: Vec<AssetProblem>,
     /// How many living agents run this text of a tree, directly or through a lookup, or are of this
-    /// prefab or its children. It is 0 for a group.
+    /// prefab or its children. It is 0 for a group or a table.
     #[serde(default)]
     pub agents: u32,
     /// Why the tree or the prefab cannot be used as things stand. Another file may yet mend that.
     pub unusable: Option<AssetProblem>,
+    /// For a table, how many of its rows stand for agents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rows: Option<u32>,
+    /// For a table, the different names in its `prefab` column.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub prefabs: Vec<String>,
 }
 
 /// Something that is odd or wrong in a file.
@@ -62,7 +68,23 @@ pub fn with_place(Warning { message, at }: &Warning) -> String {
 }
 
 /// The reply for a file that has been loaded, and that living agents have been brought up to date with.
-pub fn reply(state: &State, LoadedFile { kind, name, warnings }: LoadedFile) -> Asset {
+pub fn reply(state: &State, LoadedFile { contents, name, warnings }: LoadedFile) -> Asset {
+    let asset = Asset {
+        kind: "table".to_owned(),
+        name: name.as_str().to_owned(),
+        warnings: warnings.iter().map(with_place).collect(),
+        problems: warnings.iter().map(AssetProblem::of_warning).collect(),
+        agents: 0,
+        unusable: None,
+        rows: None,
+        prefabs: Vec::new(),
+    };
+    let kind = match contents {
+        Contents::Document(kind) => kind,
+        Contents::Table { row_count, prefabs } => {
+            return Asset { rows: Some(row_count as u32), prefabs, ..asset };
+        }
+    };
     let library = &state.library;
     let unusable = library.peek(|| match kind {
         AssetKind::Behavior => {
@@ -79,14 +101,7 @@ pub fn reply(state: &State, LoadedFile { kind, name, warnings }: LoadedFile) -> 
         }
         AssetKind::Group => 0,
     });
-    Asset {
-        kind: kind.extension().to_owned(),
-        name: name.as_str().to_owned(),
-        warnings: warnings.iter().map(with_place).collect(),
-        problems: warnings.iter().map(AssetProblem::of_warning).collect(),
-        agents: agents as u32,
-        unusable,
-    }
+    Asset { kind: kind.extension().to_owned(), agents: agents as u32, unusable, ..asset }
 }
 
 /// How many agents run the library's present text of a tree. Those that had to keep an earlier text

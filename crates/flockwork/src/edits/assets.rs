@@ -1,4 +1,4 @@
-//! Loads `.behavior`, `.group` and `.prefab` files.
+//! Loads `.behavior`, `.group` and `.prefab` files, and tables.
 
 use crate::agents::groups::Groups;
 use crate::base::error::{Error, Result};
@@ -7,6 +7,8 @@ use crate::json::decode;
 use crate::json::name::Name;
 use crate::minds::actions::TreeVocabulary;
 use crate::scene::library::{AssetKind, Library, LibraryEntry, SourceFile};
+use crate::scene::table_file::{TableUse, read_table};
+use crate::scene::table_files::table_name;
 use crate::scene::{prefab_delta, prefab_file};
 use crate::state::State;
 use flockwork_behavior::{lint, normalize};
@@ -18,9 +20,14 @@ const LABEL_KEY: &str = "groupLabel";
 
 /// A file that has been put in the library.
 pub struct LoadedFile {
-    pub kind: AssetKind,
+    pub contents: Contents,
     pub name: Name,
     pub warnings: Vec<Warning>,
+}
+
+pub enum Contents {
+    Document(AssetKind),
+    Table { row_count: usize, prefabs: Vec<String> },
 }
 
 /// The text of a scene, a recording or an asset in UTF-8, UTF-16 or Windows-1252.
@@ -54,7 +61,8 @@ fn identify(path: &str) -> Result<AssetPath> {
     let (name, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
     let has_extension = |kind: &AssetKind| kind.extension().eq_ignore_ascii_case(extension);
     let Some(kind) = AssetKind::ALL.into_iter().find(has_extension) else {
-        let cause = format!("{} does not end in .behavior, .group or .prefab.", quoted(path));
+        let cause =
+            format!("{} does not end in .behavior, .group, .prefab, .csv or .tsv.", quoted(path));
         return Err(Error::invalid(cause));
     };
     let delta_folder = prefab_delta::delta_folder(&folders).filter(|_| kind == AssetKind::Prefab);
@@ -63,6 +71,10 @@ fn identify(path: &str) -> Result<AssetPath> {
 
 /// Puts a file in the library. Living agents see it after `refresh_agents`.
 pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
+    if let Some(name) = table_name(path) {
+        let contents = load_table(&mut state.library, path, text)?;
+        return Ok(LoadedFile { contents, name: Name::new(name)?, warnings: Vec::new() });
+    }
     let path = identify(path)?;
     let folder = path.delta_folder.as_deref().unwrap_or_default();
     let file_name = format!("{folder}{}.{}", path.name.as_str(), path.kind.extension());
@@ -81,7 +93,14 @@ pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
         }
         state.library.put(entry)?;
     }
-    Ok(LoadedFile { kind: path.kind, name: path.name, warnings })
+    Ok(LoadedFile { contents: Contents::Document(path.kind), name: path.name, warnings })
+}
+
+/// Each spawn reads the table again for its own prefab, and logs the notes that come of that.
+fn load_table(library: &mut Library, path: &str, text: &str) -> Result<Contents> {
+    let table = read_table(path, text, &TableUse { has_z: library.has_z, ..TableUse::default() })?;
+    library.tables.put(path, text)?;
+    Ok(Contents::Table { row_count: table.rows.len(), prefabs: table.prefabs })
 }
 
 /// Refuses any tree with a node that fails only for want of a z, for a world that has just lost it.

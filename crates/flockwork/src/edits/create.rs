@@ -109,6 +109,9 @@ impl Setup {
             step(state, log)?;
         }
         state.faults.report(log);
+        for warning in mem::take(&mut state.warnings) {
+            log.warn(&warning);
+        }
         Ok(())
     }
 
@@ -152,7 +155,7 @@ impl Setup {
 /// Makes the agents of an entry of a lenient scene, or as many of them as have room.
 fn spawn_what_fits(state: &mut State, index: usize, mut entry: Spawn, log: &mut MessageLog) {
     let Err(error) = population::spawn_scene_entry(state, index, &entry) else { return };
-    if error.code() != ErrorCode::NoRoom {
+    if error.code() != ErrorCode::NoRoom || entry.table.is_some() {
         return log.warn(&format!("This part of the scene was skipped: {error}"));
     }
     // Ever smaller parts fill the room that there is.

@@ -18,6 +18,7 @@ pub mod edit;
 mod group_tests;
 mod membership;
 pub mod model;
+mod newcomers;
 mod obstacles;
 mod placement;
 mod population;

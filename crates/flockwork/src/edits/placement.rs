@@ -9,6 +9,7 @@ use crate::base::shared::Shared;
 use crate::json::quantity::SMALLEST_POSITIVE;
 use crate::space::bounds::Bounds;
 use crate::space::disc_hash::{Disc, DiscHash};
+use crate::space::terrain::Terrain;
 use crate::state::State;
 use crate::state::occupancy::{Occupancy, Residents};
 use crate::step::collision::clearance::clearance;
@@ -110,25 +111,53 @@ pub(super) fn check_estimate(spawn: &SpacedSpawn, estimate: usize) -> Result<()>
     Ok(())
 }
 
+/// The ground, as solid agents of one size are put on it one after another.
+pub struct Ground<'a> {
+    radius: f32,
+    terrain: Terrain<'a>,
+    residents: Residents<'a>,
+    occupancy: Shared<Occupancy>,
+}
+
+impl<'a> Ground<'a> {
+    /// It takes the state's occupancy, which no longer holds once a place has been taken.
+    pub fn new(state: &'a mut State, radius: f32) -> Self {
+        let State { environment, archetypes, agents, occupancy: kept, .. } = state;
+        let residents =
+            Residents { columns: &agents.columns, archetypes, bounds: &environment.bounds };
+        let occupancy = kept.take().unwrap_or_else(|| Occupancy::new(residents).into());
+        Self { radius, terrain: environment.terrain(radius), residents, occupancy }
+    }
+
+    /// Takes a place if it has room, and tells whether it had.
+    pub fn take(&mut self, place: Vec2) -> bool {
+        let Self { radius, residents, .. } = *self;
+        let needed = |other_radius: f32| clearance(radius + other_radius, place, residents.bounds);
+        let has_room = self.terrain.is_free(place)
+            && self.occupancy.is_clear(place, residents, &needed, &|_| true);
+        has_room && self.squeeze_in(place)
+    }
+
+    /// Takes a place, with room or without.
+    fn squeeze_in(&mut self, place: Vec2) -> bool {
+        self.occupancy.place(place, self.radius);
+        true
+    }
+
+    pub fn into_occupancy(self) -> Shared<Occupancy> {
+        self.occupancy
+    }
+}
+
 pub fn place_solids(state: &mut State, region: Region, spawn: SpacedSpawn) -> Result<PlacedSolids> {
-    let SpacedSpawn { radius, spacing, .. } = spawn;
-    let State { environment, archetypes, agents, occupancy: kept, .. } = state;
-    let bounds = &environment.bounds;
-    let residents = Residents { columns: &agents.columns, archetypes, bounds };
-    let mut occupancy = kept.take().unwrap_or_else(|| Occupancy::new(residents).into());
-    let terrain = environment.terrain(radius);
-    let mut take_place = |place: Vec2| {
-        let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
-        let has_room = spawn.squeezes
-            || (terrain.is_free(place) && occupancy.is_clear(place, residents, &needed, &|_| true));
-        if has_room {
-            occupancy.place(place, radius);
-        }
-        has_room
-    };
+    let SpacedSpawn { radius, spacing, squeezes, .. } = spawn;
+    let bounds = state.environment.bounds;
+    let mut ground = Ground::new(state, radius);
+    let mut take_place =
+        |place| if squeezes { ground.squeeze_in(place) } else { ground.take(place) };
     let spawn = SpacedSpawn { radius: radius.max(spacing / 2.0), ..spawn };
-    let places = find_places(bounds, region, spawn, &mut take_place)?;
-    Ok(PlacedSolids { places, occupancy })
+    let places = find_places(&bounds, region, spawn, &mut take_place)?;
+    Ok(PlacedSolids { places, occupancy: ground.into_occupancy() })
 }
 
 /// Birds keep their distance only from each other.

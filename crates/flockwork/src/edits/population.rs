@@ -1,70 +1,59 @@
 //! Edits that make, wound and remove agents.
 
 use super::airborne::AirRegion;
+use super::newcomers::{Newcomers, Start};
 use super::placement::{SpacedSpawn, place_birds, place_solids};
 use super::region::Region;
-use super::{membership, model, scene_groups, spawn_traits};
+use super::{scene_groups, spawn_table};
 use crate::agents::agent_state::Instigator;
-use crate::agents::columns::Row;
-use crate::agents::facing::Facing;
-use crate::agents::storage::Agents;
 use crate::base::error::{Error, Result, Within};
-use crate::base::limits;
-use crate::base::random::{HEADING_STREAM, PLACE_STREAM, Purpose, RandomStream};
+use crate::base::random::{PLACE_STREAM, Purpose, RandomStream};
 use crate::bodies::settings::BodySettings;
-use crate::json::quantity::{Amount, InSpace, Number, Point};
-use crate::minds::model::declarations::Holder;
+use crate::json::quantity::{Amount, InSpace, Point};
 use crate::scene::format::Spawn;
-use crate::scene::library::ResolvedPrefab;
 use crate::space::bounds::{Bounds, Edge};
 use crate::state::State;
-use crate::state::archetype::Archetype;
-use crate::state::compiled_tree::compile_own_tree;
 use std::ops::Range;
 
 /// Makes agents, and returns their ids.
 pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
-    let count = u64::from(spawn.count);
-    limits::AGENTS.check(state.agents.columns.len() as u64 + count).within("count")?;
-    limits::IDS.check(u64::from(state.last_id) + count).within("count")?;
-    // An unknown name is the call's fault. What is wrong inside a prefab is placed in the prefab.
-    state.library.prefab_entry(&spawn.prefab).within("prefab")?;
-    let ResolvedPrefab { name, settings: prefab } = state.library.prefab(&spawn.prefab)?;
-    let own_tree = compile_own_tree(&prefab, &state.library).within(&name).within("prefabs")?;
+    if let Some(file_name) = &spawn.table {
+        return spawn_table::spawn_file(state, spawn, file_name);
+    }
+    let count = spawn.count as usize;
+    Newcomers::check_count(state, count).within("count")?;
+    let newcomers = Newcomers::of(state, spawn)?;
+    let prefab = newcomers.prefab();
     let bounds = state.environment.bounds;
     let radius = prefab.body.radius().get();
     let region = Region::of(spawn, &bounds, radius)?;
     let is_solid = prefab.solid_radius().is_some();
-    if is_solid && spawn.count > 0 {
+    if is_solid && count > 0 {
         check_grounded(spawn, &bounds)?;
     }
     let air =
         (bounds.has_z && !is_solid).then(|| AirRegion::of(spawn, &bounds, radius)).transpose()?;
-    let mut archetype = Archetype::new(name, prefab);
-    let assigned_tree = spawn_traits::apply(state, spawn, &mut archetype)?;
-    let starting_values = model::starting_values_of_spawn(&state.model, &archetype, &spawn.vars)?;
-    let ids = state.last_id + 1..state.last_id + 1 + spawn.count;
-    if ids.is_empty() {
-        return Ok(ids);
+    let first_id = state.last_id + 1;
+    if count == 0 {
+        return Ok(first_id..first_id);
     }
 
     let seed = state.environment.seed;
-    let stream = |id, which| RandomStream::new(seed, id, Purpose::Spawn, which);
-    let leader = member_to_follow(state, &archetype);
-    let known_index = state.archetypes.index_of(&archetype);
     // Birds that keep no distance go anywhere, so their places need not be found, or kept, beforehand.
     let mut found_places = None;
     let mut occupancy = None;
-    let streams = |index: usize| stream(ids.start + index as u32, PLACE_STREAM);
+    let streams = |index: usize| {
+        RandomStream::new(seed, first_id + index as u32, Purpose::Spawn, PLACE_STREAM)
+    };
     // In open bounds, a spawn that gives no place may have any.
     let has_place = spawn.at.is_some() || spawn.radius.is_some() || spawn.min.is_some();
     let request = SpacedSpawn {
         radius,
         spacing: spawn.spacing.map_or(0.0, Amount::get),
-        gathers: !matches!(archetype.settings.body, BodySettings::Bug(_)),
+        gathers: !matches!(prefab.body, BodySettings::Bug(_)),
         may_overflow: bounds.edge == Edge::Open && !has_place,
         squeezes: spawn.squeeze,
-        count: ids.len(),
+        count,
         streams: &streams,
     };
     let mut found_in_air = None;
@@ -79,57 +68,28 @@ pub fn spawn(state: &mut State, spawn: &Spawn) -> Result<Range<u32>> {
     } else if request.spacing > 0.0 {
         found_places = Some(place_birds(&bounds, region, request)?);
     }
-    limits::ARCHETYPES.check_len(state.archetypes.len() + usize::from(known_index.is_none()))?;
-    let needs_state = archetype.needs_state();
-    let agents: &mut Agents = &mut state.agents;
-    agents.reserve(ids.len(), needs_state).within("count")?;
 
-    // All checks have passed, and the state changes from here on.
-    let archetype = known_index.unwrap_or_else(|| state.archetypes.push(archetype));
-    state.archetypes.count_in(archetype, ids.len());
-    let archetype = archetype as u32;
-    let speed = spawn.speed.map_or(0.0, Amount::get);
-    let facing = Facing {
-        heading: spawn.heading.map(Number::get),
-        pitch: spawn.pitch.map(|InSpace(pitch)| pitch.get()),
-        can_climb: air.is_some(),
-    };
-    for (index, id) in ids.clone().enumerate() {
+    let usual = newcomers.start_of(spawn, &bounds);
+    let start_at = |index: usize| {
         let position = match (&found_places, &found_in_air, air) {
             (Some(places), ..) => places[index].extend(0.0),
             (_, Some(places), _) => places[index],
-            (.., Some(air)) => air.sample(&bounds, &mut stream(id, PLACE_STREAM)),
-            _ => region.sample(&bounds, &mut stream(id, PLACE_STREAM)).extend(0.0),
+            (.., Some(air)) => air.sample(&bounds, &mut streams(index)),
+            _ => region.sample(&bounds, &mut streams(index)).extend(0.0),
         };
-        let direction = facing.direction(stream(id, HEADING_STREAM));
-        let slot = agents.push(Row { id, archetype, position, direction, speed });
-        if needs_state {
-            agents.ensure_state(slot);
-        }
-    }
-    state.last_id = ids.end - 1;
+        Start { position, ..usual }
+    };
+    let ids = newcomers.admit(state, count, &start_at, &[])?;
     if occupancy.is_some() {
         state.occupancy = occupancy;
         state.disturbances.is_due |= spawn.squeeze;
         state.disturbances.is_anywhere |= spawn.squeeze;
     }
-    if known_index.is_none() {
-        for tree in [own_tree, assigned_tree].into_iter().flatten() {
-            state.archetypes.put_tree(tree);
-        }
-    }
-    let end = state.agents.columns.len();
-    model::fill_absent_from(state, Holder::Agents, &mut (end - ids.len()..end), &starting_values);
-    if let Some(leader) = leader {
-        for newcomer in end - ids.len()..end {
-            membership::catch_up(state, newcomer, leader);
-        }
-    }
     Ok(ids)
 }
 
 /// Refuses a spawn of walkers or bugs that does not let them stand on the ground.
-fn check_grounded(spawn: &Spawn, bounds: &Bounds) -> Result<()> {
+pub fn check_grounded(spawn: &Spawn, bounds: &Bounds) -> Result<()> {
     const WHO: &str = "Walkers and bugs stand";
     bounds.check_ground().within("prefab")?;
     if spawn.pitch.is_some_and(|InSpace(pitch)| pitch.precise() != 0.0) {
@@ -142,13 +102,6 @@ fn check_grounded(spawn: &Spawn, bounds: &Bounds) -> Result<()> {
         );
     }
     spawn.at.unwrap_or_default().check_on_ground(WHO).within("at")
-}
-
-/// If new agents join a hive that is in the middle of its tree, the slot of one to fall in with.
-fn member_to_follow(state: &State, archetype: &Archetype) -> Option<usize> {
-    let label = archetype.hive.as_ref().filter(|_| archetype.is_in_unison())?;
-    let has_begun = !state.groups.hive(label)?.cursor.active_nodes().is_empty();
-    if has_begun { membership::oldest_member(state, label) } else { None }
 }
 
 /// Registers the scene's groups, and makes the agents that it starts with.

@@ -24,7 +24,7 @@ pub fn obstacles_with_ids(state: &State) -> Value {
 
 /// The scene as it now stands, with its own prefabs and the built-in ones that it uses.
 pub fn scene_document(state: &State) -> Value {
-    let mut scene = decode::to_value(&*state.scene);
+    let mut scene = state.scene.to_document();
     scene.put("seed", f64::from(state.environment.seed).into());
     scene.put("obstacles", obstacle_list(state));
     pointer::drop_nulls(&mut scene, None);
@@ -34,6 +34,7 @@ pub fn scene_document(state: &State) -> Value {
     for file in state.library.entries.iter().filter_map(|entry| entry.file.as_ref()) {
         assets.put(&file.name, Value::from(&*file.text));
     }
+    state.library.tables.write_into(&mut assets);
     scene.put("assets", assets);
 
     let mut brains = Value::map();

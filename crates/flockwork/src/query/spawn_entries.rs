@@ -52,6 +52,7 @@ pub fn spawn_entries(state: &State, own: OwnEntries, has_speeds: bool) -> SpawnE
             None => others.push(slot),
         }
     }
+    release_broken_tables(state, &mut survivors, &mut others);
     let mut list = Vec::new();
     if own != OwnEntries::Dropped {
         list = own_entries(state, &kinds, &survivors);
@@ -70,6 +71,19 @@ pub fn spawn_entries(state: &State, own: OwnEntries, has_speeds: bool) -> SpawnE
         return spawn_entries(state, OwnEntries::Dropped, has_speeds);
     }
     SpawnEntries { list, own_count }
+}
+
+/// A table spawns all of its rows, and all alike. So if some of its agents have gone or have come to
+/// differ, the rest are moved to `others`.
+fn release_broken_tables(state: &State, survivors: &mut [Vec<usize>], others: &mut Vec<usize>) {
+    for (index, slots) in survivors.iter_mut().enumerate() {
+        if state.scene.spawn[index].table.is_some() && !slots.is_empty() {
+            let is_whole = slots.len() == state.spawned_ids.count_of(index);
+            if !is_whole || state.count_by_archetype(slots).len() > 1 {
+                others.append(slots);
+            }
+        }
+    }
 }
 
 /// The index of the scene's entry that made an agent.
@@ -109,9 +123,11 @@ fn placed_as(original: &Spawn, kind: &Spawn, count: u32) -> Spawn {
     let Spawn { at, radius, min, max, heading, pitch, speed, spacing, squeeze, .. } = *original;
     let prefab = original.prefab.clone();
     let vars = original.vars.clone();
+    let table = original.table.clone().filter(|_| count > 0);
     Spawn {
         prefab,
-        count,
+        count: if table.is_some() { original.count } else { count },
+        table,
         at,
         radius,
         min,

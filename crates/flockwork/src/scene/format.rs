@@ -7,6 +7,7 @@ use super::library::AssetKind;
 #[cfg(feature = "schema")]
 use super::prefab::Prefab;
 use super::presentation::{Button, Frame, LegendEntry, Slider, Stage};
+use super::table_files::table_name;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::formula::Formula;
@@ -77,7 +78,7 @@ settings! {
         pub spawn: Vec<Spawn> = [],
         /// Obstacles, and things that agents only sense.
         pub obstacles: Vec<ObstacleSettings> = [],
-        /// The texts of `.behavior`, `.group` and `.prefab` files, by file name.
+        /// The texts of `.behavior`, `.group` and `.prefab` files, and of `.csv` and `.tsv` tables, by file name.
         #[cfg_attr(feature = "schema", schemars(with = "std::collections::BTreeMap<String, String>"))]
         pub assets: Value = Value::map(),
         /// The JavaScript source of brains, by name. It runs in a sandbox.
@@ -125,13 +126,17 @@ settings! {
 }
 
 settings! {
-    /// Agents to make: at `at` exactly, in the disc `at`/`radius`, or in the box `min`/`max`. In three dimensions the disc is a ball.
+    /// Agents to make: at `at` exactly, in the disc `at`/`radius`, in the box `min`/`max`, or as a `table` says. In three dimensions the disc is a ball.
     pub struct Spawn {
         /// The name of the prefab.
         pub prefab: Name,
         /// How many.
         #[serde(default = "default_count")]
         pub count: u32,
+        /// The name of a CSV file among the assets, with a row for each agent, in place of `count` and a place.
+        /// Its columns are `x` and `y`, and any of `z`, `heading`, `pitch`, `speed` and the prefab's vars.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub table: Option<Name>,
         /// The point, or the centre of the disc.
         pub at: Option<Point>,
         /// The radius of the disc.
@@ -189,6 +194,7 @@ impl Spawn {
         Self {
             prefab,
             count,
+            table: None,
             at: None,
             radius: None,
             min: None,
@@ -239,10 +245,21 @@ impl Scene {
         Ok(self)
     }
 
+    /// The scene as a document. An entry that has a table is written with no `count`.
+    pub fn to_document(&self) -> Value {
+        let mut document = decode::to_value(self);
+        if let Some(Value { data: Data::List(entries), .. }) = document.get_mut("spawn") {
+            for entry in entries.iter_mut().filter(|entry| entry.get("table").is_some()) {
+                entry.take("count");
+            }
+        }
+        document
+    }
+
     /// The scene as a document for pointers to reach into. It also has the settable keys that are not
     /// written while they are unset.
     pub fn with_every_key(&self) -> Value {
-        let mut document = decode::to_value(self);
+        let mut document = self.to_document();
         document.put("dimensions", f64::from(self.dimensions.unwrap_or(2)).into());
         document.put("groups", decode::to_value(&self.groups));
         document.put("testData", Data::Bool(self.test_data).into());
@@ -316,7 +333,7 @@ impl Scene {
         self.bounds.check().within("bounds")?;
         limits::OBSTACLES.check_len(self.obstacles.len()).within("obstacles")?;
         check_table(&self.prefabs, &[AssetKind::Prefab]).within("prefabs")?;
-        check_table(&self.assets, &AssetKind::ALL).within("assets")?;
+        check_assets(&self.assets).within("assets")?;
         check_table(&self.brains, &[]).within("brains")?;
         limits::LIST_ENTRIES.check_len(self.groups.len()).within("groups")?;
         limits::LIST_ENTRIES.check_len(self.spawn.len()).within("spawn")?;
@@ -372,10 +389,21 @@ fn check_not_newer(version: f64) -> Result<()> {
 /// Checks an object of prefabs, assets or brains by name. It may hold all that a library does of
 /// these `kinds`, and the library counts each kind exactly as it is filled.
 fn check_table(table: &Value, kinds: &[AssetKind]) -> Result<()> {
+    AssetKind::check_total(kinds, members_of(table)?.len())
+}
+
+fn check_assets(assets: &Value) -> Result<()> {
+    let files = members_of(assets)?;
+    let table_count = files.iter().filter(|(path, _)| table_name(path).is_some()).count();
+    limits::TABLE_FILES.check_len(table_count)?;
+    AssetKind::check_total(&AssetKind::ALL, files.len() - table_count)
+}
+
+fn members_of(table: &Value) -> Result<&[(String, Value)]> {
     if !table.is_map() {
         return Err(Error::invalid(format!("Expected an object, not {}.", table.describe())));
     }
-    AssetKind::check_total(kinds, table.members().len())
+    Ok(table.members())
 }
 
 /// The names of the built-in scenes.

@@ -1,4 +1,4 @@
-//! Everything that a world knows by name: prefabs, trees, group files, brains and actions.
+//! Everything that a world knows by name: prefabs, trees, group files, tables, brains and actions.
 //!
 //! The names of prefabs, trees and group files ignore letter case and a module prefix, as
 //! Terasology's do. The names of brains and actions are exact.
@@ -6,6 +6,7 @@
 use super::builtins::{self, Builtin};
 use super::prefab::Prefab;
 use super::prefab_delta;
+use super::table_files::TableFiles;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::limits;
 use crate::json::name::Name;
@@ -155,6 +156,7 @@ pub struct Library {
     /// A copy of each built-in from its first use on. Snapshots and recordings carry these, so
     /// that a saved run never depends on the built-ins of the release that opens it.
     pub used_builtins: RefCell<Vec<LibraryEntry>>,
+    pub tables: TableFiles,
     pub brains: Vec<BrainEntry>,
     /// The names of the user's own tree actions.
     pub actions: Vec<Name>,

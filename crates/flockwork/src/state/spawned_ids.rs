@@ -23,6 +23,12 @@ impl SpawnedIds {
         self.ends[index] = ids.end;
     }
 
+    /// How many agents the entry at `index` has made, given that it has been noted.
+    pub fn count_of(&self, index: usize) -> usize {
+        let start = index.checked_sub(1).map_or(self.first, |before| self.ends[before]);
+        self.ends[index].saturating_sub(start) as usize
+    }
+
     /// The index of the entry that made an agent, unless it was added later.
     pub fn entry_of(&self, id: u32) -> Option<usize> {
         let index = self.ends.partition_point(|&end| end <= id);

@@ -91,6 +91,11 @@ impl Placement {
         Self::default().with("min", point(min)).with("max", point(max))
     }
 
+    /// One agent for each row of a CSV file that has been loaded as an asset.
+    pub fn table(file_name: &str) -> Self {
+        Self::default().with("table", file_name.into())
+    }
+
     /// So many agents.
     pub fn count(self, count: u32) -> Self {
         self.with("count", f64::from(count).into())
