@@ -9,6 +9,7 @@
  * Where `spawn` puts agents: at a point, in a disc or in a box. It may also change what they start with.
  * @typedef {object} Placement
  * @property {number} [count] 1 unless given.
+ * @property {string} [table] The name of a loaded CSV file with a row for each agent, in place of `count` and a place.
  * @property {Point} [at] The exact point, or the centre of the disc.
  * @property {number} [radius] The radius of the disc.
  * @property {Point} [min] The lower left corner of the box.
@@ -61,13 +62,15 @@
 /**
  * What loading a file gave.
  * @typedef {object} Asset
- * @property {"behavior" | "group" | "prefab"} kind
+ * @property {"behavior" | "group" | "prefab" | "table"} kind
  * @property {string} name
  * @property {string[]} warnings Each starts with its line and column.
  * @property {Required<AssetProblem>[]} problems The same warnings, with their places as fields.
  * @property {number} agents How many living agents run this text of a tree, directly or through a lookup,
  *   or are of this prefab or its children.
  * @property {AssetProblem | null} unusable Why the tree or the prefab cannot be used as things stand.
+ * @property {number} [rows] For a table, how many of its rows stand for agents.
+ * @property {string[]} [prefabs] For a table, the different names in its `prefab` column.
  */
 
 /**

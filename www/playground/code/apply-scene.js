@@ -1,7 +1,9 @@
 // Gives the text of the Scene tab to the world. Only what the user has changed in the text is applied,
 // so whatever else has happened to the world meanwhile stays.
+
 import { createWorld, parseScene } from "../../api/index.js";
 import { pointerTo } from "../pointers.js";
+import { spawnsTable } from "../work/population.js";
 import { sourceOf } from "../work/source.js";
 import { changedKeys, isSameJson, merge } from "./merge.js";
 
@@ -41,6 +43,8 @@ function reasonToRestart(present, wanted) {
     const removed = Object.keys(present[table]).find((name) => !Object.hasOwn(wanted[table], name));
     if (removed) return `“${removed}” was taken out`;
   }
+  const changedTable = changedKeys(present.assets, wanted.assets).find((path) => spawnsTable(wanted, path));
+  if (changedTable) return `“${changedTable}” changed`;
   return undefined;
 }
 

@@ -4,15 +4,17 @@ import { createWorld, replay, restoreWorld } from "../../api/index.js";
 import { Draft } from "../code/drafts.js";
 import { MISMATCH_WARNING } from "../shared-run.js";
 import { counted, messageOf } from "../status-line.js";
+import { TABLE_EXTENSION } from "../work/population.js";
 import { newOrigin, sourceOf } from "../work/source.js";
 import { loadAssets } from "./load-assets.js";
+import { loadTable } from "./load-table.js";
 
 /** @import { Page } from "../page.js" */
 /** @import { MakeWorld } from "../work/workspace.js" */
 /** @import { GivenFile } from "./dropped-files.js" */
 /** @import { AssetFile, Report } from "./load-assets.js" */
 
-/** An asset is added to the running world, while any other file replaces that world. */
+/** An asset or a table is added to the running world, while any other file replaces that world. */
 const ASSET_NAME = /\.(behavior|group|prefab)(\.txt|\.json)?$/i;
 /** A snapshot of the largest world is smaller than this. */
 const MAX_FILE_BYTES = 2 ** 30;
@@ -31,7 +33,7 @@ async function readBytes({ file }) {
 }
 
 /**
- * Opens scenes, snapshots and recordings, and then loads any assets into the world that results.
+ * Opens scenes, snapshots and recordings, and then loads any assets and tables into the world that results.
  * The status line reports on them, failures first.
  * @param {Page} page
  * @param {GivenFile[]} files
@@ -41,6 +43,8 @@ export async function openFiles(page, files) {
   const report = { failures: [], lines: [] };
   /** @type {AssetFile[]} */
   const assets = [];
+  /** @type {AssetFile[]} */
+  const tables = [];
   // A module's folder holds all sorts of files, of which only the assets are meant.
   const wanted = files.filter((given) => isAsset(given) || !given.isInFolder);
   if (wanted.length === 0) report.failures.push("That folder has no .behavior, .group or .prefab file.");
@@ -49,15 +53,23 @@ export async function openFiles(page, files) {
     try {
       const bytes = await readBytes(given);
       if (isAsset(given)) assets.push({ path: given.path, bytes });
+      else if (TABLE_EXTENSION.test(given.path)) tables.push({ path: given.path, bytes });
       else await openWorld(page, given.path, bytes, report);
     } catch (error) {
       report.failures.push(`${given.path}: ${messageOf(error)}`);
     }
   }
-  if (assets.length > 0) {
+  if (assets.length + tables.length > 0) {
     const world = await page.figure.ready.catch(() => undefined);
-    if (world) await page.workspace.asOneStep(() => loadAssets(world, assets, report));
-    else report.failures.push("There is no world to load assets into. Choose a scene first.");
+    if (world) {
+      await page.workspace.asOneStep(() => {
+        loadAssets(world, assets, report);
+        // A table may be of a prefab that came in the same drop.
+        for (const table of tables) loadTable(page, world, table, report);
+      });
+    } else {
+      report.failures.push("There is no world to load assets into. Choose a scene first.");
+    }
   }
 
   const { failures, lines } = report;

@@ -145,7 +145,7 @@ export default class SharePanel extends Panel {
       <h3>Open</h3>
       <input type="file" multiple aria-label="Open files"
         @change=${(/** @type {Event} */ event) => this.#onPick(event)}>
-      <p class="hint">Or drop a run, a snapshot, a scene, or <code>.behavior</code>, <code>.group</code> and
+      <p class="hint">Or drop a run, a snapshot, a scene, a CSV table of agents, or <code>.behavior</code>, <code>.group</code> and
         <code>.prefab</code> files, or a folder of those, on the page.</p>
       ${world ? this.#exports(world) : nothing}`;
   }

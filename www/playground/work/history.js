@@ -17,6 +17,7 @@ const RUNS_WITH_KEYFRAMES = 3;
 /** @type {Record<string, string>} */
 const LABELS_BY_OP = {
   spawn: "adding agents",
+  spawnTable: "adding agents",
   remove: "removing agents",
   hit: "the hit",
   addObstacle: "adding an obstacle",

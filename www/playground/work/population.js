@@ -1,6 +1,8 @@
-// Tells whether a world's own steps change who is in it, and which scene then starts it afresh.
+// Tells where a world's agents come from, and which scene then starts it afresh.
 
 /** @import { Scene, World } from "../../api/index.js" */
+
+export const TABLE_EXTENSION = /\.(csv|tsv)(\.txt)?$/i;
 
 /**
  * Whether any step makes an agent, removes one, or turns one into another prefab.
@@ -20,4 +22,15 @@ export function changesItsPopulation(world) {
  */
 export function sceneForNewRun(world) {
   return changesItsPopulation(world) ? world.scene() : world.scene({ agents: "living" });
+}
+
+/**
+ * Whether an entry of a scene's `spawn` names a table, with or without its folder and its extension.
+ * @param {Scene} scene
+ * @param {string} path
+ */
+export function spawnsTable({ spawn = [] }, path) {
+  const fileName = path.replace(/.*[/\\]/, "");
+  const names = [path, fileName, fileName.replace(TABLE_EXTENSION, "")].map((name) => name.toLowerCase());
+  return spawn.some((/** @type {{ table?: string }} */ { table }) => table && names.includes(table.toLowerCase()));
 }

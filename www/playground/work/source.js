@@ -41,10 +41,11 @@ export function newOrigin(fields) {
 }
 
 /**
- * Whether an edit loads a file or code, or gives a tree or a brain to agents.
+ * Whether an edit loads a file or code, spawns a file's table, or gives a tree or a brain to agents.
  * @param {Edit} edit
  */
-export function isCodeEdit({ op, values }) {
+export function isCodeEdit({ op, values, table }) {
+  if (op === "spawn") return Boolean(table);
   if (op === "set") return Object.keys(values).every((pointer) => MIND_SETTING.test(pointer));
   return CODE_OPS.includes(op);
 }

@@ -12,7 +12,7 @@ use crate::space::disc_hash::{Disc, DiscHash};
 use crate::space::terrain::Terrain;
 use crate::state::State;
 use crate::state::occupancy::{Occupancy, Residents};
-use crate::step::collision::clearance::clearance;
+use crate::step::collision::clearance::{clearance, rounding_error};
 use glam::Vec2;
 
 /// An agent that misses this often has found the region full.
@@ -24,6 +24,8 @@ pub(super) const MOST_TRIES_WHEN_WIDENED: u32 = 24;
 const TRUSTED_ESTIMATE: usize = 5000;
 /// The estimate may be a little low, so a count must pass it by one part in this many to be refused.
 const ESTIMATE_SLACK_ONE_IN: usize = 8;
+/// Bodies that are meant to touch may overlap by rounding, but by no more than this share of a radius.
+const MOST_ROUNDED_OVERLAP: f32 = 1e-4;
 
 /// Agents that are to be placed.
 #[derive(Clone, Copy)]
@@ -132,10 +134,22 @@ impl<'a> Ground<'a> {
     /// Takes a place if it has room, and tells whether it had.
     pub fn take(&mut self, place: Vec2) -> bool {
         let Self { radius, residents, .. } = *self;
-        let needed = |other_radius: f32| clearance(radius + other_radius, place, residents.bounds);
-        let has_room = self.terrain.is_free(place)
-            && self.occupancy.is_clear(place, residents, &needed, &|_| true);
-        has_room && self.squeeze_in(place)
+        self.take_at_distance(place, &|other| clearance(radius + other, place, residents.bounds))
+    }
+
+    /// Like [`Ground::take`], but it may touch others, as in a grid whose spacing is the diameter.
+    pub fn take_touching(&mut self, place: Vec2) -> bool {
+        let radius = self.radius;
+        let rounding =
+            rounding_error(place, self.residents.bounds).min(MOST_ROUNDED_OVERLAP * radius);
+        self.take_at_distance(place, &|other| radius + other - rounding)
+    }
+
+    /// `needed` gives the distance to keep from a body of some radius.
+    fn take_at_distance(&mut self, place: Vec2, needed: &dyn Fn(f32) -> f32) -> bool {
+        self.terrain.is_free(place)
+            && self.occupancy.is_clear(place, self.residents, needed, &|_| true)
+            && self.squeeze_in(place)
     }
 
     /// Takes a place, with room or without.

@@ -84,6 +84,7 @@ fn release_broken_tables(state: &State, survivors: &mut [Vec<usize>], others: &m
             }
         }
     }
+    state.agents.columns.sort_by_id(others);
 }
 
 /// The index of the scene's entry that made an agent.

@@ -27,7 +27,7 @@ pub fn settle(
     let mut ground = Ground::new(state, radius);
     // All who can have their own places get them first, so that nobody who is moved takes one.
     let mut homeless: Vec<usize> =
-        (0..places.len()).filter(|&row| !ground.take(places[row])).collect();
+        (0..places.len()).filter(|&row| !ground.take_touching(places[row])).collect();
     let Some(&first_row) = homeless.first() else {
         return Ok(Settled { occupancy: ground.into_occupancy(), warning: None });
     };

@@ -1,6 +1,7 @@
 //! Finds a table's delimiter and its header, which is the row that names `x` and `y`.
 
 use super::grid::{Grid, Row, WHITESPACE};
+use super::numbers::WrittenNumber;
 use super::titles::means;
 
 /// The delimiters that are tried, in this order.
@@ -51,7 +52,7 @@ pub fn find_layout(text: &str, stated_delimiter: Option<u8>) -> Option<Layout> {
         for row in Grid::read(text, delimiter, SEARCHED_ROWS).rows() {
             if let Some(layout) = as_header(row, delimiter) {
                 candidate = Some(layout);
-            } else if candidate.is_some_and(|layout| has_digits(row, layout)) {
+            } else if candidate.is_some_and(|layout| has_numbers(row, layout)) {
                 return candidate;
             }
         }
@@ -69,7 +70,7 @@ pub fn as_header(row: Row, delimiter: u8) -> Option<Layout> {
     Some(Layout { delimiter, header_number: row.number, x_index, y_index })
 }
 
-fn has_digits(row: Row, layout: Layout) -> bool {
-    let has_digit = |index| row.cell(index).contains(|letter: char| letter.is_ascii_digit());
-    has_digit(layout.x_index) && has_digit(layout.y_index)
+fn has_numbers(row: Row, layout: Layout) -> bool {
+    let is_number = |index| WrittenNumber::read(row.cell(index)).is_some();
+    is_number(layout.x_index) && is_number(layout.y_index)
 }

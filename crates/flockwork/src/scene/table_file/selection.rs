@@ -3,7 +3,7 @@
 use super::Sheet;
 use super::columns::ColumnRoles;
 use super::grid::{Row, WHITESPACE};
-use super::header::{as_header, titles_of};
+use super::header::{Layout, as_header, titles_of};
 use super::numbers::WrittenNumber;
 use super::titles::{is_among, is_unit_cell};
 use crate::base::error::Result;
@@ -33,8 +33,7 @@ pub fn body_of<'a>(sheet: &Sheet<'a>, notes: &mut Vec<String>) -> Result<Body<'a
                     "A second table with other columns starts here. Give each its own file.";
                 return Err(sheet.fault_in_row(row.number, cause));
             }
-        } else if body.rows.is_empty() && is_unit_cell(x) && is_unit_cell(row.cell(layout.y_index))
-        {
+        } else if body.rows.is_empty() && gives_units(row, layout) {
             body.units = Some(row);
         } else if !is_comment(row) {
             body.rows.push(row);
@@ -54,8 +53,19 @@ pub fn body_of<'a>(sheet: &Sheet<'a>, notes: &mut Vec<String>) -> Result<Body<'a
     Ok(body)
 }
 
+fn gives_units(row: Row, layout: Layout) -> bool {
+    let has_unit = |index| is_unit_cell(row.cell(index));
+    has_unit(layout.x_index)
+        && has_unit(layout.y_index)
+        && row.cells().all(|cell| WrittenNumber::read(cell).is_none())
+}
+
 /// A spreadsheet's `#N/A` and `#DIV/0!` are no comments, and nor is an id such as `#3`.
 fn is_comment(row: Row) -> bool {
+    // A table that was copied from Markdown may still have its closing fence.
+    if row.cell(0) == "```" {
+        return true;
+    }
     let Some(rest) = row.cell(0).strip_prefix('#') else { return false };
     rest.chars().next().is_none_or(|letter| letter == ' ' || letter.is_lowercase())
 }

@@ -39,10 +39,10 @@ pub fn run_together(title: &str) -> String {
     words(before_brackets(title)).collect()
 }
 
-/// Whether a cell below a title gives its unit, as `m` and `(micron)` do.
+/// Whether a cell below a title gives its unit, as `m` and `(micron)` do, or a dash for none.
 pub fn is_unit_cell(cell: &str) -> bool {
     let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
-    is_unit(cell) || (is_bracketed && cell.contains(char::is_alphabetic))
+    cell == "-" || is_unit(cell) || (is_bracketed && cell.contains(char::is_alphabetic))
 }
 
 pub fn says_degrees(title: &str) -> bool {
