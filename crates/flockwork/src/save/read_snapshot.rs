@@ -89,8 +89,10 @@ fn check_counts(saved: &v1::Snapshot, agent_bytes: usize) -> Result<()> {
 
 /// Restores all but the agents.
 fn restore_state(saved: v1::Snapshot) -> Result<State> {
-    let scene = restore::scene(&saved.scene)?.checked()?;
-    let mut state = State::empty(scene, saved.seed, restore::library(saved.library)?);
+    let mut scene = restore::scene(&saved.scene)?.checked()?;
+    let mut library = restore::library(saved.library)?;
+    library.tables = restore::take_tables(&mut scene)?;
+    let mut state = State::empty(scene, saved.seed, library);
     let has_z = state.has_z();
     state.last_id = saved.last_id;
     state.disturbances.is_due = saved.may_overlap;

@@ -12,6 +12,7 @@ use crate::json::name::Name;
 use crate::json::skin::Skin;
 use crate::scene::format::{Scene, means_space};
 use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry, SourceFile};
+use crate::scene::table_files::{TableFiles, table_name};
 use crate::space::obstacles::Obstacle;
 use crate::space::route::Route;
 use crate::state::State;
@@ -57,6 +58,16 @@ pub fn scene(json: &str) -> Result<Scene> {
     let document = document(json)?;
     let has_z = document.get("dimensions").is_some_and(means_space);
     decode::strict_in(&document, has_z).map_err(|_| unreadable())
+}
+
+/// Moves the tables out of a scene's `assets`, where a snapshot holds them.
+pub fn take_tables(scene: &mut Scene) -> Result<TableFiles> {
+    let mut tables = TableFiles::default();
+    for (path, text) in std::mem::replace(&mut scene.assets, Value::map()).members() {
+        let text = text.text().filter(|_| table_name(path).is_some());
+        tables.put(path, text.ok_or_else(unreadable)?)?;
+    }
+    Ok(tables)
 }
 
 fn document(json: &str) -> Result<Value> {

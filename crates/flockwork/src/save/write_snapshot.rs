@@ -8,6 +8,7 @@ use crate::agents::groups::Group;
 use crate::agents::storage::Agents;
 use crate::json::decode::to_json;
 use crate::json::name::Name;
+use crate::scene::format::Scene;
 use crate::scene::library::{AssetKind, BrainEntry, Library, LibraryEntry};
 use crate::space::obstacles::Obstacle;
 use crate::state::State;
@@ -64,7 +65,7 @@ fn snapshot(state: &State) -> v1::Snapshot {
         last_id: state.last_id,
         epoch_tick: environment.epoch.tick,
         epoch_time: environment.epoch.time,
-        scene: to_json(&*state.scene),
+        scene: scene(state),
         library: library(&state.library),
         archetypes: state.archetypes.iter().map(archetype).collect(),
         trees: state.archetypes.trees().iter().map(|tree| tree_sources(tree)).collect(),
@@ -78,6 +79,14 @@ fn snapshot(state: &State) -> v1::Snapshot {
         flock_centers: state.flock_centers.iter().map(flock_center).collect(),
         may_overlap: state.disturbances.is_due,
     }
+}
+
+/// The format's library has no place for tables, so they go in the scene's `assets`, which is
+/// otherwise empty.
+fn scene(state: &State) -> String {
+    let mut scene = Scene::clone(&state.scene);
+    state.library.tables.write_into(&mut scene.assets);
+    to_json(&scene)
 }
 
 fn library(library: &Library) -> v1::Library {
