@@ -9,7 +9,6 @@
  * Where `spawn` puts agents: at a point, in a disc or in a box. It may also change what they start with.
  * @typedef {object} Placement
  * @property {number} [count] 1 unless given.
- * @property {string} [table] The name of a loaded CSV file with a row for each agent, in place of `count` and a place.
  * @property {Point} [at] The exact point, or the centre of the disc.
  * @property {number} [radius] The radius of the disc.
  * @property {Point} [min] The lower left corner of the box.
