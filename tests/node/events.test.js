@@ -44,7 +44,7 @@ test("each type of event has the tick that a program reads just after it", async
   world.step(2);
   world.setAgent(1, { at: [0, 3] });
   world.step(1);
-  world.hit(4, 1000);
+  world.hit(4, { damage: 1000 });
   assert.deepEqual(world.events(), [
     { type: "birth", tick: 10, id: 3, other: null },
     { type: "become", tick: 11, id: 3, other: null },

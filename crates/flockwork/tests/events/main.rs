@@ -4,8 +4,8 @@ mod keeping;
 mod population;
 mod reference;
 mod stops;
-// The other test programs use the rest of it.
-#[allow(dead_code)]
+// The other test programs use the rest of it, whose references need the platform's own functions.
+#[allow(dead_code, clippy::disallowed_methods)]
 #[path = "../support/mod.rs"]
 mod support;
 mod touching;
