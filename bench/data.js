@@ -3,7 +3,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { root } from "../scripts/process.js";
-import { median, race, rounded } from "./timing.js";
+import { race, rounded } from "./timing.js";
 
 const PROGRAM = join(root, "dist/cli/flockwork.js");
 
@@ -51,10 +51,8 @@ function peakMegabytes(ticks) {
 
 /** Sets the peak memory of an export against that of one with ten times the ticks. */
 export function measureExportMemory() {
-  const medianPeak = (/** @type {number} */ ticks) =>
-    median(Array.from({ length: ROUNDS }, () => peakMegabytes(ticks)));
-  const shortMegabytes = medianPeak(EXPORT_TICKS);
-  const longMegabytes = medianPeak(10 * EXPORT_TICKS);
+  const shortMegabytes = peakMegabytes(EXPORT_TICKS);
+  const longMegabytes = peakMegabytes(10 * EXPORT_TICKS);
   return [
     {
       work: `${EXPORT_AGENTS} agents at each of ${EXPORT_TICKS} ticks, unwrapped`,

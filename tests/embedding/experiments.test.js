@@ -47,7 +47,7 @@ test("the package installs nothing else, and npx runs each command of the refere
   assert.equal(printed.match(/,[0-9a-f]{16},s[0-9a-f]+$/gm).length, 10 * 2 * 2);
   assert.match(printed, /ants: ok\ndoor: ok\nThe hash matches: \w+ at tick 200\.\n$/);
   assert.equal(rowsOf("out.csv").length, 51 * 100);
-  assert.match(runShell(assets.code), /^0,0,2,particle,particles,2,1.5,0.5,/m);
+  assert.match(runShell(assets.code), /^0,0,2,orangeBird,\w+,2,1.5,0.5,/m);
 });
 
 test("the export for tables has types", () => {

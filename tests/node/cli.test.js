@@ -101,6 +101,24 @@ test("run tells the seed that it took, unless the scene has one, and names a cla
   assert.equal(stderr, "");
 });
 
+test("a table is given as an asset, and one that is bad or that nothing names is reported", async () => {
+  save("herd.json", { seed: 1, spawn: [{ prefab: "bird", table: "start.csv" }] });
+  save("start.csv", utf16("X;Y\r\n1,5;2\r\n"));
+  save("spare.csv", "x,y\n1,1\n2,2\n");
+  const assets = "--asset ./start.csv --asset spare.csv";
+  const { stdout, stderr } = await flockwork(`run herd.json --ticks 0 ${assets} --trajectories -`);
+  assert.match(stdout, /^tick,time,id,.*\n0,0,1,bird,,1.5,2,.*\n$/);
+  assert.match(stderr, /^spare.csv: warning: It places nobody.*\n$/);
+  const swept = await flockwork(
+    `sweep herd.json --ticks 1 --seeds 1 ${assets} --vary /spawn/0/table=start.csv,spare.csv`,
+  );
+  assert.deepEqual([swept.stderr, ...rowsOf(swept.stdout).map(({ count }) => count)], ["", "1", "2"]);
+
+  assert.equal((await flockwork("run herd.json --asset start.csv --trajectories start.csv")).status, 2);
+  save("start.csv", "x,y\n1,oops\n");
+  assert.match((await flockwork("check herd.json --asset ./start.csv")).stderr, /^\.\/start.csv:.*row 2, column "y"/);
+});
+
 test("no output replaces an input or another output, and a bad scene empties no file", async () => {
   save("mine.json", "{}");
   linkSync(join(folder, "mine.json"), join(folder, "alias.json"));

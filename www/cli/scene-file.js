@@ -5,9 +5,11 @@ import { createWorld, parseScene, scenes } from "../api/index.js";
 import { BadInput, WrongCall } from "./failures.js";
 import { displayName, errorIn, LINK, readTextFile } from "./input.js";
 import { STANDARD_STREAM } from "./output.js";
+import { tell } from "./terminal.js";
 
 /** @import { FlockworkError, Scene } from "../api/index.js" */
 
+const TABLE_NAME = /\.[ct]sv$/i;
 const USE_REPLAY = 'Give it to "flockwork replay".';
 
 /** @param {string} path */
@@ -73,6 +75,18 @@ export class SceneFile {
     this.#assetPaths.set(name, path);
     this.paths.push(path);
     this.parsed = { ...this.parsed, assets: { ...this.parsed?.assets, [name]: await readTextFile(path) } };
+  }
+
+  /**
+   * Tells of each table that was given and that nothing names, since it then places nobody.
+   * @param {Record<string, unknown>} settings Those of a run, or the lists of a sweep.
+   */
+  warnOfUnusedTables(settings) {
+    const mentions = JSON.stringify([this.parsed.spawn, settings]).toLowerCase();
+    for (const [name, path] of this.#assetPaths) {
+      if (!TABLE_NAME.test(name) || mentions.includes(JSON.stringify(name.toLowerCase()))) continue;
+      tell(`${path}: warning: It places nobody, since no spawn entry has "table": ${JSON.stringify(name)}.`);
+    }
   }
 
   /** What worlds are made from. */

@@ -46,6 +46,7 @@ export async function runCommand(sceneArgument, options) {
   checkOutputs(scene.paths, { "--out": out, "--trajectories": options.trajectories, "--recording": options.recording });
 
   const world = await startWorld(scene, options);
+  scene.warnOfUnusedTables(options.set ?? {});
   if ((options.seed ?? options.set?.["/seed"] ?? scene.parsed.seed) !== world.seed) {
     tell(`The seed is ${world.seed}. Give --seed ${world.seed} to have this run again.`);
   }

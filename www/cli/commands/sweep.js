@@ -49,6 +49,7 @@ export async function sweepCommand(sceneArgument, options) {
   // The first combination gives every shard the same header, even one that has no runs.
   const combinations = new Set([allRuns[0], ...runs].map(({ settings }) => settings));
   const trial = await tryCombinations(scene, [...combinations], { seed: seeds[0], group: sampling.group });
+  scene.warnOfUnusedTables(grid);
   const nobodyCarries = `${scene.name}: Nobody carries the label ${JSON.stringify(sampling.group)}`;
   if (!trial.isGroupPossible) throw new BadInput(`${nobodyCarries}, which --group names.`);
 
