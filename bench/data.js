@@ -10,7 +10,7 @@ const PROGRAM = join(root, "dist/cli/flockwork.js");
 /** A turn takes seconds. The number is odd, so that one turn is the median. */
 const ROUNDS = 3;
 
-const SWEEP = "sweep epidemic --vary /params/contagion=0.1:1:0.1 --vary /params/pace=1,2 --seeds 2 --ticks 2000";
+const SWEEP = "sweep epidemic --vary /params/contagion=0.1:1:0.1 --vary /params/pace=1,2 --seeds 4 --ticks 2000";
 
 /** The shorter export is long enough for the JavaScript heap to have reached its working size. */
 const EXPORT_TICKS = 2500;
@@ -28,7 +28,7 @@ export function measureSweepJobs() {
   const [oneJobMs, twoJobsMs] = race([sweepWith("1"), sweepWith("2")], ROUNDS);
   return [
     {
-      work: "40 runs of the epidemic",
+      work: "80 runs of the epidemic",
       "ms with one job": rounded(oneJobMs),
       "with two": rounded(twoJobsMs),
       "×": rounded(oneJobMs / twoJobsMs),
