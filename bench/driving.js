@@ -16,7 +16,7 @@ const ID_STRIDE = 7919;
 const NUDGE = 0.01;
 const NEAR_RADIUS = 1.5;
 
-/** @typedef {(world: Api.World, id: number, at: Api.Point) => unknown} Call It is given an agent and its place. */
+/** @typedef {(world: Api.World, id: number, at: Api.Point) => void} Call It is given an agent and its place. */
 
 /** @type {{ what: string, sceneOf: (count: number) => Api.Scene, call: Call }[]} */
 const CALLS = [
