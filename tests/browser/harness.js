@@ -16,6 +16,23 @@ export async function launch(flags = []) {
 
 export const browser = await launch();
 
+let pageCount = 0;
+
+/**
+ * A world with no seed asks for four random bytes. This gives it the same ones on every run of a test, so
+ * that no test fails by chance. They still differ from world to world, from page to page and after a reload.
+ */
+function pickSeedsInTurn(pageNumber) {
+  const { getRandomValues } = Crypto.prototype;
+  Crypto.prototype.getRandomValues = function (array) {
+    if (array.byteLength !== 4) return getRandomValues.call(this, array);
+    window.name = String(Number(window.name) + 1);
+    const seed = Math.imul(1000 * pageNumber + Number(window.name), 0x9e3779b1);
+    new DataView(array.buffer, array.byteOffset).setUint32(0, seed);
+    return array;
+  };
+}
+
 export async function visit(test, url, { allow, init, inBrowser = browser, ...options } = {}) {
   const context = await inBrowser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const page = await context.newPage();
@@ -29,6 +46,7 @@ export async function visit(test, url, { allow, init, inBrowser = browser, ...op
     await context.close();
     assert.deepEqual(errors, []);
   });
+  await page.addInitScript(pickSeedsInTurn, ++pageCount);
   if (init) await page.addInitScript(init);
   await page.goto(url);
   return page;
