@@ -22,6 +22,9 @@ const [onlyEngine] = positionals;
 const ownDist = join(root, "dist");
 const otherDist = values.beside && resolve(values.beside);
 
+/** The name for `--only` of the tables that start the command line. They have no twins in a browser. */
+const COMMAND_LINE_TABLES = "data";
+
 /** The number is odd, so that one start is the median. */
 const FIRST_FRAME_ROUNDS = 9;
 
@@ -63,7 +66,11 @@ async function runInNode() {
     return;
   }
   const { runSuite } = await import("./suite.js");
-  await runSuite(api, printTable, values.only);
+  if (values.only !== COMMAND_LINE_TABLES) await runSuite(api, printTable, values.only);
+  if (values.only && values.only !== COMMAND_LINE_TABLES) return;
+  const { measureExportMemory, measureSweepJobs } = await import("./data.js");
+  printTable("A sweep on the command line", measureSweepJobs());
+  printTable("The memory of an export", measureExportMemory());
 }
 
 /** The code of `page.js` and all that it imports, as a script that defines the global `bench`. */
@@ -156,4 +163,4 @@ async function runInChromium() {
 // The build comes first, and may install packages. That is why they are imported only where they are used.
 await import("../scripts/build.js");
 if (onlyEngine !== "chromium") await runInNode();
-if (onlyEngine !== "node") await runInChromium();
+if (onlyEngine !== "node" && values.only !== COMMAND_LINE_TABLES) await runInChromium();

@@ -6,6 +6,7 @@ import { birdsWithVars, measureModels } from "./models.js";
 import { floccFlock, mistreevousHerd, YUKA_CELL_SIDES, yukaFlock } from "./rivals.js";
 import { birds, birdsInSpace, bugs, DEER_WARMUP_TICKS, deer, FLOCKING_TICKS, FLOCKS } from "./scenes.js";
 import { measureSpace } from "./space.js";
+import { measureTables } from "./tables.js";
 import { inSequence, median, race, rounded } from "./timing.js";
 import { withWorlds } from "./worlds.js";
 
@@ -54,6 +55,7 @@ const TABLES = {
   space: { title: "Three dimensions", measure: measureSpace },
   driving: { title: "A game's calls, with no tick between them", measure: measureDriving },
   events: { title: "Milliseconds a tick, with events kept and read", measure: measureEvents },
+  tables: { title: "Spawning from tables", measure: measureTables },
   costs: { title: "Costs that must not grow faster than the job", measure: measureCosts },
 };
 

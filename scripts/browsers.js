@@ -1,9 +1,8 @@
 // Finds a browser and its driver, or gets them. It never calls sudo, and it never runs a browser
 // to ask its version, because on Windows that opens a window and does not return.
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { attempt, cache, fail, probe, say, which } from "./process.js";
-import { installCrate, minorOf } from "./setup.js";
+import { cache, fail, probe, say, which } from "./process.js";
+import { installAsRoot, installCrate, minorOf } from "./setup.js";
 
 const isRoot = process.getuid?.() === 0;
 
@@ -21,18 +20,6 @@ export const CHROMIUM_FLAGS = [
   // Chromium refuses to run as root with its sandbox on.
   ...(isRoot ? ["--no-sandbox"] : []),
 ];
-
-/**
- * Installs Debian packages, if this is Debian and that needs no password.
- * @param {string[]} packages
- */
-function installAsRoot(packages) {
-  if (!isRoot || !which("apt-get") || !existsSync("/etc/debian_version")) return;
-  say(`installing ${packages.join(" and ")} with apt-get (a minute or two)`);
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  attempt("apt-get", ["update"]);
-  attempt("apt-get", ["install", "-y", "--no-install-recommends", ...packages], { env });
-}
 
 /**
  * Downloads a build by the browser's makers into the cache. It gives `undefined` if that fails.
