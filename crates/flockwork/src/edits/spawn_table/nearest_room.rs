@@ -39,6 +39,12 @@ struct Spiral {
 }
 
 impl Spiral {
+    /// It starts at a distance from its centre, which is given in times its scale.
+    fn new(center: Vec2, distance: f32) -> Self {
+        let step = (distance * distance) as u64;
+        Self { center, step, last_found: step }
+    }
+
     /// The next place, unless that is beyond `reach`.
     fn advance(&mut self, scale: f32, reach: f32) -> Option<Vec2> {
         let step = self.step.checked_add(1 + (self.step - self.last_found) / STEPS_PER_STRIDE)?;
@@ -68,9 +74,19 @@ impl<'a> RoomSearch<'a> {
     pub fn find(&mut self, wanted: Vec2, take: &mut dyn FnMut(Vec2) -> bool) -> Option<Vec2> {
         let Self { bounds, body_radius, spirals } = self;
         let widest = if bounds.edge == Edge::Open { WIDEST_DISC } else { bounds.size.length() };
-        let fresh = Spiral { center: wanted, step: 0, last_found: 0 };
+        let coarse_scale = COARSE_SCALE * *body_radius;
+        // Any ground that a coarse spiral has passed over is full, wherever its centre is.
+        let full_radius_by = |spiral: &Spiral| {
+            (spiral.step as f32).sqrt() * coarse_scale - spiral.center.distance(wanted)
+        };
+        let full_radius = spirals.iter().skip(1).map(full_radius_by).fold(0.0, f32::max);
         let mut reach = FIRST_REACH * *body_radius;
         for level in 0.. {
+            let (scale, fresh) = if level == 0 {
+                (FINE_SCALE * *body_radius, Spiral::new(wanted, 0.0))
+            } else {
+                (coarse_scale, Spiral::new(wanted, full_radius.min(reach) / coarse_scale))
+            };
             if level == spirals.len() {
                 spirals.push(fresh);
             }
@@ -78,7 +94,6 @@ impl<'a> RoomSearch<'a> {
             if spiral.center.distance(wanted) > SHARED_REACH * reach {
                 *spiral = fresh;
             }
-            let scale = *body_radius * if level == 0 { FINE_SCALE } else { COARSE_SCALE };
             while let Some(place) = spiral.advance(scale, reach) {
                 let place = bounds.confine_if_wrapped(place);
                 if take(place) {
