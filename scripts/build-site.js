@@ -23,7 +23,7 @@ function read(path) {
 }
 
 /** Vite warns of a chunk over 500 KB, and the wasm bytes are larger and cannot be split. */
-const CHUNK_WARNING_KB = 1200;
+const CHUNK_WARNING_KB = 1300;
 
 /** The worker pool also runs in Node, and only there does it ask for these. */
 const NODE_MODULES_OF_THE_POOL = ["child_process", "os", "worker_threads"];

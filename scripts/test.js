@@ -66,7 +66,7 @@ const STAGES = {
   },
   rust() {
     run("cargo", ["test", ...WHOLE_WORKSPACE]);
-    console.log(runExample("own_brain") + runExample("forage"));
+    console.log(runExample("own_brain") + runExample("forage") + runExample("game"));
     const schema = readFileSync(join(root, "scenes/scene.schema.json"), "utf8").replaceAll("\r", "");
     if (runExample("schema") !== schema) fail('scenes/scene.schema.json is out of date. Run "npm run schema".');
   },
