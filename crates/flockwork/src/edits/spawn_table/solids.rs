@@ -47,7 +47,8 @@ pub fn settle(
         places[row] = place;
     }
     let warning = format!(
-        "Moved {} of {total} agents to the nearest room, since they had none at their places. The first is {}.",
+        "Moved {} of {total} agents to the nearest room, since they had none at their places. \
+         The first is {}.",
         homeless.len(),
         rows.row_name(first_row)
     );

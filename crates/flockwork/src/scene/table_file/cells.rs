@@ -89,13 +89,14 @@ impl CellReader<'_> {
                 self.first_guess.get_or_insert_with(|| {
                     let column = quoted(titles[index]);
                     let number = row.number;
-                    format!("The point of {cell} in row {number}, column {column}, is read as a decimal point.")
+                    let place = format!("in row {number}, column {column}");
+                    format!("The point of {cell} {place}, is read as a decimal point.")
                 });
                 Ok(value)
             }
             Meaning::Ambiguous => refuse(&format!(
-                "{} is ambiguous: it could be {} or {}. Write all numbers with one decimal mark, and with \
-                 none between thousands.",
+                "{} is ambiguous: it could be {} or {}. Write all numbers with one decimal \
+                 mark, and with none between thousands.",
                 quoted(cell),
                 cell.replace(',', "."),
                 cell.replace(['.', ','], "")

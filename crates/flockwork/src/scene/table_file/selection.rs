@@ -123,7 +123,8 @@ pub fn keep_first_sample(
     });
     if rows.len() < count_before {
         notes.push(format!(
-            "It holds several moments. Only the first is used, where {} is {}: {} of {count_before} rows.",
+            "It holds several moments. Only the first is used, where {} is {}: \
+             {} of {count_before} rows.",
             quoted(sheet.titles[clock]),
             quoted(earliest.cell(clock)),
             rows.len()
