@@ -78,6 +78,33 @@ export async function measureDriving(api) {
 }
 
 /**
+ * What the first calls after a tick cost, before there is a grid for them, and what many do.
+ * @param {typeof Api} api
+ */
+export function measureCallsAfterTick(api) {
+  return withWorlds(api, [deer(10 * SMALL_COUNT)], (world) =>
+    [1, 10, 100, 1000].map((callCount) => {
+      const ids = Array.from({ length: callCount }, (_, index) => 1 + ((index * ID_STRIDE) % world.count));
+      /** @type {Api.Point[]} */
+      let places = [];
+      const readPlaces = () => {
+        places = ids.map((id) => world.inspect(id)).map(({ x, y }) => [x, y]);
+      };
+      const moveAll = () => {
+        for (const [index, id] of ids.entries()) nudge(world, id, places[index]);
+      };
+      const [tickMs, , callsMs] = race([() => world.step(), readPlaces, moveAll], ROUNDS);
+      return {
+        "deer moved": callCount,
+        ms: rounded(callsMs),
+        "a tick": rounded(tickMs),
+        ticks: rounded(callsMs / tickMs),
+      };
+    }),
+  );
+}
+
+/**
  * How much longer a tick takes when its events are kept and read.
  * @param {typeof Api} api
  */

@@ -1,7 +1,7 @@
 // The measurements of the simulation, which run alike in Node and in a browser. Each makes one table.
 import { AGREEMENT_TICKS, BASELINE_SPLITS, baselineTick, checkAgreement } from "./baseline.js";
 import { measureCosts } from "./costs.js";
-import { measureDriving, measureEvents } from "./driving.js";
+import { measureCallsAfterTick, measureDriving, measureEvents } from "./driving.js";
 import { birdsWithVars, measureModels } from "./models.js";
 import { floccFlock, mistreevousHerd, YUKA_CELL_SIDES, yukaFlock } from "./rivals.js";
 import { birds, birdsInSpace, bugs, DEER_WARMUP_TICKS, deer, FLOCKING_TICKS, FLOCKS } from "./scenes.js";
@@ -54,6 +54,7 @@ const TABLES = {
   models: { title: "Models of the user's own", measure: measureModels },
   space: { title: "Three dimensions", measure: measureSpace },
   driving: { title: "A game's calls, with no tick between them", measure: measureDriving },
+  afterTick: { title: "setAgent just after a tick, among 100,000 deer", measure: measureCallsAfterTick },
   events: { title: "Milliseconds a tick, with events kept and read", measure: measureEvents },
   tables: { title: "Spawning from tables", measure: measureTables },
   costs: { title: "Costs that must not grow faster than the job", measure: measureCosts },

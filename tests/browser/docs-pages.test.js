@@ -177,7 +177,7 @@ for (const [width, colorScheme] of [
   });
 }
 
-test("the game can be played with its keys, also once the figure has the focus", async (t) => {
+test("the game can be played with its keys, and neither a click nor R disturbs it", async (t) => {
   const page = await visit(t, `${site}docs/game.html`);
   await until(page, (world) => world.count === 2001);
   const hawk = () => inWorld(page, (world) => world.inspect(world.agents("hawks").id[0]));
@@ -185,7 +185,9 @@ test("the game can be played with its keys, also once the figure has the focus",
 
   await page.keyboard.press("q");
   await until(page, (world) => Math.hypot(world.agents("hawks").x[0], world.agents("hawks").y[0]) > 4.9);
-  await page.locator("flock-work canvas").first().focus();
+  const { x, y } = await hawk();
+  await page.mouse.click(...(await screenOf(page, [x, y])));
+  await page.keyboard.press("r");
   await page.keyboard.down("d");
   await until(page, (world) => world.agents("hawks").speed[0] === 10);
   assert.deepEqual((await hawk()).driven, [10, 0]);
@@ -199,4 +201,23 @@ test("the game can be played with its keys, also once the figure has the focus",
   await page.keyboard.up("d");
   await until(page, (world) => world.agents("hawks").speed[0] === 0);
   assert.equal(await inWorld(page, (world) => world.count), 2001);
+});
+
+test("a reset takes a game's world back to how it was given, and it still keeps events and no edits", async (t) => {
+  const page = await visit(t, `${site}docs/game.html`);
+  await until(page, (world) => world.tick > 5);
+  const restarted = await inWorld(page, async (_, element) => {
+    element.pause();
+    await element.reset();
+    const { world } = element;
+    const { tick, count } = world;
+    world.remove(1);
+    return { tick, count, events: world.events(), edits: world.recording().edits };
+  });
+  assert.deepEqual(restarted, {
+    tick: 0,
+    count: 2001,
+    events: [{ type: "death", tick: 0, id: 1, other: null }],
+    edits: [],
+  });
 });

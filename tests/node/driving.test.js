@@ -93,6 +93,18 @@ test("onTick is called once after each tick, in step and in profile, until it is
   assert.equal(world.hash(), twin.hash());
 });
 
+test("one function may be given to onTick twice, and each is stopped by itself", async () => {
+  const world = await createWorld();
+  let calls = 0;
+  const count = () => calls++;
+  const stopFirst = world.onTick(count);
+  world.onTick(count);
+  world.step();
+  stopFirst();
+  world.step();
+  assert.equal(calls, 3);
+});
+
 test("what an onTick function throws ends the step, and it may free its world but not step it", async () => {
   const world = await createWorld(TWO_DEER, { seed: 1 });
   let act = () => assert.notEqual(world.tick, 2, "mine");

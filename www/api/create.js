@@ -37,15 +37,16 @@ async function loadWorldClass() {
 class WorldMaker {
   host;
   slicer;
-  #keepsEvents;
-  #records;
+  #keeping;
 
   /** @param {T.OwnFunctions & T.Progress & T.Keeping} options */
   constructor({ brains, actions, onProgress, signal, events, record }) {
     this.host = new Host({ brains, actions });
     this.slicer = new TimeSlicer({ onProgress, signal });
-    this.#keepsEvents = expectBoolean(events ?? false, "events");
-    this.#records = expectBoolean(record ?? true, "record");
+    this.#keeping = {
+      events: expectBoolean(events ?? false, "events"),
+      record: expectBoolean(record ?? true, "record"),
+    };
   }
 
   /** Waits until all the code that a world needs is there. */
@@ -62,11 +63,11 @@ class WorldMaker {
   async complete(unfinished, finish) {
     try {
       const world = await finish();
-      if (this.#keepsEvents) world.change((raw) => raw.keepEvents());
-      if (!this.#records) world.change((raw) => raw.stopRecording());
+      if (this.#keeping.events) world.change((raw) => raw.keepEvents());
+      if (!this.#keeping.record) world.change((raw) => raw.stopRecording());
       const sources = world.change((raw) => raw.brainSources());
       await this.host.compile(sources, () => this.slicer.yieldIfDue());
-      return new World(world, this.host);
+      return new World(world, this.host, this.#keeping);
     } catch (thrown) {
       unfinished.free();
       this.host.clear();

@@ -33,7 +33,7 @@ export async function startWithParams(world, params, signal) {
     edits.push([firstTick, { op: "set", values }]);
     // A replay that reaches the last tick compares hashes, which would differ.
     recording.tick = firstTick + 1;
-    return await replay(recording, { ...world._functions, toTick: firstTick, signal });
+    return await replay(recording, { ...world._functions, ...world._keeping, toTick: firstTick, signal });
   } finally {
     if (!isKept) world.free();
   }

@@ -58,7 +58,7 @@ export class World {
   #lastEdit;
   /** @type {Set<() => void>} */
   #listeners = new Set();
-  /** @type {Set<(world: World) => void>} */
+  /** @type {Set<() => void>} */
   #tickListeners = new Set();
   #isInTickListener = false;
 
@@ -66,8 +66,11 @@ export class World {
   /**
    * @param {any} object
    * @param {any} host
+   * @param {Required<T.Keeping>} keeping
    */
-  constructor(object, host) {
+  constructor(object, host, keeping) {
+    /** The options `events` and `record` that it was made with, for a world that takes its place. It is not promised. */
+    this._keeping = keeping;
     this.#object = object;
     this.#object.freeAlongWith(this);
     this.#host = /** @type {Host} */ (host);
@@ -302,7 +305,7 @@ export class World {
     try {
       // One that is added meanwhile waits for the next tick, and one that is stopped is not called.
       for (const listener of [...this.#tickListeners]) {
-        if (this.#tickListeners.has(listener)) listener(this);
+        if (this.#tickListeners.has(listener)) listener();
       }
     } finally {
       this.#isInTickListener = false;
@@ -316,8 +319,11 @@ export class World {
    * @returns {() => void} Stops the calls.
    */
   onTick(fn) {
-    this.#tickListeners.add(expectFunction(fn, "fn"));
-    return () => void this.#tickListeners.delete(fn);
+    expectFunction(fn, "fn");
+    // Each call has a listener of its own, so that stopping one leaves another of the same function.
+    const listener = () => fn(this);
+    this.#tickListeners.add(listener);
+    return () => void this.#tickListeners.delete(listener);
   }
 
   /**

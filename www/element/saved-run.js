@@ -13,8 +13,8 @@ import { isStageEdit } from "./stages.js";
  */
 export function savePresent(world) {
   const snapshot = world.snapshot();
-  const functions = world._functions;
-  return (signal) => restoreWorld(snapshot, { ...functions, signal });
+  const options = { ...world._functions, ...world._keeping };
+  return (signal) => restoreWorld(snapshot, { ...options, signal });
 }
 
 /**
@@ -27,11 +27,11 @@ export function saveStart(world) {
   /** @type {[number, Record<string, any>][]} */
   const allEdits = recording.edits;
   const stages = world.get("/stages");
-  const functions = world._functions;
+  const options = { ...world._functions, ...world._keeping };
   return ({ signal, withoutStages }) => {
     // The edits that follow a stage may point at settings which it has made, so they go with it.
     const cutIndex = withoutStages ? allEdits.findIndex(([, edit]) => isStageEdit(edit, stages)) : -1;
     const edits = cutIndex < 0 ? allEdits : allEdits.slice(0, cutIndex);
-    return replay({ ...recording, edits }, { ...functions, toTick: recording.firstTick, signal });
+    return replay({ ...recording, edits }, { ...options, toTick: recording.firstTick, signal });
   };
 }

@@ -125,7 +125,11 @@ export class WorldHolder {
     this.#beginLoad();
     this.#givenStart = undefined;
     this.#isGivenRun = world !== null;
-    this.guard(() => this.#swap(world, { isNewRun }));
+    this.guard(() => {
+      // A world that does not record will have forgotten its start by the first reset.
+      if (world && !world.freed && world._keeping?.record === false) this.#givenStart = saveStart(world);
+      this.#swap(world, { isNewRun });
+    });
     if (!world) this.reload();
   }
 

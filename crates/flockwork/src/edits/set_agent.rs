@@ -5,6 +5,7 @@ use super::driving::forget_way;
 use super::membership::{ArchetypeChanges, AssignedProgress};
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::math::{direction, direction_xyz, heading, pitch};
+use crate::bodies::settings::BodySettings;
 use crate::json::formula::Formula;
 use crate::json::quantity::{Amount, InSpace, Number, Pitch, Point};
 use crate::json::skin::Skin;
@@ -31,7 +32,7 @@ pub struct SetAgent {
     #[serde(skip_serializing_if = "Option::is_none")]
     pitch: Option<InSpace<Pitch>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    speed: Option<Amount>,
+    speed: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speed_factor: Option<Amount>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +46,7 @@ pub fn set_agent(state: &mut State, change: &SetAgent) -> Result<()> {
     let position =
         change.at.map(|at| checked_position(state, slot, at)).transpose().within("at")?;
     let direction = checked_direction(state, slot, change)?;
+    check_speed(state, slot, change.speed).within("speed")?;
     let vars = checked_vars(state, slot, &change.vars).within("vars")?;
     let new_archetype = plan_archetype(state, slot, change)?;
 
@@ -77,10 +79,13 @@ pub fn set_agent(state: &mut State, change: &SetAgent) -> Result<()> {
     Ok(())
 }
 
-/// The place within the bounds that a point stands for, if the agent in a slot may be there.
+/// The place within the bounds that a point stands for, if the agent in a slot may be there. A
+/// point with no z keeps its height.
 fn checked_position(state: &State, slot: usize, at: Point) -> Result<Vec3> {
     let bounds = &state.environment.bounds;
-    let position = bounds.confine_if_wrapped_xyz(at.get_xyz());
+    let present_z = state.agents.columns.position_xyz(slot).z;
+    let z = at.z().map_or(present_z, |z| z as f32);
+    let position = bounds.confine_if_wrapped_xyz(at.get().extend(z));
     if bounds.edge == Edge::Walls && !bounds.contains_xyz(position) {
         return Err(Error::invalid("That is outside the walls."));
     }
@@ -152,6 +157,16 @@ fn checked_direction(state: &State, slot: usize, change: &SetAgent) -> Result<Op
         return Ok(Some(direction(new_heading).extend(0.0)));
     }
     Ok(Some(direction_xyz(new_heading, new_pitch)))
+}
+
+fn check_speed(state: &State, slot: usize, speed: Option<Number>) -> Result<()> {
+    let can_reverse = matches!(state.archetype_of(slot).settings.body, BodySettings::Bug(_));
+    if !can_reverse && speed.is_some_and(|speed| speed.precise() < 0.0) {
+        return Err(Error::invalid(
+            "Expected at least 0. Only a bug can be given a negative speed.",
+        ));
+    }
+    Ok(())
 }
 
 /// The index of each var that is given, with its new value.

@@ -1,18 +1,21 @@
 //! Finds the agents near a point, between ticks.
 //!
-//! The grids of a tick hold the places that it began with, so they cannot answer. A few questions
-//! are answered by a look at everyone. If more follow before the next tick, the agents are put into
-//! a spatial hash, which keeps up with the edits that add, remove and move single agents.
+//! The grids of a tick hold the places that it began with, so they cannot answer. The first questions
+//! are answered by a look at everyone, four at a time, which takes about a hundredth of a tick. If
+//! many follow before the next tick, the agents are put into a spatial hash, which keeps up with the
+//! edits that add, remove and move single agents.
 
 use crate::agents::columns::Columns;
 use crate::base::memory;
 use crate::base::random::scramble;
+use crate::base::simd::splat;
 use crate::space::bounds::{Bounds, Edge};
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use std::cell::Cell;
+use wide::f32x4;
 
 /// Making a grid costs about as much as this many looks at everyone.
-const SCANS_BEFORE_GRID: u32 = 4;
+const SCANS_BEFORE_GRID: u32 = 32;
 /// A grid serves the radii from its cells' width divided by the first to that width times the second.
 const NARROWEST_RADIUS: f64 = 4.0;
 const WIDEST_RADIUS: f64 = 2.0;
@@ -20,8 +23,12 @@ const WIDEST_RADIUS: f64 = 2.0;
 const NARROWEST_CELL: f64 = 1e-6;
 /// A question that none of this many grids serves is answered by a look at everyone.
 const MOST_GRIDS: usize = 6;
-/// A search goes this much beyond its radius, to cover the rounding of a cell's index.
+/// A search goes this much beyond its radius, to cover rounding.
 const SEARCH_MARGIN: f64 = 1.001;
+/// In `f32`, a wrapped offset may be out by this share of the bounds' largest coordinate.
+const WRAPPED_ROUNDING: f32 = 2e-6;
+/// These large odd numbers spread the three indexes of a cell over all the bits of a hash.
+const AXIS_FACTORS: [u64; 3] = [1, 0x9e37_79b9_7f4a_7c15, 0xc2b2_ae3d_27d4_eb4f];
 /// Ends a chain.
 const NONE: u32 = u32::MAX;
 
@@ -76,7 +83,7 @@ impl Locator {
         let mut grids = self.0.take();
         match grids.grid_for(radius, world) {
             Some(grid) => grid.offer_near(center, radius, world.columns, &mut offer),
-            None => (0..world.columns.len()).for_each(offer),
+            None => offer_in_square(center.truncate(), radius, world, &mut offer),
         }
         self.0.set(grids);
         found
@@ -90,6 +97,36 @@ impl Locator {
             grid.move_agent(columns.id[slot], columns.position_xyz(slot), to);
         }
     }
+}
+
+/// Offers the slot of every agent whose x and y are both within `radius` of a point's, and a few more.
+fn offer_in_square(
+    center: Vec2,
+    radius: f64,
+    Whereabouts { columns, bounds, .. }: Whereabouts,
+    offer: &mut dyn FnMut(usize),
+) {
+    let is_wrapped = bounds.edge == Edge::Wrap;
+    let rounding = if is_wrapped { WRAPPED_ROUNDING * bounds.largest_coordinate() } else { 0.0 };
+    let reach = splat((radius * SEARCH_MARGIN) as f32 + rounding);
+    // Where nothing wraps, the way round the world is never the shorter.
+    let size = if is_wrapped { bounds.size } else { Vec2::INFINITY };
+    let (x_fours, _) = columns.x.as_chunks::<4>();
+    let (y_fours, _) = columns.y.as_chunks::<4>();
+    for (four, (&x, &y)) in x_fours.iter().zip(y_fours).enumerate() {
+        let gap = short_gaps(x, center.x, size.x).fast_max(short_gaps(y, center.y, size.y));
+        if gap.simd_le(reach).any() {
+            (4 * four..4 * four + 4).for_each(&mut *offer);
+        }
+    }
+    (4 * x_fours.len()..columns.len()).for_each(offer);
+}
+
+/// How far four coordinates are from another, on an axis that wraps round after `size`.
+#[inline(always)]
+fn short_gaps(coordinates: [f32; 4], other: f32, size: f32) -> f32x4 {
+    let direct = (f32x4::from(coordinates) - splat(other)).abs();
+    direct.fast_min(splat(size) - direct)
 }
 
 /// It is worked out in double precision, as a program that checks the answer would do.
@@ -213,9 +250,8 @@ impl Grid {
     }
 
     fn bucket_of(&self, cell: DVec3) -> usize {
-        let hash =
-            cell.to_array().iter().fold(0, |hash, &index| scramble(hash ^ index as i64 as u64));
-        hash as usize & (self.firsts.len() - 1)
+        let spread = |axis: usize| (cell[axis] as i64 as u64).wrapping_mul(AXIS_FACTORS[axis]);
+        scramble(spread(0) ^ spread(1) ^ spread(2)) as usize & (self.firsts.len() - 1)
     }
 
     fn add(&mut self, id: u32, position: Vec3) {

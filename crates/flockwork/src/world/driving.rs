@@ -1,7 +1,7 @@
 //! The calls with which a game moves single agents, and asks about them.
 
 use super::World;
-use super::edit_calls::point;
+use super::edit_calls::{object, point};
 use crate::base::error::{Error, Result, Within};
 use crate::json::decode;
 use crate::json::quantity::Point;
@@ -26,7 +26,8 @@ impl AgentChange {
         self
     }
 
-    /// Puts it at a point, which in three dimensions may have a z. A solid agent needs room there.
+    /// Puts it at a point, which needs room if it is solid. In three dimensions, a point with no z
+    /// keeps its height.
     pub fn at<const AXES: usize>(self, at: [f64; AXES]) -> Self {
         self.with("at", point(at))
     }
@@ -62,31 +63,32 @@ impl AgentChange {
         vars.put(name, value.into());
         self.with("vars", vars)
     }
+}
 
-    /// The JSON of an edit of one agent, with these arguments.
-    fn into_edit(self, op: &str, id: u32) -> Value {
-        self.with("op", op).with("id", f64::from(id)).0
-    }
+/// The JSON of an edit of one agent. `arguments` is an object of all but its id.
+fn edit_of_agent(op: &str, id: u32, mut arguments: Value) -> Value {
+    arguments.put("op", op.into());
+    arguments.put("id", f64::from(id).into());
+    arguments
 }
 
 impl World {
     /// Changes one agent in place. It keeps its id, its mind and its health.
     pub fn set_agent(&mut self, id: u32, change: AgentChange) -> Result<()> {
-        self.apply_json(&change.into_edit("setAgent", id))?;
+        self.apply_json(&edit_of_agent("setAgent", id, change.0))?;
         Ok(())
     }
 
     /// Has a wanted velocity stand in for an agent's mind, until [`World::stop_driving`]. In three
     /// dimensions it may have a z.
     pub fn drive<const AXES: usize>(&mut self, id: u32, velocity: [f64; AXES]) -> Result<()> {
-        let arguments = AgentChange::default().with("velocity", point(velocity));
-        self.apply_json(&arguments.into_edit("drive", id))?;
+        self.apply_json(&edit_of_agent("drive", id, object("velocity", point(velocity))))?;
         Ok(())
     }
 
     /// Gives a driven agent back to its mind.
     pub fn stop_driving(&mut self, id: u32) -> Result<()> {
-        self.apply_json(&AgentChange::default().into_edit("drive", id))?;
+        self.apply_json(&edit_of_agent("drive", id, Value::map()))?;
         Ok(())
     }
 

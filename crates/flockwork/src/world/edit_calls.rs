@@ -31,7 +31,7 @@ pub(super) fn point(coordinates: impl AsRef<[f64]>) -> Value {
 }
 
 /// An object with one member.
-fn object(key: &str, value: Value) -> Value {
+pub(super) fn object(key: &str, value: Value) -> Value {
     Data::Map(vec![(key.to_owned(), value)]).into()
 }
 

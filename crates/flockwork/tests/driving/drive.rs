@@ -11,12 +11,12 @@ fn every_body_settles_at_the_velocity_that_it_is_driven_with() {
         for prefab in BODIES {
             let mut world = empty_world(dimensions);
             let id = spawn_at(&mut world, prefab, [0.0, 0.0]);
-            world.drive(id, [-0.3, 0.4]).unwrap();
+            world.drive(id, [-0.12, 0.16]).unwrap();
             world.step(300);
-            assert_close(next_velocity(&mut world, id), [-0.3, 0.4, 0.0]);
+            assert_close(next_velocity(&mut world, id), [-0.12, 0.16, 0.0]);
             world.set_agent(id, change().speed_factor(0.5)).unwrap();
             world.step(300);
-            assert_close(next_velocity(&mut world, id), [-0.15, 0.2, 0.0]);
+            assert_close(next_velocity(&mut world, id), [-0.06, 0.08, 0.0]);
             world.drive(id, [0.0, 0.0]).unwrap();
             world.step(300);
             assert_close(next_velocity(&mut world, id), [0.0; 3]);

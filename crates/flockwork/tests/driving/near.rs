@@ -41,7 +41,7 @@ fn near_equals_a_scan_through_any_run_of_edits_and_ticks() {
             "bounds": { "type": edge, "min": vec![0; axes], "max": SIZE[..axes] },
             "spawn": [{ "prefab": "blueBird", "count": 150 }, { "prefab": "deer", "count": 20, "groups": ["herd"] }],
         }));
-        for _ in 0..600 {
+        for _ in 0..300 {
             let id = dice.pick(&world.agents(None).id);
             let [x, y, z] = lattice_point(&mut dice);
             // A solid agent may be refused its place, which must leave the answers right too.
@@ -59,13 +59,16 @@ fn near_equals_a_scan_through_any_run_of_edits_and_ticks() {
                 40..55 => _ = world.set_agent(id, change().at([x, y, z])),
                 _ => {}
             }
-            let at = &lattice_point(&mut dice)[..axes];
-            let radius =
-                dice.pick(&[0.0, 0.25, 0.5, 1.0, 1.0, 1.25, 2.0, 7.0, 40.0, f64::INFINITY]);
-            let group = dice.pick(&[None, None, Some("herd"), Some("nobody")]);
-            let expected = scan(&world, at, radius, group, edge == "wrap");
-            assert_eq!(world.near(at, radius, group).unwrap(), expected, "seed {seed}");
-            ids_found += if radius < 3.0 { expected.len() } else { 0 };
+            // There are enough questions between two ticks for the later ones to use grids.
+            for _ in 0..12 {
+                let at = &lattice_point(&mut dice)[..axes];
+                let radius =
+                    dice.pick(&[0.0, 0.25, 0.5, 1.0, 1.0, 1.25, 2.0, 7.0, 40.0, f64::INFINITY]);
+                let group = dice.pick(&[None, None, Some("herd"), Some("nobody")]);
+                let expected = scan(&world, at, radius, group, edge == "wrap");
+                assert_eq!(world.near(at, radius, group).unwrap(), expected, "seed {seed}");
+                ids_found += if radius < 3.0 { expected.len() } else { 0 };
+            }
         }
     }
     assert!(ids_found > 2000, "small searches must find some: {ids_found}");
@@ -77,7 +80,7 @@ fn near_reads_only_and_refuses_bad_arguments() {
         json!({ "bounds": { "type": "wrap" }, "spawn": [{ "prefab": "bird", "at": [19, 0] }] }),
     );
     let before = world.snapshot();
-    for _ in 0..20 {
+    for _ in 0..100 {
         assert_eq!(world.near([-61.0, 40.0], 0.5, None).unwrap(), [1]);
     }
     assert!(world.snapshot() == before);

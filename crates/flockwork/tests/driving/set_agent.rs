@@ -53,6 +53,22 @@ fn a_heading_keeps_the_pitch_and_a_pitch_keeps_the_heading() {
 }
 
 #[test]
+fn a_place_with_no_z_keeps_the_height() {
+    let mut world = empty_world(3);
+    let id = world.spawn("bird", Placement::at_xyz([0.0, 0.0, 5.0])).unwrap()[0];
+    world.set_agent(id, change().at([1.0, 2.0])).unwrap();
+    assert_eq!(place_of(&world, id), [1.0, 2.0, 5.0]);
+}
+
+#[test]
+fn a_bug_can_be_set_going_backwards() {
+    let mut world = world(json!({ "prefabs": { "coaster": { "body": { "type": "bug" } } } }));
+    let id = spawn_at(&mut world, "coaster", [0.0, 0.0]);
+    world.set_agent(id, change().speed(-0.25)).unwrap();
+    assert_close(next_velocity(&mut world, id), [-0.25, 0.0, 0.0]);
+}
+
+#[test]
 fn a_solid_agent_is_refused_a_place_that_is_taken_and_a_bird_is_not() {
     let mut world = world(json!({
         "bounds": { "type": "walls", "min": [-10, -10], "max": [10, 10] },

@@ -3,7 +3,7 @@
 //! An obstacle counts whether or not it could stop the agent. A solid body meets only the cuts at
 //! z = 0, and neither the floor nor the ceiling.
 
-use super::bodies::Body;
+use super::bodies::TrackedBody;
 use super::pair::{Pair, sort_and_dedup};
 use super::touch::CONTACT_MARGIN;
 use crate::base::limits;
@@ -19,7 +19,7 @@ const MOST_TOUCHING: usize = 2 * limits::AGENTS.most() as usize;
 
 /// Fills `touching`, in ascending order.
 #[inline(never)]
-pub fn list_touching(bodies: &[Body], environment: &Environment, touching: &mut Vec<Pair>) {
+pub fn list_touching(bodies: &[TrackedBody], environment: &Environment, touching: &mut Vec<Pair>) {
     let bounds = &environment.bounds;
     let has_obstacles = !environment.obstacles.list().is_empty();
     touching.clear();
@@ -51,7 +51,7 @@ pub fn list_touching(bodies: &[Body], environment: &Environment, touching: &mut 
 }
 
 /// From a body's centre to a barrier, unless that has been removed.
-pub fn distance(body: &Body, barrier: Barrier, environment: &Environment) -> Option<f32> {
+pub fn distance(body: &TrackedBody, barrier: Barrier, environment: &Environment) -> Option<f32> {
     let Environment { bounds, obstacles, .. } = environment;
     let Barrier::Obstacle(id) = barrier else { return Some(distance_to_edge(body, bounds)) };
     let obstacle = &obstacles.list()[obstacles.index_of(id).ok()?];
@@ -64,18 +64,18 @@ pub fn distance(body: &Body, barrier: Barrier, environment: &Environment) -> Opt
 }
 
 #[inline(always)]
-fn can_climb(body: &Body, bounds: &Bounds) -> bool {
+fn can_climb(body: &TrackedBody, bounds: &Bounds) -> bool {
     bounds.has_z && !body.is_solid
 }
 
 #[inline(always)]
-fn scenery_of<'a>(body: &Body, environment: &'a Environment) -> Scenery<'a> {
+fn scenery_of<'a>(body: &TrackedBody, environment: &'a Environment) -> Scenery<'a> {
     Scenery { has_z: can_climb(body, &environment.bounds), ..environment.scenery() }
 }
 
 /// From a body's centre to the nearest side of the bounds that it can reach.
 #[inline(always)]
-fn distance_to_edge(body: &Body, bounds: &Bounds) -> f32 {
+fn distance_to_edge(body: &TrackedBody, bounds: &Bounds) -> f32 {
     let center = body.now.center();
     let corners = bounds.corners();
     let distances = (center - corners.min).min(corners.max - center);
@@ -88,7 +88,7 @@ fn distance_to_edge(body: &Body, bounds: &Bounds) -> f32 {
 
 /// Visits a body's centre. If wrapped edges are within `reach`, it also visits the places beyond the
 /// opposite edges from which the body reaches in.
-fn for_each_image(body: &Body, reach: f32, bounds: &Bounds, visit: &mut dyn FnMut(Vec3)) {
+fn for_each_image(body: &TrackedBody, reach: f32, bounds: &Bounds, visit: &mut dyn FnMut(Vec3)) {
     let center = body.now.center();
     visit(center);
     if bounds.edge != Edge::Wrap || distance_to_edge(body, bounds) >= reach {

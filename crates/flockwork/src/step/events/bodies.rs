@@ -7,7 +7,7 @@ use crate::base::memory::clear_with_room;
 use crate::state::archetype::Archetype;
 
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct TrackedBody {
     pub id: u32,
     pub is_solid: bool,
     pub now: Ball,
@@ -15,7 +15,7 @@ pub struct Body {
     pub before: Ball,
 }
 
-impl Body {
+impl TrackedBody {
     /// It touches nothing, and never has.
     pub const ABSENT: Self =
         Self { id: 0, is_solid: false, now: Ball::ABSENT, before: Ball::ABSENT };
@@ -49,20 +49,20 @@ impl Form {
 #[derive(Default)]
 pub struct Bodies {
     /// In id order, so nothing that is worked out from it depends on the order of storage.
-    list: Vec<Body>,
+    list: Vec<TrackedBody>,
     /// The list of the last tick.
-    earlier: Vec<Body>,
+    earlier: Vec<TrackedBody>,
     /// By archetype.
     forms: Vec<Form>,
 }
 
 impl Bodies {
-    pub fn list(&self) -> &[Body] {
+    pub fn list(&self) -> &[TrackedBody] {
         &self.list
     }
 
     /// The agent with this id, if it is alive.
-    pub fn find(&self, id: u32) -> Option<&Body> {
+    pub fn find(&self, id: u32) -> Option<&TrackedBody> {
         let index = self.list.binary_search_by_key(&id, |body| body.id).ok()?;
         Some(&self.list[index])
     }
@@ -78,9 +78,9 @@ impl Bodies {
         // once the earlier list runs out, all the rest are new.
         let mut earlier = self.earlier.iter();
         for slot in columns.in_id_order() {
-            let body = Body::in_slot(slot, columns, self.forms[columns.archetype_of(slot)]);
+            let body = TrackedBody::in_slot(slot, columns, self.forms[columns.archetype_of(slot)]);
             let before = earlier.find(|old| old.id == body.id).map_or(Ball::ABSENT, |old| old.now);
-            self.list.push(Body { before, ..body });
+            self.list.push(TrackedBody { before, ..body });
         }
     }
 }

@@ -22,7 +22,7 @@ use crate::agents::columns::Columns;
 use crate::space::barrier::Barrier;
 use crate::space::environment::Environment;
 use crate::state::archetypes::Archetypes;
-use bodies::{Bodies, Body};
+use bodies::{Bodies, TrackedBody};
 use log::{Event, EventKind, Events};
 use pair::Pair;
 use pair_tree::PairTree;
@@ -71,7 +71,7 @@ impl EventSystem {
     #[inline(never)]
     pub fn measure_stops(&mut self, context: EventContext) {
         let ruler = Ruler::new(&context.environment.bounds);
-        let body = |id| Body::find(id, context);
+        let body = |id| TrackedBody::find(id, context);
         self.stopped_by_agents.take_in(self.stops.by_agents.get_mut(), &|pair| {
             Some(ruler.distance(body(pair.id())?.now, body(pair.other())?.now))
         });

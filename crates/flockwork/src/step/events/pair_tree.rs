@@ -5,7 +5,7 @@
 //! world nearly linear, whatever its radii and its bounds. The second does the same for a pile, whose
 //! pairs grow with the square of its size.
 
-use super::bodies::Body;
+use super::bodies::TrackedBody;
 use super::pair::Pair;
 use super::touch::{Ball, Extent, FourBalls, Ruler};
 use std::ops::Range;
@@ -31,8 +31,8 @@ struct Packet {
 
 impl Packet {
     #[inline(always)]
-    fn new(bodies: &[Body]) -> Self {
-        let lane = |index: usize| bodies.get(index).unwrap_or(&Body::ABSENT);
+    fn new(bodies: &[TrackedBody]) -> Self {
+        let lane = |index: usize| bodies.get(index).unwrap_or(&TrackedBody::ABSENT);
         let [a, b, c, d] = [lane(0), lane(1), lane(2), lane(3)];
         Self {
             now: FourBalls::new([a.now, b.now, c.now, d.now]),
@@ -56,14 +56,14 @@ struct Node {
 pub struct PairTree {
     entries: Vec<Entry>,
     /// The bodies in the order of `entries`, so that the search reads them close together.
-    sorted: Vec<Body>,
+    sorted: Vec<TrackedBody>,
     packets: Vec<Packet>,
     nodes: Vec<Node>,
 }
 
 impl PairTree {
     /// Fills `found`, in no particular order.
-    pub fn find_new_pairs(&mut self, bodies: &[Body], ruler: Ruler, found: &mut Vec<Pair>) {
+    pub fn find_new_pairs(&mut self, bodies: &[TrackedBody], ruler: Ruler, found: &mut Vec<Pair>) {
         found.clear();
         if bodies.is_empty() {
             return;
@@ -78,7 +78,7 @@ impl PairTree {
     }
 
     /// Adds the node of some entries after all that are below it, and returns its index.
-    fn add_node(&mut self, range: Range<usize>, bodies: &[Body]) -> u32 {
+    fn add_node(&mut self, range: Range<usize>, bodies: &[TrackedBody]) -> u32 {
         let entries = &mut self.entries[range.clone()];
         let mut now = Extent::EMPTY;
         for entry in &*entries {
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn bodies(&self, node: &Node) -> &'a [Body] {
+    fn bodies(&self, node: &Node) -> &'a [TrackedBody] {
         &self.tree.sorted[node.entries.clone()]
     }
 
@@ -185,7 +185,7 @@ impl<'a> Search<'a> {
 
     /// Finds the new pairs of a body with the first `count` bodies of a leaf.
     #[inline(always)]
-    fn pair_with(&mut self, body: &Body, leaf: &Node, count: usize) {
+    fn pair_with(&mut self, body: &TrackedBody, leaf: &Node, count: usize) {
         let now = FourBalls::splat(body.now);
         let before = FourBalls::splat(body.before);
         let packets = &self.tree.packets[leaf.first_packet..][..count.div_ceil(4)];
