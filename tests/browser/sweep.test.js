@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { sweep } from "flockwork";
+import { flockwork, save } from "../node/cli-support.js";
 import { read } from "../support.js";
 import { inWorld, serve, visit } from "./harness.js";
 import { choose, drop, hashOf, openPanel, PAUSED, press, pressToSwap, saved, swapWorld } from "./playground.js";
@@ -42,7 +43,7 @@ async function fill(page, fieldsByGroup) {
 }
 
 /** Opens a scene, and fills the form in for `PLAN`. */
-async function prepare(t, { cores = 2, scene = SCENE, ...options } = {}) {
+async function prepare(t, { cores = 2, scene = SCENE, runs = RUNS, ...options } = {}) {
   const init = `Object.defineProperty(navigator, "hardwareConcurrency", { value: ${cores} })`;
   const page = await visit(t, `${site}#scene=meadow`, { ...PAUSED, init, ...options });
   await swapWorld(page, () => drop(page, { "aviary.json": JSON.stringify(scene) }));
@@ -50,7 +51,7 @@ async function prepare(t, { cores = 2, scene = SCENE, ...options } = {}) {
   const [first, second] = scene.sliders.map(({ label }) => label);
   await choose(page, "Against", second);
   await page.getByText("Ranges and runs").click();
-  await fill(page, { [first]: { Values: 3 }, [second]: { Values: 4 }, Runs: RUNS });
+  await fill(page, { [first]: { Values: 3 }, [second]: { Values: 4 }, Runs: runs });
   return page;
 }
 
@@ -78,14 +79,24 @@ for (const cores of [1, 3]) {
       rows.map((row) => [...Object.values(row.settings), ...header.slice(2).map((column) => numberIn(row, column))]),
     );
     const [runHeader, ...runs] = rowsOf(await saved(page, "Runs as CSV"));
-    assert.deepEqual(runHeader.slice(0, 5), ["Noise", "Birds", "seed", "hash", "birds"]);
-    const cellsOf = (row, run) => [...Object.values(row.settings), ...runHeader.slice(2).map((key) => run[key])];
+    save("aviary.json", SCENE);
+    const options = `--vary ${NOISE}=0,1,2 --vary ${COUNT}=10,20,30,40 --seeds 2 --ticks 30 --warmup 10`;
+    const [commandHeader, ...commandRuns] = rowsOf((await flockwork(`sweep aviary.json ${options}`)).stdout);
+    assert.deepEqual(runHeader, commandHeader);
+    assert.equal(runs.length, 24);
     assert.deepEqual(
       runs,
-      rows.flatMap((row) => row.runs.map((run) => cellsOf(row, run).map(String))),
+      commandRuns.map((cells) => cells.with(-1, "")),
     );
   });
 }
+
+test("an empty warm-up follows the ticks", async (t) => {
+  const page = await prepare(t, { runs: { Seeds: 1, Ticks: 20 } });
+  await sweepNow(page);
+  await page.getByText("ticks 8 to 20.").waitFor();
+  assert.equal(await page.getByLabel("Warm-up").getAttribute("placeholder"), "8");
+});
 
 test("a cell is read and opened by pointer, by keyboard and from the table, and is the run that was measured", async (t) => {
   const page = await prepare(t);

@@ -40,7 +40,7 @@ test("a file that was cut anywhere is finished, and its whole rows are not run a
   }
   // A run that was done again would mend this mark.
   const marked = lines[0].replace(/,0\.\d+,/, ",0.5,");
-  save("cut.csv", `${header}${marked}\0\0\0`);
+  save("cut.csv", `${header}${marked}${lines[1].slice(0, 4)}\0\0\0`);
   assert.match((await flockwork(`${SWEEP} --out cut.csv`)).stderr, /has 1 of the 8 runs/);
   assert.equal(load("cut.csv"), header + marked + lines.slice(1).join(""));
 });
@@ -56,14 +56,22 @@ test("a file of another sweep is refused and left as it is, however little diffe
     [`${SWEEP} --shard 1/8`, whole],
     [SWEEP, "My notes"],
     [SWEEP, `${whole}My notes`],
+    [SWEEP, `${header}${lines[0]}My notes`],
+    [SWEEP, `${header}${lines[0]}\0My notes\0`],
   ];
   for (const [line, contents] of others) {
     save("theirs.csv", contents);
     const { status, stderr } = await flockwork(`${line} --out theirs.csv`);
     assert.equal(status, 1, line);
     assert.match(stderr, /^theirs.csv: It is not a file of this sweep/);
+    if (line.includes("--shard")) assert.match(stderr, /--shard/);
     assert.equal(load("theirs.csv"), contents);
   }
+  // A tail that starts as the next row does is known to be foreign only once that run is done.
+  const annotated = `${header}${lines[0]}${lines[1].slice(0, 20)} is odd`;
+  save("theirs.csv", annotated);
+  assert.match((await flockwork(`${SWEEP} --out theirs.csv`)).stderr, /left as it is. Its row 2 was edited/);
+  assert.equal(load("theirs.csv"), annotated);
   // The layout and the name of the scene's file are no part of a sweep.
   save("same.json", JSON.stringify(scene));
   save("ours.csv", whole);
@@ -93,7 +101,7 @@ test("settings of any kind stay in their cells and stay text, and such a file ca
 test("a bad value or group is refused before any row, and a wrong call exits with 2", async () => {
   for (const [options, expectedStatus, pattern] of [
     ["--vary /spawn/0/count=1,2,-3", 1, /^epidemic with \/spawn\/0\/count=-3: /],
-    ["--group sik", 1, /Nobody carries the label "sik"/],
+    ["--group person", 1, /Nobody carries the label "person".* The labels are: "healthy", "sick", "immune"\./],
     ['--vary /measures/sick="1","[1,2]"', 1, /one table cannot hold both/],
     ["--ticks 10 --warmup 11", 2, /--warmup/],
     ["--set /dt=1 --vary /dt=1,2", 2, /both/],
@@ -103,6 +111,56 @@ test("a bad value or group is refused before any row, and a wrong call exits wit
     assert.deepEqual([status, stdout], [expectedStatus, ""], options);
     assert.match(stderr, pattern);
   }
+});
+
+test("a group that nobody carries fails a sweep each time, and one that is gone before any sample never does", async () => {
+  const prefabs = { ghost: { parent: "bird", groups: ["ghosts"] } };
+  save("empty.json", { prefabs, spawn: [{ prefab: "bird", count: 2 }] });
+  const failing = "sweep empty.json --ticks 2 --seeds 2 --group ghosts --out empty.csv";
+  const assertFails = async () => {
+    const { status, stderr } = await flockwork(failing);
+    assert.equal(status, 1);
+    assert.match(stderr, /Nobody carries the label "ghosts" in any run/);
+  };
+  await assertFails();
+  await assertFails();
+  save("empty.csv", load("empty.csv").slice(0, -5));
+  await assertFails();
+
+  // The ghost leaves in the first tick.
+  prefabs.ghost.update = [{ when: "true", die: true }];
+  save("brief.json", { prefabs, spawn: [{ prefab: "ghost" }] });
+  const passing = "sweep brief.json --ticks 5 --seeds 2 --group ghosts --out brief.csv";
+  assert.deepEqual(await flockwork(passing), { status: 0, stdout: "", stderr: "" });
+  assert.deepEqual(
+    rowsOf(load("brief.csv")).map(({ count }) => count),
+    ["0", "0"],
+  );
+  assert.equal((await flockwork(passing)).status, 0);
+
+  // A row that counts anyone settles it, and no run is done again.
+  const counting = "sweep epidemic --ticks 1 --seeds 1 --group healthy --out healthy.csv";
+  await flockwork(counting);
+  assert.equal((await flockwork(counting)).stderr, "healthy.csv has 1 of the 1 runs already.\n");
+});
+
+test("a grid over a scene with a table starts from the table, in the function and on the command line", async () => {
+  const table = "x,y\n1,1\n2,1\n1,2\n";
+  const placed = { spawn: [{ prefab: "bird", table: "start" }], measures: { east: "sum(agents, x)" } };
+  save("placed.json", placed);
+  save("start.csv", table);
+  const grid = { "/prefabs/bird/steering/noise": [0, 2] };
+  const withTable = { ...placed, assets: { "start.csv": table } };
+  const [atStart] = await sweep(withTable, { grid, seeds: 1, ticks: 0 });
+  assert.deepEqual([atStart.count, atStart.east], [3, 4]);
+
+  const rows = await sweep(withTable, { grid, seeds: 1, ticks: 20 });
+  const hashes = rows.map(({ runs }) => runs[0].hash);
+  assert.notEqual(hashes[0], hashes[1]);
+  const { stdout, stderr } = await flockwork(
+    "sweep placed.json --asset start.csv --vary /prefabs/bird/steering/noise=0,2 --seeds 1 --ticks 20",
+  );
+  assert.deepEqual([stderr, ...rowsOf(stdout).map(({ hash }) => hash)], ["", ...hashes]);
 });
 
 test("sandboxed brains run on every thread, and an error that all runs have is told once", async () => {

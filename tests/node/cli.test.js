@@ -1,7 +1,7 @@
 // The commands `run`, `check` and `replay`, and what all commands share.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { linkSync } from "node:fs";
+import { linkSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createWorld, parseScene } from "flockwork";
@@ -117,6 +117,41 @@ test("a table is given as an asset, and one that is bad or that nothing names is
   assert.equal((await flockwork("run herd.json --asset start.csv --trajectories start.csv")).status, 2);
   save("start.csv", "x,y\n1,oops\n");
   assert.match((await flockwork("check herd.json --asset ./start.csv")).stderr, /^\.\/start.csv:.*row 2, column "y"/);
+});
+
+test("a table is found with or without its folder and extension, and a missing one asks for --asset", async () => {
+  mkdirSync(join(folder, "data"));
+  save("data/last.csv", "x,y\n1,1\n2,2\n");
+  save("last.csv", "x,y\n1,1\n");
+  const entries = (...tables) => ({ seed: 1, spawn: tables.map((table) => ({ prefab: "bird", table })) });
+  for (const [tables, options, count] of [
+    [["LAST"], "--asset data/last.csv", "2"],
+    [["data/last.csv", "last"], "--asset ./data/last.csv", "4"],
+    [["data/last.csv", "last.csv"], "--asset data/last.csv --asset last.csv", "3"],
+    [["other"], "--asset data/last.csv --set /spawn/0/table=data/last.csv", "2"],
+  ]) {
+    save("named.json", entries(...tables));
+    const { stdout, stderr } = await flockwork(`run named.json --ticks 0 ${options}`);
+    assert.deepEqual([stderr, rowsOf(stdout)[0]?.count], ["", count], options);
+  }
+  for (const line of ["check named.json", "sweep named.json --asset last.csv --vary /spawn/0/table=last,lost"]) {
+    assert.match((await flockwork(line)).stderr, /no table .* Give the table's file with --asset/, line);
+  }
+});
+
+test("a group that is no label is refused with the labels that there are", async () => {
+  assert.match((await flockwork("run epidemic --group person")).stderr, /The labels are: "healthy", "sick"/);
+});
+
+test("a fault in a formula is placed at its key, whatever else in the file looks like that", async () => {
+  const rules = '[{ "type": "cohesion", "weight": "1" }, { "type": "alignment", "weight": "1 + foo" }]';
+  const line = `{ "title": "\\"weight\\": {[", /* "weight": [ */ "prefabs": { "bird": { "steering": { "rules": ${rules} } } },`;
+  save("deep.json", `${line}\n"spawn": [{ "prefab": "bird" }] }`);
+  save("indented.json", `{ "measures": {\n${" ".repeat(12)}"m": "1 + foo" } }`);
+  const { stderr } = await flockwork("check deep.json indented.json");
+  const column = line.lastIndexOf('"weight"') + 1;
+  assert.deepEqual(stderr.match(/^\S+/gm), [`deep.json:1:${column}:`, "indented.json:2:13:"]);
+  assert.match(stderr, /\(at \/measures\/m, column 5\)/);
 });
 
 test("no output replaces an input or another output, and a bad scene empties no file", async () => {

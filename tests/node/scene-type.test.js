@@ -79,6 +79,31 @@ test("the calls take a SceneDefinition, and still take any object", () => {
   assert.deepEqual(errorsOf({ program }), {});
 });
 
+test("the element's events have their details, and a listener that casts still compiles", () => {
+  const start = `import type { FlockworkError } from "flockwork";
+    import { type DrawDetail, FlockWork } from "flockwork/element";
+    const figure = document.createElement("flock-work");`;
+  const typed = `${start}
+    figure.addEventListener("draw", (event) => event.detail satisfies DrawDetail);
+    figure.addEventListener("error", (event) => event.detail.code, { once: true });
+    figure.addEventListener("select", (event) => event.detail?.id.toFixed());
+    figure.addEventListener("click", (event) => event.clientX);
+    figure.removeEventListener("draw", (event: CustomEvent<DrawDetail>) => event.detail);`;
+  const casting = `${start}
+    figure.addEventListener("draw", (event) => (event as CustomEvent<DrawDetail>).detail);
+    figure.addEventListener("draw", (event: Event) => (event as CustomEvent).detail);
+    figure.addEventListener("draw", ((event: CustomEvent) => event.detail) as EventListener);
+    figure.addEventListener("error", (event) => (event as unknown as CustomEvent<FlockworkError>).detail);
+    figure.addEventListener("error", (event: ErrorEvent) => event.type);
+    figure.addEventListener("mine", { handleEvent() {} });
+    const element: HTMLElement = figure;
+    class Mine extends FlockWork {}`;
+  const wrong = `${start} figure.addEventListener("error", (event) => event.detail.cdoe);`;
+  const { wrong: wrongError, ...others } = errorsOf({ typed, casting, wrong });
+  assert.deepEqual(others, {});
+  assert.match(wrongError, /cdoe/);
+});
+
 test("the type has each setting's description and default, for an editor to show", () => {
   const declarations = read("dist/types/api/scene-definition.d.ts");
   assert.match(declarations, /About how long the turn takes, in seconds\.\s+\* @default 0\.5\s+\*\/\s+smoothTime\?/);

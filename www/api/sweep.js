@@ -1,7 +1,7 @@
 // The public `sweep`. Most pages never call it, so the code that does the work is loaded on demand.
 import { copyBytes, isBinary, readOptions } from "./arguments.js";
 import { cloneJson } from "./clone-json.js";
-import { FlockworkError } from "./error.js";
+import { importOnDemand } from "./loading/on-demand.js";
 
 /** @import { SweepPlan } from "./sweep/plan.js" */
 /** @import { SweepRow } from "./sweep/rows.js" */
@@ -35,8 +35,6 @@ export async function sweep(scene, plan) {
   const ownPlan = cloneJson(data);
   const ownScene = isBinary(scene) ? copyBytes(scene, "scene") : cloneJson(scene);
 
-  const { runPlan } = await import("./sweep/run-plan.js").catch((cause) => {
-    throw new FlockworkError("load-failed", `The code for sweeps could not be loaded: ${cause}`, { cause });
-  });
+  const { runPlan } = await importOnDemand("The code for sweeps", import("./sweep/run-plan.js"));
   return runPlan(ownScene, ownPlan, { brains, actions, onProgress, signal });
 }

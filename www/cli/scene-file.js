@@ -1,15 +1,16 @@
 // A scene that is named on the command line, with the asset files that are given beside it.
 import { statSync } from "node:fs";
-import { basename } from "node:path";
+import { pointerStep } from "../api/clone-json.js";
 import { createWorld, parseScene, scenes } from "../api/index.js";
 import { BadInput, WrongCall } from "./failures.js";
 import { displayName, errorIn, LINK, readTextFile } from "./input.js";
+import { placeOfKey } from "./key-place.js";
 import { STANDARD_STREAM } from "./output.js";
+import { assetName, isTablePointer, isUnusedTable, namedTables } from "./table-names.js";
 import { tell } from "./terminal.js";
 
 /** @import { FlockworkError, Scene } from "../api/index.js" */
 
-const TABLE_NAME = /\.[ct]sv$/i;
 const USE_REPLAY = 'Give it to "flockwork replay".';
 
 /** @param {string} path */
@@ -32,12 +33,15 @@ export class SceneFile {
   #text = "";
   /** The paths of the assets that were given, by their names in the scene. */
   #assetPaths = /** @type {Map<string, string>} */ (new Map());
+  /** The names of the tables that the spawn entries ask for. */
+  #tables = /** @type {string[]} */ ([]);
 
   /**
    * @param {string} argument A path, or the name of a built-in scene. A file of such a name comes first.
    * @param {string[]} [assetPaths]
+   * @param {Record<string, unknown>} [settings] Those of a run, or the lists of a sweep. They may name tables.
    */
-  static async open(argument, assetPaths = []) {
+  static async open(argument, assetPaths = [], settings = {}) {
     const file = new SceneFile();
     file.name = displayName(argument);
     await file.#read(argument);
@@ -50,6 +54,7 @@ export class SceneFile {
     if (file.parsed?.format === "flockwork-recording") {
       throw new BadInput(`${file.name}: This is a recording, not a scene. ${USE_REPLAY}`);
     }
+    file.#tables = namedTables(file.parsed?.spawn, settings);
     for (const path of assetPaths) await file.#addAsset(path);
     return file;
   }
@@ -70,21 +75,17 @@ export class SceneFile {
 
   /** @param {string} path */
   async #addAsset(path) {
-    const name = basename(path);
+    const name = assetName(path, this.#tables);
     if (this.#assetPaths.has(name)) throw new WrongCall(`Two assets are called ${name}. Rename one of them.`);
     this.#assetPaths.set(name, path);
     this.paths.push(path);
     this.parsed = { ...this.parsed, assets: { ...this.parsed?.assets, [name]: await readTextFile(path) } };
   }
 
-  /**
-   * Tells of each table that was given and that nothing names, since it then places nobody.
-   * @param {Record<string, unknown>} settings Those of a run, or the lists of a sweep.
-   */
-  warnOfUnusedTables(settings) {
-    const mentions = JSON.stringify([this.parsed.spawn, settings]).toLowerCase();
+  /** Tells of each table that was given and that nothing names, since it then places nobody. */
+  warnOfUnusedTables() {
     for (const [name, path] of this.#assetPaths) {
-      if (!TABLE_NAME.test(name) || mentions.includes(JSON.stringify(name.toLowerCase()))) continue;
+      if (!isUnusedTable(name, this.#tables)) continue;
       tell(`${path}: warning: It places nobody, since no spawn entry has "table": ${JSON.stringify(name)}.`);
     }
   }
@@ -102,8 +103,10 @@ export class SceneFile {
   async explain(thrown, settings = {}) {
     if (thrown?.name !== "FlockworkError") return thrown;
     const ownError = await this.#errorOf(this.source);
-    if (ownError?.reason === thrown.reason) return this.#placed(/** @type {FlockworkError} */ (ownError));
-    return errorIn(this.describe(settings), thrown, {});
+    const isOwn = ownError !== undefined && ownError.reason === thrown.reason;
+    const error = isOwn ? await this.#placed(ownError) : errorIn(this.describe(settings), thrown, {});
+    const isTableMissing = thrown.code === "unknown-name" && isTablePointer(thrown.pointer ?? "");
+    return isTableMissing ? new BadInput(`${error.message} Give the table's file with --asset.`) : error;
   }
 
   /**
@@ -122,9 +125,12 @@ export class SceneFile {
     const asset = assetStep?.replaceAll("~1", "/").replaceAll("~0", "~");
     const assetPath = asset && this.#assetPaths.get(asset);
     if (assetPath) return errorIn(assetPath, error);
-    if (asset) return errorIn(this.name, error, this.#placeOfKey("assets", asset));
+    if (asset) return errorIn(this.name, error, placeOfKey(this.#text, `/assets/${assetStep}`));
     const brain = error.pointer === undefined ? await this.#brokenBrain() : undefined;
-    if (brain !== undefined) return errorIn(this.name, error, this.#placeOfKey("brains", brain));
+    if (brain !== undefined) return errorIn(this.name, error, placeOfKey(this.#text, `/brains${pointerStep(brain)}`));
+    // The column of an error in a formula counts within the formula.
+    if (error.formulaColumn !== undefined)
+      return errorIn(this.name, error, placeOfKey(this.#text, error.pointer ?? ""));
 
     // Only a scene that is opened from its text has lines.
     const textError = this.#assetPaths.size > 0 ? await this.#errorOf(this.#text) : error;
@@ -148,17 +154,5 @@ export class SceneFile {
       if (await this.#errorOf({ brains: { [name]: source } })) return name;
     }
     return undefined;
-  }
-
-  /**
-   * Where a key of one of the scene's tables stands in the text, or else where the table does.
-   * @param {string} table
-   * @param {string} key
-   */
-  #placeOfKey(table, key) {
-    const tableStart = Math.max(0, this.#text.search(new RegExp(`["']?\\b${table}["']?\\s*:\\s*\\{`)));
-    const keyStart = this.#text.indexOf(JSON.stringify(key), tableStart + 1);
-    const lines = this.#text.slice(0, Math.max(tableStart, keyStart)).split("\n");
-    return { line: lines.length, column: [...lines[lines.length - 1]].length + 1 };
   }
 }

@@ -1,5 +1,5 @@
 // The package's export `flockwork/tables`. It stands apart so that a page with a figure loads none of it.
-import { expectInteger, invalidValue, readOptions } from "../api/arguments.js";
+import { expectBoolean, expectInteger, invalidValue, readOptions } from "../api/arguments.js";
 import { csvLines } from "./csv.js";
 import { TrajectoryTable } from "./trajectory-table.js";
 
@@ -21,9 +21,8 @@ export function trajectories(world, options) {
   const given = readOptions(options, ["ticks", "every", "unwrap"]);
   const ticks = expectInteger(given.ticks, "ticks");
   const every = expectInteger(given.every ?? DEFAULT_TICKS_PER_SAMPLE, "every");
-  const unwrap = given.unwrap ?? false;
+  const unwrap = expectBoolean(given.unwrap ?? false, "unwrap");
   if (every === 0) throw invalidValue("at least 1", every, "/every");
-  if (typeof unwrap !== "boolean") throw invalidValue("true or false", unwrap, "/unwrap");
   if (typeof world?.agents !== "function") throw invalidValue("a world", world, "/world");
   return piecesOf(world, ticks, every, unwrap);
 }

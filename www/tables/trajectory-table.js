@@ -1,7 +1,8 @@
 // The table of trajectories, which has a row for each agent in each sample.
 import { FlockworkError } from "../api/error.js";
+import { cleanTime } from "./clean-time.js";
 import { headingsBeside } from "./csv.js";
-import { cleanTime, shortestFloat } from "./shortest-float.js";
+import { shortestFloat } from "./shortest-float.js";
 import { Unwrapper } from "./unwrapper.js";
 
 /** @import { World } from "../api/index.js" */

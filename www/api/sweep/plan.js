@@ -5,11 +5,12 @@ import { createWorld } from "../create.js";
 import { FlockworkError } from "../error.js";
 import { TimeSlicer } from "../time-slicer.js";
 import { combinations } from "./grid.js";
-import { mayCarry, uncarriedGroupError } from "./group-check.js";
+import { mayCarry, possibleLabels, uncarriedGroupError } from "./group-check.js";
 import { readSampling } from "./run.js";
 import { sceneWithSettings } from "./scene-settings.js";
 
 /** @import * as T from "../types.js" */
+/** @import { World } from "../world.js" */
 /** @import { Sampling } from "./run.js" */
 /** @import { SceneSource } from "./scene-settings.js" */
 
@@ -117,20 +118,25 @@ export async function startingScene(scene, settings, options) {
  * @param {SceneSource} scene
  * @param {{ variants: Omit<Variant, "heading">[], seeds: number[], sampling: Sampling }} plan
  * @param {T.OwnFunctions & { signal?: AbortSignal }} [options]
+ * @param {(world: World) => void} [inspect] It is shown each variant's world in turn.
  */
-export async function tryVariants(scene, { variants, seeds, sampling: { group } }, options = {}) {
+export async function tryVariants(scene, { variants, seeds, sampling: { group } }, options = {}, inspect = undefined) {
   const slicer = new TimeSlicer(options);
   let isGroupPossible = variants.length === 0;
+  /** @type {Set<string>} */
+  const labels = new Set();
   // A scene that cannot be opened is refused even with no values.
   for (const { settings, lateSettings } of variants.length > 0 ? variants : [{ settings: {} }]) {
     const world = await createWorld(await startingScene(scene, settings, options), { ...options, seed: seeds[0] });
     try {
       if (lateSettings) world.set(lateSettings);
       isGroupPossible ||= group === undefined || mayCarry(world, group);
+      if (!isGroupPossible) for (const label of possibleLabels(world)) labels.add(label);
+      inspect?.(world);
     } finally {
       world.free();
     }
     await slicer.yieldIfDue();
   }
-  if (group !== undefined && !isGroupPossible) throw uncarriedGroupError(group);
+  if (group !== undefined && !isGroupPossible) throw uncarriedGroupError(group, [...labels]);
 }

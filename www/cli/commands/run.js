@@ -2,11 +2,11 @@
 import { createWorld } from "../../api/index.js";
 import { measureValues } from "../../api/measure-values.js";
 import { METRIC_NAMES } from "../../api/metric-names.js";
-import { mayCarry } from "../../api/sweep/group-check.js";
+import { describeLabels, mayCarry, possibleLabels } from "../../api/sweep/group-check.js";
 import { startingScene } from "../../api/sweep/plan.js";
 import { TimeSlicer } from "../../api/time-slicer.js";
+import { cleanTime } from "../../tables/clean-time.js";
 import { csvLines, headingsBeside } from "../../tables/csv.js";
-import { cleanTime } from "../../tables/shortest-float.js";
 import { TrajectoryTable } from "../../tables/trajectory-table.js";
 import { BadInput, WrongCall } from "../failures.js";
 import { errorIn } from "../input.js";
@@ -42,11 +42,11 @@ export async function runCommand(sceneArgument, options) {
   // The measures give way to anything else that is sent to standard output.
   const isStandardOutputTaken = [options.trajectories, options.recording].includes(STANDARD_STREAM);
   const out = options.out ?? (isStandardOutputTaken ? undefined : STANDARD_STREAM);
-  const scene = await SceneFile.open(sceneArgument, options.asset);
+  const scene = await SceneFile.open(sceneArgument, options.asset, options.set);
   checkOutputs(scene.paths, { "--out": out, "--trajectories": options.trajectories, "--recording": options.recording });
 
   const world = await startWorld(scene, options);
-  scene.warnOfUnusedTables(options.set ?? {});
+  scene.warnOfUnusedTables();
   if ((options.seed ?? options.set?.["/seed"] ?? scene.parsed.seed) !== world.seed) {
     tell(`The seed is ${world.seed}. Give --seed ${world.seed} to have this run again.`);
   }
@@ -69,7 +69,8 @@ async function startWorld(scene, { seed, set = {}, group }) {
     throw await scene.explain(thrown, set);
   }
   if (group !== undefined && !mayCarry(world, group)) {
-    throw new BadInput(`${scene.name}: Nobody can carry the label ${JSON.stringify(group)}, which --group names.`);
+    const cause = `Nobody can carry the label ${JSON.stringify(group)}, which --group names.`;
+    throw new BadInput(`${scene.name}: ${cause} ${describeLabels(possibleLabels(world))}`);
   }
   return world;
 }

@@ -40,7 +40,7 @@ const MAX_MESSAGES = 20;
 export async function sweepCommand(sceneArgument, options) {
   const { jobs, out = STANDARD_STREAM, shard = { number: 1, count: 1 } } = options;
   const { grid, allRuns, seeds, sampling } = planOf(options);
-  const scene = await SceneFile.open(sceneArgument, options.asset);
+  const scene = await SceneFile.open(sceneArgument, options.asset, grid);
   checkOutputs(scene.paths, { "--out": out });
 
   // Shards take runs in turn, so that each gets its part of the slow settings.
@@ -48,13 +48,11 @@ export async function sweepCommand(sceneArgument, options) {
   const isWhole = shard.count === 1;
   // The first combination gives every shard the same header, even one that has no runs.
   const combinations = new Set([allRuns[0], ...runs].map(({ settings }) => settings));
-  const trial = await tryCombinations(scene, [...combinations], { seed: seeds[0], group: sampling.group });
-  scene.warnOfUnusedTables(grid);
-  const nobodyCarries = `${scene.name}: Nobody carries the label ${JSON.stringify(sampling.group)}`;
-  if (!trial.isGroupPossible) throw new BadInput(`${nobodyCarries}, which --group names.`);
+  const measureNames = await tryCombinations(scene, [...combinations], { seeds, sampling });
+  scene.warnOfUnusedTables();
 
   const id = sweepId({ version: import.meta.env.FLOCKWORK_VERSION, scene: scene.parsed, grid, seeds, sampling });
-  const table = new SweepTable({ id, pointers: Object.keys(grid), measureNames: trial.measureNames });
+  const table = new SweepTable({ id, pointers: Object.keys(grid), measureNames });
   const file = canHoldRows(out) ? new SweepFile(out, table, runs) : undefined;
   const output = file ?? new Output(out);
   const earlierCount = file?.doneCount ?? 0;
@@ -62,7 +60,7 @@ export async function sweepCommand(sceneArgument, options) {
   if (!file?.hasHeader) await output.write(table.header);
 
   let doneCount = earlierCount;
-  let isGroupCarried = false;
+  let isGroupCarried = sampling.group === undefined || Boolean(file?.hasCountedAnyone);
   const passLogOn = logFilter(scene);
   /**
    * @param {AbortSignal} signal
@@ -88,9 +86,41 @@ export async function sweepCommand(sceneArgument, options) {
     () => `Stopped after ${doneCount} of ${runs.length} runs.${file ? " The same command goes on from there." : ""}`,
   );
 
-  if (isGroupCarried || output.isClosed || doneCount === earlierCount) return;
-  if (isWhole && earlierCount === 0) throw new BadInput(`${nobodyCarries} in any run.`);
-  tell(`${nobodyCarries} in any of these ${doneCount - earlierCount} runs.`);
+  if (isGroupCarried || output.isClosed || runs.length === 0) return;
+  const nobodyCarries = `${scene.name}: Nobody carries the label ${JSON.stringify(sampling.group)}`;
+  // A shard cannot know what the others have seen.
+  if (!isWhole) return tell(`${nobodyCarries} in any sample of this shard's ${runs.length} runs.`);
+  if (earlierCount > 0) {
+    tell(`Every row of ${out} has a count of 0. Its earlier runs are done again, to look between their samples.`);
+    if (await findsCarrier(runs.slice(0, earlierCount), { scene: scene.source, sampling, jobs })) return;
+  }
+  throw new BadInput(`${nobodyCarries} in any run.`);
+}
+
+/**
+ * Does runs until one has a carrier of the group. A row does not show one who was gone by the next sample.
+ * @param {Run[]} runs
+ * @param {Omit<Parameters<typeof resultsInOrder>[1], "signal">} options
+ */
+async function findsCarrier(runs, options) {
+  let isFound = false;
+  /**
+   * @param {AbortSignal} signal
+   * @param {(done: number) => void} report
+   */
+  const search = async (signal, report) => {
+    let doneCount = 0;
+    for await (const { isGroupCarried } of resultsInOrder(runs, { ...options, signal })) {
+      isFound = isGroupCarried;
+      if (isFound) return;
+      report(++doneCount);
+    }
+  };
+  await interruptibly(
+    (signal) => withProgressBar({ unit: "runs", total: runs.length }, (report) => search(signal, report)),
+    () => "Stopped before a carrier was found. The file has all its rows.",
+  );
+  return isFound;
 }
 
 /**

@@ -17,11 +17,21 @@ function agrees(bytes, text) {
   return bytes.subarray(0, length).equals(expected.subarray(0, length));
 }
 
+/**
+ * After a power cut, a file may end in bytes that were never written, which read as NUL.
+ * @param {Buffer} bytes
+ */
+function withoutUnwritten(bytes) {
+  return bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1);
+}
+
 export class SweepFile {
   /** How many of the runs the file had already. */
   doneCount = 0;
   /** Whether the file had its header already. */
   hasHeader = false;
+  /** Whether any row that it had has a count above 0. */
+  hasCountedAnyone = false;
   isClosed = false;
   isTerminal = false;
   #path;
@@ -57,7 +67,7 @@ export class SweepFile {
     for (const run of runs) {
       if (!this.#keepRow(table, run)) return;
     }
-    if (this.#tail.length > 0) throw this.#refusal("It has more rows than this sweep or shard.");
+    if (this.#tail.length > 0) throw this.#refusal("It has more rows than this sweep or --shard.");
   }
 
   /** @param {number} byteCount */
@@ -74,13 +84,16 @@ export class SweepFile {
   #keepRow(table, run) {
     const start = table.lineStart(run);
     const startLength = Buffer.byteLength(start);
+    const row = `Its row ${this.doneCount + 1}`;
+    if (!agrees(withoutUnwritten(this.#tail), start)) {
+      throw this.#refusal(`${row} is other text, or has the settings or the seed of another sweep or another --shard.`);
+    }
     // A setting may have line ends within its quotes, so the search for the row's own starts after the settings.
-    const isStartRight = agrees(this.#tail, start);
-    const end = this.#tail.indexOf(LINE_END, isStartRight ? startLength : 0);
-    // After a power cut, a file may end in bytes that were never written. Whole rows show that it is this sweep's.
-    if (end === -1 && (isStartRight || this.doneCount > 0)) return false;
-    if (!isStartRight) throw this.#refusal(`Its row ${this.doneCount + 1} has other settings or another seed.`);
-    if (!table.isRestOfLine(this.#tail.toString("utf8", startLength, end))) throw this.#otherSweepRefusal();
+    const end = this.#tail.indexOf(LINE_END, startLength);
+    if (end === -1) return false;
+    const rest = this.#tail.toString("utf8", startLength, end);
+    if (!table.isRestOfLine(rest)) throw this.#otherSweepRefusal();
+    this.hasCountedAnyone ||= table.countsAnyone(rest);
     this.#keep(end + LINE_END.length);
     this.doneCount++;
     return true;
@@ -105,8 +118,8 @@ export class SweepFile {
    * @param {string} line
    */
   async write(line) {
-    // With no whole row to go by, only the new line itself can show whose the unfinished one was.
-    if (this.doneCount === 0 && !agrees(this.#tail, line)) throw this.#otherSweepRefusal();
+    // Only the new line itself can show that the unfinished one was its start.
+    if (!agrees(withoutUnwritten(this.#tail), line)) throw this.#otherSweepRefusal();
     if (statSync(this.#path, { throwIfNoEntry: false })?.size !== this.#length + this.#tail.length) {
       throw new BadInput(`${this.#path}: Another program has changed it. Give each sweep and shard its own --out.`);
     }

@@ -1,7 +1,8 @@
 // The table of a sweep, which has a row for each run: its settings, its seed, its means, its hash, and the sweep's id.
 import { createHash } from "node:crypto";
 import { METRIC_NAMES } from "../../api/metric-names.js";
-import { csvLines, headingsBeside } from "../../tables/csv.js";
+import { csvLines } from "../../tables/csv.js";
+import { resultCells, runHeadings } from "../../tables/run-columns.js";
 
 /** @import { RunResult } from "../../api/sweep/run.js" */
 
@@ -37,21 +38,18 @@ export class SweepTable {
 
   /** @param {{ id: string, pointers: string[], measureNames: string[] }} layout */
   constructor({ id, pointers, measureNames }) {
-    const leading = [...pointers, "seed", ...METRIC_NAMES];
-    const trailing = ["hash", "sweep"];
-    const measureHeadings = headingsBeside(measureNames, [...leading, ...trailing], "measures");
-    this.header = csvLines([[...leading, ...measureHeadings, ...trailing]]);
+    const headings = runHeadings(pointers, measureNames);
+    this.header = csvLines([headings]);
     this.#id = id;
-    this.#resultCellCount = METRIC_NAMES.length + measureNames.length + trailing.length;
+    this.#resultCellCount = headings.length - (headings.indexOf("seed") + 1);
   }
 
   /**
    * @param {Run} run
    * @param {RunResult} result
    */
-  line(run, { metrics, measures, hash }) {
-    const means = [...METRIC_NAMES.map((name) => metrics[name]), ...measures.map(([, mean]) => mean)];
-    return csvLines([[...keyCells(run), ...means, hash, this.#id]]);
+  line(run, result) {
+    return csvLines([[...keyCells(run), ...resultCells(result, this.#id)]]);
   }
 
   /**
@@ -69,5 +67,13 @@ export class SweepTable {
   isRestOfLine(text) {
     const cells = text.split(",");
     return cells.length === this.#resultCellCount && cells.at(-1) === this.#id;
+  }
+
+  /**
+   * Whether the metrics of a row are of anyone at all.
+   * @param {string} restOfLine
+   */
+  countsAnyone(restOfLine) {
+    return Number(restOfLine.split(",")[METRIC_NAMES.indexOf("count")]) > 0;
   }
 }

@@ -1,51 +1,45 @@
-// Makes the first world of each combination before any run, so that a bad value is reported now and not
-// in the middle of the night.
-import { createWorld } from "../../api/index.js";
+// Tries a sweep's combinations before any run, and words what is wrong with one for the command line.
 import { measureValues } from "../../api/measure-values.js";
-import { mayCarry } from "../../api/sweep/group-check.js";
-import { startingScene } from "../../api/sweep/plan.js";
+import { tryVariants } from "../../api/sweep/plan.js";
 import { BadInput } from "../failures.js";
 import { withProgressBar } from "../terminal.js";
 
+/** @import { FlockworkError, World } from "../../api/index.js" */
+/** @import { CheckedPlan } from "../../api/sweep/plan.js" */
 /** @import { SceneFile } from "../scene-file.js" */
 
 /**
  * @param {SceneFile} scene
- * @param {Record<string, unknown>} settings
- * @param {{ seed: number, group?: string }} options
- */
-async function tryOne(scene, settings, { seed, group }) {
-  let world;
-  try {
-    world = await createWorld(await startingScene(scene.source, settings), { seed });
-    const measureNames = measureValues(world).map(([name]) => name);
-    return { measureNames, isGroupPossible: group === undefined || mayCarry(world, group) };
-  } catch (thrown) {
-    throw await scene.explain(thrown, settings);
-  } finally {
-    world?.free();
-  }
-}
-
-/**
- * @param {SceneFile} scene
  * @param {Record<string, unknown>[]} combinations At least one.
- * @param {{ seed: number, group?: string }} options
- * @returns {Promise<{ measureNames: string[], isGroupPossible: boolean }>} The measures are those of every run.
+ * @param {Omit<CheckedPlan, "variants">} plan
+ * @returns {Promise<string[]>} The names of the measures, which are those of every run.
  */
-export function tryCombinations(scene, combinations, options) {
+export function tryCombinations(scene, combinations, plan) {
   return withProgressBar({ unit: "settings tried", total: combinations.length }, async (report) => {
-    const [first, ...others] = combinations;
-    const found = await tryOne(scene, first, options);
-    for (const [index, settings] of others.entries()) {
-      report(index + 1);
-      const { measureNames, isGroupPossible } = await tryOne(scene, settings, options);
-      if (JSON.stringify(measureNames) !== JSON.stringify(found.measureNames)) {
-        const difference = `Its measures are not those of ${scene.describe(first)}`;
-        throw new BadInput(`${scene.describe(settings)}: ${difference}, so one table cannot hold both.`);
+    /** @type {string[]} */
+    let measureNames = [];
+    let triedCount = 0;
+    /** @param {World} world */
+    const compareMeasures = (world) => {
+      const names = measureValues(world).map(([name]) => name);
+      if (triedCount === 0) measureNames = names;
+      if (JSON.stringify(names) !== JSON.stringify(measureNames)) {
+        const difference = `Its measures are not those of ${scene.describe(combinations[0])}`;
+        throw new BadInput(
+          `${scene.describe(combinations[triedCount])}: ${difference}, so one table cannot hold both.`,
+        );
       }
-      found.isGroupPossible ||= isGroupPossible;
+      report(++triedCount);
+    };
+
+    const variants = combinations.map((settings) => ({ settings }));
+    try {
+      await tryVariants(scene.source, { ...plan, variants }, {}, compareMeasures);
+    } catch (thrown) {
+      if (triedCount < combinations.length) throw await scene.explain(thrown, combinations[triedCount]);
+      // Every world could be made, so the fault is that of the group.
+      throw new BadInput(`${scene.name}: ${/** @type {FlockworkError} */ (thrown).reason} (at --group)`);
     }
-    return found;
+    return measureNames;
   });
 }

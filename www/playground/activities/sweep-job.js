@@ -1,4 +1,5 @@
 // Runs a sweep on all cores, and keeps its result until the next one starts.
+import { combinations } from "../../api/sweep/grid.js";
 import { rowOf } from "../../api/sweep/rows.js";
 import { messageOf } from "../status-line.js";
 
@@ -29,6 +30,7 @@ import { messageOf } from "../status-line.js";
  * @property {number[]} values One for each axis.
  * @property {Record<string, unknown>} settings The same by pointer.
  * @property {SweepRow} [row] It comes when all the seeds have run.
+ * @property {RunResult[]} [results] The runs that the row is of, without their logs.
  * @property {string} [refusal] Why there will be no row.
  * @property {string} [loggedError] The first error that one of its runs has logged, such as that of a brain.
  */
@@ -41,17 +43,13 @@ const ANNOUNCE_MS = 100;
  * @returns {Cell[]} The last axis changes fastest.
  */
 function cellsOf(axes) {
-  /** @type {Cell[]} */
-  let cells = [{ values: [], settings: {} }];
-  for (const { pointers, values } of axes) {
-    cells = cells.flatMap((cell) =>
-      values.map((value) => ({
-        values: [...cell.values, value],
-        settings: { ...cell.settings, ...Object.fromEntries(pointers.map((pointer) => [pointer, value])) },
-      })),
-    );
-  }
-  return cells;
+  // An axis may have several pointers, so the grid goes by its number.
+  const grid = Object.fromEntries(axes.map(({ values }, index) => [index, values]));
+  return combinations(grid).map((combination) => {
+    const values = /** @type {number[]} */ (Object.values(combination));
+    const settings = axes.flatMap(({ pointers }, index) => pointers.map((pointer) => [pointer, values[index]]));
+    return { values, settings: Object.fromEntries(settings) };
+  });
 }
 
 /** It fires `change`. */
@@ -131,6 +129,7 @@ export class SweepJob extends EventTarget {
     if (cell.refusal) return;
     const results = /** @type {RunResult[]} */ (outcomes);
     cell.row = rowOf({ settings }, results);
+    cell.results = results.map((result) => ({ ...result, log: [] }));
     cell.loggedError = results.flatMap(({ log }) => log).find(({ level }) => level === "error")?.text;
   }
 

@@ -237,7 +237,7 @@ export default class SweepPanel extends Panel {
     const { cells } = this.#job;
     return html`<div class="row">
       <button @click=${() => download("sweep.csv", csv(meanRows(axes, cells, this.#names)))}>Sweep as CSV</button>
-      <button @click=${() => download("runs.csv", csv(runRows(axes, cells, this.#names)))}>Runs as CSV</button>
+      <button @click=${() => download("runs.csv", csv(runRows(cells)))}>Runs as CSV</button>
     </div>`;
   }
 }

@@ -14,7 +14,9 @@ const SIGNIFICANT_DIGITS = 6;
 
 // The user's own scene may be heavy, so by default its sweep has few and short runs.
 const DEFAULT_VALUE_COUNT = 9;
-const DEFAULT_RUNS = { seeds: 3, warmup: 600, ticks: 1500 };
+const DEFAULT_RUNS = { seeds: 3, warmup: Number.NaN, ticks: 1500 };
+/** While its field is empty, the warm-up is this share of the ticks. */
+const DEFAULT_WARMUP_SHARE = 0.4;
 
 /** With more columns than this, a cell of the heat map could not be hit. */
 const MAX_VALUE_COUNT = 25;
@@ -77,6 +79,10 @@ export class SweepForm {
    */
   #ranges = new Map();
 
+  get #defaultWarmup() {
+    return Math.floor(this.#runs.ticks * DEFAULT_WARMUP_SHARE);
+  }
+
   /**
    * The sweep that the form asks for. It throws if a field is wrong.
    * @param {Slider[]} sliders
@@ -84,7 +90,8 @@ export class SweepForm {
    */
   read(sliders) {
     const axes = this.#choices(sliders).chosen.map((slider) => this.#axisOf(slider));
-    const { seeds, ticks, warmup } = this.#runs;
+    const { seeds, ticks } = this.#runs;
+    const warmup = Number.isNaN(this.#runs.warmup) ? this.#defaultWarmup : this.#runs.warmup;
     checkWhole(seeds, "Seeds", 1, MAX_SEED_COUNT);
     checkWhole(ticks, "Ticks", 1, MAX_TICKS);
     checkWhole(warmup, "Warm-up", 0, ticks);
@@ -118,12 +125,13 @@ export class SweepForm {
     const ranges = chosen.map((slider) =>
       numberFields(slider.label, this.#rangeOf(slider), { from: "From", to: "To", count: "Values" }, onChange),
     );
+    const runLabels = { seeds: "Seeds", ticks: "Ticks", warmup: "Warm-up" };
     return html`${menu("Vary", labelsOf(firsts), chosen[0].label, chooseFirst)}
       ${seconds.length > 0 ? menu("Against", secondLabels, secondLabel, chooseSecond, (it) => it || "nothing else") : nothing}
       <details ?open=${this.#isExpanded} @toggle=${noteToggle}>
         <summary>Ranges and runs${this.#describeSize(sliders)}</summary>
         ${ranges}
-        ${numberFields("Runs", this.#runs, { seeds: "Seeds", ticks: "Ticks", warmup: "Warm-up" }, onChange)}
+        ${numberFields("Runs", this.#runs, runLabels, onChange, { warmup: this.#defaultWarmup })}
       </details>`;
   }
 
@@ -181,8 +189,9 @@ export class SweepForm {
  * @param {Numbers} numbers
  * @param {Record<string, string>} labels By the key of each number.
  * @param {() => void} onChange
+ * @param {Numbers} [defaults] What an empty field stands for.
  */
-function numberFields(title, numbers, labels, onChange) {
+function numberFields(title, numbers, labels, onChange, defaults = {}) {
   const fields = Object.entries(labels).map(([key, label]) => {
     /** @param {Event} event */
     const store = (event) => {
@@ -190,8 +199,9 @@ function numberFields(title, numbers, labels, onChange) {
       onChange();
     };
     const text = Number.isNaN(numbers[key]) ? "" : String(numbers[key]);
+    const placeholder = Number.isFinite(defaults[key]) ? defaults[key] : nothing;
     return html`<label><span class="hint">${label}</span>
-      <input type="number" step="any" .value=${text} @change=${store}></label>`;
+      <input type="number" step="any" placeholder=${placeholder} .value=${text} @change=${store}></label>`;
   });
   return html`<fieldset class="numbers"><legend>${title}</legend>${fields}</fieldset>`;
 }

@@ -1,6 +1,7 @@
 // The results of a sweep as tables: one in the panel, and two for files.
 import { html, nothing } from "lit";
 import { formatTick } from "../../element/plots/number-text.js";
+import { resultCells, runHeadings } from "../../tables/run-columns.js";
 import { describeResult, describeSettings } from "./wording.js";
 
 /** @import { Axis, Cell } from "../activities/sweep-job.js" */
@@ -46,15 +47,18 @@ export function meanRows(axes, cells, names) {
 }
 
 /**
- * For a file: a row for each run of those cells.
- * @param {Axis[]} axes
- * @param {Cell[]} cells
- * @param {string[]} names
+ * For a file: a row for each run of those cells, in the columns that the command line writes. The id of
+ * the sweep is left empty, since it serves only to go on with a file.
+ * @param {Cell[]} cells At least one has its results.
  */
-export function runRows(axes, cells, names) {
-  const columns = ["seed", "hash", ...names];
-  const rows = cells.flatMap(({ values, row }) =>
-    (row?.runs ?? []).map((run) => [...values, ...columns.map((column) => run[column])]),
-  );
-  return [header(axes, columns), ...rows];
+export function runRows(cells) {
+  const runs = cells.flatMap(({ settings, results = [] }) => results.map((result) => ({ settings, result })));
+  const [first] = runs;
+  const measureNames = first.result.measures.map(([name]) => name);
+  const rows = runs.map(({ settings, result }) => [
+    ...Object.values(settings),
+    result.seed,
+    ...resultCells(result, ""),
+  ]);
+  return [runHeadings(Object.keys(first.settings), measureNames), ...rows];
 }
