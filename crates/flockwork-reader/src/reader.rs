@@ -293,6 +293,7 @@ impl<'a> Reader<'a> {
         self.advance();
         let mut text = String::new();
         loop {
+            text.push_str(self.take_plain_run());
             match self.advance() {
                 Some(c) if closing_quotes.contains(&c) => return Ok(text),
                 None | Some('\n' | '\r') => {
@@ -302,6 +303,17 @@ impl<'a> Reader<'a> {
                 Some(c) => text.push(c),
             }
         }
+    }
+
+    /// Consumes the ASCII characters that can neither end a string nor a line, nor begin an escape. A
+    /// string may hold megabytes of them, which is too many to take one at a time.
+    fn take_plain_run(&mut self) -> &'a str {
+        let is_special = |byte: u8| matches!(byte, b'"' | b'\'' | b'\\' | b'\n' | b'\r' | 0x80..);
+        let length = self.rest.bytes().position(is_special).unwrap_or(self.rest.len());
+        let (run, rest) = self.rest.split_at(length);
+        self.rest = rest;
+        self.at.column += length as u32;
+        run
     }
 
     /// Reads what follows a backslash, and returns the character that it stands for.

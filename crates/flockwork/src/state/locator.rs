@@ -82,7 +82,7 @@ impl Locator {
         };
         let mut grids = self.0.take();
         match grids.grid_for(radius, world) {
-            Some(grid) => grid.offer_near(center, radius, world.columns, &mut offer),
+            Some(grid) => grid.offer_near(center, radius, world, &mut offer),
             None => offer_in_square(center.truncate(), radius, world, &mut offer),
         }
         self.0.set(grids);
@@ -186,9 +186,19 @@ struct Grid {
 #[derive(Clone, Copy)]
 struct Entry {
     id: u32,
+    /// Where the agent was stored when it was added. A removal may have moved it since.
+    slot: u32,
     position: Vec3,
     /// The index of the next entry of its bucket.
     next: u32,
+}
+
+impl Entry {
+    /// The present slot of its agent, if that lives.
+    fn find(&self, columns: &Columns) -> Option<usize> {
+        let slot = self.slot as usize;
+        if columns.id.get(slot) == Some(&self.id) { Some(slot) } else { columns.find(self.id) }
+    }
 }
 
 impl Grid {
@@ -220,7 +230,7 @@ impl Grid {
         memory::reserve(&mut grid.entries, columns.len()).ok()?;
         grid.firsts.resize(bucket_count, NONE);
         for slot in 0..columns.len() {
-            grid.add(columns.id[slot], columns.position_xyz(slot));
+            grid.add(slot, columns);
         }
         Some(grid)
     }
@@ -241,10 +251,12 @@ impl Grid {
     }
 
     /// The cell itself, or its image within wrapped bounds.
+    #[inline(always)]
     fn wrapped(&self, cell: DVec3) -> DVec3 {
         self.cells_round.map_or(cell, |counts| cell - (cell / counts).floor() * counts)
     }
 
+    #[inline(always)]
     fn cell_of_agent(&self, position: Vec3) -> DVec3 {
         self.wrapped(self.cell_of(position.as_dvec3()))
     }
@@ -254,8 +266,9 @@ impl Grid {
         scramble(spread(0) ^ spread(1) ^ spread(2)) as usize & (self.firsts.len() - 1)
     }
 
-    fn add(&mut self, id: u32, position: Vec3) {
-        self.entries.push(Entry { id, position, next: NONE });
+    fn add(&mut self, slot: usize, columns: &Columns) {
+        let position = columns.position_xyz(slot);
+        self.entries.push(Entry { id: columns.id[slot], slot: slot as u32, position, next: NONE });
         self.link(self.entries.len() - 1);
     }
 
@@ -269,7 +282,7 @@ impl Grid {
         while self.last_id < last_id {
             self.last_id += 1;
             if let Some(slot) = columns.find(self.last_id) {
-                self.add(self.last_id, columns.position_xyz(slot));
+                self.add(slot, columns);
             }
         }
     }
@@ -294,12 +307,12 @@ impl Grid {
         }
     }
 
-    /// Offers the slot of every living agent in the cells that reach within `radius` of a point, once.
+    /// Offers the slot of every living agent within `radius` of a point, once.
     fn offer_near(
         &self,
         center: Vec3,
         radius: f64,
-        columns: &Columns,
+        Whereabouts { columns, bounds, .. }: Whereabouts,
         offer: &mut dyn FnMut(usize),
     ) {
         let reach = radius.max(NARROWEST_CELL) * SEARCH_MARGIN;
@@ -315,8 +328,9 @@ impl Grid {
                     let mut index = self.firsts[self.bucket_of(cell)];
                     while let Some(entry) = self.entries.get(index as usize) {
                         // A bucket may hold other cells too, which have their own turn or none.
-                        if self.cell_of_agent(entry.position) == cell
-                            && let Some(slot) = columns.find(entry.id)
+                        if distance_squared(center, entry.position, bounds) <= radius * radius
+                            && self.cell_of_agent(entry.position) == cell
+                            && let Some(slot) = entry.find(columns)
                         {
                             offer(slot);
                         }
