@@ -39,7 +39,39 @@ test("a dropped table that the scene spawns takes the place of the old rows", as
   const scene = { assets: { "start.csv": "x,y\n1,1" }, spawn: [{ prefab: "deer", table: "start.csv" }] };
   await swapWorld(page, () => drop(page, { "own.json": JSON.stringify(scene) }));
   await drop(page, { "start.csv": "x,y\n2,2\n4,4" });
-  await statusWith(page, "started again from start.csv");
+  await statusWith(page, /started again from start.csv, with 2 agents in place of 1.*Undo leads back/);
   await pressToSwap(page, "Reset");
   assert.deepEqual(await xsOf(page), [2, 4]);
+});
+
+test("a scene opens with the files that are dropped with it, and without its table it asks for both", async (t) => {
+  const page = await visit(t, `${site}#scene=meadow`, PAUSED);
+  const scene = { "own.json": JSON.stringify({ spawn: [{ prefab: "elk", table: "data/start.csv" }] }) };
+  const elk = { "elk.prefab": "{ parent: deer }" };
+  await drop(page, { ...scene, ...elk });
+  await statusWith(page, "Drop the scene and its table together.");
+  await drop(page, { ...scene, "start.csv": "x,y\n1,1" });
+  await statusWith(page, /no prefab "elk".*were not loaded/s);
+  assert.deepEqual(await xsOf(page), []);
+
+  await swapWorld(page, () => drop(page, { "start.csv": "x,y,age\n1,1,9", ...scene, ...elk }));
+  await statusWith(page, /Opened own.json with start.csv.*not used: "age"/s);
+  assert.deepEqual(await xsOf(page), [1]);
+  await swapWorld(page, () => drop(page, { ...scene, ...elk, "start.csv": "x,y\n2,2", "bug.csv": "x,y\n4,4" }));
+  await statusWith(page, "from bug.csv");
+  await pressToSwap(page, "Reset");
+  assert.deepEqual(await xsOf(page), [2, 4]);
+  assert.deepEqual(await prefabsOf(page), ["elk", "bug"]);
+});
+
+test("the status line says that a table has come twice, and what to do with a spreadsheet", async (t) => {
+  const page = await visit(t, `${site}#scene=meadow`, PAUSED);
+  await drop(page, { "deer.csv": "x,y\n1,1" });
+  await statusWith(page, "Added 1 agent");
+  assert.doesNotMatch(await statusLine(page).innerText(), /earlier/);
+  await drop(page, { "deer.csv": "x,y\n3,3" });
+  await statusWith(page, /earlier deer.csv were not removed.*Undo/);
+  await drop(page, { "deer.xlsx": "PK" });
+  await statusWith(page, "Save it as CSV");
+  assert.deepEqual(await xsOf(page), [1, 3]);
 });

@@ -54,6 +54,31 @@ function respawn(page, world) {
 }
 
 /**
+ * Whether a table of this name has been spawned since the scene's own spawns last started again.
+ * @param {Page} page
+ * @param {string} path
+ */
+function hasBeenSpawned(page, path) {
+  let isSpawned = false;
+  for (const { op, table, values } of page.workspace.source?.kept ?? []) {
+    if (op === "set" && "/spawn" in values) isSpawned = false;
+    if (op === "spawn" && table?.toLowerCase() === path.toLowerCase()) isSpawned = true;
+  }
+  return isSpawned;
+}
+
+/**
+ * Passes on what the world has logged: which rows and columns it left out, and whom it had to move.
+ * @param {Page} page
+ * @param {ReturnType<World["log"]>} notes
+ * @param {Report} report
+ */
+export function reportNotes(page, notes, report) {
+  page.log.add(notes);
+  report.lines.push(...new Set(notes.map(({ text }) => text)));
+}
+
+/**
  * @param {Page} page
  * @param {World} world
  * @param {AssetFile} file
@@ -64,22 +89,29 @@ export function loadTable(page, world, { path, bytes }, report) {
   try {
     const table = world.loadAsset(path, bytes);
     if (spawnsTable({ spawn: world.get("/spawn") }, path)) {
+      const countBefore = world.count;
       respawn(page, world);
-      report.lines.push(`The scene has started again from ${path}.`);
+      report.lines.push(
+        `The scene has started again from ${path}, with ${counted(world.count, "agent")} in place of ` +
+          `${countBefore.toLocaleString("en")}. Any that were added by hand or from other tables are gone. Undo leads back.`,
+      );
       return;
     }
+    const isRepeat = hasBeenSpawned(page, path);
     for (const prefab of prefabsFor(world, table, page.figure.selected)) {
       const ids = world.spawn(prefab, { table: path });
       report.lines.push(`Added ${counted(ids.length, "agent")} of the prefab ${prefab} from ${path}.`);
+    }
+    if (isRepeat) {
+      report.lines.push(
+        `The agents of the earlier ${path} were not removed. To replace them, Undo both drops and drop it again.`,
+      );
     }
   } catch (error) {
     // What is wrong inside a table is told with the file's name already.
     const message = messageOf(error).replace(" (at /table)", "");
     report.failures.push(message.startsWith(path) ? message : `${path}: ${message}`);
   } finally {
-    // The world has logged which rows and columns it left out, and whom it had to move.
-    const notes = world.log();
-    page.log.add(notes);
-    report.lines.push(...new Set(notes.map(({ text }) => text)));
+    reportNotes(page, world.log(), report);
   }
 }

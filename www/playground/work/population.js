@@ -24,13 +24,28 @@ export function sceneForNewRun(world) {
   return changesItsPopulation(world) ? world.scene() : world.scene({ agents: "living" });
 }
 
+/** @param {string} path */
+export function withoutFolder(path) {
+  return path.replace(/.*[/\\]/, "");
+}
+
+/**
+ * The tables that a scene's `spawn` names. The scene may be one that has not been checked yet.
+ * @param {Scene} scene
+ * @returns {string[]}
+ */
+export function tableNamesIn(scene) {
+  const entries = Array.isArray(scene?.spawn) ? scene.spawn : [];
+  return entries.map((entry) => entry?.table).filter((table) => typeof table === "string");
+}
+
 /**
  * Whether an entry of a scene's `spawn` names a table, with or without its folder and its extension.
  * @param {Scene} scene
  * @param {string} path
  */
-export function spawnsTable({ spawn = [] }, path) {
-  const fileName = path.replace(/.*[/\\]/, "");
+export function spawnsTable(scene, path) {
+  const fileName = withoutFolder(path);
   const names = [path, fileName, fileName.replace(TABLE_EXTENSION, "")].map((name) => name.toLowerCase());
-  return spawn.some((/** @type {{ table?: string }} */ { table }) => table && names.includes(table.toLowerCase()));
+  return tableNamesIn(scene).some((table) => names.includes(table.toLowerCase()));
 }

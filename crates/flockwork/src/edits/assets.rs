@@ -72,7 +72,7 @@ fn identify(path: &str) -> Result<AssetPath> {
 /// Puts a file in the library. Living agents see it after `refresh_agents`.
 pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
     if let Some(name) = table_name(path) {
-        let contents = load_table(&mut state.library, path, text)?;
+        let contents = load_table(state, path, text)?;
         return Ok(LoadedFile { contents, name: Name::new(name)?, warnings: Vec::new() });
     }
     let path = identify(path)?;
@@ -97,9 +97,22 @@ pub fn load(state: &mut State, path: &str, text: &str) -> Result<LoadedFile> {
 }
 
 /// Each spawn reads the table again for its own prefab, and logs the notes that come of that.
-fn load_table(library: &mut Library, path: &str, text: &str) -> Result<Contents> {
-    let table = read_table(path, text, &TableUse { has_z: library.has_z, ..TableUse::default() })?;
-    library.tables.put(path, text)?;
+fn load_table(state: &mut State, path: &str, text: &str) -> Result<Contents> {
+    let usage = TableUse { has_z: state.library.has_z, ..TableUse::default() };
+    let table = read_table(path, text, &usage)?;
+    let old_tables = state.library.tables.clone();
+    state.library.tables.put(path, text)?;
+
+    // An entry whose table now has other rows no longer stands for the agents that it made.
+    let has_changed = |name: &str| {
+        let [old, new] = [&old_tables, &state.library.tables]
+            .map(|tables| tables.find(name).ok().map(|file| &file.text));
+        old != new
+    };
+    let mut spawned = state.scene.spawn.iter().take(state.spawned_ids.ends.len());
+    if let Some(index) = spawned.position(|entry| entry.table.as_deref().is_some_and(has_changed)) {
+        state.spawned_ids.forget_from(index);
+    }
     Ok(Contents::Table { row_count: table.rows.len(), prefabs: table.prefabs })
 }
 

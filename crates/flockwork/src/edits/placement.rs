@@ -113,6 +113,16 @@ pub(super) fn check_estimate(spawn: &SpacedSpawn, estimate: usize) -> Result<()>
     Ok(())
 }
 
+/// The least distance from another body at which one may be put on a place that the user has chosen.
+pub(super) fn touching_distance(
+    radius: f32,
+    other_radius: f32,
+    place: Vec2,
+    bounds: &Bounds,
+) -> f32 {
+    radius + other_radius - rounding_error(place, bounds).min(MOST_ROUNDED_OVERLAP * radius)
+}
+
 /// The ground, as solid agents of one size are put on it one after another.
 pub struct Ground<'a> {
     radius: f32,
@@ -139,10 +149,10 @@ impl<'a> Ground<'a> {
 
     /// Like [`Ground::take`], but it may touch others, as in a grid whose spacing is the diameter.
     pub fn take_touching(&mut self, place: Vec2) -> bool {
-        let radius = self.radius;
-        let rounding =
-            rounding_error(place, self.residents.bounds).min(MOST_ROUNDED_OVERLAP * radius);
-        self.take_at_distance(place, &|other| radius + other - rounding)
+        let Self { radius, residents, .. } = *self;
+        self.take_at_distance(place, &|other| {
+            touching_distance(radius, other, place, residents.bounds)
+        })
     }
 
     /// `needed` gives the distance to keep from a body of some radius.

@@ -3,6 +3,7 @@
 use super::assignment::check_speed_factor;
 use super::driving::forget_way;
 use super::membership::{ArchetypeChanges, AssignedProgress};
+use super::placement::touching_distance;
 use crate::base::error::{Error, ErrorCode, Result, Within};
 use crate::base::math::{direction, direction_xyz, heading, pitch};
 use crate::bodies::settings::BodySettings;
@@ -14,7 +15,6 @@ use crate::minds::model::declarations::{Holder, index_in};
 use crate::space::bounds::Edge;
 use crate::state::State;
 use crate::state::archetype::Archetype;
-use crate::step::collision::clearance::clearance;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +101,7 @@ fn checked_position(state: &State, slot: usize, at: Point) -> Result<Vec3> {
     Ok(place.extend(0.0))
 }
 
-/// Refuses a place at which the solid agent in a slot would overlap something.
+/// Refuses a place at which the solid agent in a slot would overlap something. It may touch others.
 fn check_room(state: &State, slot: usize, place: Vec2, radius: f32) -> Result<()> {
     let no_room = |what: &str| {
         Err(Error::new(ErrorCode::NoRoom, format!("There is no room there: {what} is in the way.")))
@@ -112,7 +112,7 @@ fn check_room(state: &State, slot: usize, place: Vec2, radius: f32) -> Result<()
     }
 
     let columns = &state.agents.columns;
-    let needed = |other_radius: f32| clearance(radius + other_radius, place, bounds);
+    let needed = |other_radius: f32| touching_distance(radius, other_radius, place, bounds);
     let solid_radii = state.archetypes.iter().filter_map(|other| other.settings.solid_radius());
     let reach = needed(solid_radii.fold(radius, f32::max));
     let is_in_the_way = |&other: &usize| {

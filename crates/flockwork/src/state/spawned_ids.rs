@@ -7,7 +7,8 @@ use std::ops::Range;
 pub struct SpawnedIds {
     /// The first id that was given out since the world was last emptied.
     pub first: u32,
-    /// For each entry, the id just past its last. A lenient scene may have left the last ones out.
+    /// For each entry, the id just past its last. The last entries may be missing: a lenient scene
+    /// has left them out, or they have been forgotten.
     pub ends: Vec<u32>,
 }
 
@@ -21,6 +22,11 @@ impl SpawnedIds {
     pub fn note(&mut self, index: usize, ids: Range<u32>) {
         self.ends.resize(index + 1, ids.start);
         self.ends[index] = ids.end;
+    }
+
+    /// From now on, the agents of the entry at `index` and of all later ones count as added later.
+    pub fn forget_from(&mut self, index: usize) {
+        self.ends.truncate(index);
     }
 
     /// How many agents the entry at `index` has made, given that it has been noted.

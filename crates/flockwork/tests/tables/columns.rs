@@ -49,6 +49,12 @@ fn birds_in_space_take_a_z_and_a_pitch_and_wrapped_places_come_round() {
     assert_eq!(places(&world), [[1.0, 2.0], [3.0, 9.0]]);
     assert_eq!(world.agents(None).z, [3.0, 4.0]);
     assert_close(&world.agents(None).pitch, &[0.5, -1.0]);
+    assert!(world.messages()[0].starts_with("Wrapped 1 of 2 places"));
+
+    let columns = SpawnColumns::new(&[10.0, 1.0, -1.0], &[0.0, 1.0, 1.0]).z(&[10.0, 11.0, 1.0]);
+    world.spawn_table("bird", columns).unwrap();
+    let message = world.messages().remove(0);
+    assert!(message.starts_with("Wrapped 2 of 3") && message.contains("index 1"), "{message}");
 }
 
 #[test]

@@ -67,6 +67,10 @@ fn what_cannot_be_read_for_certain_is_refused_with_its_row_and_column() {
         ("sep=,\nnote,x,y\n\"a\nb\",1,2\nc,,2", "row 3, column \"x\": The cell is empty"),
         ("x,y\n#DIV/0!,2", "row 2, column \"x\""),
         ("x,y\n1,2\nNaN,2", "row 3, column \"x\""),
+        ("x,y\n1,2\nNA", "row 3, column \"x\": \"NA\" is not a number"),
+        ("x,y\n1,2\n,N/A", "row 3, column \"x\""),
+        ("name,x,y\nann,1,2\nbob,,", "row 3, column \"x\": The cell is empty"),
+        ("color,x,y\n#ff0000,NA,2\nred,1,2", "row 2, column \"x\""),
         ("x,y\n1 2,2", "row 2, column \"x\""),
         ("x,y\n1,2\n3", "row 3, column \"y\""),
         ("x,y\n1e99,2", "row 2, column \"x\""),
@@ -113,6 +117,10 @@ fn whatever_is_left_out_or_assumed_is_logged() {
         ("id,x,y\na,1,2\nMean,1,2", "From row 3 on"),
         ("tick,x,y\n0,1,2\n1,1,2", "Only the first is used"),
         ("x,y", "no rows"),
+        ("id,x,y\na,1,2\nGrand total:,1,2\nTotal birds,1,", "From row 3 on"),
+        ("id,x,y\na,1,2\nTotal birds,1,2", "Row 3 (\"Total birds\") is read as an agent"),
+        ("x,y,step\n1,2,0.7\n3,4,0.6", "not used: \"step\""),
+        ("x,y,step\n1,2,0\n3,4,1", "Only the first is used"),
     ] {
         let messages = spawned(text).messages();
         assert!(messages.len() == 1 && messages[0].contains(words), "{text:?}: {messages:?}");
@@ -126,10 +134,33 @@ fn trajectories_give_their_earliest_moment_and_the_rows_of_the_prefab() {
         "particle,frame,x,y\n0,11,5,5\n0,2,1,1\n1,2,2,2\n1,3,6,6",
         "Track ID,t,x,y\n1,10:00:00,1,1\n2,10:00:00,2,2\n1,10:00:01,5,5",
         "id,frame,x,y\n1,4,1,1\n2,9,2,2",
+        "id,step,x,y\n1,0,1,1\n1,1,5,5\n2,0,2,2",
+        "id,step,t,x,y\n1,3,0,1,1\n1,1,0.5,5,5\n2,2,0,2,2",
         "prefab,x,y\nfish,1,1\nfish,2,2",
     ] {
         assert_eq!(places(&spawned(text)), [[1.0, 1.0], [2.0, 2.0]], "{text:?}");
     }
+}
+
+#[test]
+fn rows_that_only_look_like_comments_totals_or_later_moments_are_agents() {
+    for text in [
+        "color,x,y\n#ff0000,1,2\n#00ff00,3,4\n# checked\n#aabbcc,5,6",
+        "tag,x,y,note\n# a,1,2\n#,3,4\n#b,5,6",
+        "id x y\n#a 1 2\n# 9 9 9\n#b 3 4\n#c 5 6",
+        "x,y\n1,2\n# 9,9\n#old,9\n3,4\n5,6",
+        "name,x,y\nann,1,2\nSum Ting,3,4\nMean Joe,5,6",
+        "x,y,step\n1,2,0.7\n3,4,0.6\n5,6,0.8",
+        "x,y,Step (cm)\n1,2,70\n3,4,60\n5,6,80",
+    ] {
+        assert_eq!(places(&spawned(text)), [[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]], "{text:?}");
+    }
+}
+
+#[test]
+fn the_columns_of_exported_trajectories_give_no_warning() {
+    let text = "tick,time,id,prefab,groups,x,y,heading,speed,group\n0,0,1,own,a|b,1,2,0,1,a";
+    assert_eq!(spawned(text).messages(), [""; 0]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Solid agents that have no room at their places.
 
 use crate::{places, world};
-use flockwork::{ErrorCode, Placement, SpawnColumns, World};
+use flockwork::{AgentChange, ErrorCode, Placement, SpawnColumns, World};
 use glam::Vec2;
 use serde_json::json;
 
@@ -54,6 +54,18 @@ fn a_grid_of_bodies_that_touch_stays_as_it_is_given() {
     world.step(250);
     assert_ne!(places(&world), wanted);
     assert_apart(&world, f32::INFINITY);
+}
+
+#[test]
+fn an_agent_can_be_set_back_on_a_place_where_it_touches_others() {
+    let mut world = world(json!({}));
+    let wanted = [[0.0, 0.0], [0.6, 0.0], [1.2, 0.0]];
+    spawn_deer(&mut world, &wanted).unwrap();
+    let mut put = |at: [f64; 2]| world.set_agent(2, AgentChange::default().at(at));
+    put([5.0, 5.0]).unwrap();
+    assert_eq!(put([0.59, 0.0]).unwrap_err().code(), ErrorCode::NoRoom);
+    put([0.6, 0.0]).unwrap();
+    assert_eq!(places(&world), wanted);
 }
 
 #[test]

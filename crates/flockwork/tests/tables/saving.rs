@@ -53,6 +53,24 @@ fn a_scene_of_the_living_keeps_the_table_only_while_all_its_agents_do() {
 }
 
 #[test]
+fn a_scene_of_the_living_has_them_and_not_the_rows_of_a_table_that_was_loaded_since() {
+    for (path, text) in
+        [("data/Herd.csv", "x,y\n9,9"), ("herd.csv", "x,y\n9,9"), ("other/herd.csv", "x,y\n9,9")]
+    {
+        let mut world = herd();
+        world.load_asset(path, text.as_bytes()).unwrap();
+        let restored = World::restore(&world.snapshot(), Functions::new()).unwrap();
+        for copy in [replayed(&world), restored, world] {
+            let scene = copy.scene_with(SceneAgents::Living).unwrap();
+            assert_eq!(places(&reopened(&scene)), PLACES, "{path}: {text:?}");
+        }
+    }
+    let mut world = herd();
+    world.load_asset("data/Herd.csv", b"x,y\n0,0\n2,1\n4,2").unwrap();
+    assert!(world.scene_with(SceneAgents::Living).unwrap().contains("\"table\""));
+}
+
+#[test]
 fn a_scene_logs_whom_it_moved_unless_they_are_squeezed_in() {
     let scene = |squeeze: bool| {
         json!({

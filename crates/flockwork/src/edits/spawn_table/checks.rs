@@ -1,4 +1,4 @@
-//! Refuses a cell of a table that no agent could start with.
+//! Refuses a cell of a table that no agent could start with, and warns of doubtful places.
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::LARGEST_NUMBER;
@@ -10,6 +10,7 @@ use crate::scene::agent_rows::{AgentRows, Field};
 use crate::scene::prefab::Prefab;
 use crate::space::bounds::{Bounds, Edge};
 use flockwork_reader::Value;
+use glam::Vec2;
 use std::f32::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
@@ -27,6 +28,27 @@ pub fn check_cells(rows: &AgentRows, prefab: &Prefab, bounds: &Bounds) -> Result
         }
     }
     Ok(())
+}
+
+/// Counts the rows that lie outside wrapped bounds, which is often a sign of wrong units.
+pub fn warning_of_wrapped(rows: &AgentRows, bounds: &Bounds) -> Option<String> {
+    if bounds.edge != Edge::Wrap {
+        return None;
+    }
+    let [x, y, z] = [Field::X, Field::Y, Field::Z].map(|field| rows.values_of(&field));
+    let is_outside = |&row: &usize| {
+        let is_z_outside = z.get(row).is_some_and(|&z| z < bounds.bottom || z > bounds.top);
+        is_z_outside || !bounds.contains(Vec2::new(x[row], y[row]), 0.0)
+    };
+    let mut outside = (0..rows.len()).filter(is_outside);
+    let first_row = outside.next()?;
+    Some(format!(
+        "Wrapped {} of {} places into the bounds, since they lay outside. Check the units. \
+         The first is {}.",
+        1 + outside.count(),
+        rows.len(),
+        rows.row_name(first_row)
+    ))
 }
 
 struct CellRule {

@@ -147,6 +147,7 @@ fn spawn_rows(
         }
     };
     let ids = newcomers.admit(state, rows.len(), &start_at, &rows.columns)?;
+    state.warnings.extend(checks::warning_of_wrapped(rows, &bounds));
     if let Some(settled) = settled {
         state.occupancy = Some(settled.occupancy);
         state.warnings.extend(settled.warning);

@@ -3,7 +3,7 @@
 use super::Sheet;
 use super::grid::Row;
 use super::numbers::{Meaning, NumberStyle, WrittenNumber};
-use super::selection::Body;
+use super::selection::DataRows;
 use super::titles::{says_degrees, says_radians};
 use crate::base::error::{Error, Result};
 use crate::scene::agent_rows::{Field, NumberColumn, cell_name};
@@ -15,12 +15,12 @@ const LARGEST_USUAL_HEADING: f32 = 4.0 * std::f32::consts::PI;
 /// `fields` has the index of each column that is to be read.
 pub fn read_columns(
     sheet: &Sheet,
-    body: &Body,
+    data: &DataRows,
     fields: Vec<(Field, usize)>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<NumberColumn>> {
     let mut style = NumberStyle::default();
-    for row in &body.rows {
+    for row in &data.rows {
         for number in fields.iter().filter_map(|(_, index)| WrittenNumber::read(row.cell(*index))) {
             style.learn_from(number);
         }
@@ -30,17 +30,17 @@ pub fn read_columns(
     let mut columns = Vec::new();
     for (field, index) in fields {
         let title = sheet.titles[index];
-        let unit = format!("{title} {}", body.units.map_or("", |row| row.cell(index)));
+        let unit = format!("{title} {}", data.units.map_or("", |row| row.cell(index)));
         let is_in_degrees = matches!(field, Field::Heading | Field::Pitch) && says_degrees(&unit);
-        let mut values = Vec::with_capacity(body.rows.len());
-        for &row in &body.rows {
+        let mut values = Vec::with_capacity(data.rows.len());
+        for &row in &data.rows {
             let value = reader.read(row, index, &field)?;
             values.push(if is_in_degrees { value.to_radians() } else { value } as f32);
         }
 
         let column = quoted(title);
         if let Some(first) = values.iter().position(|value| value.is_nan()) {
-            let number = body.rows[first].number;
+            let number = data.rows[first].number;
             notes.push(format!(
                 "Column {column} has empty cells, the first in row {number}. They get the default."
             ));

@@ -10,15 +10,20 @@ use flockwork_reader::names::quoted;
 const VAR_PREFIX: &str = "vars.";
 
 /// The titles of columns that tell rows apart. In each list, an earlier one goes before a later one.
-const STEP_TITLES: &str = "tick frame step timestep";
+const TICK_TITLES: &str = "tick frame timestep";
 const TIME_TITLES: &str = "time t timestamp";
 const ID_TITLES: &str = "trackid particle individual agentid id";
 const PREFAB_TITLES: &str = "prefab";
+const STEP_TITLE: &str = "step";
+/// Exported trajectories have these columns, so it is no news that one of them is not used.
+const EXPORTED_TITLES: &str = "tick time id prefab groups group";
 
 /// The index of each column that is read.
 pub struct ColumnRoles {
     /// The first two are x and y.
     pub fields: Vec<(Field, usize)>,
+    pub tick: Option<usize>,
+    /// It may count steps or give their lengths, so it is among `unused` until its cells have told.
     pub step: Option<usize>,
     pub time: Option<usize>,
     pub id: Option<usize>,
@@ -117,11 +122,13 @@ impl ColumnRoles {
 
         Ok(Self {
             fields,
-            step: claims.take_any(STEP_TITLES),
+            tick: claims.take_any(TICK_TITLES),
             time: claims.take_any(TIME_TITLES),
             id: claims.take_any(ID_TITLES),
             prefab: claims.take_any(PREFAB_TITLES),
-            unused: claims.free_where(&|title| !title.is_empty()),
+            unused: claims
+                .free_where(&|title| !title.is_empty() && !is_among(title, EXPORTED_TITLES)),
+            step: claims.take_any(STEP_TITLE),
         })
     }
 }

@@ -70,7 +70,8 @@ pub fn as_header(row: Row, delimiter: u8) -> Option<Layout> {
     Some(Layout { delimiter, header_number: row.number, x_index, y_index })
 }
 
-fn has_numbers(row: Row, layout: Layout) -> bool {
+/// Whether a row has numbers under both x and y.
+pub fn has_numbers(row: Row, layout: Layout) -> bool {
     let is_number = |index| WrittenNumber::read(row.cell(index)).is_some();
     is_number(layout.x_index) && is_number(layout.y_index)
 }

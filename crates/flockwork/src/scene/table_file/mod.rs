@@ -71,26 +71,26 @@ pub fn read_table(file_name: &str, text: &str, usage: &TableUse) -> Result<Table
     }
 
     let mut notes = Vec::new();
-    let roles = ColumnRoles::of(&sheet, usage)?;
-    let mut body = selection::body_of(&sheet, &mut notes)?;
+    let mut roles = ColumnRoles::of(&sheet, usage)?;
+    let mut data = selection::data_rows_of(&sheet, &mut notes)?;
     let mut prefabs = Vec::new();
-    if body.rows.is_empty() {
+    if data.rows.is_empty() {
         notes.push("It has no rows below its header.".to_owned());
     } else {
-        selection::keep_first_sample(&sheet, &roles, &mut body.rows, &mut notes);
+        selection::keep_first_sample(&sheet, &mut roles, &mut data.rows, &mut notes);
         if let Some(column) = roles.prefab {
             prefabs.extend(
-                selection::distinct_cells(&body.rows, column).into_iter().map(str::to_owned),
+                selection::distinct_cells(&data.rows, column).into_iter().map(str::to_owned),
             );
             if let Some(prefab) = usage.prefab {
-                selection::keep_prefab(prefab, column, &mut body.rows, &mut notes);
+                selection::keep_prefab(prefab, column, &mut data.rows, &mut notes);
             }
         }
     }
     notes.extend(note_on_unused(&sheet, &roles.unused));
 
-    let columns = cells::read_columns(&sheet, &body, roles.fields, &mut notes)?;
-    let row_numbers = body.rows.iter().map(|row| row.number).collect();
+    let columns = cells::read_columns(&sheet, &data, roles.fields, &mut notes)?;
+    let row_numbers = data.rows.iter().map(|row| row.number).collect();
     let source = Some(RowSource { file_name: file_name.to_owned(), row_numbers });
     Ok(TableContents { rows: AgentRows { columns, source }, prefabs, notes })
 }

@@ -3,27 +3,29 @@
 use super::Sheet;
 use super::columns::ColumnRoles;
 use super::grid::{Row, WHITESPACE};
-use super::header::{Layout, as_header, titles_of};
+use super::header::{Layout, as_header, has_numbers, titles_of};
 use super::numbers::WrittenNumber;
-use super::titles::{is_among, is_unit_cell};
+use super::titles::{before_brackets, is_among, is_unit_cell, words};
 use crate::base::error::Result;
 use flockwork_reader::names::{quoted, same};
 use std::collections::BTreeSet;
 
-/// A last row that starts with one of these sums the others up.
+/// A last row that has one of these as its label sums the others up.
 const SUMMARY_WORDS: &str = "total totals subtotal sum mean average median";
+/// These may stand beside such a word, as in "Grand total".
+const SUMMARY_FILLERS: &str = "grand overall sub of all";
 
 /// The rows below the header.
-pub struct Body<'a> {
+pub struct DataRows<'a> {
     pub rows: Vec<Row<'a>>,
     /// The row just below the header, if it gives the units.
     pub units: Option<Row<'a>>,
 }
 
 /// Leaves out comments, repeats of the header, a row of units, and any totals and notes at the end.
-pub fn body_of<'a>(sheet: &Sheet<'a>, notes: &mut Vec<String>) -> Result<Body<'a>> {
+pub fn data_rows_of<'a>(sheet: &Sheet<'a>, notes: &mut Vec<String>) -> Result<DataRows<'a>> {
     let layout = sheet.layout;
-    let mut body = Body { rows: Vec::new(), units: None };
+    let mut data = DataRows { rows: Vec::new(), units: None };
     for row in sheet.grid.rows().filter(|row| row.number > layout.header_number) {
         let x = row.cell(layout.x_index);
         if WrittenNumber::read(x).is_none() && as_header(row, layout.delimiter).is_some() {
@@ -33,24 +35,32 @@ pub fn body_of<'a>(sheet: &Sheet<'a>, notes: &mut Vec<String>) -> Result<Body<'a
                     "A second table with other columns starts here. Give each its own file.";
                 return Err(sheet.fault_in_row(row.number, cause));
             }
-        } else if body.rows.is_empty() && gives_units(row, layout) {
-            body.units = Some(row);
-        } else if !is_comment(row) {
-            body.rows.push(row);
+        } else if data.rows.is_empty() && gives_units(row, layout) {
+            data.units = Some(row);
+        } else if !is_comment(row, sheet) {
+            data.rows.push(row);
         }
     }
 
-    let agent_count = body.rows.iter().rposition(|&row| !is_footer(row)).map(|last| last + 1);
-    if let Some(first) = agent_count.and_then(|count| body.rows.drain(count..).next()) {
+    let agent_count =
+        data.rows.iter().rposition(|&row| !is_footer(row, layout)).map(|last| last + 1);
+    if let Some(first) = agent_count.and_then(|count| data.rows.drain(count..).next()) {
         let number = first.number;
         notes.push(format!(
             "From row {number} on there are only totals or notes, which are left out."
         ));
     }
-    for &row in &body.rows {
+    if let Some(&last) = data.rows.last().filter(|&&last| mentions_summary(label_of(last))) {
+        notes.push(format!(
+            "Row {} ({}) is read as an agent. If it holds totals, remove it.",
+            last.number,
+            quoted(label_of(last))
+        ));
+    }
+    for &row in &data.rows {
         check_width(sheet, row)?;
     }
-    Ok(body)
+    Ok(data)
 }
 
 fn gives_units(row: Row, layout: Layout) -> bool {
@@ -60,21 +70,46 @@ fn gives_units(row: Row, layout: Layout) -> bool {
         && row.cells().all(|cell| WrittenNumber::read(cell).is_none())
 }
 
-/// A spreadsheet's `#N/A` and `#DIV/0!` are no comments, and nor is an id such as `#3`.
-fn is_comment(row: Row) -> bool {
+/// A spreadsheet's `#N/A` and `#DIV/0!` are no comments. Nor is a row that starts with an id such as
+/// `#3`, or with a colour such as `#ff0000`.
+fn is_comment(row: Row, sheet: &Sheet) -> bool {
     // A table that was copied from Markdown may still have its closing fence.
     if row.cell(0) == "```" {
         return true;
     }
     let Some(rest) = row.cell(0).strip_prefix('#') else { return false };
-    rest.chars().next().is_none_or(|letter| letter == ' ' || letter.is_lowercase())
+    let layout = sheet.layout;
+    let fits_header = row.width() == sheet.titles.len();
+    // Between spaces, each word of a comment is a cell, and so any number may land under x.
+    if has_numbers(row, layout) && (fits_header || layout.delimiter != WHITESPACE) {
+        return false;
+    }
+    let is_mark_in_place = layout.x_index == 0 || layout.y_index == 0;
+    match rest.chars().next() {
+        None | Some(' ') => true,
+        Some(letter) => letter.is_lowercase() && (is_mark_in_place || !fits_header),
+    }
 }
 
-fn is_footer(row: Row) -> bool {
-    let mut filled = row.cells().filter(|cell| !cell.is_empty());
-    let first = filled.next().unwrap_or_default();
-    let is_note = filled.next().is_none() && first.starts_with(char::is_alphabetic);
-    is_note || first.split([' ', ':']).any(|word| is_among(word, SUMMARY_WORDS))
+/// The first cell of a row that is not empty.
+fn label_of(row: Row<'_>) -> &str {
+    row.cells().find(|cell| !cell.is_empty()).unwrap_or_default()
+}
+
+fn mentions_summary(label: &str) -> bool {
+    words(before_brackets(label)).any(|word| is_among(word, SUMMARY_WORDS))
+}
+
+fn is_footer(row: Row, layout: Layout) -> bool {
+    let label = label_of(row);
+    if mentions_summary(label) {
+        let is_summary = |word| is_among(word, SUMMARY_WORDS) || is_among(word, SUMMARY_FILLERS);
+        // "Mean Joe", who has a place, is an agent.
+        return words(before_brackets(label)).all(is_summary) || !has_numbers(row, layout);
+    }
+    // One word alone, such as `NA` or a name, is a row that lacks its numbers.
+    let is_prose = label.starts_with(char::is_alphabetic) && label.contains([' ', ':']);
+    is_prose && row.cells().filter(|cell| !cell.is_empty()).count() == 1
 }
 
 /// Refuses a row whose cells may have slipped from under their titles.
@@ -96,17 +131,12 @@ fn check_width(sheet: &Sheet, row: Row) -> Result<()> {
 /// Trajectories have each agent once in each sample. Of those, it keeps the earliest sample.
 pub fn keep_first_sample(
     sheet: &Sheet,
-    roles: &ColumnRoles,
+    roles: &mut ColumnRoles,
     rows: &mut Vec<Row>,
     notes: &mut Vec<String>,
 ) {
-    let clock = match roles.id {
-        // With each id once, a time may be that at which the agent was seen, and all rows are meant.
-        Some(id) if distinct_cells(rows, id).len() == rows.len() => None,
-        Some(_) => roles.step.or(roles.time),
-        None => roles.step.or(roles.time.filter(|&time| has_repeats(rows, time))),
-    };
-    let Some(clock) = clock else { return };
+    let Some(clock) = find_clock(roles, rows) else { return };
+    roles.unused.retain(|&column| column != clock);
     let moment_of = |row: &Row| WrittenNumber::read(row.cell(clock)).map(|number| number.value);
     // Dates and times of day are taken to be in order.
     let mut earliest = rows[0];
@@ -130,6 +160,29 @@ pub fn keep_first_sample(
             rows.len()
         ));
     }
+}
+
+/// The column that tells the samples apart, if the rows are of trajectories.
+fn find_clock(roles: &ColumnRoles, rows: &[Row]) -> Option<usize> {
+    // With each id once, a time may be that at which the agent was seen, and all rows are meant.
+    if roles.id.is_some_and(|id| !has_repeats(rows, id)) {
+        return None;
+    }
+    let has_ids = roles.id.is_some();
+    let time = roles.time.filter(|&time| has_ids || has_repeats(rows, time));
+    let step = roles.step.filter(|&step| counts_steps(rows, step, has_ids));
+    roles.tick.or(time).or(step)
+}
+
+/// Whether a column called `step` counts steps, and does not give their lengths. A count is a whole
+/// number, and it goes down only where the track of another id begins.
+fn counts_steps(rows: &[Row], column: usize, has_ids: bool) -> bool {
+    let count_in = |row: &Row| {
+        let value = WrittenNumber::read(row.cell(column))?.value;
+        (value.fract() == 0.0).then_some(value)
+    };
+    let counts: Option<Vec<f64>> = rows.iter().map(count_in).collect();
+    counts.is_some_and(|counts| has_ids || counts.is_sorted())
 }
 
 fn has_repeats(rows: &[Row], column: usize) -> bool {

@@ -13,7 +13,7 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '°';
     text.split(move |letter| !is_in_word(letter)).filter(|word| !word.is_empty())
 }
