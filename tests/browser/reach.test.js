@@ -30,7 +30,10 @@ for (const viewport of [
       for (const part of [page.locator("[part=caption]"), page.getByRole("button", { name: "Reset" })]) {
         assert.ok(await isInSight(part), name);
       }
-      for (const control of await page.locator("aside :is(button, select, input, a)").all()) {
+      for (const summary of await page.locator("aside details:not([open]) > summary").elementHandles()) {
+        await summary.tap();
+      }
+      for (const control of await page.locator("aside :is(button, select, input, summary, a)").all()) {
         await control.scrollIntoViewIfNeeded();
         assert.ok(await isInSight(control), `${name}: ${await control.evaluate((it) => it.outerHTML)}`);
       }
