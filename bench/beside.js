@@ -1,23 +1,12 @@
 // Times this build beside another one, such as the last release, to show what a change has cost.
 // Both run the same worlds, turn and turn about, in Node and in a browser.
-import { birds, bugs, deer } from "./scenes.js";
+import { birds, birdsInSpace, bugs, deer, formulaBirds, withSteering } from "./scenes.js";
 import { race, rounded } from "./timing.js";
 
 /** @import * as Api from "../www/api/index.js" */
 /** @import { Report } from "./timing.js" */
 
 const ROUNDS = 41;
-
-/**
- * Birds as in the rest of the benchmark, with some further steering settings.
- * @param {number} count
- * @param {object} steering
- */
-function birdsWith(count, steering) {
-  const scene = birds(count);
-  for (const prefab of Object.values(scene.prefabs)) Object.assign(prefab.steering, steering);
-  return scene;
-}
 
 /**
  * Between them, these go through every system and each of the three scans. A turn is long enough to
@@ -27,8 +16,17 @@ function birdsWith(count, steering) {
 const WORKLOADS = [
   { work: "three-flocks", scene: "three-flocks", warmup: 300, ticksPerTurn: 200 },
   { work: "30,000 birds", scene: birds(3e4), warmup: 32, ticksPerTurn: 8 },
-  { work: "10,000 birds with a blind spot", scene: birdsWith(1e4, { fieldOfView: 5 }), warmup: 32, ticksPerTurn: 8 },
-  { work: "10,000 birds, nearest 7", scene: birdsWith(1e4, { nearest: 7 }), warmup: 8, ticksPerTurn: 2 },
+  {
+    work: "10,000 birds with a blind spot",
+    scene: withSteering(birds(1e4), { fieldOfView: 5 }),
+    warmup: 32,
+    ticksPerTurn: 8,
+  },
+  { work: "10,000 birds, nearest 7", scene: withSteering(birds(1e4), { nearest: 7 }), warmup: 8, ticksPerTurn: 2 },
+  { work: "10,000 birds on formulas", scene: formulaBirds(1e4), warmup: 32, ticksPerTurn: 4 },
+  { work: "10,000 birds in 3D", scene: birdsInSpace(1e4), warmup: 32, ticksPerTurn: 4 },
+  { work: "starlings", scene: "starlings", warmup: 100, ticksPerTurn: 1 },
+  { work: "ants", scene: "ants", warmup: 300, ticksPerTurn: 50 },
   { work: "vicsek", scene: "vicsek", warmup: 300, ticksPerTurn: 200 },
   { work: "couzin", scene: "couzin", warmup: 300, ticksPerTurn: 200 },
   { work: "menagerie", scene: "menagerie", warmup: 300, ticksPerTurn: 200 },

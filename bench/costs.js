@@ -2,7 +2,7 @@
 // run, and their ratio has a target.
 import * as scenes from "./cost-scenes.js";
 import { birds, bugs, DEER_WARMUP_TICKS, deer, NEIGHBOR_RADIUS } from "./scenes.js";
-import { median, race, rounded } from "./timing.js";
+import { median, race, rounded, verdict } from "./timing.js";
 import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
@@ -331,7 +331,7 @@ export async function measureCosts(api, costs = COSTS) {
       "its ms": rounded(variantMs),
       "×": rounded(ratio),
       "at most": target,
-      met: ratio <= target ? "yes" : "NO",
+      met: verdict(ratio <= target),
     });
   }
   return rows;

@@ -1,6 +1,6 @@
 // What a game's calls cost, in a world and in one of ten times the agents.
 import { birds, deer } from "./scenes.js";
-import { race, rounded } from "./timing.js";
+import { race, rounded, verdict } from "./timing.js";
 import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
@@ -71,7 +71,7 @@ export async function measureDriving(api) {
       "among 100,000": rounded((1000 * largeMs) / CALLS_PER_TURN),
       "×": rounded(largeMs / smallMs),
       target: `at most ${GROWTH_TARGET}`,
-      met: largeMs / smallMs <= GROWTH_TARGET ? "yes" : "NO",
+      met: verdict(largeMs / smallMs <= GROWTH_TARGET),
     });
   }
   return rows;

@@ -2,14 +2,14 @@
 
 import { BASELINE_SPLITS, baselineTick, checkAgreement } from "./baseline.js";
 import { birds, DEER_WARMUP_TICKS, DT, deer, FLOCKING_TICKS, FLOCKS, formulaBirds } from "./scenes.js";
-import { race, rounded } from "./timing.js";
+import { race, rounded, verdict } from "./timing.js";
 import { withWorlds } from "./worlds.js";
 
 /** @import * as Api from "../www/api/index.js" */
 
 const FORMULA_BIRDS = 3e4;
 /** Formulas are to be at least this many times as fast as tuned JavaScript. */
-const FORMULA_TARGET = 1.5;
+const FORMULA_TARGET = 2;
 const FORMULA_ROUNDS = 41;
 
 /** This share of the agents is born on each tick, and as many die. */
@@ -52,9 +52,6 @@ function raceFormulas(api, warmup) {
     };
   });
 }
-
-/** @param {boolean} isMet */
-const verdict = (isMet) => (isMet ? "yes" : "NO");
 
 /**
  * The same scene, in which each agent may have a child and may die. A child starts a little way off,

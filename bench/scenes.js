@@ -61,6 +61,19 @@ export function birdsInSpace(count) {
 }
 
 /**
+ * The same flocks with some further steering settings.
+ * @param {ReturnType<typeof birds>} scene
+ * @param {object} settings
+ */
+export function withSteering(scene, settings) {
+  const prefabs = Object.entries(scene.prefabs).map(([name, prefab]) => [
+    name,
+    { ...prefab, steering: { ...prefab.steering, ...settings } },
+  ]);
+  return { ...scene, prefabs: Object.fromEntries(prefabs) };
+}
+
+/**
  * One flock at the same density, drawn out into a chain of cubes that are four neighbour radii wide.
  * @param {number} count
  * @param {number[]} step From one cube to the next, in their widths. It is 1 on some axis.

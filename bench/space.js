@@ -84,8 +84,8 @@ export async function measureSpace(api) {
     return againstBaseline(world);
   });
   const rows = [
-    row("30,000 birds, and tuned JavaScript", spread, "at least 3.5"),
-    row("the same, formed", formed, "at least 3.5"),
+    row("30,000 birds, and tuned JavaScript", spread, "at least 4.5"),
+    row("the same, formed", formed, "at least 4.5"),
     row("10,000 birds, and Yuka", await withWorlds(api, [birdsInSpace(1e4)], againstYuka), "at least 50"),
     row(
       "30,000 birds in the plane, and in space",

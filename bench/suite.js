@@ -1,6 +1,8 @@
 // The measurements of the simulation, which run alike in Node and in a browser. Each makes one table.
 import { AGREEMENT_TICKS, BASELINE_SPLITS, baselineTick, checkAgreement } from "./baseline.js";
+import { measureChoices } from "./choices.js";
 import { measureCosts } from "./costs.js";
+import { raceDiffusion } from "./diffusion.js";
 import { measureCallsAfterTick, measureDriving, measureEvents } from "./driving.js";
 import { birdsWithVars, measureModels } from "./models.js";
 import { floccFlock, mistreevousHerd, YUKA_CELL_SIDES, yukaFlock } from "./rivals.js";
@@ -52,6 +54,8 @@ const TABLES = {
   growth: { title: "Growth at the same density, and the larger world's phases", measure: measureGrowth },
   deer: { title: "Milliseconds a tick of deer and birds", measure: raceDeerAndBirds },
   models: { title: "Models of the user's own", measure: measureModels },
+  diffusion: { title: "Milliseconds a tick of diffusion on 512 × 512 patches", measure: raceDiffusion },
+  choices: { title: "What each choice costs, in plain ticks", measure: measureChoices },
   space: { title: "Three dimensions", measure: measureSpace },
   driving: { title: "A game's calls, with no tick between them", measure: measureDriving },
   afterTick: { title: "setAgent just after a tick, among 100,000 deer", measure: measureCallsAfterTick },

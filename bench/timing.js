@@ -28,6 +28,14 @@ export function rounded(value, digits = SIGNIFICANT_DIGITS) {
 }
 
 /**
+ * Whether a target is met, as a table shows it.
+ * @param {boolean} isMet
+ */
+export function verdict(isMet) {
+  return isMet ? "yes" : "NO";
+}
+
+/**
  * One contender that does the work of several, one after another.
  * @param {Contender[]} contenders
  * @returns {Contender}
