@@ -1,5 +1,6 @@
 //! Columns of values, in the form that the machine's loops want.
 
+use crate::lanes::is_finite;
 use wide::f32x4;
 
 /// Loops take this many batches, or rows, at a time. They are written out by hand, because a build
@@ -65,6 +66,29 @@ impl<'a> Lanes<'a> {
     #[inline(always)]
     pub fn batch(&self, index: usize) -> f32x4 {
         self.groups.as_flattened()[index * self.step]
+    }
+
+    /// All of its groups, unless it is the same for all.
+    #[inline(always)]
+    pub fn as_column(&self) -> Option<&'a [Group]> {
+        (!self.is_uniform()).then_some(self.groups)
+    }
+
+    /// Whether every value of the first so many batches is finite.
+    #[inline(never)]
+    pub fn is_finite(&self, batch_count: usize) -> bool {
+        let batch_count = if self.is_uniform() { 1 } else { batch_count };
+        let (groups, rest) =
+            self.groups.as_flattened()[..batch_count].as_chunks::<BATCHES_PER_GROUP>();
+        // Zero times a finite number is zero, and times any other it is NaN, whose bits then stay.
+        let mut products = f32x4::ZERO;
+        for &[a, b, c, d] in groups {
+            products |= f32x4::ZERO * a * b * c * d;
+        }
+        for &batch in rest {
+            products |= f32x4::ZERO * batch;
+        }
+        is_finite(products).all()
     }
 
     /// The value of one owner.

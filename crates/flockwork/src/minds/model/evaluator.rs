@@ -4,7 +4,7 @@ use super::formulas::{Formulas, OutputId, Usage};
 use super::input::Axis;
 use super::loader::{Loader, LoaderMemory};
 use crate::agents::storage::Agents;
-use crate::base::dimensions::{Dimensions, Plane};
+use crate::base::dimensions::Dimensions;
 use crate::base::message_log::MessageLog;
 use crate::base::simd::{Vectors, splat};
 use crate::neighbors::grid::Found;
@@ -64,6 +64,9 @@ pub struct Claimed {
 pub struct Owners<'a> {
     /// Slots or cells. The world is 0.
     pub indexes: &'a [u32],
+    /// Whether each index is one more than the last, so that columns can be read and written in one
+    /// piece. It is never set for owners that have senses.
+    pub are_consecutive: bool,
     pub senses: &'a [Neighborhood],
     /// By owner, in a step with a claim.
     pub claimed: &'a [Claimed],
@@ -73,7 +76,7 @@ pub struct Owners<'a> {
 
 impl<'a> Owners<'a> {
     pub fn new(indexes: &'a [u32], senses: &'a [Neighborhood]) -> Self {
-        Self { indexes, senses, claimed: &[], child_indexes: &[] }
+        Self { indexes, are_consecutive: false, senses, claimed: &[], child_indexes: &[] }
     }
 }
 
@@ -126,6 +129,12 @@ impl Values<'_> {
     #[inline(always)]
     pub fn numbers(&self, batch: usize) -> f32x4 {
         self.x.batch(batch)
+    }
+
+    /// The numbers of the first so many owners as they are, unless all have the same one.
+    #[inline(always)]
+    pub fn as_slice(&self, count: usize) -> Option<&[f32]> {
+        Some(&bytemuck::cast_slice(self.x.as_column()?)[..count])
     }
 
     /// The values of four owners as they are. A number is in both x and y.
@@ -189,25 +198,22 @@ impl Evaluator {
             &mut Loader::new(&formulas.reads, owners, view, memory),
         );
 
-        for (index, output) in formulas.outputs.iter().enumerate() {
+        for output in &formulas.outputs {
             let Some(warning) = &output.warning else { continue };
-            let values = self.read(formulas, OutputId(index));
+            let mut components =
+                [Some(output.x), (output.y != output.x).then_some(output.y), output.z]
+                    .into_iter()
+                    .flatten();
+            let is_finite =
+                components.all(|location| self.machine.read(location).is_finite(batch_count));
             let mut is_sound = !f32x4::ZERO;
-            for batch in 0..batch_count {
-                is_sound &= is_finite(values.batch::<Plane>(batch));
-            }
-            if let Some(z) = values.component(Axis::Z) {
-                for batch in 0..batch_count {
-                    is_sound &= is_finite(z.batch::<Plane>(batch));
-                }
-            }
             if let Some(skipped) = output.skipped.map(|skipped| self.machine.read(skipped)) {
                 for batch in 0..batch_count {
                     // The flag is NaN where the test of a branch is, which the value shows too.
                     is_sound &= !skipped.batch(batch).simd_gt(f32x4::ZERO);
                 }
             }
-            if !is_sound.all() {
+            if !is_finite || !is_sound.all() {
                 self.faults.note(warning);
             }
         }

@@ -1,15 +1,16 @@
 //! Reads the inputs of running formulas from the world's columns.
 
 use super::evaluator::{BLOCK_SIZE, ModelView, Owners};
-use super::input::{AgentValue, Axis, CellValue, Input, MemberSet, Whose};
+use super::input::{AgentValue, Axis, Input, MemberSet, Whose};
+use super::listed::Listed;
+use super::patch_reader::PatchReader;
 use super::scope::Reads;
 use crate::base::random::scramble;
 use crate::base::simd::splat;
 use crate::neighbors::rows::{RowLister, Search};
-use crate::space::patches::{Adjacent, PatchGrid};
-use crate::space::variables::Variables;
 use flockwork_formula::{BATCHES_PER_GROUP, Column, Group, Level, Load, Members, SetId, Source};
 use glam::Vec2;
+use std::ops::Range;
 use wide::f32x4;
 
 /// A group has a value for this many owners.
@@ -49,67 +50,9 @@ impl IndexBlock {
 pub(super) struct LoaderMemory {
     pub owners: IndexBlock,
     claimed: IndexBlock,
-    /// The part of a shared set that is in hand.
+    /// The carriers of a label that are in hand.
     shared: IndexBlock,
     pub lister: RowLister,
-}
-
-/// Whose values go into a column.
-#[derive(Clone, Copy)]
-enum Listed<'a> {
-    /// One for each lane.
-    ByLane(&'a [u32]),
-    /// One for each row, which all four lanes see.
-    ByRow(&'a [u32]),
-}
-
-impl Listed<'_> {
-    /// The quick way, for a value that is in a column.
-    #[inline(never)]
-    fn gather(self, column: &[f32], out: &mut [Group]) {
-        let (Self::ByLane(indexes) | Self::ByRow(indexes)) = self;
-        let (fours, _) = indexes.as_chunks::<4>();
-        if let Self::ByRow(_) = self {
-            let fours = &fours[..out.len()];
-            for group in 0..out.len() {
-                let [a, b, c, d] = fours[group];
-                out[group][0] = splat(column[a as usize]);
-                out[group][1] = splat(column[b as usize]);
-                out[group][2] = splat(column[c as usize]);
-                out[group][3] = splat(column[d as usize]);
-            }
-            return;
-        }
-        let out = out.as_flattened_mut();
-        let fours = &fours[..out.len()];
-        for batch in 0..out.len() {
-            let [a, b, c, d] = fours[batch];
-            out[batch] = f32x4::from_array([
-                column[a as usize],
-                column[b as usize],
-                column[c as usize],
-                column[d as usize],
-            ]);
-        }
-    }
-
-    #[inline(never)]
-    fn map(self, value: &mut dyn FnMut(usize) -> f32, out: &mut [Group]) {
-        let mut read = |index: u32| value(index as usize);
-        let out = out.as_flattened_mut().iter_mut();
-        match self {
-            Self::ByLane(indexes) => {
-                for (out, &[a, b, c, d]) in out.zip(indexes.as_chunks().0) {
-                    *out = f32x4::from_array([read(a), read(b), read(c), read(d)]);
-                }
-            }
-            Self::ByRow(indexes) => {
-                for (out, &index) in out.zip(indexes) {
-                    *out = splat(read(index));
-                }
-            }
-        }
-    }
 }
 
 /// Fills each lane by its number.
@@ -129,6 +72,8 @@ pub(super) struct Loader<'a> {
     memory: &'a mut LoaderMemory,
     /// The slot at which the search for the next members of a shared set goes on.
     next_slot: usize,
+    /// The agents or the cells that are in hand, of a shared set that has them all.
+    in_hand: Range<usize>,
 }
 
 impl<'a> Loader<'a> {
@@ -138,9 +83,11 @@ impl<'a> Loader<'a> {
         view: &'a ModelView,
         memory: &'a mut LoaderMemory,
     ) -> Self {
-        memory.owners.fill(owners.indexes.iter().copied());
+        if !owners.are_consecutive {
+            memory.owners.fill(owners.indexes.iter().copied());
+        }
         memory.claimed.fill(owners.claimed.iter().map(|claimed| claimed.index));
-        Self { reads, owners, view, memory, next_slot: 0 }
+        Self { reads, owners, view, memory, next_slot: 0, in_hand: 0..0 }
     }
 
     fn listed(&self, whose: Whose, level: Level) -> Listed<'_> {
@@ -149,8 +96,15 @@ impl<'a> Loader<'a> {
             (Whose::Claimed, _) => Listed::ByLane(&memory.claimed.list),
             (_, Level::Member(set)) => match self.reads.sets[set as usize] {
                 MemberSet::Sense(_) => Listed::ByRow(&memory.lister.rows.indexes),
-                MemberSet::Agents(_) | MemberSet::Patches => Listed::ByLane(&memory.shared.list),
+                MemberSet::Agents(Some(_)) => Listed::ByLane(&memory.shared.list),
+                MemberSet::Agents(None) | MemberSet::Patches => {
+                    Listed::Consecutive { first: self.in_hand.start, count: self.in_hand.len() }
+                }
             },
+            _ if self.owners.are_consecutive => {
+                let indexes = self.owners.indexes;
+                Listed::Consecutive { first: indexes[0] as usize, count: indexes.len() }
+            }
             _ => Listed::ByLane(&memory.owners.list),
         }
     }
@@ -286,8 +240,8 @@ impl Source for Loader<'_> {
             MemberSet::Patches => self.patches().grid.cell_count(),
             _ => agent_count,
         };
-        self.memory.shared.fill(first as u32..count.min(first + BLOCK_SIZE) as u32);
-        self.memory.shared.count
+        self.in_hand = first..count.min(first + BLOCK_SIZE);
+        self.in_hand.len()
     }
 }
 
@@ -313,73 +267,5 @@ impl<'a> LabelTest<'a> {
             *answer = self.view.archetypes.carries(archetype, self.label);
         }
         *answer
-    }
-}
-
-#[derive(Clone, Copy)]
-struct PatchReader<'a> {
-    grid: &'a PatchGrid,
-    vars: &'a Variables,
-}
-
-impl PatchReader<'_> {
-    fn load(&self, value: CellValue, cells: Listed, out: &mut [Group]) {
-        match (value, cells) {
-            (CellValue::Var(var), _) => cells.gather(&self.vars[var].values, out),
-            (CellValue::Laplacian(var), Listed::ByLane(cells)) => {
-                self.load_laplacians(var, cells, out)
-            }
-            _ => cells.map(&mut |cell| self.value(value, cell), out),
-        }
-    }
-
-    /// A point that is not finite has no value.
-    #[inline(always)]
-    fn value_at(&self, value: CellValue, point: Vec2) -> f32 {
-        if point.is_finite() { self.value(value, self.grid.cell_for(point)) } else { f32::NAN }
-    }
-
-    fn value(&self, value: CellValue, cell: usize) -> f32 {
-        let size = self.grid.size;
-        match value {
-            CellValue::Middle(axis) => self.grid.middle(cell)[axis as usize],
-            CellValue::Key => f32::from_bits(cell as u32),
-            CellValue::Var(var) => self.vars[var].values[cell],
-            CellValue::Gradient(var, axis) => {
-                let values = &self.vars[var].values;
-                let Adjacent { left, right, below, above } = self.grid.adjacent(cell);
-                let [from, to] = if axis == Axis::X { [left, right] } else { [below, above] };
-                (values[to] - values[from]) / (2.0 * size)
-            }
-            CellValue::Laplacian(var) => {
-                let values = &self.vars[var].values;
-                let Adjacent { left, right, below, above } = self.grid.adjacent(cell);
-                let around = (values[left] + values[right]) + (values[below] + values[above]);
-                (around - 4.0 * values[cell]) / (size * size)
-            }
-        }
-    }
-
-    /// Diffusion is the commonest step of patches, so four cells side by side are taken at once.
-    #[inline(never)]
-    fn load_laplacians(&self, var: usize, cells: &[u32], out: &mut [Group]) {
-        let PatchGrid { columns, size, .. } = *self.grid;
-        let values = &self.vars[var].values[..];
-        let four_from = |cell: usize| {
-            f32x4::from_array(*values[cell..].first_chunk().expect("it is within the grid"))
-        };
-        for (out, &four) in out.as_flattened_mut().iter_mut().zip(cells.as_chunks::<4>().0) {
-            let first = four[0] as usize;
-            let is_inner = four == [four[0], four[0] + 1, four[0] + 2, four[0] + 3]
-                && (columns..values.len() - columns).contains(&first)
-                && (1..columns.saturating_sub(4)).contains(&(first % columns));
-            *out = if is_inner {
-                let around = (four_from(first - 1) + four_from(first + 1))
-                    + (four_from(first - columns) + four_from(first + columns));
-                (around - splat(4.0) * four_from(first)) / splat(size * size)
-            } else {
-                four.map(|cell| self.value(CellValue::Laplacian(var), cell as usize)).into()
-            };
-        }
     }
 }

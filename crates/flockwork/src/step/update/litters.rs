@@ -177,8 +177,11 @@ impl Litters {
         if parents.is_empty() {
             return;
         }
-        let owners =
-            Owners { indexes: parents, claimed, child_indexes: sibling_indexes, ..block.owners };
+        let owners = Owners {
+            claimed,
+            child_indexes: sibling_indexes,
+            ..Owners::new(parents, block.owners.senses)
+        };
         context.evaluator.run(&litter.formulas, &owners, &context.stores.view());
         let ids = &context.stores.agents.columns.id;
         let read = |output| context.evaluator.read(&litter.formulas, output);

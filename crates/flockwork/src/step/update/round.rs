@@ -59,6 +59,10 @@ impl<'a> Round<'a> {
         if self.holder == Holder::Agents { self.table.compiled.len() } else { 1 }
     }
 
+    fn cell_count(&self) -> usize {
+        self.model.patch_grid.map_or(0, |grid| grid.cell_count())
+    }
+
     /// The step that an archetype takes, if it has so many.
     pub fn step_of(&self, archetype: usize) -> Option<&'a CompiledStep> {
         let steps = match self.holder {
@@ -91,7 +95,19 @@ impl Actors {
 
     fn owners<'a>(&'a self, range: Range<usize>, senses: &'a [Neighborhood]) -> Owners<'a> {
         let claimed = self.claimed.get(range.clone()).unwrap_or_default();
-        Owners { claimed, ..Owners::new(&self.indexes[range], senses) }
+        let indexes = &self.indexes[range];
+        // Only senses put actors in any other order than an ascending one.
+        let are_consecutive = senses.is_empty()
+            && indexes[indexes.len() - 1] - indexes[0] == indexes.len() as u32 - 1;
+        Owners { claimed, are_consecutive, ..Owners::new(indexes, senses) }
+    }
+
+    /// Makes it one part with the indexes below `count`. It must never have held any other list.
+    fn list_all(&mut self, count: usize) {
+        self.indexes.truncate(count);
+        self.indexes.extend(self.indexes.len() as u32..count as u32);
+        self.parts.clear();
+        self.parts.push((0, 0..count));
     }
 
     /// Of those from `first` on, keeps the ones that pass a test of their index counted from there.
@@ -124,7 +140,15 @@ impl Actors {
 #[derive(Default)]
 pub struct RoundRunner {
     actors: Actors,
+    /// The actors of any step of the patches that has no gate. They are listed only once.
+    every_cell: Actors,
     judge: ClaimJudge,
+    effects: Effects,
+}
+
+/// Working memory for what the actors of a round do.
+#[derive(Default)]
+struct Effects {
     writes: Writes,
     additions: Additions,
 }
@@ -139,9 +163,14 @@ impl RoundRunner {
         context: &mut UpdateContext,
         outcomes: &mut Outcomes,
     ) {
+        if round.holder == Holder::Patches && round.steps().all(|(_, step)| step.gate.is_none()) {
+            let cell_count = round.cell_count();
+            self.every_cell.list_all(cell_count);
+            return self.effects.take(round, &self.every_cell, cell_count, context, outcomes);
+        }
         let candidates_of = |archetype: usize| match round.holder {
             Holder::Agents => context.stores.agents.slots_of(archetype),
-            Holder::Patches => 0..round.model.patch_grid.map_or(0, |grid| grid.cell_count()),
+            Holder::Patches => 0..round.cell_count(),
             Holder::World => 0..1,
         };
         let most_actors = round.steps().map(|(archetype, _)| candidates_of(archetype).len()).sum();
@@ -159,9 +188,7 @@ impl RoundRunner {
         if has_claims {
             self.judge.grant(round, &mut self.actors, &context.stores.view());
         }
-        // Children are worked out before anything is written, since they read their parents' vars.
-        outcomes.litters.conceive(round, &self.actors, most_actors, context);
-        self.take_effect(round, most_actors, context, &mut outcomes.fates);
+        self.effects.take(round, &self.actors, most_actors, context, outcomes);
     }
 
     fn find_actors(
@@ -202,18 +229,24 @@ impl RoundRunner {
         }
         actors.parts[part] = (archetype, start..actors.indexes.len());
     }
+}
 
-    fn take_effect(
+impl Effects {
+    #[inline(never)]
+    fn take(
         &mut self,
         round: Round,
+        actors: &Actors,
         most_actors: usize,
         context: &mut UpdateContext,
-        fates: &mut Fates,
+        Outcomes { fates, litters }: &mut Outcomes,
     ) {
+        // Children are worked out before anything is written, since they read their parents' vars.
+        litters.conceive(round, actors, most_actors, context);
         let UpdateContext { stores, evaluator, .. } = context;
         self.writes.begin_round(round, most_actors);
         self.additions.begin_round(round, most_actors);
-        for block in self.actors.blocks(round) {
+        for block in actors.blocks(round) {
             if !block.step.effects.outputs.is_empty() {
                 evaluator.run(&block.step.effects, &block.owners, &stores.view());
             }
@@ -221,7 +254,7 @@ impl RoundRunner {
             self.writes.note(round.holder, &block, evaluator, stores);
             fates.note(&block.step.own, &mut block.owners.indexes.iter().copied());
         }
-        self.writes.land(round, &self.actors, stores, fates);
+        self.writes.land(round, actors, stores, fates);
         self.additions.land(round.model, stores, &mut evaluator.faults);
     }
 }

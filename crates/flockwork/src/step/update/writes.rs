@@ -9,10 +9,11 @@ use super::round::{Actors, Block, Round};
 use super::stores::Stores;
 use crate::base::memory::clear_with_room;
 use crate::minds::model::declarations::Holder;
-use crate::minds::model::evaluator::{BLOCK_SIZE, Evaluator, Values};
+use crate::minds::model::evaluator::{BLOCK_SIZE, Evaluator, Owners, Values};
 use crate::minds::model::input::Axis;
 use crate::minds::model::steps::{Changes, CompiledStep};
 use glam::Vec3;
+use wide::f32x4;
 
 #[derive(Default)]
 pub struct Writes {
@@ -38,11 +39,10 @@ impl Waiting {
 
     /// Keeps so many owners' numbers.
     fn push(&mut self, values: Values, count: usize) {
-        let end = self.values.len() + count;
-        for batch in 0..count.div_ceil(4) {
-            self.values.extend_from_slice(values.numbers(batch).as_array());
+        match values.as_slice(count) {
+            Some(numbers) => self.values.extend_from_slice(numbers),
+            None => self.values.resize(self.values.len() + count, values.numbers(0).to_array()[0]),
         }
-        self.values.truncate(end);
     }
 
     fn push_position(
@@ -71,16 +71,15 @@ impl Waiting {
         &mut self,
         holder: Holder,
         changes: &Changes,
-        indexes: &[u32],
+        owners: &Owners,
         stores: &mut Stores,
     ) {
         for write in &changes.vars {
-            let column = stores.values_mut(holder, write.var);
-            for (&index, &value) in indexes.iter().zip(self.take(indexes.len())) {
-                if value.is_finite() {
-                    column[index as usize] = value;
-                }
-            }
+            set_finite(
+                stores.values_mut(holder, write.var),
+                owners,
+                self.take(owners.indexes.len()),
+            );
         }
     }
 
@@ -113,8 +112,28 @@ impl Waiting {
     }
 }
 
-/// A list is padded to whole batches while it is being added to.
-const PADDING: usize = 3;
+/// Gives each owner its number, unless that is not finite.
+#[inline(never)]
+fn set_finite(column: &mut [f32], owners: &Owners, numbers: &[f32]) {
+    let mut done = 0;
+    if owners.are_consecutive {
+        let (new_fours, _) = numbers.as_chunks::<4>();
+        let (old_fours, _) = column[owners.indexes[0] as usize..].as_chunks_mut::<4>();
+        let old_fours = &mut old_fours[..new_fours.len()];
+        for four in 0..new_fours.len() {
+            let new = f32x4::from(new_fours[four]);
+            // Zero times any other number is NaN.
+            let is_finite = (f32x4::ZERO * new).simd_eq(f32x4::ZERO);
+            old_fours[four] = is_finite.select(new, old_fours[four].into()).to_array();
+        }
+        done = 4 * new_fours.len();
+    }
+    for (&index, &number) in owners.indexes[done..].iter().zip(&numbers[done..]) {
+        if number.is_finite() {
+            column[index as usize] = number;
+        }
+    }
+}
 
 impl Writes {
     pub fn begin_round(&mut self, round: Round, most_actors: usize) {
@@ -130,8 +149,8 @@ impl Writes {
             .max()
             .unwrap_or(0);
         let others = round.steps().map(|(_, step)| numbers(&step.other, true)).max().unwrap_or(0);
-        self.own.clear(own * most_actors + PADDING);
-        self.others.clear(others * most_actors + PADDING);
+        self.own.clear(own * most_actors);
+        self.others.clear(others * most_actors);
     }
 
     /// Takes the values of a block whose effects have just been worked out.
@@ -150,11 +169,11 @@ impl Writes {
                 continue;
             }
             let column = stores.values_mut(holder, write.var);
-            for (batch, indexes) in owners.indexes.chunks(4).enumerate() {
-                for (&index, value) in indexes.iter().zip(values.numbers(batch).to_array()) {
-                    if value.is_finite() {
-                        column[index as usize] = value;
-                    }
+            if let Some(numbers) = values.as_slice(count) {
+                set_finite(column, owners, numbers);
+            } else if let Some(number) = values.number(0) {
+                for &index in owners.indexes {
+                    column[index as usize] = number;
                 }
             }
         }
@@ -172,7 +191,7 @@ impl Writes {
         }
         for Block { step, owners, .. } in actors.blocks(round) {
             if self.vars_must_wait {
-                self.own.land_vars(round.holder, &step.own, owners.indexes, stores);
+                self.own.land_vars(round.holder, &step.own, &owners, stores);
             }
             self.own.land_position(&step.own, owners.indexes, fates);
         }
@@ -184,7 +203,7 @@ impl Writes {
             for (slot, claimed) in slots.iter_mut().zip(owners.claimed) {
                 *slot = claimed.index;
             }
-            self.others.land_vars(Holder::Agents, &step.other, slots, stores);
+            self.others.land_vars(Holder::Agents, &step.other, &Owners::new(slots, &[]), stores);
             self.others.land_additions(&step.other, slots, stores);
             self.others.land_position(&step.other, slots, fates);
             fates.note(&step.other, &mut slots.iter().copied());
