@@ -4,46 +4,16 @@
 // and the world would be lost.
 import { loadSandbox } from "#sandbox-loader";
 import { Functions } from "../../wasm/bindings.js";
-import { expectFunction, invalidValue, readOptions } from "../arguments.js";
-import { cloneJson, MAX_DEPTH } from "../clone-json.js";
-import { addHeights, runAsAgent, runBatch } from "./brain-runner.js";
+import { expectFunction, readOptions } from "../arguments.js";
+import { replyWithError, runAction } from "./action-runner.js";
+import { runBatch } from "./brain-runner.js";
+import { checkMemory } from "./check-memory.js";
 
 /** @import { Arena } from "../memory/arena.js" */
 /** @import { Action, Brain, OwnFunctions } from "../types.js" */
+/** @import { ActionSite } from "./action-runner.js" */
 /** @import { BatchResult } from "./brain-runner.js" */
 /** @import { SandboxedBrain } from "./sandbox-types.js" */
-
-/** Every agent's memory is passed as text on every tick, and is saved in snapshots. */
-const MAX_MEMORY_LENGTH = 65536;
-/** `inspect` returns a memory inside other objects, which need these four levels of nesting. */
-const MAX_MEMORY_DEPTH = MAX_DEPTH - 4;
-/** A level of nesting takes two characters, so JSON of at most this length cannot be too deep. */
-const SHALLOW_MEMORY_LENGTH = 200;
-/** The core accepts no position further from the origin than this. */
-const MAX_COORDINATE = 1e6;
-
-const BAD_MEMORY = `me.memory must be a JSON-safe object of at most ${MAX_MEMORY_LENGTH} characters.`;
-
-/** @type {unknown[]} */
-const ACTION_STATUSES = ["success", "failure", "running"];
-
-/**
- * Checks the memory that a brain or an action has left. Any text may come, since a sandboxed brain
- * can replace `JSON.stringify`.
- * @param {string} json
- * @returns {{ memory?: string, error?: string }} The memory as it is saved, or why it cannot be.
- */
-function checkMemory(json) {
-  if (json.length > MAX_MEMORY_LENGTH || !json.startsWith("{")) return { error: BAD_MEMORY };
-  try {
-    const parsed = JSON.parse(json);
-    const checked = json.length > SHALLOW_MEMORY_LENGTH ? cloneJson(parsed, "", MAX_MEMORY_DEPTH) : parsed;
-    const memory = JSON.stringify(checked);
-    return { memory: memory === "{}" ? "" : memory };
-  } catch {
-    return { error: BAD_MEMORY };
-  }
-}
 
 /**
  * Checks one agent's update. It may come from the sandbox, so its types are not trusted.
@@ -59,17 +29,6 @@ function checkUpdate([index, json, failure, remark]) {
   }
   const place = remark?.line ? { line: Number(remark.line), column: Number(remark.column) } : undefined;
   return [Number(index), undefined, String(failure), place];
-}
-
-/**
- * A checked copy of the point that an action has given to `tools.setTarget`.
- * @param {number[] | undefined} at
- */
-function readTarget(at) {
-  const target = [at?.[0], at?.[1]];
-  const isValid = target.every((value) => typeof value === "number" && Math.abs(value) <= MAX_COORDINATE);
-  if (!isValid) throw invalidValue(`a target [x, y] within ±${MAX_COORDINATE}`, at, "");
-  return /** @type {number[]} */ (target);
 }
 
 /**
@@ -101,6 +60,11 @@ export class Host {
   sandboxedBrains = new Map();
   /** The world sets this when the brain or action that is running calls into it, which is forbidden. */
   hasReenteredWorld = false;
+  /**
+   * By archetype, and then by leaf.
+   * @type {ActionSite[][]}
+   */
+  #sites = [];
 
   /** @param {OwnFunctions} functions */
   constructor({ brains, actions }) {
@@ -157,33 +121,30 @@ export class Host {
   }
 
   /**
-   * The wasm module calls this to run a tree's action for one agent.
-   * @param {string} name
-   * @param {string} request JSON with the agent's numbers, the leaf's parameters and an `AgentContext`.
-   * @returns {string} JSON with the status and any new target and memory, or with an error.
+   * The wasm module calls this on each tick, before it first runs a leaf for the agents of an archetype.
+   * @param {number} archetype
+   * @param {number} leaf
+   * @param {string} description The JSON of an `ActionSite`.
    */
-  act(name, request) {
+  describe(archetype, leaf, description) {
+    this.#sites[archetype] ??= [];
+    this.#sites[archetype][leaf] = JSON.parse(description);
+  }
+
+  /**
+   * The wasm module calls this to run a tree's action for one agent.
+   * @param {number} archetype
+   * @param {number} leaf
+   * @param {Float64Array} numbers
+   * @param {string} [memory] The agent's memory as JSON, unless that is empty.
+   */
+  act(archetype, leaf, numbers, memory = "") {
     try {
-      const { me: numbers, params, vars, height, ...context } = JSON.parse(request);
-      const action = /** @type {Action} */ (this.actions.get(name));
-      /** @type {{ status?: unknown, target?: number[] }} */
-      const reply = {};
-      const result = runAsAgent(numbers, 0, context, (me, tools) => {
-        if (vars) me.vars = Object.fromEntries(vars);
-        if (height) addHeights(me, tools, height, context.setting);
-        tools.setTarget = (/** @type {number[]} */ at) => {
-          reply.target = readTarget(at);
-        };
-        reply.status = this.#callUserFunction(action, me, JSON.parse(params), tools);
-        if (!ACTION_STATUSES.includes(reply.status)) {
-          throw invalidValue('"success", "failure" or "running"', reply.status, "");
-        }
-      });
-      const { memory, error } = result.memory === undefined ? result : checkMemory(result.memory);
-      return JSON.stringify(error === undefined ? { ...reply, memory } : { error });
+      const site = this.#sites[archetype][leaf];
+      const action = /** @type {Action} */ (this.actions.get(site.name));
+      return runAction((...args) => this.#callUserFunction(action, ...args), site, numbers, memory);
     } catch {
-      // The core takes a reply with no status for a failure.
-      return "{}";
+      return replyWithError("It gave no result.");
     }
   }
 

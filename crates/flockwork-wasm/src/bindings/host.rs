@@ -1,6 +1,7 @@
 //! Calls out to the brains and actions that are written in JavaScript.
 
-use flockwork::boundary::{self, BrainCall};
+use flockwork::Outcome;
+use flockwork::boundary::{self, ActionCall, ActionSite, BrainCall};
 use js_sys::Float64Array;
 use wasm_bindgen::prelude::*;
 
@@ -20,7 +21,35 @@ extern "C" {
     ) -> BatchReply;
 
     #[wasm_bindgen(method)]
-    fn act(host: &Host, name: &str, request: &str) -> String;
+    fn describe(host: &Host, archetype: u32, leaf: u32, description: &str);
+
+    #[wasm_bindgen(method)]
+    fn act(
+        host: &Host,
+        archetype: u32,
+        leaf: u32,
+        numbers: &[f64],
+        memory: Option<&str>,
+    ) -> ActionReply;
+
+    type ActionReply;
+
+    /// The index of its status among "success", "failure" and "running". With an error, it is 3.
+    #[wasm_bindgen(method, getter)]
+    fn outcome(reply: &ActionReply) -> u32;
+
+    #[wasm_bindgen(method, getter)]
+    fn error(reply: &ActionReply) -> String;
+
+    /// It is NaN if no target was set.
+    #[wasm_bindgen(method, getter, js_name = targetX)]
+    fn target_x(reply: &ActionReply) -> f64;
+
+    #[wasm_bindgen(method, getter, js_name = targetY)]
+    fn target_y(reply: &ActionReply) -> f64;
+
+    #[wasm_bindgen(method, getter)]
+    fn memory(reply: &ActionReply) -> Option<String>;
 
     type BatchReply;
 
@@ -45,8 +74,23 @@ impl boundary::Host for Host {
         }
     }
 
-    fn act(&mut self, name: &str, request: &str) -> String {
-        Host::act(self, name, request)
+    fn describe(&mut self, site: ActionSite, description: &str) {
+        Host::describe(self, site.archetype, site.leaf, description);
+    }
+
+    fn act(&mut self, call: &ActionCall) -> Result<boundary::ActionReply, String> {
+        // Even an empty string takes a while to cross.
+        let memory = Some(call.memory).filter(|memory| !memory.is_empty());
+        let reply = Host::act(self, call.site.archetype, call.site.leaf, call.numbers, memory);
+        let outcome = match reply.outcome() {
+            0 => Outcome::Success,
+            1 => Outcome::Failure,
+            2 => Outcome::Running,
+            _ => return Err(reply.error()),
+        };
+        let x = reply.target_x();
+        let target = (!x.is_nan()).then(|| [x, reply.target_y()]);
+        Ok(boundary::ActionReply { outcome, target, memory: reply.memory() })
     }
 }
 

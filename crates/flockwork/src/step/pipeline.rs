@@ -10,7 +10,7 @@ use super::motion::{self, walkers::WalkerBatches};
 use super::spatial_sort::SpatialSorter;
 use super::steering::{SteeringInputs, SteeringOutputs, SteeringSystem};
 use super::trees::flock_centers::update_flock_centers;
-use super::trees::{TreeContext, TreeSystem};
+use super::trees::{HostedActions, TreeContext, TreeSystem};
 use super::update::{Population, Stores, UpdateContext, UpdateSystem};
 use crate::base::dimensions::{Plane, Space};
 use crate::base::message_log::MessageLog;
@@ -47,6 +47,7 @@ pub struct Pipeline {
     sorter: SpatialSorter,
     index: SpatialIndex,
     trees: TreeSystem,
+    hosted_actions: HostedActions,
     brains: BrainSystem,
     steering: SteeringSystem<Plane>,
     /// It takes the place of `steering` in three dimensions, and is made on its first use.
@@ -253,6 +254,7 @@ impl Pipeline {
             archetype_traits,
             evaluator: &mut self.evaluator,
             functions,
+            hosted: &mut self.hosted_actions,
             messages,
         };
         self.trees.think(tree_context, groups, &mut self.walkers);

@@ -5,7 +5,7 @@ pub use super::replay::{Keyframe, Replay};
 pub use crate::base::simd::{splat, splat_int};
 pub use crate::edits::assets::decode_asset;
 pub use crate::edits::edit::Reply;
-pub use crate::minds::host::{BrainCall, Host};
+pub use crate::minds::host::{ActionCall, ActionReply, ActionSite, BrainCall, Host};
 pub use crate::save::recording::read_recording;
 pub use crate::step::pipeline::Phase;
 

@@ -1,6 +1,7 @@
 //! What the tree system reads and writes.
 
 use super::agent::TreeAgent;
+use super::hosted::HostedActions;
 use crate::agents::flock_center::FlockCenter;
 use crate::agents::storage::Agents;
 use crate::base::message_log::MessageLog;
@@ -34,6 +35,7 @@ pub struct TreeContext<'a> {
     pub archetype_traits: &'a dyn ArchetypeTraits,
     pub evaluator: &'a mut Evaluator,
     pub functions: &'a mut Functions,
+    pub hosted: &'a mut HostedActions,
     pub messages: &'a mut MessageLog,
 }
 

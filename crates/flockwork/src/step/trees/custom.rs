@@ -1,40 +1,25 @@
 //! Runs the leaves that users define, in Rust or through the host.
 
 use super::context::TreeContext;
+use super::hosted::Description;
 use crate::agents::agent_state::Blackboard;
 use crate::base::random::RandomStream;
-use crate::json::decode;
-use crate::json::quantity::Point;
 use crate::minds::brain::{Me, Tools};
 use crate::minds::functions::Outcome;
-use crate::step::host_format::{ToolValues, pack_me};
+use crate::minds::host::{ActionCall, ActionReply, ActionSite};
+use crate::step::host_format::ToolValues;
 use flockwork_behavior::Status;
-use flockwork_reader::Value;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 /// One tick of a user's action.
 pub struct CustomCall<'a> {
+    /// The index of its leaf.
+    pub leaf: u32,
     pub name: &'a str,
     /// The node's parameters, as JSON.
     pub params: &'a str,
     /// Each agent rolls from a copy of this.
     pub stream: RandomStream,
-}
-
-/// What the host is sent.
-#[derive(serde::Serialize)]
-struct HostRequest<'a> {
-    setting: ToolValues,
-    me: &'a [f64],
-    prefab: &'a str,
-    memory: &'a str,
-    params: &'a str,
-    /// It is left out in a world that has no vars.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    vars: Option<Vec<(&'a str, f64)>>,
-    /// Its z and its pitch, in three dimensions.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    height: Option<[f64; 2]>,
 }
 
 /// What an action gave.
@@ -60,18 +45,14 @@ impl CustomCall<'_> {
             let outcome = me.call_with_memory(&mut blackboard.number_memory, act);
             outcome.map(|outcome| ActionResult { outcome, target: tools.target })
         } else if let Some(host) = &mut context.functions.host {
-            let request = HostRequest {
-                setting: ToolValues::new(context.environment, context.bounds_settings),
-                // The prefab goes by name here, so the index of the archetype is not read.
-                me: &pack_me(&me, 0, stream.bits()),
-                prefab: &archetype.prefab,
-                memory: &blackboard.json_memory,
-                params: self.params,
-                height: columns.has_z.then_some([me.z.into(), me.pitch.into()]),
-                vars: (!columns.vars.is_empty())
-                    .then(|| me.vars.iter().map(|(name, value)| (name, value.into())).collect()),
-            };
-            read_host_reply(&host.act(self.name, &decode::to_json(&request)), blackboard)
+            let site = ActionSite { archetype: columns.archetype[slot], leaf: self.leaf };
+            context.hosted.introduce(&mut **host, site, || {
+                let setting = ToolValues::new(context.environment, context.bounds_settings);
+                Description::new(self, &archetype.prefab, setting, columns)
+            });
+            let numbers = context.hosted.pack(&me, columns, slot, stream.bits());
+            let reply = host.act(&ActionCall { site, numbers, memory: &blackboard.json_memory });
+            reply.map(|reply| take_reply(reply, blackboard))
         } else {
             return Status::Failure;
         };
@@ -95,19 +76,12 @@ impl CustomCall<'_> {
     }
 }
 
-/// Reads `{ status, target, memory }` or `{ error }`, and keeps the memory in `blackboard`.
-fn read_host_reply(json: &str, blackboard: &mut Blackboard) -> Result<ActionResult, String> {
-    let reply = decode::parse(json).unwrap_or_default();
-    let text = |key| reply.get(key).and_then(Value::text);
-    if let Some(memory) = text("memory") {
-        blackboard.json_memory = memory.to_owned();
+/// Keeps the memory of a host's reply in `blackboard`, and gives the rest.
+fn take_reply(reply: ActionReply, blackboard: &mut Blackboard) -> ActionResult {
+    if let Some(memory) = reply.memory {
+        blackboard.json_memory = memory;
     }
-    let outcome = match text("status") {
-        Some("success") => Outcome::Success,
-        Some("failure") => Outcome::Failure,
-        Some("running") => Outcome::Running,
-        _ => return Err(text("error").unwrap_or("It gave no result.").to_owned()),
-    };
-    let target = reply.get("target").and_then(|target| decode::strict(target).ok());
-    Ok(ActionResult { outcome, target: target.map(Point::get) })
+    // Adding zero turns −0 into 0, as in every recorded run.
+    let target = reply.target.map(|target| (DVec2::from_array(target) + 0.0).as_vec2());
+    ActionResult { outcome: reply.outcome, target }
 }

@@ -72,7 +72,7 @@ fn act_out_of_line(actor: &mut TreeActor, leaf: u32, action: &Action, memo: &mut
             let seed = actor.stream().bits();
             let stream =
                 RandomStream::new(seed, leaf, Purpose::Mind, actor.context.environment.tick);
-            let call = CustomCall { name, params, stream };
+            let call = CustomCall { leaf, name, params, stream };
             actor.run_until_all_finish(leaf, memo, |context, _, turn| call.run(context, turn.slot))
         }
         Action::Steer { time, .. } => steer(actor, leaf, time, memo),

@@ -8,6 +8,7 @@ mod agent;
 mod context;
 mod custom;
 pub mod flock_centers;
+mod hosted;
 mod leaves;
 mod resting;
 mod solo;
@@ -16,6 +17,7 @@ mod unison;
 mod walking;
 
 pub use context::TreeContext;
+pub use hosted::HostedActions;
 
 use super::motion::walkers::WalkerBatches;
 use crate::agents::groups::Groups;
@@ -43,6 +45,7 @@ impl TreeSystem {
         groups: &mut Groups,
         walkers: &mut WalkerBatches,
     ) {
+        context.hosted.begin_tick();
         for (index, archetype) in context.archetypes.compiled.iter().enumerate() {
             let Some(mind) = archetype.tree_mind() else { continue };
             // An agent on which no moving leaf runs wants to stand still.
