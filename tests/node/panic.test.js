@@ -18,7 +18,7 @@ function drawOutsideTheBuffer(layer) {
   const margin = side + 3;
   const rgba = new Uint8Array(side * side * 4 * SPRITE_COUNT).fill(255);
   layer.load(2 ** 15 - 2 * margin, 2 ** 15 - 2 * margin, [{ side, rgba }]);
-  layer.draw(undefined, { scale: 1, left: 100, top: 100, lag: 0 });
+  layer.draw(undefined, { scale: 1, left: 100, top: 100, lag: 0 }, { beats: 0, beatsPerRate: 0 });
 }
 
 /** The wasm module reads this clock in the middle of each tick that `profile` runs. */

@@ -9,6 +9,8 @@ import { WasmObject } from "./memory/wasm-object.js";
  * @typedef {object} Atlas
  * @property {number} side The side of one sprite in pixels, or 0 for a look that is not stamped.
  * @property {Uint8Array} rgba
+ * @property {boolean} [hasFineHeadings] Whether every sprite of a frame has a heading of its own.
+ * @property {number} [leastBeatingSpeed] It is there if the atlas has frames of a wingbeat.
  * @property {Uint8Array} [palette] For a look that is coloured by a value, the RGBA of each of 256 levels.
  */
 
@@ -46,7 +48,9 @@ export class PixelLayer {
     const largestSide = Math.max(0, ...atlases.map((atlas) => atlas.side));
     this.#stamper.change((stamper) => {
       stamper.reset(width, height, largestSide);
-      for (const { side, rgba, palette } of atlases) stamper.addAtlas(side, rgba, palette ?? new Uint8Array());
+      for (const { side, rgba, palette = new Uint8Array(), hasFineHeadings = false, leastBeatingSpeed } of atlases) {
+        stamper.addAtlas(side, rgba, palette, hasFineHeadings, leastBeatingSpeed);
+      }
     });
   }
 
@@ -55,11 +59,14 @@ export class PixelLayer {
    * loaded, it draws nothing.
    * @param {CanvasRenderingContext2D} context
    * @param {{ scale: number, left: number, top: number, lag: number }} viewport As the renderer defines it.
+   * @param {{ beats: number, beatsPerRate: number }} wingbeat How many beats the slowest wings have made,
+   *   and how many more each faster rate has.
    */
-  draw(context, { scale, left, top, lag }) {
+  draw(context, { scale, left, top, lag }, { beats, beatsPerRate }) {
     const owner = this.#stamper;
     if (!owner || owner.isFreed) return;
     if (this.#needsLevels) this.#refreshLevels();
+    owner.change((stamper) => stamper.setWingbeat(beats, beatsPerRate));
     this.#readWorld((world) => owner.change((stamper) => stamper.draw(world, context, scale, left, top, lag)));
   }
 

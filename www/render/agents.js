@@ -19,14 +19,14 @@ import { screenX, screenY } from "./viewport.js";
  */
 
 /**
- * A sprite shows no pose. So in a crowd, up to this many walkers and bugs that have just collided,
- * struck, been hurt or fled are painted over their sprites, if they are large enough to see.
+ * A sprite shows no pose. So in a crowd, up to this many agents that have just collided,
+ * struck, been hurt or fled are painted over their sprites, if their style `showsPoses`.
  */
 export const MAX_OVERPAINTED = 200;
 export const MIN_OVERPAINTED_RADIUS = 2;
 
-/** An agent's id picks one of this many rates for its gait. */
-const RATE_VARIANTS = 7;
+/** An agent's id picks one of this many rates for its gait. The wasm module's `projection.rs` does the same. */
+const RATE_VARIANTS = 8;
 /** Multiples of the golden ratio are spread evenly over a cycle, so no two ids start in step. */
 const PHASE_PER_ID = 0.618;
 
@@ -89,8 +89,8 @@ function drawLayer(context, frame, layer) {
  * Whether any agents of a style may be painted in this frame, be it only over their sprites.
  * @param {Style} style
  */
-export function mayBePainted({ isStamped, look, deviceRadius }) {
-  return !isStamped || (look.body !== "bird" && deviceRadius >= MIN_OVERPAINTED_RADIUS);
+export function mayBePainted({ isStamped, showsPoses }) {
+  return !isStamped || showsPoses;
 }
 
 /**

@@ -1,7 +1,8 @@
 // Draws more agents than paths could keep up with, by having the wasm module stamp them as sprites.
 import { paintAtlas } from "./atlas.js";
 import { createReadableContext } from "./readback.js";
-import { colorsAtSize, isSpeck } from "./style.js";
+import { GAITS } from "./silhouettes.js";
+import { colorsAtSize, hasWings, isSpeck } from "./style.js";
 
 /** @import { PixelLayer } from "../api/pixel-layer.js" */
 /** @import { World } from "../api/world.js" */
@@ -10,6 +11,8 @@ import { colorsAtSize, isSpeck } from "./style.js";
 
 /** A sprite's radius is rounded to a power of this, so that a zoom need not repaint it in every frame. */
 const RADIUS_STEP = 1.06;
+/** An atlas with wings takes four times as long to paint. With more looks than this, birds glide. */
+export const MAX_WINGED_LOOKS = 8;
 
 /**
  * The radius of a style's sprites in device pixels, or 0 if it is not stamped.
@@ -46,20 +49,26 @@ export class CrowdRenderer {
    * @param {CanvasRenderingContext2D} context
    * @param {Style[]} styles
    * @param {Viewport} viewport
+   * @param {number} time The world's time, in seconds.
    */
-  draw(context, styles, viewport) {
+  draw(context, styles, viewport, time) {
     const { width, height } = context.canvas;
     const radii = styles.map(spriteRadius);
     const appearances = styles.map(appearanceOf);
     const cacheKey = `${width} ${height} ${radii} ${appearances}`;
     if (cacheKey !== this.#cacheKey) {
       this.#cacheKey = cacheKey;
+      const mayBeatWings = styles.filter(hasWings).length <= MAX_WINGED_LOOKS;
       const atlases = styles.map((style, index) =>
-        radii[index] ? paintAtlas(this.#scratch, style, radii[index]) : { side: 0, rgba: new Uint8Array() },
+        radii[index]
+          ? paintAtlas(this.#scratch, style, radii[index], mayBeatWings)
+          : { side: 0, rgba: new Uint8Array() },
       );
       this.#layer.load(width, height, atlases);
     }
-    this.#layer.draw(context, viewport);
+    const seconds = Math.max(time - viewport.lag, 0);
+    const { slowRate, rateStep } = GAITS.flying;
+    this.#layer.draw(context, viewport, { beats: seconds * slowRate, beatsPerRate: seconds * rateStep });
   }
 
   free() {

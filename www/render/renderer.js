@@ -6,12 +6,12 @@ import { Highlight } from "./highlight/highlight.js";
 import { drawHives } from "./hives.js";
 import { drawObstacles, shapeOf } from "./obstacles.js";
 import { PatchLayers } from "./patches.js";
-import { canReadPixels } from "./readback.js";
 import { SpaceRenderer } from "./space/space-renderer.js";
-import { isVisible, styleOf } from "./style.js";
+import { MAX_PAINTED_AGENTS, StampChooser } from "./stamping.js";
+import { styleOf } from "./style.js";
 import { trackAgents } from "./tracking.js";
 import { Trails } from "./trails.js";
-import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
+import { setWorldTransform, viewportOf } from "./viewport.js";
 
 /** @import { View } from "../api/types.js" */
 /** @import { World } from "../api/world.js" */
@@ -31,13 +31,6 @@ import { setWorldTransform, viewportOf, visibleEdges } from "./viewport.js";
  * @property {string} [markedGroup] Each member of this group gets a ring.
  */
 
-/** With more agents than this in view, painting each as a path would drop frames, so they are stamped. */
-const MAX_PAINTED_AGENTS = 2000;
-/** Atlases of sprites with a larger radius, in device pixels, or more atlases, would cost more than they save. */
-const MAX_STAMPED_RADIUS = 20;
-const MAX_ATLASES = 64;
-/** No agent is drawn with a smaller radius, in device pixels, so that none vanishes in a wide view. */
-const MIN_SCREEN_RADIUS = 1;
 /** Trails that a page asks for last this many simulated seconds, unless the scene has its own. */
 const DEFAULT_TRAIL_SECONDS = 1.5;
 
@@ -46,6 +39,7 @@ export class Renderer {
   #world;
   /** @type {CrowdRenderer | undefined} */
   #crowd;
+  #stampChooser = new StampChooser();
   /**
    * It is there for a world of three dimensions.
    * @type {SpaceRenderer | undefined}
@@ -160,13 +154,13 @@ export class Renderer {
     const world = this.#world;
     const { time } = world;
     const viewport = viewportOf(camera, context.canvas, lag);
-    const isCrowded = hasCrowdInView(view, camera) && canReadPixels();
-    this.#sizeStyles(viewport, isCrowded);
+    const { canvas } = context;
+    const hasStamps = this.#stampChooser.choose(this.#styles, { view, camera, canvas, scale: viewport.scale });
 
     context.resetTransform();
-    if (isCrowded) {
+    if (hasStamps) {
       this.#crowd ??= new CrowdRenderer(world);
-      this.#crowd.draw(context, this.#styles, viewport);
+      this.#crowd.draw(context, this.#styles, viewport, time);
     } else {
       context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     }
@@ -174,10 +168,10 @@ export class Renderer {
     const needsLevels = this.#styles.some((style) => style.palette && (this.#trails || mayBePainted(style)));
     const levels = needsLevels ? world._colorLevels() : undefined;
     // Either of those may have moved wasm memory, and with it the columns.
-    const freshView = isCrowded || needsLevels ? world.view() : view;
+    const freshView = hasStamps || needsLevels ? world.view() : view;
 
     const frame = { view: freshView, styles: this.#styles, viewport, time, levels };
-    this.#drawScenery(frame, camera, theme, isCrowded);
+    this.#drawScenery(frame, camera, theme, hasStamps);
     drawAgents(context, frame);
     return frame;
   }
@@ -187,13 +181,13 @@ export class Renderer {
    * @param {AgentFrame} frame
    * @param {Camera} camera
    * @param {Theme} theme
-   * @param {boolean} isCrowded Whether sprites are on the canvas already.
+   * @param {boolean} hasStamps Whether sprites are on the canvas already.
    */
-  #drawScenery(frame, camera, theme, isCrowded) {
+  #drawScenery(frame, camera, theme, hasStamps) {
     const context = this.#context;
     const bounds = this.#bounds;
     const { viewport } = frame;
-    const obstacles = isCrowded ? [...this.#obstacles].reverse() : this.#obstacles;
+    const obstacles = hasStamps ? [...this.#obstacles].reverse() : this.#obstacles;
     const layers = [
       ...this.#patches.layers.map((layer) => () => layer.draw(context, bounds, viewport.scale)),
       () => drawGround(context, camera, bounds, theme.text),
@@ -205,7 +199,7 @@ export class Renderer {
       },
     ];
     // Stamping replaces every pixel, so it comes first. Each layer then goes behind the last, from the top down.
-    if (isCrowded) {
+    if (hasStamps) {
       context.globalCompositeOperation = "destination-over";
       layers.reverse();
     }
@@ -254,33 +248,4 @@ export class Renderer {
     this.#sceneTrailSeconds = world.get("/trails");
     this.#highlight.setting = world.get("/highlight");
   }
-
-  /**
-   * Works out how large each look is in this frame, and whether it is stamped.
-   * @param {Viewport} viewport
-   * @param {boolean} isCrowded
-   */
-  #sizeStyles(viewport, isCrowded) {
-    for (const [index, style] of this.#styles.entries()) {
-      style.deviceRadius = Math.max(style.look.radius * viewport.scale, MIN_SCREEN_RADIUS);
-      const fitsAtlas = style.deviceRadius <= MAX_STAMPED_RADIUS && index < MAX_ATLASES;
-      style.isStamped = isCrowded && fitsAtlas && isVisible(style);
-    }
-  }
-}
-
-/**
- * Whether too many agents are in view to paint them all. It stops counting as soon as it knows.
- * @param {View} view
- * @param {Camera} camera
- */
-function hasCrowdInView({ count, x, y }, camera) {
-  if (count <= MAX_PAINTED_AGENTS) return false;
-  const { left, right, bottom, top } = visibleEdges(camera);
-  let visibleCount = 0;
-  for (let index = 0; index < count; index++) {
-    if (x[index] > left && x[index] < right && y[index] > bottom && y[index] < top) visibleCount++;
-    if (visibleCount > MAX_PAINTED_AGENTS) return true;
-  }
-  return false;
 }

@@ -35,7 +35,7 @@ import { createWolfPainter } from "./painters/wolf.js";
  */
 
 /** @type {Record<string, Gait>} */
-const GAITS = {
+export const GAITS = {
   flying: { minSpeed: 0.05, slowRate: 2.2, fastSpeed: 0, fastRate: 2.2, rateStep: 0.12 },
   trotting: { minSpeed: 0.05, slowRate: 1.7, fastSpeed: 5, fastRate: 3.6, rateStep: 0 },
   // People who only shuffle in a jam keep their arms still.

@@ -12,7 +12,7 @@ import { silhouetteOf } from "./silhouettes.js";
 /** @import { Silhouette } from "./silhouettes.js" */
 
 /**
- * How the agents of one look are drawn. The renderer sets the last two members anew in each frame.
+ * How the agents of one look are drawn. The renderer sets the last three members anew in each frame.
  * @typedef {object} Style
  * @property {Look} look
  * @property {Silhouette} silhouette
@@ -21,6 +21,7 @@ import { silhouetteOf } from "./silhouettes.js";
  * @property {Palette | undefined} palette It is there if the look has `colorBy`.
  * @property {number} deviceRadius The radius in device pixels.
  * @property {boolean} isStamped Whether they are stamped as sprites, and not painted one by one.
+ * @property {boolean} showsPoses Whether a stamped one that has a pose is painted over its sprite.
  */
 
 /**
@@ -69,12 +70,26 @@ export function styleOf(look, isDark) {
   const palette = look.colorBy ? paletteOf(look.colorBy.scale, isDark) : undefined;
   const colors = palette?.typical ?? colorsOf(look.skin, isDark);
   const thinColors = colors.isFillInvisible ? colors : { ...colors, fill: colors.speck };
-  return { look, silhouette: silhouetteOf(look), colors, thinColors, palette, deviceRadius: 0, isStamped: false };
+  return {
+    look,
+    silhouette: silhouetteOf(look),
+    colors,
+    thinColors,
+    palette,
+    deviceRadius: 0,
+    isStamped: false,
+    showsPoses: false,
+  };
 }
 
 /** @param {Style} style */
 export function isVisible({ silhouette }) {
   return silhouette.layer !== "nowhere";
+}
+
+/** @param {Style} style */
+export function hasWings({ silhouette }) {
+  return silhouette.layer === "air";
 }
 
 /**

@@ -4,7 +4,8 @@
 //! copies the pixels that it drew to a canvas.
 
 use super::world::RawWorld;
-use crate::sprites::projection::Viewport;
+use crate::sprites::atlas::AtlasLayout;
+use crate::sprites::projection::{Viewport, Wingbeat};
 use crate::sprites::stamper::SpriteStamper;
 use wasm_bindgen::Clamped;
 use wasm_bindgen::prelude::*;
@@ -15,6 +16,7 @@ use web_sys::{CanvasRenderingContext2d, ImageData};
 #[derive(Default)]
 pub struct Stamper {
     sprites: SpriteStamper,
+    wingbeat: Wingbeat,
 }
 
 #[wasm_bindgen]
@@ -32,9 +34,29 @@ impl Stamper {
 
     /// Adds the next look's atlas, as RGBA bytes. A look with a `side` of 0 is not stamped. One that
     /// is coloured by a value has a `palette`, with the RGBA bytes of each level, and any other an empty one.
+    /// The last two arguments are fields of [`AtlasLayout`].
     #[wasm_bindgen(js_name = addAtlas)]
-    pub fn add_atlas(&mut self, side: usize, rgba: &[u8], palette: &[u8]) {
-        self.sprites.add_atlas(side, rgba, palette);
+    pub fn add_atlas(
+        &mut self,
+        side: usize,
+        rgba: &[u8],
+        palette: &[u8],
+        has_fine_headings: bool,
+        least_beating_speed: Option<f32>,
+    ) {
+        self.sprites.add_atlas(
+            AtlasLayout { side, has_fine_headings, least_beating_speed },
+            rgba,
+            palette,
+        );
+    }
+
+    /// Sets how many beats the slowest wings have made, and how many more each faster rate has.
+    #[wasm_bindgen(js_name = setWingbeat)]
+    pub fn set_wingbeat(&mut self, beats: f64, beats_per_rate: f64) {
+        let phase_of = |beats: f64| (beats.fract() * f64::from(u32::MAX)) as u32;
+        self.wingbeat =
+            Wingbeat { phase: phase_of(beats), phase_per_rate: phase_of(beats_per_rate) };
     }
 
     /// Replaces the canvas's pixels. The world's origin is at pixel `left`, `top`, and agents
@@ -53,7 +75,11 @@ impl Stamper {
         lag: f32,
     ) -> Result<(), JsValue> {
         let levels = world.agent_levels.take();
-        self.sprites.draw(&world.world.view(), &levels, Viewport { scale, left, top, lag });
+        self.sprites.draw(
+            &world.world.view(),
+            &levels,
+            Viewport { scale, left, top, lag, wingbeat: self.wingbeat },
+        );
         world.agent_levels.set(levels);
 
         let layout = self.sprites.layout();

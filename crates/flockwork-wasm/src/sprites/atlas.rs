@@ -1,7 +1,9 @@
 //! The sprites of one look, and the loop that stamps them into the pixel buffer.
 //!
 //! An atlas arrives as one RGBA image: a grid of square sprites, with a column for each heading and
-//! a row for each half-pixel offset. Most of a sprite is clear, so only its visible pixels are
+//! a row for each half-pixel offset. One with wings has those rows again for each frame of a beat.
+//!
+//! Most of a sprite is clear, so only its visible pixels are
 //! kept, as horizontal *strips* of four, which is what one SIMD vector holds. Stamping a sprite
 //! then takes one load, one maximum and one store for each strip.
 
@@ -15,10 +17,9 @@ pub const HEADINGS: usize = 32;
 /// down, and both ways. That keeps slow agents from jumping a whole pixel at a time.
 const SUBPIXEL_OFFSETS: usize = 4;
 /// Sprites are numbered row by row.
-const SPRITE_COUNT: usize = HEADINGS * SUBPIXEL_OFFSETS;
-/// The number of an extra sprite that is wholly clear. Agents that are off screen get this one, so
-/// that the stamping loop needs no branch for them.
-pub const BLANK_SPRITE: usize = SPRITE_COUNT;
+pub const SPRITES_PER_FRAME: usize = HEADINGS * SUBPIXEL_OFFSETS;
+/// Wings go through this many frames as they fold, and back through the same as they spread.
+pub const WING_FRAMES: usize = 4;
 
 /// How many agents are handled at once: one in each lane of a SIMD vector.
 pub const LANES: usize = 4;
@@ -34,6 +35,26 @@ const MIN_ALPHA: u8 = 16;
 const COLOR_BITS: u32 = 24;
 
 pub type Rgba = [u8; BYTES_PER_PIXEL];
+
+/// Which sprites an atlas has.
+#[derive(Clone, Copy, Default)]
+pub struct AtlasLayout {
+    /// The side of a sprite in pixels.
+    pub side: usize,
+    /// Whether each sprite of a frame has a heading of its own, and none an offset. A large bird's
+    /// wing tips would jump further from heading to heading than its body does from pixel to pixel.
+    pub has_fine_headings: bool,
+    /// If it has [`WING_FRAMES`] frames: the speed below which an agent keeps to the first.
+    pub least_beating_speed: Option<f32>,
+}
+
+impl AtlasLayout {
+    /// This is also the number of an extra sprite that is wholly clear. Agents that are off screen get
+    /// that one, so that the stamping loop needs no branch for them.
+    pub fn sprite_count(self) -> usize {
+        SPRITES_PER_FRAME * if self.least_beating_speed.is_some() { WING_FRAMES } else { 1 }
+    }
+}
 
 /// What to stamp for a batch of four agents, one in each lane.
 #[derive(Clone, Copy, Default)]
@@ -55,33 +76,34 @@ struct Strip {
 /// The sprites of one look. The default has none, and stands for a look that is not stamped.
 #[derive(Default)]
 pub struct Atlas {
-    /// The side of a sprite in pixels.
-    pub side: usize,
+    pub layout: AtlasLayout,
     /// Every sprite is padded to this many strips, so that no branch depends on the sprite.
     strips_per_sprite: usize,
-    /// The strips of all sprites in turn, ending with those of [`BLANK_SPRITE`].
+    /// The strips of all sprites in turn, ending with those of the clear one.
     strips: Vec<Strip>,
 }
 
 impl Atlas {
-    /// Reads an image of sprites that are `side` pixels square, for a buffer that is `buffer_width`
+    /// Reads an image of sprites, for a buffer that is `buffer_width`
     /// pixels wide. An image of the wrong size gives an empty atlas.
-    pub fn new(side: usize, rgba: &[u8], buffer_width: usize) -> Self {
+    pub fn new(layout: AtlasLayout, rgba: &[u8], buffer_width: usize) -> Self {
+        let side = layout.side;
+        let sprite_count = layout.sprite_count();
         let (image, _) = rgba.as_chunks::<BYTES_PER_PIXEL>();
-        if image.len() != side * side * SPRITE_COUNT {
+        if image.len() != side * side * sprite_count {
             return Self::default();
         }
-        let mut sprites = Vec::with_capacity(SPRITE_COUNT);
-        for sprite in 0..SPRITE_COUNT {
+        let mut sprites = Vec::with_capacity(sprite_count);
+        for sprite in 0..sprite_count {
             sprites.push(cut_into_strips(image, side, sprite, buffer_width));
         }
         let strips_per_sprite = sprites.iter().map(Vec::len).max().unwrap_or(0);
-        let mut strips = vec![Strip::default(); (BLANK_SPRITE + 1) * strips_per_sprite];
+        let mut strips = vec![Strip::default(); (sprite_count + 1) * strips_per_sprite];
         for (index, sprite) in sprites.iter().enumerate() {
             let first = index * strips_per_sprite;
             strips[first..first + sprite.len()].copy_from_slice(sprite);
         }
-        Self { side, strips_per_sprite, strips }
+        Self { layout, strips_per_sprite, strips }
     }
 
     /// Whether it has no visible pixel at all.

@@ -10,7 +10,7 @@
 //!
 //! This is plain Rust that reads only a [`flockwork::View`]. It knows nothing of the browser.
 
-mod atlas;
+pub mod atlas;
 pub mod projection;
 pub mod space;
 pub mod stamper;

@@ -4,15 +4,19 @@
 //! pixels* of the buffer. Once such a coordinate is truncated to an integer, its lowest bit picks
 //! the sprite's half-pixel offset, and the other bits are the pixel.
 
-use super::atlas::{BLANK_SPRITE, BYTES_PER_PIXEL, HEADINGS, LANES, SpriteBatch};
+use super::atlas::{
+    AtlasLayout, BYTES_PER_PIXEL, HEADINGS, LANES, SPRITES_PER_FRAME, SpriteBatch, WING_FRAMES,
+};
 use flockwork::boundary::{splat, splat_int};
 use std::ops::Range;
-use wide::{f32x4, i32x4};
+use wide::{f32x4, i32x4, u32x4};
 
 /// Adding this before a truncation turns it into rounding to the nearest integer.
 const ROUND_TO_NEAREST: f32 = 0.5;
-/// The columns of an atlas in each quarter of a turn.
-const HEADINGS_PER_QUADRANT: f32 = (HEADINGS / 4) as f32;
+/// An agent's id picks one of this many rates for its wings, and adds 0.618 of a beat for each, out of
+/// 2³². `www/render/agents.js` does the same for those that it paints.
+const RATE_VARIANTS: i32 = 8;
+const PHASE_PER_ID: u32 = 2_654_289_789;
 /// Shifting left by this many bits turns a count of pixels into one of bytes.
 const PIXELS_TO_BYTES_SHIFT: u32 = BYTES_PER_PIXEL.ilog2();
 
@@ -27,6 +31,16 @@ pub struct Viewport {
     pub top: f32,
     /// Agents are drawn where they were this many seconds ago, which smooths motion between ticks.
     pub lag: f32,
+    pub wingbeat: Wingbeat,
+}
+
+/// How far wings are through their beat, out of 2³².
+#[derive(Clone, Copy, Default)]
+pub struct Wingbeat {
+    /// For wings that beat at the slowest rate.
+    pub phase: u32,
+    /// What each faster rate adds to that.
+    pub phase_per_rate: u32,
 }
 
 /// The size of the pixel buffer, which is the canvas with a margin all round. All are in pixels.
@@ -67,6 +81,7 @@ pub struct AgentBatches<'a> {
     pub dir_x: &'a [[f32; LANES]],
     pub dir_y: &'a [[f32; LANES]],
     pub speed: &'a [[f32; LANES]],
+    pub id: &'a [[u32; LANES]],
 }
 
 /// Projects the agents of one look, and keeps track of the area that their sprites cover.
@@ -82,9 +97,10 @@ pub struct Projection {
     /// A sprite at or beyond these coordinates is past the canvas's right or bottom edge.
     right: f32,
     bottom: f32,
-    /// The buffer's width and a sprite's side are in whole pixels.
+    /// It is in whole pixels.
     buffer_width: usize,
-    sprite_side: usize,
+    atlas: AtlasLayout,
+    wingbeat: Wingbeat,
     extent: Extent,
 }
 
@@ -98,11 +114,11 @@ struct Extent {
 }
 
 impl Projection {
-    /// Makes a projection for sprites that are `sprite_side` pixels square.
-    pub fn new(viewport: Viewport, layout: BufferLayout, sprite_side: usize) -> Self {
+    /// Makes a projection for the sprites of an atlas.
+    pub fn new(viewport: Viewport, layout: BufferLayout, atlas: AtlasLayout) -> Self {
         // From an agent on the canvas to its sprite's corner in the buffer, add the margin and take
         // away half a sprite. In half pixels, that is twice the margin less the whole side.
-        let to_corner = (2 * layout.margin - sprite_side) as f32 + ROUND_TO_NEAREST;
+        let to_corner = (2 * layout.margin - atlas.side) as f32 + ROUND_TO_NEAREST;
         Self {
             scale: 2.0 * viewport.scale,
             origin_x: 2.0 * viewport.left + to_corner,
@@ -111,7 +127,8 @@ impl Projection {
             right: (2 * (layout.width - layout.margin)) as f32,
             bottom: (2 * (layout.height - layout.margin)) as f32,
             buffer_width: layout.width,
-            sprite_side,
+            atlas,
+            wingbeat: viewport.wingbeat,
             extent: Extent {
                 min_x: splat(f32::MAX),
                 min_y: splat(f32::MAX),
@@ -126,7 +143,18 @@ impl Projection {
     #[inline(never)]
     pub fn project(&mut self, agents: &AgentBatches, output: &mut [SpriteBatch]) -> usize {
         // The loop works on local copies, which can stay in registers.
-        let Self { scale, origin_x, origin_y, lag, right, bottom, buffer_width, .. } = *self;
+        let Self {
+            scale,
+            origin_x,
+            origin_y,
+            lag,
+            right,
+            bottom,
+            buffer_width,
+            atlas,
+            wingbeat,
+            ..
+        } = *self;
         let mut extent = self.extent;
         // Cutting every column to one length here removes the bounds checks from the loop.
         let batch_count = agents.x.len().min(output.len());
@@ -135,12 +163,15 @@ impl Projection {
         let dir_xs = &agents.dir_x[..batch_count];
         let dir_ys = &agents.dir_y[..batch_count];
         let speeds = &agents.speed[..batch_count];
+        let ids = &agents.id[..batch_count];
+        let blank = splat_int(atlas.sprite_count() as i32);
 
         let mut visible_count = 0;
         for batch in 0..batch_count {
             let dir_x = f32x4::from(dir_xs[batch]);
             let dir_y = f32x4::from(dir_ys[batch]);
-            let lag_distance = f32x4::from(speeds[batch]) * splat(lag);
+            let speed = f32x4::from(speeds[batch]);
+            let lag_distance = speed * splat(lag);
             let world_x = f32x4::from(xs[batch]) - dir_x * lag_distance;
             let world_y = f32x4::from(ys[batch]) - dir_y * lag_distance;
             let x = splat(origin_x) + world_x * splat(scale);
@@ -165,8 +196,17 @@ impl Projection {
 
             let x = x.trunc_int();
             let y = y.trunc_int();
-            let sprites = atlas_row(x, y) * splat_int(HEADINGS as i32) + atlas_column(dir_x, dir_y);
-            let blank = splat_int(BLANK_SPRITE as i32);
+            let mut sprites = if atlas.has_fine_headings {
+                nearest_heading(dir_x, dir_y, SPRITES_PER_FRAME)
+            } else {
+                atlas_row(x, y) * splat_int(HEADINGS as i32)
+                    + nearest_heading(dir_x, dir_y, HEADINGS)
+            };
+            if let Some(least_speed) = atlas.least_beating_speed {
+                let beats = speed.abs().simd_ge(splat(least_speed)).to_bits().cast_signed();
+                let frames = wing_frames(u32x4::from(ids[batch]).cast_signed(), wingbeat) & beats;
+                sprites += frames << SPRITES_PER_FRAME.ilog2();
+            }
             let pixels = (y >> 1u32) * splat_int(buffer_width as i32) + (x >> 1u32);
             output[visible_count] = SpriteBatch {
                 sprites: is_visible.to_bits().cast_signed().select(sprites, blank),
@@ -194,7 +234,7 @@ impl Projection {
         }
         let first_corner = min as usize / 2;
         let last_corner = max as usize / 2;
-        Some(first_corner..last_corner + self.sprite_side)
+        Some(first_corner..last_corner + self.atlas.side)
     }
 }
 
@@ -206,14 +246,25 @@ fn atlas_row(x: i32x4, y: i32x4) -> i32x4 {
     odd_y + odd_y + odd_x
 }
 
-/// The column of an atlas for a unit heading. Columns run anticlockwise from the x axis, and are
+/// The frame that the wings of the agents with these ids are in.
+#[inline(always)]
+fn wing_frames(ids: i32x4, Wingbeat { phase, phase_per_rate }: Wingbeat) -> i32x4 {
+    let rates = ids & splat_int(RATE_VARIANTS - 1);
+    let phases = splat_int(phase.cast_signed())
+        + rates * splat_int(phase_per_rate.cast_signed())
+        + ids * splat_int(PHASE_PER_ID.cast_signed());
+    // The second half of a beat reads as negative, and flipping its bits mirrors it on to the first.
+    let mirrored = phases ^ (phases >> (i32::BITS - 1));
+    mirrored >> (i32::BITS - 1 - WING_FRAMES.ilog2())
+}
+
+/// The nearest of `count` headings to a unit one. They run anticlockwise from the x axis, and are
 /// evenly spaced round the diamond |x| + |y| = 1 and not the circle, which takes no trigonometry.
 #[inline(always)]
-fn atlas_column(dir_x: f32x4, dir_y: f32x4) -> i32x4 {
+fn nearest_heading(dir_x: f32x4, dir_y: f32x4, count: usize) -> i32x4 {
     // This is how far round the diamond the heading points, from -2 to 2 quadrants.
     let quadrants = (f32x4::ONE - dir_x / (dir_x.abs() + dir_y.abs())).copysign(dir_y);
     // A whole turn is added to make the column positive for rounding. The mask takes it off again.
-    let column =
-        quadrants * splat(HEADINGS_PER_QUADRANT) + splat(HEADINGS as f32 + ROUND_TO_NEAREST);
-    column.trunc_int() & splat_int(HEADINGS as i32 - 1)
+    let column = quadrants * splat((count / 4) as f32) + splat(count as f32 + ROUND_TO_NEAREST);
+    column.trunc_int() & splat_int(count as i32 - 1)
 }

@@ -4,7 +4,7 @@
 //! one look together, so it then takes each such run in turn, and works through it in rounds: it
 //! projects some agents, and stamps their sprites.
 
-use super::atlas::{Atlas, BYTES_PER_PIXEL, LANES, Rgba, STRIP_PIXELS, SpriteBatch};
+use super::atlas::{Atlas, AtlasLayout, BYTES_PER_PIXEL, LANES, Rgba, STRIP_PIXELS, SpriteBatch};
 use super::projection::{AgentBatches, BufferLayout, PixelRect, Projection, Viewport};
 use flockwork::View;
 use std::ops::Range;
@@ -46,10 +46,13 @@ impl SpriteStamper {
     /// Adds the next look's atlas, as RGBA bytes. The look is not stamped if its `side` is 0, or is
     /// larger than [`Self::reset`] was told to expect. With a `palette` of one RGBA colour for each
     /// level, its sprites give only their shapes, and each agent's level gives its colour.
-    pub fn add_atlas(&mut self, side: usize, rgba: &[u8], palette: &[u8]) {
-        let fits_margin = side + STRIP_OVERHANG <= self.layout.margin;
-        let atlas =
-            if fits_margin { Atlas::new(side, rgba, self.layout.width) } else { Atlas::default() };
+    pub fn add_atlas(&mut self, layout: AtlasLayout, rgba: &[u8], palette: &[u8]) {
+        let fits_margin = layout.side + STRIP_OVERHANG <= self.layout.margin;
+        let atlas = if fits_margin {
+            Atlas::new(layout, rgba, self.layout.width)
+        } else {
+            Atlas::default()
+        };
         self.atlases.push(atlas);
         self.palettes.push(palette.as_chunks().0.to_vec());
     }
@@ -101,14 +104,15 @@ impl SpriteStamper {
         if atlas.is_empty() {
             return;
         }
-        let mut projection = Projection::new(viewport, self.layout, atlas.side);
+        let mut projection = Projection::new(viewport, self.layout, atlas.layout);
         let mut projected = [SpriteBatch::default(); BATCHES_PER_ROUND];
 
         let (x, last_x) = view.x[slots.clone()].as_chunks();
         let (y, last_y) = view.y[slots.clone()].as_chunks();
         let (dir_x, last_dir_x) = view.dir_x[slots.clone()].as_chunks();
         let (dir_y, last_dir_y) = view.dir_y[slots.clone()].as_chunks();
-        let (speed, last_speed) = view.speed[slots].as_chunks();
+        let (speed, last_speed) = view.speed[slots.clone()].as_chunks();
+        let (id, last_id) = view.id[slots].as_chunks();
         for first in (0..x.len()).step_by(BATCHES_PER_ROUND) {
             let agents = AgentBatches {
                 x: &x[first..],
@@ -116,6 +120,7 @@ impl SpriteStamper {
                 dir_x: &dir_x[first..],
                 dir_y: &dir_y[first..],
                 speed: &speed[first..],
+                id: &id[first..],
             };
             let count = projection.project(&agents, &mut projected);
             atlas.stamp(&projected[..count], &mut self.pixels);
@@ -128,6 +133,7 @@ impl SpriteStamper {
             dir_x: &[pad_batch(last_dir_x)],
             dir_y: &[pad_batch(last_dir_y)],
             speed: &[pad_batch(last_speed)],
+            id: &[pad_ids(last_id)],
         };
         let count = projection.project(&last_agents, &mut projected);
         atlas.stamp(&projected[..count], &mut self.pixels);
@@ -153,17 +159,18 @@ impl SpriteStamper {
             return;
         }
         let color_of = |slot: usize| palette.get(usize::from(*levels.get(slot)?)).copied();
-        let mut projection = Projection::new(viewport, self.layout, atlas.side);
+        let mut projection = Projection::new(viewport, self.layout, atlas.layout);
         let mut projected = [SpriteBatch::default()];
         for first in slots.clone().step_by(LANES) {
-            let batch_of =
-                |column: &[f32]| [pad_batch(&column[first..slots.end.min(first + LANES)])];
+            let end = slots.end.min(first + LANES);
+            let batch_of = |column: &[f32]| [pad_batch(&column[first..end])];
             let agents = AgentBatches {
                 x: &batch_of(view.x),
                 y: &batch_of(view.y),
                 dir_x: &batch_of(view.dir_x),
                 dir_y: &batch_of(view.dir_y),
                 speed: &batch_of(view.speed),
+                id: &[pad_ids(&view.id[first..end])],
             };
             if projection.project(&agents, &mut projected) > 0 {
                 for lane in 0..LANES {
@@ -176,6 +183,12 @@ impl SpriteStamper {
             self.dirty_rect.include(covered);
         }
     }
+}
+
+#[inline(always)]
+fn pad_ids(ids: &[u32]) -> [u32; LANES] {
+    let id = |lane: usize| ids.get(lane).copied().unwrap_or(0);
+    [id(0), id(1), id(2), id(3)]
 }
 
 /// Fills a partial batch up with NaN, which fails every comparison and so is never on screen.
