@@ -12,6 +12,7 @@ import { compareTicks } from "./beside.js";
 import { median, rounded } from "./timing.js";
 
 /** @import { Browser } from "playwright-core" */
+/** @import * as Api from "../www/api/index.js" */
 /** @import { Report } from "./timing.js" */
 
 const { positionals, values } = parseArgs({
@@ -22,8 +23,22 @@ const [onlyEngine] = positionals;
 const ownDist = join(root, "dist");
 const otherDist = values.beside && resolve(values.beside);
 
-/** The name for `--only` of the tables that start the command line. They have no twins in a browser. */
-const COMMAND_LINE_TABLES = "data";
+/**
+ * The tables that start other programs, by their names for `--only`. They have no twins in a browser.
+ * @type {Record<string, (api: typeof Api) => Promise<void>>}
+ */
+const NODE_TABLES = {
+  async frameworks(api) {
+    const { raceFrameworks } = await import("./frameworks/race.js");
+    printTable("Milliseconds for the Flocking model, against other frameworks", await raceFrameworks(api));
+  },
+  async data() {
+    const { measureExportMemory, measureSweepJobs } = await import("./data.js");
+    printTable("A sweep on the command line", measureSweepJobs());
+    printTable("The memory of an export", measureExportMemory());
+  },
+};
+const isNodeTable = Object.hasOwn(NODE_TABLES, values.only ?? "");
 
 /** The number is odd, so that one start is the median. */
 const FIRST_FRAME_ROUNDS = 9;
@@ -66,11 +81,10 @@ async function runInNode() {
     return;
   }
   const { runSuite } = await import("./suite.js");
-  if (values.only !== COMMAND_LINE_TABLES) await runSuite(api, printTable, values.only);
-  if (values.only && values.only !== COMMAND_LINE_TABLES) return;
-  const { measureExportMemory, measureSweepJobs } = await import("./data.js");
-  printTable("A sweep on the command line", measureSweepJobs());
-  printTable("The memory of an export", measureExportMemory());
+  if (!isNodeTable) await runSuite(api, printTable, values.only);
+  for (const [name, print] of Object.entries(NODE_TABLES)) {
+    if (values.only === undefined || values.only === name) await print(api);
+  }
 }
 
 /** The code of `page.js` and all that it imports, as a script that defines the global `bench`. */
@@ -93,9 +107,12 @@ async function bundlePage() {
  * @param {string} benchScript
  */
 async function openPage(browser, benchScript) {
-  // No server is needed, because every request is answered here with an empty page.
+  // No server is needed, because every request is answered here: with the sandbox, or with an empty page.
   const page = await browser.newPage({ viewport: VIEWPORT });
   await page.route("**/*", (route) => route.fulfill({ headers: ISOLATED_PAGE_HEADERS, body: "<!doctype html><body>" }));
+  await page.route("**/flockwork-sandbox.js", (route) =>
+    route.fulfill({ path: join(ownDist, "flockwork-sandbox.js") }),
+  );
   await page.goto("http://localhost/");
   await page.exposeFunction("report", printTable);
   await page.addScriptTag({ content: benchScript });
@@ -163,4 +180,4 @@ async function runInChromium() {
 // The build comes first, and may install packages. That is why they are imported only where they are used.
 await import("../scripts/build.js");
 if (onlyEngine !== "chromium") await runInNode();
-if (onlyEngine !== "node" && values.only !== COMMAND_LINE_TABLES) await runInChromium();
+if (onlyEngine !== "node" && !isNodeTable) await runInChromium();
