@@ -3,6 +3,7 @@
 import runnerSource from "../api/host/brain-runner.js?raw";
 import { evaluateBrain, placeInSource } from "./evaluate.js";
 import { collectGarbage, isMemoryAtCap, MAX_MEGABYTES, saveMachine, startMachine } from "./machine.js";
+import shapesSource from "./shapes.js?raw";
 
 /** @import { QuickJSContext, QuickJSHandle } from "quickjs-emscripten-core" */
 /** @import { BatchResult } from "../api/host/brain-runner.js" */
@@ -55,13 +56,13 @@ const LARGE_GROWTH_BYTES = 16 * 1024 * 1024;
  * spoil only the brain's own answers, and the host checks whatever comes back.
  */
 const PRELUDE = `(() => {
-  ${runnerSource.replaceAll("export function", "function")}
+  ${(runnerSource + shapesSource).replaceAll("export function", "function")}
   for (const name of ["WeakRef", "FinalizationRegistry", "Atomics", "SharedArrayBuffer"]) delete globalThis[name];
   let currentRandom = createRandom(0);
   Math.random = () => currentRandom();
   const { stringify } = JSON;
   const Numbers = Float64Array;
-  return (brain, buffer, text) => {
+  const run = (brain, buffer, text) => {
     const seededBrain = (me, agents, things, tools) => {
       currentRandom = tools.random;
       return brain(me, agents, things, tools);
@@ -69,6 +70,8 @@ const PRELUDE = `(() => {
     const { controls, updates } = runBatch(seededBrain, new Numbers(buffer), text);
     return [controls.buffer, stringify(updates)];
   };
+  run.shapeKeepers = makeShapeKeepers();
+  return run;
 })()`;
 
 /**

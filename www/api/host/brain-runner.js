@@ -3,6 +3,8 @@
 // The sandbox also runs this file, as text. So it must import nothing and export only functions.
 // There, every operation burns fuel that the brain could have used, and a brain that runs out is
 // stopped. So the layout is given as plain constants, and the loops call no more than they must.
+// A number that is read from the batch to serve as an index is first made an integer, with `| 0`.
+// QuickJS would otherwise print it as text, and look that up.
 //
 // The numbers of a batch hold, for each agent that thinks: its own fields, the counts of the agents
 // and things that it senses, and a sighting of each of those. The table of sensed agents follows.
@@ -309,10 +311,10 @@ export function runBatch(brain, numbers, text) {
 
     agents = [];
     for (let remaining = numbers[start + ME_AGENT_COUNT]; remaining > 0; remaining--) {
-      const row = tableAt + ROW_LENGTH * numbers[offset];
+      const row = tableAt + ROW_LENGTH * (numbers[offset] | 0);
       agents.push({
         id: numbers[row],
-        prefab: prefabs[numbers[row + ROW_PREFAB]],
+        prefab: prefabs[numbers[row + ROW_PREFAB] | 0],
         x: numbers[offset + SIGHTING_X],
         y: numbers[offset + SIGHTING_Y],
         heading: numbers[row + ROW_HEADING],
@@ -324,12 +326,12 @@ export function runBatch(brain, numbers, text) {
 
     things = [];
     for (let remaining = numbers[start + ME_THING_COUNT]; remaining > 0; remaining--) {
-      const [id, [shape, layer, solid]] = thingTable[numbers[offset]];
+      const [id, [shape, layer, solid]] = thingTable[numbers[offset] | 0];
       things.push({ id, shape, layer, solid, x: numbers[offset + SIGHTING_X], y: numbers[offset + SIGHTING_Y] });
       offset += SIGHTING_LENGTH;
     }
 
-    context.prefab = prefabs[numbers[start + ME_PREFAB]];
+    context.prefab = prefabs[numbers[start + ME_PREFAB] | 0];
     context.memory = memories[index];
     const outcome = runAsAgent(numbers, start, context, think);
     const { memory, error } = outcome;
