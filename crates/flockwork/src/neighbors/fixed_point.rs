@@ -73,6 +73,16 @@ impl<D: Dimensions> VectorSum<D> {
         );
     }
 
+    /// Adds an offset, in the lanes of `mask`.
+    ///
+    /// This is the innermost step of a tick. To save a subtraction on each axis, the offset brings the
+    /// bits of `rounder` with it, until [`FixedPointSums::remove_rounders`] takes them all out.
+    #[inline(always)]
+    pub fn add_with_rounder(&mut self, offset: Vectors<D>, mask: f32x4, rounder: f32x4) {
+        let rounded = (offset + Vectors::new(rounder, rounder, rounder)).masked(mask);
+        *self += Self::new(int_bits(rounded.x), int_bits(rounded.y), int_bits(rounded.z()));
+    }
+
     /// Adds one vector that is in steps already, in the lanes of `mask`.
     #[inline(always)]
     pub fn add_steps(&mut self, [x, y, z]: [i32; 3], mask: f32x4) {
@@ -154,9 +164,6 @@ impl<D: Dimensions> FixedPointSums<D> {
     }
 
     /// Adds a neighbour's count, offset and heading, in the lanes of `mask`.
-    ///
-    /// This is the innermost step of a tick. To save two subtractions, each offset brings the bits
-    /// of `rounder` with it, until [`FixedPointSums::remove_rounders`] takes them all out.
     #[inline(always)]
     pub fn add_neighbor(
         &mut self,
@@ -166,9 +173,7 @@ impl<D: Dimensions> FixedPointSums<D> {
         rounder: f32x4,
     ) {
         self.count_one(mask);
-        let rounded = (offset + Vectors::new(rounder, rounder, rounder)).masked(mask);
-        self.toward +=
-            VectorSum::new(int_bits(rounded.x), int_bits(rounded.y), int_bits(rounded.z()));
+        self.toward.add_with_rounder(offset, mask, rounder);
         self.heading.add_steps(heading, mask);
     }
 

@@ -15,6 +15,7 @@
 //! their neighbours as [`rows`].
 //!
 //! The scans are written once, and compiled for the plane and for space: see `base::dimensions`.
+//! Only the fast scan goes about each in its own way.
 
 pub mod batch;
 mod fast_scan;

@@ -349,6 +349,35 @@ fn the_fast_scan_skips_some_batches_at_a_wrapped_edge_and_gets_the_rest_right<D:
     assert!((1..crowd.batches().len() / 2).contains(&skipped), "{skipped}");
 }
 
+fn the_fast_scan_loses_nobody_on_a_grid_of_any_shape_or_radius<D: Dimensions>() {
+    for crowd in crowds::<D>(1.5) {
+        for radius in [0.2, 1.5, 3.3, 5.0] {
+            crowd.check_fast_scan(&Perception::new(radius, 0.5 * radius));
+        }
+    }
+}
+
+/// In space, coarse positions wrap round every 819 radii, and are not used beyond 26,214.
+fn the_fast_scan_loses_nobody_far_from_the_origin<D: Dimensions>() {
+    for start in [-3.0, 406.0, 816.0, -26_217.0, 52_425.0, 9e5] {
+        let corner = within::<D>(Vec3::new(start, -start, 0.5 * start));
+        let points: Vec<Vec3> =
+            scattered::<D>(300, 7.0).iter().map(|&point| point + corner).collect();
+        let crowd = Crowd::<D>::new(&points, Edge::Open, 1.0);
+        let skipped = crowd.check_fast_scan(&Perception::new(1.0, 0.5));
+        assert!(skipped < crowd.batches().len() / 2, "{skipped} at {start}");
+    }
+}
+
+fn the_fast_scan_finds_a_neighbour_who_is_barely_within_the_radius<D: Dimensions>() {
+    let mut random = RandomStream::new(3, 0, Purpose::Spawn, 0);
+    for center in scattered::<D>(500, SIDE) {
+        let direction = within::<D>(random.direction_xyz()).normalize();
+        let crowd = Crowd::<D>::new(&[center, center + 1.4999 * direction], Edge::Open, 1.5);
+        assert_eq!(crowd.check_fast_scan(&Perception::new(1.5, 0.5)), 0);
+    }
+}
+
 fn two_agents_on_one_point_are_left_to_the_general_scan_which_parts_them<D: Dimensions>() {
     let crowd = Crowd::<D>::new(&[within::<D>(Vec3::ONE); 2], Edge::Open, 1.0);
     let perception = Perception::new(1.0, 0.5);
@@ -385,6 +414,9 @@ in_both! {
     the_general_scan_adds_a_crowd_that_would_overflow_32_bits,
     the_fast_scan_takes_every_batch_of_a_plain_flock_however_dense,
     the_fast_scan_skips_some_batches_at_a_wrapped_edge_and_gets_the_rest_right,
+    the_fast_scan_loses_nobody_on_a_grid_of_any_shape_or_radius,
+    the_fast_scan_loses_nobody_far_from_the_origin,
+    the_fast_scan_finds_a_neighbour_who_is_barely_within_the_radius,
     two_agents_on_one_point_are_left_to_the_general_scan_which_parts_them,
     sensors_list_few_or_many_agents_by_distance_and_then_by_id,
 }

@@ -4,70 +4,90 @@ use super::Grid;
 use crate::agents::columns::Columns;
 use crate::base::dimensions::Dimensions;
 use crate::base::simd::{Vectors, int_bits, splat};
-use crate::neighbors::fixed_point::UNIT_ROUNDER;
-use glam::{Vec2, Vec3};
+use crate::neighbors::fixed_point::{UNIT_ROUNDER, UNIT_STEP};
+use glam::Vec3;
 use std::marker::PhantomData;
 use std::ops::Range;
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
-/// All that a scan in the plane needs of a candidate, in 16 bytes.
+/// All that a scan in the plane needs of a candidate, in 16 bytes: its x and y, and then the bits of two
+/// integers, which are its heading in steps.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
-pub struct GridEntry {
-    position: Vec2,
-    heading: [i32; 2],
-}
+pub struct GridEntry([f32; 4]);
 
 /// The same in space, in two SIMD vectors.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(16))]
 pub struct SpaceEntry {
-    /// The last number of each is spare.
-    pub(super) position: [f32; 4],
+    /// The last number is spare.
+    position: [f32; 4],
+    /// The last number is 1, so that a sum of headings also counts them.
     heading: [i32; 4],
+}
+
+/// Rounds the lanes of a vector that hold a heading to whole steps, and leaves any others as they are.
+#[derive(Clone, Copy)]
+pub struct HeadingRounding {
+    /// The rounder is added by subtracting its negative, which keeps a position of −0 as it is.
+    minus_rounder: f32x4,
+    rounder_bits: i32x4,
+}
+
+impl HeadingRounding {
+    #[inline(always)]
+    pub fn new<D: Dimensions>() -> Self {
+        let in_plane = f32x4::from_array([0.0, 0.0, UNIT_ROUNDER, UNIT_ROUNDER]);
+        let rounder = if D::HAS_Z { splat(UNIT_ROUNDER) } else { in_plane };
+        Self { minus_rounder: f32x4::ZERO - rounder, rounder_bits: int_bits(rounder) }
+    }
+
+    #[inline(always)]
+    fn apply(self, numbers: [f32; 4]) -> i32x4 {
+        int_bits(f32x4::from_array(numbers) - self.minus_rounder) - self.rounder_bits
+    }
 }
 
 impl GridEntry {
     /// All four words are worked out in one vector, so that they are written at once.
     #[inline(always)]
-    pub fn new(x: f32, y: f32, dir_x: f32, dir_y: f32) -> Self {
-        let rounder = f32x4::from_array([0.0, 0.0, UNIT_ROUNDER, UNIT_ROUNDER]);
-        // This adds the rounder by subtracting its negative, which keeps a position of −0 as it is.
-        let shifted = f32x4::from_array([x, y, dir_x, dir_y]) - (f32x4::ZERO - rounder);
-        let [x, y, dir_x, dir_y] = (shifted.to_bits() - rounder.to_bits()).to_array();
-        Self {
-            position: Vec2::new(f32::from_bits(x), f32::from_bits(y)),
-            heading: [dir_x.cast_signed(), dir_y.cast_signed()],
-        }
+    pub fn new(position_and_direction: [f32; 4], rounding: HeadingRounding) -> Self {
+        Self(bytemuck::cast(rounding.apply(position_and_direction)))
     }
 
     #[inline(always)]
     fn candidate(&self) -> Candidate {
+        let words = &self.0;
         Candidate {
-            position: self.position.extend(0.0),
-            heading: [self.heading[0], self.heading[1], 0],
+            position: Vec3::new(words[0], words[1], 0.0),
+            heading: [words[2].to_bits().cast_signed(), words[3].to_bits().cast_signed(), 0],
         }
     }
 }
 
 impl SpaceEntry {
     #[inline(always)]
-    pub fn new(position: Vec3, direction: Vec3) -> Self {
-        let rounder = splat(UNIT_ROUNDER);
-        let shifted = f32x4::from_array([direction.x, direction.y, direction.z, 0.0]) + rounder;
+    pub fn new(position: Vec3, direction: Vec3, rounding: HeadingRounding) -> Self {
         Self {
             position: [position.x, position.y, position.z, 0.0],
-            heading: (int_bits(shifted) - int_bits(rounder)).to_array(),
+            heading: rounding.apply([direction.x, direction.y, direction.z, UNIT_STEP]).to_array(),
         }
     }
 
     #[inline(always)]
+    pub fn position(&self) -> Vec3 {
+        Vec3::new(self.position[0], self.position[1], self.position[2])
+    }
+
+    #[inline(always)]
+    pub fn heading_and_count(&self) -> i32x4 {
+        i32x4::from_array(self.heading)
+    }
+
+    #[inline(always)]
     fn candidate(&self) -> Candidate {
-        let Self { position, heading } = self;
-        Candidate {
-            position: Vec3::new(position[0], position[1], position[2]),
-            heading: [heading[0], heading[1], heading[2]],
-        }
+        let heading = &self.heading;
+        Candidate { position: self.position(), heading: [heading[0], heading[1], heading[2]] }
     }
 }
 
@@ -84,11 +104,13 @@ impl Candidate {
     #[inline(always)]
     pub fn of_slot<D: Dimensions>(columns: &Columns, slot: usize) -> Self {
         let Columns { x, y, dir_x, dir_y, dir_z, .. } = columns;
+        let rounding = HeadingRounding::new::<D>();
         if D::HAS_Z {
             let direction = Vec3::new(dir_x[slot], dir_y[slot], dir_z[slot]);
-            return SpaceEntry::new(columns.position_in::<D>(slot), direction).candidate();
+            return SpaceEntry::new(columns.position_in::<D>(slot), direction, rounding)
+                .candidate();
         }
-        GridEntry::new(x[slot], y[slot], dir_x[slot], dir_y[slot]).candidate()
+        GridEntry::new([x[slot], y[slot], dir_x[slot], dir_y[slot]], rounding).candidate()
     }
 }
 
@@ -152,12 +174,13 @@ impl<D: Dimensions> Iterator for CandidateIter<'_, D> {
 /// The positions of four entries, one in each lane.
 #[inline(always)]
 pub(super) fn positions_of<D: Dimensions>([a, b, c, d]: &[SpaceEntry; 4]) -> Vectors<D> {
-    let [a, b, c, d] = [
-        f32x4::from_array(a.position),
-        f32x4::from_array(b.position),
-        f32x4::from_array(c.position),
-        f32x4::from_array(d.position),
-    ];
+    in_lanes([a.position, b.position, c.position, d.position])
+}
+
+/// Puts four points, which each start with their coordinates, into a lane each.
+#[inline(always)]
+fn in_lanes<D: Dimensions>([a, b, c, d]: [[f32; 4]; 4]) -> Vectors<D> {
+    let [a, b, c, d] = [f32x4::from(a), f32x4::from(b), f32x4::from(c), f32x4::from(d)];
     // These hold x and y of a and c, and of b and d.
     let even = a.interleave_low(c);
     let odd = b.interleave_low(d);
@@ -176,6 +199,12 @@ impl Grid {
         }
     }
 
+    /// The same, whole, for a scan that is only for space.
+    #[inline(always)]
+    pub fn space_entries(&self) -> &[SpaceEntry] {
+        &self.space_entries
+    }
+
     /// The positions of the four entries from `first` on. It is `None` if they are not there, though
     /// in space the spare entries at the end count too.
     #[inline(always)]
@@ -184,8 +213,6 @@ impl Grid {
             return Some(positions_of(self.space_entries[first..].first_chunk()?));
         }
         let [a, b, c, d] = self.entries[first..].first_chunk()?;
-        let x = f32x4::from_array([a.position.x, b.position.x, c.position.x, d.position.x]);
-        let y = f32x4::from_array([a.position.y, b.position.y, c.position.y, d.position.y]);
-        Some(Vectors::level(x, y))
+        Some(in_lanes([a.0, b.0, c.0, d.0]))
     }
 }

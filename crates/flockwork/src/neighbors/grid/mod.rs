@@ -11,6 +11,7 @@
 //! folded on to them, and far-off agents merely fail the test of distance.
 
 mod axis;
+mod coarse;
 mod entries;
 mod layout;
 mod search;
@@ -20,7 +21,8 @@ mod tuning;
 mod window;
 
 pub use axis::WRAP_ROUNDING;
-pub use entries::{Candidate, Candidates};
+pub use coarse::{CoarseSieve, Stride};
+pub use entries::Candidate;
 pub use layout::FOLDED_LAYER_STRETCH;
 pub use search::Found;
 pub use sieve::{SIEVE_OVERRUN, Sieve};
@@ -33,7 +35,8 @@ use crate::base::dimensions::{Dimensions, Plane, Space};
 use crate::base::simd::{splat, splat_int};
 use crate::space::bounds::{Aabb3, Bounds};
 use axis::Axis;
-use entries::{GridEntry, SpaceEntry};
+use coarse::CoarsePositions;
+use entries::{GridEntry, HeadingRounding, SpaceEntry};
 use glam::Vec3;
 use std::ops::Range;
 use wide::{f32x4, i32x4, u32x4};
@@ -56,6 +59,8 @@ pub struct Grid {
     entries: Vec<GridEntry>,
     /// It is not used in the plane. It ends with [`SIEVE_OVERRUN`] spare entries.
     space_entries: Vec<SpaceEntry>,
+    /// It is not used in the plane.
+    coarse: CoarsePositions,
     /// The slot of each entry's agent.
     pub slots: Vec<u32>,
     /// The search radius that the grid is tuned for. Any other works too, only slower.
@@ -115,6 +120,7 @@ impl Grid {
         if bounds.has_z {
             self.space_entries.resize(count + SIEVE_OVERRUN, SpaceEntry::default());
             self.fill::<Space>(columns, members);
+            self.coarse.fill(&self.space_entries, radius);
         } else {
             self.entries.resize(count, GridEntry::default());
             self.fill::<Plane>(columns, members);
@@ -228,6 +234,8 @@ impl Grid {
         let count = entry_slots.len();
         let entries = if D::HAS_Z { &mut [] } else { &mut self.entries[..count] };
         let space_entries = if D::HAS_Z { &mut self.space_entries[..count] } else { &mut [] };
+        // A wasm engine builds a constant anew wherever it is used, but keeps one that it cannot see through.
+        let rounding = std::hint::black_box(HeadingRounding::new::<D>());
         for member in 0..x.len() {
             let cursor = &mut cursors[cells[member] as usize];
             let entry = *cursor as usize;
@@ -237,9 +245,11 @@ impl Grid {
                 space_entries[entry] = SpaceEntry::new(
                     position,
                     Vec3::new(dir_x[member], dir_y[member], dir_z[member]),
+                    rounding,
                 );
             } else {
-                entries[entry] = GridEntry::new(x[member], y[member], dir_x[member], dir_y[member]);
+                entries[entry] =
+                    GridEntry::new([x[member], y[member], dir_x[member], dir_y[member]], rounding);
             }
             entry_slots[entry] = (slots.start + member) as u32;
         }

@@ -3,7 +3,7 @@
 //! In space, the cells round a batch hold about twice as many agents as lie within the radius of its
 //! box, since a ball fills less of a cube than a disc does of a square. That pays for a scan
 //! that does much with each candidate: one with a field of view or with zones, or for the nearest. The
-//! fast scan does so little that it is quicker without.
+//! fast scan never looks across an edge, so it can use the quicker [`super::CoarseSieve`].
 //!
 //! Like the grid, it only decides who is *tested*.
 
@@ -20,9 +20,11 @@ use wide::{f32x4, i32x4};
 /// than there are entries in its runs.
 pub const SIEVE_OVERRUN: usize = 4;
 
-/// For each mask of four lanes, the numbers of the lanes that are set, and then any others.
-static SET_LANES: [[i32; 4]; 16] = {
-    let mut table = [[0; 4]; 16];
+static SET_LANES: [[i32; 4]; 16] = set_lanes();
+
+/// For each mask of so many lanes, the numbers of the lanes that are set, and then any others.
+pub(super) const fn set_lanes<const LANES: usize, const MASKS: usize>() -> [[i32; LANES]; MASKS] {
+    let mut table = [[0; LANES]; MASKS];
     let mut mask = 0;
     while mask < table.len() {
         let mut rest = mask as u32;
@@ -35,7 +37,7 @@ static SET_LANES: [[i32; 4]; 16] = {
         mask += 1;
     }
     table
-};
+}
 
 /// Lets through all who are within a radius of a box, and a few who are just beyond.
 pub struct Sieve {

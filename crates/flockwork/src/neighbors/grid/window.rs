@@ -24,12 +24,6 @@ impl<D: Dimensions> Window<D> {
     pub fn layer_count(self) -> u32 {
         if D::HAS_Z { D::read(self.layer_count) } else { 1 }
     }
-
-    /// It has a run of entries for each row of each layer.
-    #[inline(always)]
-    pub fn run_count(self) -> usize {
-        self.row_count as usize * self.layer_count() as usize
-    }
 }
 
 /// Finds the windows of one grid for one radius.

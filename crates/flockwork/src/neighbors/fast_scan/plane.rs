@@ -1,8 +1,4 @@
-//! The scan for the commonest case: the flocking sums within a radius, with no field of view.
-//!
-//! It gives the same sums as the general scan, for a whole block of batches at a time. It *skips*
-//! any batch that is at a seam of the grid, in a great crowd, or on one point with another agent,
-//! and leaves those to the general scan.
+//! The fast scan in the plane.
 //!
 //! Its speed comes from doing one thing at a time, to every batch, in a loop with no branch that is
 //! hard to predict. Each stage is kept out of line, so that it gets the registers to itself:
@@ -16,13 +12,13 @@
 //! Indexes are taken modulo an array's length, and counts are capped by it, where they are known to
 //! be in range. That lets the compiler drop its checks of bounds.
 
-use super::batch::{BATCHES_PER_BLOCK, Batch};
-use super::fixed_point::{FixedPointSums, MOST_TERMS, VectorSum, rounder};
-use super::general_scan::push_from;
-use super::grid::{Grid, Window, WindowFinder};
-use super::perception::Perception;
+use super::{BlockSums, ScanSettings};
 use crate::base::dimensions::Dimensions;
-use crate::base::simd::{Vectors, int_bits, splat, splat_int};
+use crate::base::simd::{Vectors, int_bits, splat_int};
+use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
+use crate::neighbors::fixed_point::{FixedPointSums, MOST_TERMS, VectorSum};
+use crate::neighbors::general_scan::push_from;
+use crate::neighbors::grid::{Grid, Window, WindowFinder};
 use std::ops::Range;
 use wide::{f32x4, i32x4};
 
@@ -36,10 +32,8 @@ const MOST_CHUNKS_PER_BATCH: usize = MOST_TERMS / CHUNK_LENGTH as usize;
 const MOST_ROWS: usize = MOST_CHUNKS_PER_BATCH / 8;
 /// The room for chunks. An ordinary block fits whole, and a crowded one is taken in parts.
 const CHUNK_CAPACITY: usize = 2 * MOST_CHUNKS_PER_BATCH;
-/// In [`FastScan::own_entries`], stands for none. It is far from the index of any entry.
+/// In [`PlaneScan::own_entries`], stands for none. It is far from the index of any entry.
 const NO_OWN_ENTRIES: u32 = 1 << 31;
-
-pub type BlockSums<D> = [FixedPointSums<D>; BATCHES_PER_BLOCK];
 
 /// Consecutive entries of a grid that are candidates for one batch.
 #[derive(Clone, Copy, Default)]
@@ -51,45 +45,8 @@ struct Chunk {
     batch: u32,
 }
 
-/// One scan of one set. It is the same for every batch.
-#[derive(Clone, Copy)]
-pub struct ScanSettings<'a> {
-    grid: &'a Grid,
-    set: u32,
-    radius: f32,
-    radius_squared: f32x4,
-    push_radius_squared: f32x4,
-    push_fade: f32,
-    rounder: f32x4,
-    /// Whether each agent will meet itself as a close candidate.
-    meets_self: bool,
-}
-
-impl<'a> ScanSettings<'a> {
-    /// `is_member` says whether the agents of the block are in the set themselves.
-    pub fn new(
-        grid: &'a Grid,
-        set: usize,
-        is_member: bool,
-        perception: &Perception,
-        with_pushes: bool,
-    ) -> Self {
-        let push_radius_squared = perception.push_radius_squared(with_pushes);
-        Self {
-            grid,
-            set: set as u32,
-            radius: perception.radius,
-            radius_squared: splat(perception.radius * perception.radius),
-            push_radius_squared,
-            push_fade: perception.push_fade(),
-            rounder: rounder(perception.offset_step),
-            meets_self: is_member && push_radius_squared.to_array()[0] > 0.0,
-        }
-    }
-}
-
 /// Working memory. Each array but the first has an item for each batch.
-pub struct FastScan<D: Dimensions> {
+pub struct PlaneScan<D: Dimensions> {
     chunks: [Chunk; CHUNK_CAPACITY],
     windows: [Window<D>; BATCHES_PER_BLOCK],
     /// The grid index of the batch's own four entries, if they have pushed each other already.
@@ -102,7 +59,7 @@ pub struct FastScan<D: Dimensions> {
     skipped: u32,
 }
 
-impl<D: Dimensions> Default for FastScan<D> {
+impl<D: Dimensions> Default for PlaneScan<D> {
     fn default() -> Self {
         Self {
             chunks: [Chunk::default(); CHUNK_CAPACITY],
@@ -120,11 +77,9 @@ impl<D: Dimensions> Default for FastScan<D> {
 fn next_lane<D: Dimensions>(vectors: Vectors<D>) -> Vectors<D> {
     let x = vectors.x.to_array();
     let y = vectors.y.to_array();
-    let z = vectors.z().to_array();
-    Vectors::new(
+    Vectors::level(
         f32x4::from_array([x[1], x[2], x[3], x[0]]),
         f32x4::from_array([y[1], y[2], y[3], y[0]]),
-        f32x4::from_array([z[1], z[2], z[3], z[0]]),
     )
 }
 
@@ -133,11 +88,10 @@ fn next_lane<D: Dimensions>(vectors: Vectors<D>) -> Vectors<D> {
 fn previous_lane<D: Dimensions>(sums: VectorSum<D>) -> VectorSum<D> {
     let x = sums.x.to_array();
     let y = sums.y.to_array();
-    let z = sums.z().to_array();
     VectorSum::new(
         i32x4::from_array([x[3], x[0], x[1], x[2]]),
         i32x4::from_array([y[3], y[0], y[1], y[2]]),
-        i32x4::from_array([z[3], z[0], z[1], z[2]]),
+        i32x4::ZERO,
     )
 }
 
@@ -176,9 +130,8 @@ fn bits_of_four_entries(chunk_end: u32, first: u32) -> u32 {
     (0b1111u64 << shift >> 4) as u32
 }
 
-impl<D: Dimensions> FastScan<D> {
-    /// Writes the sums of each batch over one set. Each agent counts as its own neighbour, if it is
-    /// in the set. Returns a bit for each batch that was skipped.
+impl<D: Dimensions> PlaneScan<D> {
+    /// See [`super::FastScan::scan`].
     #[inline(never)]
     pub fn scan(
         &mut self,
@@ -207,7 +160,7 @@ impl<D: Dimensions> FastScan<D> {
         let finder = WindowFinder::new(settings.grid, settings.radius);
         for (index, batch) in block.iter().enumerate().take(BATCHES_PER_BLOCK) {
             match finder.find(batch.area) {
-                Some(window) if window.run_count() <= MOST_ROWS => {
+                Some(window) if window.row_count as usize <= MOST_ROWS => {
                     self.windows[index] = window;
                 }
                 _ => self.skip(index),
@@ -267,22 +220,20 @@ impl<D: Dimensions> FastScan<D> {
             }
             let first_chunk = count;
             let window = self.windows[batch];
-            'rows: for layer in 0..window.layer_count() {
-                for Range { mut start, end } in grid.window_runs(window, layer) {
-                    while end - start > CHUNK_LENGTH {
-                        // The rest of the batch's room is kept for the last chunk of each row.
-                        if count - first_chunk >= MOST_CHUNKS_PER_BATCH - MOST_ROWS {
-                            self.skipped |= 1 << batch;
-                            count = first_chunk;
-                            break 'rows;
-                        }
-                        self.set_chunk(count, start..start + CHUNK_LENGTH, batch);
-                        count += 1;
-                        start += CHUNK_LENGTH;
+            'rows: for Range { mut start, end } in grid.window_runs(window, 0) {
+                while end - start > CHUNK_LENGTH {
+                    // The rest of the batch's room is kept for the last chunk of each row.
+                    if count - first_chunk >= MOST_CHUNKS_PER_BATCH - MOST_ROWS {
+                        self.skipped |= 1 << batch;
+                        count = first_chunk;
+                        break 'rows;
                     }
-                    self.set_chunk(count, start..end, batch);
+                    self.set_chunk(count, start..start + CHUNK_LENGTH, batch);
                     count += 1;
+                    start += CHUNK_LENGTH;
                 }
+                self.set_chunk(count, start..end, batch);
+                count += 1;
             }
             self.chunk_ends[batch] = count;
         }
@@ -315,7 +266,6 @@ impl<D: Dimensions> FastScan<D> {
             let mut sums = FixedPointSums::zero();
             for chunk in &mut self.chunks[first_chunk..self.chunk_ends[batch]] {
                 let mut close_bits = i32x4::ZERO;
-                let mut close_to_any = 0;
                 for entry in candidates.part(chunk.start as usize..chunk.end as usize) {
                     let offset = Vectors::<D>::splat_xyz(entry.position) - position;
                     let distance_squared = offset.length_squared();
@@ -323,19 +273,13 @@ impl<D: Dimensions> FastScan<D> {
 
                     // Shift each lane's bits left, and set the lowest if this candidate is close.
                     let is_close = distance_squared.simd_lt(push_radius_squared);
-                    if D::HAS_Z {
-                        // Space has no vector register left for these bits. Kept in memory, they
-                        // would make each candidate wait for the last.
-                        close_to_any = 2 * close_to_any + u32::from(is_close.any());
-                    } else {
-                        close_bits = close_bits + close_bits - int_bits(is_close);
-                    }
+                    close_bits = close_bits + close_bits - int_bits(is_close);
                     sums.add_neighbor(offset, entry.heading, is_neighbor, rounder);
                 }
                 // A candidate is close if it is close to any lane, so OR the four together.
                 let [a, b, c, d] = close_bits.to_array();
                 let [a, b, ..] = (close_bits | i32x4::from_array([c, d, a, b])).to_array();
-                chunk.close_bits = if D::HAS_Z { close_to_any } else { (a | b).cast_unsigned() };
+                chunk.close_bits = (a | b).cast_unsigned();
             }
             first_chunk = self.chunk_ends[batch];
             sums.remove_rounders(rounder);
