@@ -75,7 +75,7 @@ impl Registers {
     fn read(&self, location: Location) -> Lanes<'_> {
         let register = location.register as usize;
         if location.is_uniform {
-            Lanes { groups: &self.uniforms[register..=register], step: 0 }
+            Lanes { groups: std::slice::from_ref(&self.uniforms[register]), step: 0 }
         } else {
             Lanes { groups: &self.columns[register].groups, step: 1 }
         }
@@ -129,7 +129,7 @@ pub struct Machine {
 
 impl Machine {
     /// The most batches that one run takes.
-    pub const MOST_BATCHES: usize = 128;
+    pub const MOST_BATCHES: usize = 256;
 
     /// Takes the memory for a program with so many registers, if it does not have it yet.
     pub fn reserve(&mut self, uniform_count: usize, column_count: usize) {

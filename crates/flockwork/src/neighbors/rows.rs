@@ -5,7 +5,7 @@
 
 use super::batch::{self, Batch, PackedBox};
 use super::general_scan::{NeighborQuery, Observer};
-use super::grid::{Candidates, Found, Grid, WindowFinder};
+use super::grid::{Found, Grid, Window, WindowFinder};
 use super::index::NeighborContext;
 use super::nearest_lanes::NearestLanes;
 use super::nearest_scan::{guess_per_last_reach, query_of};
@@ -25,7 +25,7 @@ use std::ops::Range;
 use wide::{f32x4, u32x4};
 
 /// Batches are listed until there are this many rows. A formula's columns then stay in the cache.
-const ROWS_AT_ONCE: usize = 192;
+const ROWS_AT_ONCE: usize = 320;
 /// Four agents search together if that covers at most this many squares of their search radius.
 /// Four searches of their own would cover about 24, in rows of cells as high as the radius.
 const MOST_SHARED_AREA: f32 = 32.0;
@@ -121,6 +121,21 @@ impl Rows {
             offset_z: if D::HAS_Z { free(&mut self.offset_z) } else { &mut [] },
             masks: free(masks),
             indexes: &mut self.indexes[self.count..][..count],
+        }
+    }
+
+    /// All the rows that there is room for, listed or not.
+    #[inline(always)]
+    fn room<'a, D: Dimensions>(&'a mut self, masks: &'a mut Column) -> FreeRows<'a> {
+        let z_groups = if D::HAS_Z { self.offset_z.groups.len() } else { usize::MAX };
+        let groups = self.offset_x.groups.len().min(self.offset_y.groups.len()).min(z_groups);
+        let length = (BATCHES_PER_GROUP * groups.min(masks.groups.len())).min(self.indexes.len());
+        FreeRows {
+            offset_x: self.offset_x.groups.as_flattened_mut(),
+            offset_y: self.offset_y.groups.as_flattened_mut(),
+            offset_z: self.offset_z.groups.as_flattened_mut(),
+            masks: masks.groups.as_flattened_mut(),
+            indexes: &mut self.indexes[..length],
         }
     }
 
@@ -222,16 +237,13 @@ impl RowLister {
             Sensed::Obstacles(_) => None,
         };
         let mut nearest_reach = None;
-        for &slots in &batches[members.first_batch..] {
-            if !plain_search
-                .as_ref()
-                .is_some_and(|plain| plain.list(slots, &mut self.rows, members))
-            {
-                self.list_batch::<D>(search, slots, &mut nearest_reach, members);
+        let batches = &batches[members.first_batch..];
+        loop {
+            if let Some(plain) = &plain_search {
+                plain.list(batches, &mut self.rows, members);
             }
-            if self.rows.count >= ROWS_AT_ONCE {
-                break;
-            }
+            let Some(slots) = next_batch(batches, self.rows.count, &members.ends) else { return };
+            self.list_batch::<D>(search, slots, &mut nearest_reach, members);
         }
     }
 
@@ -412,6 +424,12 @@ impl RowLister {
     }
 }
 
+/// The first of `batches` that is not listed yet, unless there are enough rows already.
+#[inline(always)]
+fn next_batch(batches: &[[u32; 4]], row_count: usize, ends: &[usize]) -> Option<[u32; 4]> {
+    batches.get(ends.len()).copied().filter(|_| row_count < ROWS_AT_ONCE)
+}
+
 /// Each agent of a batch once, with a mask of the lanes that it is in.
 fn distinct_slots<D: Dimensions>(batch: &Batch<D>) -> impl Iterator<Item = (u32, f32x4)> {
     let slots = batch.slots;
@@ -439,6 +457,7 @@ struct PlainSearch<'a, D: Dimensions> {
     grid: &'a Grid,
     windows: WindowFinder<D>,
     radius: f32,
+    radius_squared: f32x4,
 }
 
 impl<'a, D: Dimensions> PlainSearch<'a, D> {
@@ -457,88 +476,76 @@ impl<'a, D: Dimensions> PlainSearch<'a, D> {
             grid,
             windows: WindowFinder::new(grid, radius),
             radius,
+            radius_squared: splat(radius * radius),
         })
     }
 
-    /// Lists the rows of a batch, unless it is widely spread or has an edge or a fold in reach.
+    /// Goes on through `batches` until it has enough rows, or meets one that it cannot list.
     #[inline(never)]
-    fn list(&self, slots: [u32; 4], rows: &mut Rows, members: &mut Members) -> bool {
-        let grid = self.grid;
+    fn list(&self, batches: &[[u32; 4]], rows: &mut Rows, members: &mut Members) {
+        let mut count = rows.count;
+        let mut room = rows.room::<D>(&mut members.masks);
+        while let Some(slots) = next_batch(batches, count, &members.ends)
+            && let Some((position, window)) = self.place(slots)
+            && let Some(end) = self.list_window(&position, &slots, &window, &mut room, count)
+        {
+            count = end.next_multiple_of(BATCHES_PER_GROUP);
+            members.ends.push(count / BATCHES_PER_GROUP);
+        }
+        rows.count = count;
+    }
+
+    /// A batch's positions and window, unless it is widely spread or has an edge or a fold in reach.
+    #[inline(always)]
+    fn place(&self, slots: [u32; 4]) -> Option<(Vectors<D>, Window<D>)> {
         let position = batch::gather_positions::<D>(self.columns, slots);
         let area = PackedBox::around(position);
-        let Some(window) = self.windows.find(area) else { return false };
-        if !is_compact(area, self.radius, grid) {
-            return false;
-        }
-        let mut candidate_count = 0;
-        for layer in 0..window.layer_count() {
-            for run in grid.window_runs(window, layer) {
-                candidate_count += (run.end - run.start) as usize;
-            }
-        }
-        let mut free = rows.free::<D>(&mut members.masks, candidate_count + PADDING);
-        let observers = Observers {
-            position,
-            slots: u32x4::from_array(slots),
-            radius_squared: splat(self.radius * self.radius),
+        let window = self.windows.find(area)?;
+        is_compact(area, self.radius, self.grid).then_some((position, window))
+    }
+
+    /// Adds the candidates that any lane senses to the `count` rows so far, and returns the new count,
+    /// if there is room. It is a function of its own so that its loop has all the processor's registers.
+    #[inline(never)]
+    fn list_window(
+        &self,
+        &position: &Vectors<D>,
+        own_slots: &[u32; 4],
+        &window: &Window<D>,
+        room: &mut FreeRows,
+        mut count: usize,
+    ) -> Option<usize> {
+        let Self { grid, radius_squared, .. } = *self;
+        let own_slots = u32x4::from_array(*own_slots);
+        // Slices of equal length let the compiler drop most checks of bounds in the loop.
+        let length = room.indexes.len();
+        let mut room = FreeRows {
+            offset_x: &mut room.offset_x[..length],
+            offset_y: &mut room.offset_y[..length],
+            offset_z: if D::HAS_Z { &mut room.offset_z[..length] } else { &mut [] },
+            masks: &mut room.masks[..length],
+            indexes: room.indexes,
         };
-        let mut count = 0;
         for layer in 0..window.layer_count() {
             for run in grid.window_runs(window, layer) {
                 let run = run.start as usize..run.end as usize;
-                count = observers.list(
-                    grid.candidates().part(run.clone()),
-                    &grid.slots[run],
-                    &mut free,
-                    count,
-                );
+                let slots = &grid.slots[run.clone()];
+                let entries = grid.candidates::<D>().part(run).part(0..slots.len());
+                if count + slots.len() + PADDING > length {
+                    return None;
+                }
+                for (index, &slot) in slots.iter().enumerate() {
+                    let offset = Vectors::<D>::splat_xyz(entries.get(index).position) - position;
+                    let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slot)));
+                    // The mask turns an agent's distance from itself into NaN, which fails every comparison.
+                    let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);
+                    // Every candidate is written, and one that no lane senses is overwritten by the next.
+                    room.put(count, slot, offset, mask);
+                    count += usize::from(mask.any());
+                }
             }
         }
-        free.pad::<D>(count);
-        rows.count += count;
-        rows.end_batch(members);
-        true
-    }
-}
-
-/// The four agents of a plain search.
-struct Observers<D: Dimensions> {
-    position: Vectors<D>,
-    slots: u32x4,
-    radius_squared: f32x4,
-}
-
-impl<D: Dimensions> Observers<D> {
-    /// Adds the candidates that any lane senses to the `count` rows so far, and returns the new count.
-    /// It is a function of its own so that its loop has all the processor's registers.
-    #[inline(never)]
-    fn list(
-        &self,
-        entries: Candidates<D>,
-        slots: &[u32],
-        free: &mut FreeRows,
-        mut count: usize,
-    ) -> usize {
-        let Self { position, slots: own_slots, radius_squared } = *self;
-        // Slices of equal length let the compiler drop most checks of bounds in the loop.
-        let entries = entries.part(0..slots.len());
-        let length = free.indexes.len();
-        let mut free = FreeRows {
-            offset_x: &mut free.offset_x[..length],
-            offset_y: &mut free.offset_y[..length],
-            offset_z: if D::HAS_Z { &mut free.offset_z[..length] } else { &mut [] },
-            masks: &mut free.masks[..length],
-            indexes: free.indexes,
-        };
-        for (index, &slot) in slots.iter().enumerate() {
-            let offset = Vectors::<D>::splat_xyz(entries.get(index).position) - position;
-            let is_self = f32x4::from_bits(own_slots.simd_eq(splat_uint(slot)));
-            // The mask turns an agent's distance from itself into NaN, which fails every comparison.
-            let mask = (offset.length_squared() | is_self).simd_lt(radius_squared);
-            // Every candidate is written, and one that no lane senses is overwritten by the next.
-            free.put(count, slot, offset, mask);
-            count += usize::from(mask.any());
-        }
-        count
+        room.pad::<D>(count);
+        Some(count)
     }
 }

@@ -1,6 +1,7 @@
 //! Models that a scene writes for itself: vars, formulas, senses, steps, patches and measures.
 
 mod determinism;
+mod diffusion;
 mod interpreter;
 mod minds;
 mod numbers;

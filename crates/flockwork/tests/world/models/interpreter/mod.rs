@@ -233,7 +233,7 @@ fn measures_and_the_steps_of_the_world_agree_with_the_plain_interpreter() {
     let mut tally = Tally::default();
     for seed in 3000..3300 {
         let result = if seed % 3 == 0 { Type::Vector } else { Type::Number };
-        let agent_count = [0, 1, 7, 30, 30, 30, 600][seed as usize % 7];
+        let agent_count = [0, 1, 7, 30, 30, 30, 1100][seed as usize % 7];
         let mut case = Case::new(seed, agent_count, result, Place::World);
         if result == Type::Number {
             case.write_to_vars("", "world.");
