@@ -146,6 +146,28 @@ test("a custom action gets its parameters, keeps memory, sets the target, and fa
   }
 });
 
+test("each call of an action has the parameters of its own leaf, fresh, and the prefab of its own agent", async () => {
+  const calls = [];
+  const note = (me, params, { time }) => {
+    calls.push(`${time} ${me.prefab} ${params.n}`);
+    params.n = "spoilt";
+    return "running";
+  };
+  const treeOf = (...numbers) => JSON.stringify({ parallel: numbers.map((n) => ({ note: { n } })) });
+  const scene = {
+    dt: 0.0625,
+    assets: { "t.behavior": treeOf(1, 2) },
+    prefabs: { a: { parent: "deer", behavior: "t" }, b: { parent: "a" } },
+    spawn: [{ prefab: "a", count: 2 }, { prefab: "b" }],
+  };
+  const world = await createWorld(scene, { actions: { note } });
+  const callsAt = (time, numbers) => ["a", "a", "b"].flatMap((name) => numbers.map((n) => `${time} ${name} ${n}`));
+  world.step();
+  world.loadAsset("t.behavior", treeOf(3, 4));
+  world.step();
+  assert.deepEqual(calls.sort(), [...callsAt(0, [1, 2]), ...callsAt(0.0625, [3, 4])].sort());
+});
+
 test("a sweep gives mean metrics with their spread, reports progress and can be cancelled", async () => {
   const plan = {
     pointer: "/prefabs/particle/steering/noise",

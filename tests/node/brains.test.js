@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createWorld, replay, restoreWorld } from "flockwork";
+import { makeShapeKeepers } from "../../www/sandbox/shapes.js";
 import { golden } from "../support.js";
 
 /** Two bugs on the brain `mine`, and far from them two on `center`. */
@@ -65,6 +66,46 @@ test("a brain is given its views, and its controls drive the bug", async () => {
   }
   const { type, name, accel, turn, error } = world.inspect(1).mind;
   assert.deepEqual({ type, name, accel, turn, error }, { type: "brain", name: "look", accel: 2, turn: 1, error: null });
+});
+
+test("the sandbox keeps the shape of each object that a brain is shown, in the plane and in space", async () => {
+  const kept = makeShapeKeepers().map((keeper) => Object.keys(keeper).join());
+  for (const at of [
+    [0, 0],
+    [0, 0, 1],
+  ]) {
+    let shown;
+    const look = (me, [agent], [thing], tools) => {
+      shown = [me, agent, thing, tools, tools.bounds];
+      return { turn: 0 };
+    };
+    const scene = {
+      dimensions: at.length,
+      obstacles: [{ shape: "circle", at: [1, 0], radius: 0.5 }],
+      prefabs: { looker: { body: { type: "bird" }, sensorRadius: 3, brain: "look" } },
+      spawn: [{ prefab: "looker", count: 2, at, radius: 0.1 }],
+    };
+    (await createWorld(scene, { brains: { look } })).step();
+    for (const keys of shown.map((object) => Object.keys(object).join())) assert.ok(kept.includes(keys), keys);
+  }
+});
+
+test("an empty memory may be filled or replaced, and a full one emptied", async () => {
+  const changes = {
+    "me.memory.n = 1": [{ n: 1 }, null],
+    "me.memory = { n: 1 }": [{ n: 1 }, null],
+    "me.memory.n ? delete me.memory.n : (me.memory.n = 1)": [{}, null],
+    "me.memory = []": [{}, /JSON-safe object/],
+    "me.memory = null": [{}, /JSON-safe object/],
+  };
+  const world = await oneBugEach(Object.keys(changes).map((change) => `(me) => { ${change}; return { turn: 0 }; }`));
+  world.step(2);
+  for (const [index, [change, [expected, failure]]] of Object.entries(changes).entries()) {
+    const { memory, error } = world.inspect(index + 1).mind;
+    assert.deepEqual(memory, expected, change);
+    if (failure) assert.match(error, failure, change);
+    else assert.equal(error, null, change);
+  }
 });
 
 test("a brain that misbehaves harms no other agent", async () => {

@@ -3,8 +3,8 @@
 // The sandbox also runs this file, as text. So it must import nothing and export only functions.
 // There, every operation burns fuel that the brain could have used, and a brain that runs out is
 // stopped. So the layout is given as plain constants, and the loops call no more than they must.
-// A number that is read from the batch to serve as an index is first made an integer, with `| 0`.
-// QuickJS would otherwise print it as text, and look that up.
+// A number that is read from the batch to serve as an index or a count is first made an integer, with
+// `| 0`. QuickJS is slower with floats, and would print such an index as text to look it up.
 //
 // The numbers of a batch hold, for each agent that thinks: its own fields, the counts of the agents
 // and things that it senses, and a sighting of each of those. The table of sensed agents follows.
@@ -114,6 +114,12 @@ function describeThrown(thrown) {
   }
 }
 
+/** @param {object} object */
+function isEmpty(object) {
+  for (const _ in object) return false;
+  return true;
+}
+
 /**
  * Builds one agent's `me` and `tools`, and calls `run` with them.
  * @param {ArrayLike<number>} numbers
@@ -123,6 +129,7 @@ function describeThrown(thrown) {
  * @returns {{ memory?: string, error?: string, thrown?: unknown }} Its memory if that changed, or why it failed.
  */
 export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
+  const memoryObject = memory ? JSON.parse(memory) : {};
   const me = {
     id: numbers[start],
     prefab,
@@ -138,13 +145,15 @@ export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
     maxAccel: numbers[start + ME_MAX_ACCEL],
     minTurn: numbers[start + ME_MIN_TURN],
     maxTurn: numbers[start + ME_MAX_TURN],
-    memory: memory ? JSON.parse(memory) : {},
+    memory: memoryObject,
   };
   // Each agent gets its own copy of the bounds, so that one cannot change what the next one sees.
   const { type, min, max } = setting.bounds;
   const bounds = { type, min: [min[0], min[1]], max: [max[0], max[1]] };
   try {
     run(me, { angleDiff, random: createRandom(numbers[start + ME_SEED]), dt: setting.dt, time: setting.time, bounds });
+    // Most agents remember nothing, and this is much quicker to find out than to write as JSON.
+    if (!memory && me.memory === memoryObject && isEmpty(memoryObject)) return {};
     const newMemory = JSON.stringify(me.memory);
     return newMemory === (memory || "{}") ? {} : { memory: String(newMemory) };
   } catch (thrown) {
@@ -310,7 +319,7 @@ export function runBatch(brain, numbers, text) {
     offset += ME_LENGTH;
 
     agents = [];
-    for (let remaining = numbers[start + ME_AGENT_COUNT]; remaining > 0; remaining--) {
+    for (let remaining = numbers[start + ME_AGENT_COUNT] | 0; remaining > 0; remaining--) {
       const row = tableAt + ROW_LENGTH * (numbers[offset] | 0);
       agents.push({
         id: numbers[row],

@@ -69,6 +69,7 @@ struct RowTable {
 }
 
 impl RowTable {
+    #[inline(always)]
     fn row_of(&mut self, member: usize) -> u32 {
         if member >= self.rows.len() {
             self.rows.resize(member + 1, 0);
@@ -123,10 +124,17 @@ impl HostBatch {
         let observer = columns.position_xyz(slot);
         let seed = context.random_stream(slot).bits();
         self.thinkers.push(slot);
-        self.numbers.extend(pack_me(&context.me(slot), columns.archetype[slot], seed));
-        self.numbers.extend([sensors.agents.len() as f64, sensors.things.len() as f64]);
-        let mut add = |row: u32, point: Vec3| {
-            self.numbers.extend([f64::from(row), point.x.into(), point.y.into()]);
+        self.numbers.extend_from_slice(&pack_me(&context.me(slot), columns.archetype[slot], seed));
+        self.numbers.push(sensors.agents.len() as f64);
+        self.numbers.push(sensors.things.len() as f64);
+        let mut add = {
+            #[inline(always)]
+            |row: u32, point: Vec3| {
+                // In a build for size, `extend` would be a call for each sighting.
+                self.numbers.push(row.into());
+                self.numbers.push(point.x.into());
+                self.numbers.push(point.y.into());
+            }
         };
         for sensed in &sensors.agents {
             add(
