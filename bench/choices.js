@@ -16,7 +16,7 @@ import { inSequence, race, rounded, verdict } from "./timing.js";
 export const PLAIN_BIRDS = 1e4;
 const ROUNDS = 15;
 /** A plain tick is short, and the first after another world's turn finds the caches cold. */
-const PLAIN_TICKS_PER_TURN = 4;
+export const PLAIN_TICKS_PER_TURN = 4;
 /** By this tick, the JavaScript engine has compiled what a mind calls. */
 const MIND_WARMUP_TICKS = 3;
 

@@ -1,8 +1,9 @@
 // The benchmark's side in the browser, where it runs beside `dist/flockwork.js`. To the suite it adds
 // what only a browser can measure: the time to the first frame, and the cost of drawing.
+import { PLAIN_BIRDS, PLAIN_TICKS_PER_TURN } from "./choices.js";
 import { birds, birdsInSpace, FLOCKS } from "./scenes.js";
 import { runSuite } from "./suite.js";
-import { median, rounded } from "./timing.js";
+import { median, rounded, timeOf, verdict } from "./timing.js";
 
 export { compareTicks } from "./beside.js";
 
@@ -12,8 +13,12 @@ export { compareTicks } from "./beside.js";
 
 const WIDTH = 1280;
 const HEIGHT = 720;
-/** The first of these is few enough to be painted as paths, and the others are stamped as sprites. */
-const BIRD_COUNTS = [1500, 1e4, 1e5];
+/** The first of these is few enough to be painted as paths. The second must be no dearer than the third. */
+const BIRD_COUNTS = [500, 1500, 1e4, 1e5];
+/** A tick and a frame of `starlings` together may take this many plain ticks. */
+const STARLINGS_TARGET = 25;
+/** By this tick, the starlings have gathered. */
+const STARLINGS_WARMUP_TICKS = 300;
 /** The number is odd, so that one frame is the median. */
 const FRAME_COUNT = 31;
 
@@ -50,14 +55,22 @@ function timeNextFrame(element) {
 }
 
 /**
+ * @param {FlockWork} element
+ * @param {Api.World} world It takes the place of the last one, which is freed.
+ */
+function show(element, world) {
+  const lastWorld = element.world;
+  element.world = world;
+  lastWorld?.free();
+}
+
+/**
  * Has the camera show the square or the cube that the birds start in, so that all of them are drawn.
  * @param {FlockWork} element
  * @param {Api.World} world
  */
 function showAll(element, world) {
-  const lastWorld = element.world;
-  element.world = world;
-  lastWorld?.free();
+  show(element, world);
   const { min, max } = world.get("/spawn/0");
   element.camera.fit({ min, max });
 }
@@ -75,14 +88,46 @@ async function measureDrawing(api, element, count, sceneOf) {
   const tickMs = [];
   const drawMs = [];
   for (let frame = 0; frame < FRAME_COUNT; frame++) {
-    const start = performance.now();
-    world.step();
-    tickMs.push(performance.now() - start);
+    tickMs.push(timeOf(() => world.step()));
     drawMs.push(await timeNextFrame(element));
   }
   const tick = rounded(median(tickMs));
   const drawing = rounded(median(drawMs));
   return { birds: count, tick, drawing, "drawing ÷ tick": rounded(drawing / tick, 2) };
+}
+
+/**
+ * The scene `starlings`, with as many birds as a plain tick has, as its own camera shows it.
+ * @param {typeof Api} api
+ * @param {FlockWork} element It must be paused.
+ */
+async function measureStarlings(api, element) {
+  const plainWorld = await api.createWorld(birds(PLAIN_BIRDS));
+  const scene = await api.parseScene("starlings");
+  const [flock, ...others] = scene.spawn ?? [];
+  const world = await api.createWorld({ ...scene, seed: 1, spawn: [{ ...flock, count: PLAIN_BIRDS }, ...others] });
+  world.step(STARLINGS_WARMUP_TICKS);
+  show(element, world);
+
+  const plainMs = [];
+  const tickMs = [];
+  const drawMs = [];
+  for (let frame = 0; frame < FRAME_COUNT; frame++) {
+    plainMs.push(timeOf(() => plainWorld.step(PLAIN_TICKS_PER_TURN)) / PLAIN_TICKS_PER_TURN);
+    tickMs.push(timeOf(() => world.step()));
+    drawMs.push(await timeNextFrame(element));
+  }
+  plainWorld.free();
+  const [plain, tick, drawing] = [plainMs, tickMs, drawMs].map(median);
+  const ratio = (tick + drawing) / plain;
+  return {
+    tick: rounded(tick),
+    drawing: rounded(drawing),
+    "a plain tick": rounded(plain),
+    "plain ticks": rounded(ratio),
+    target: `at most ${STARLINGS_TARGET}`,
+    met: verdict(ratio <= STARLINGS_TARGET),
+  };
 }
 
 /**
@@ -125,6 +170,7 @@ async function reportDrawing(api, element, report) {
   const spaceRows = [];
   for (const count of BIRD_COUNTS) spaceRows.push(await measureDrawing(api, element, count, birdsInSpace));
   await report("The same in three dimensions", spaceRows);
+  await report("Milliseconds for 10,000 starlings", [await measureStarlings(api, element)]);
   const lookRows = [];
   for (const count of LOOK_BIRD_COUNTS) lookRows.push(await measureLooks(api, element, count));
   await report("A frame with one key of a figure, in plain frames", lookRows);

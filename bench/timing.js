@@ -47,6 +47,16 @@ export function inSequence(contenders) {
 }
 
 /**
+ * The milliseconds that one turn takes.
+ * @param {Contender} contender
+ */
+export function timeOf(contender) {
+  const start = performance.now();
+  contender();
+  return performance.now() - start;
+}
+
+/**
  * The median milliseconds that each contender takes for a turn.
  * @param {Contender[]} contenders
  * @param {number} rounds
@@ -55,9 +65,8 @@ export function race(contenders, rounds) {
   const times = contenders.map(() => /** @type {number[]} */ ([]));
   for (let round = -WARMUP_ROUNDS; round < rounds; round++) {
     for (const [index, contender] of contenders.entries()) {
-      const start = performance.now();
-      contender();
-      if (round >= 0) times[index].push(performance.now() - start);
+      const milliseconds = timeOf(contender);
+      if (round >= 0) times[index].push(milliseconds);
     }
   }
   return times.map(median);

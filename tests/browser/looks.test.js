@@ -75,6 +75,34 @@ test("people, ants, fish, sheep and wolves move their limbs as they go", async (
   }
 });
 
+for (const count of [700, 2100]) {
+  test(`a bird among ${count} is stamped, and beats its wings`, async (t) => {
+    const bird = { body: { type: "bird", radius: 0.75, minSpeed: 3, maxSpeed: 3 }, skin: "#ffffff" };
+    const flying = { prefab: "bird", heading: 0, speed: 3 };
+    const spawn = [
+      { ...flying, at: [0, 0] },
+      { ...flying, count, min: [-19, -19], max: [10, -18] },
+    ];
+    const page = await figureOf(t, { prefabs: { bird }, spawn });
+    await page.evaluate(() => {
+      const { putImageData } = CanvasRenderingContext2D.prototype;
+      window.stampedFrames = 0;
+      CanvasRenderingContext2D.prototype.putImageData = function (...args) {
+        window.stampedFrames++;
+        putImageData.apply(this, args);
+      };
+    });
+    const spans = new Set();
+    for (let frame = 0; frame < 10; frame++) {
+      await change(page, (world) => world.step(3));
+      const rows = (await shapeInMiddle(page)).match(/.{200}/g);
+      spans.add(rows.filter((row) => row.includes("1")).length);
+    }
+    assert.ok((await page.evaluate(() => window.stampedFrames)) >= 9);
+    assert.ok(Math.min(...spans) > 10 && Math.max(...spans) >= Math.min(...spans) + 4, `${[...spans]}`);
+  });
+}
+
 test("the silhouette, and not the body, says who flies over whom", async (t) => {
   const prefabs = {
     flier: { body: { type: "walker", radius: 2 }, silhouette: "hawk", skin: "#ff0000" },
