@@ -123,6 +123,7 @@ fn only_known_cells_can_keep_what_a_read_allocates() {
     }
     // Only a tick, a measure, `near` or the inspector fills these, or they never outlive a call.
     let unused_by_copies = [
+        "events/stops.rs",
         "neighbors/index.rs",
         "obstacles/mod.rs",
         "obstacles/shape.rs",
