@@ -208,3 +208,16 @@ export async function run(report, only) {
   if (only === undefined) await runSuite(api, report);
   await reportDrawing(api, element, report);
 }
+
+/**
+ * Runs a build's one-file script and shows a figure. Resolves with the milliseconds to its first frame.
+ * @param {string} code
+ */
+export async function timeScriptToFirstFrame(code) {
+  const start = performance.now();
+  const script = document.createElement("script");
+  script.textContent = code;
+  document.head.append(script);
+  await nextFrame(addFigure());
+  return performance.now() - start;
+}
