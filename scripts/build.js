@@ -11,7 +11,7 @@ const BYTES_PER_KB = 1000;
 /** What the one-file script is meant to weigh at most, gzipped. With formulas, plots, space and tables it misses that. */
 const SCRIPT_BUDGET_KB = 450;
 /** The build fails above this, which is a little over what it does weigh, so that it cannot grow unseen. */
-const SCRIPT_CEILING_KB = 800;
+const SCRIPT_CEILING_KB = 790;
 
 /**
  * The gzipped size of a file in KB, or the sum over a folder.

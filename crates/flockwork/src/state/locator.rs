@@ -73,8 +73,7 @@ impl Locator {
     /// The agents whose centres are at most `radius` from a point within the bounds, in no set order.
     pub fn within(&self, center: Vec3, radius: f64, world: Whereabouts) -> Vec<Found> {
         let mut found = Vec::new();
-        let mut offer = |slot: usize| {
-            let position = world.columns.position_xyz(slot);
+        let mut offer = |slot: usize, position: Vec3| {
             let distance_squared = distance_squared(center, position, world.bounds);
             if distance_squared <= radius * radius {
                 found.push(Found { slot, distance_squared });
@@ -83,7 +82,9 @@ impl Locator {
         let mut grids = self.0.take();
         match grids.grid_for(radius, world) {
             Some(grid) => grid.offer_near(center, radius, world, &mut offer),
-            None => offer_in_square(center.truncate(), radius, world, &mut offer),
+            None => offer_in_square(center.truncate(), radius, world, &mut |slot| {
+                offer(slot, world.columns.position_xyz(slot));
+            }),
         }
         self.0.set(grids);
         found
@@ -183,7 +184,7 @@ struct Grid {
     last_id: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Entry {
     id: u32,
     /// Where the agent was stored when it was added. A removal may have moved it since.
@@ -194,6 +195,12 @@ struct Entry {
 }
 
 impl Entry {
+    /// It is in no chain yet.
+    fn of(slot: usize, columns: &Columns) -> Self {
+        let position = columns.position_xyz(slot);
+        Self { id: columns.id[slot], slot: slot as u32, position, next: NONE }
+    }
+
     /// The present slot of its agent, if that lives.
     fn find(&self, columns: &Columns) -> Option<usize> {
         let slot = self.slot as usize;
@@ -216,7 +223,6 @@ impl Grid {
             cells_per_unit = axes * counts / size;
             cells_round = Some(counts);
         }
-        let bucket_count = columns.len().next_power_of_two();
         let mut grid = Self {
             cell_width,
             origin: bounds.corners().min.as_dvec3(),
@@ -226,13 +232,37 @@ impl Grid {
             entries: Vec::new(),
             last_id,
         };
-        memory::reserve(&mut grid.firsts, bucket_count).ok()?;
-        memory::reserve(&mut grid.entries, columns.len()).ok()?;
-        grid.firsts.resize(bucket_count, NONE);
-        for slot in 0..columns.len() {
-            grid.add(slot, columns);
-        }
+        grid.fill(columns)?;
         Some(grid)
+    }
+
+    /// Adds everyone by a counting sort, so that the entries of a chain lie side by side. In a large
+    /// world, each step along a scattered chain would wait for memory.
+    fn fill(&mut self, columns: &Columns) -> Option<()> {
+        let bucket_count = columns.len().next_power_of_two();
+        let mut buckets = Vec::new();
+        memory::reserve(&mut buckets, columns.len()).ok()?;
+        memory::reserve(&mut self.firsts, bucket_count).ok()?;
+        memory::reserve(&mut self.entries, columns.len()).ok()?;
+        self.firsts.resize(bucket_count, NONE);
+        let mut ends = Vec::new();
+        memory::reserve(&mut ends, bucket_count).ok()?;
+        ends.resize(bucket_count, 0u32);
+        for slot in 0..columns.len() {
+            let bucket = self.bucket_of(self.cell_of_agent(columns.position_xyz(slot)));
+            buckets.push(bucket);
+            ends[bucket] += 1;
+        }
+        for bucket in 1..bucket_count {
+            ends[bucket] += ends[bucket - 1];
+        }
+        self.entries.resize(columns.len(), Entry::default());
+        for (slot, &bucket) in buckets.iter().enumerate() {
+            ends[bucket] -= 1;
+            let next = std::mem::replace(&mut self.firsts[bucket], ends[bucket]);
+            self.entries[ends[bucket] as usize] = Entry { next, ..Entry::of(slot, columns) };
+        }
+        Some(())
     }
 
     fn serves(&self, radius: f64) -> bool {
@@ -267,8 +297,7 @@ impl Grid {
     }
 
     fn add(&mut self, slot: usize, columns: &Columns) {
-        let position = columns.position_xyz(slot);
-        self.entries.push(Entry { id: columns.id[slot], slot: slot as u32, position, next: NONE });
+        self.entries.push(Entry::of(slot, columns));
         self.link(self.entries.len() - 1);
     }
 
@@ -307,13 +336,13 @@ impl Grid {
         }
     }
 
-    /// Offers the slot of every living agent within `radius` of a point, once.
+    /// Offers the slot and the position of every living agent within `radius` of a point, once.
     fn offer_near(
         &self,
         center: Vec3,
         radius: f64,
         Whereabouts { columns, bounds, .. }: Whereabouts,
-        offer: &mut dyn FnMut(usize),
+        offer: &mut dyn FnMut(usize, Vec3),
     ) {
         let reach = radius.max(NARROWEST_CELL) * SEARCH_MARGIN;
         let first = self.cell_of(center.as_dvec3() - reach);
@@ -332,7 +361,7 @@ impl Grid {
                             && self.cell_of_agent(entry.position) == cell
                             && let Some(slot) = entry.find(columns)
                         {
-                            offer(slot);
+                            offer(slot, entry.position);
                         }
                         index = entry.next;
                     }
