@@ -4,6 +4,7 @@ import {
   BIRDS_PER_AREA,
   birds,
   birdsInSpace,
+  DT,
   FLOCKING_TICKS,
   formulaBirds,
   NEIGHBOR_RADIUS,
@@ -116,13 +117,23 @@ const CHOICES = [
 const FUNCTIONS = { brains: { follower }, actions: { idle: () => "running" } };
 
 /**
+ * The world that another is measured in. It takes more ticks in a turn, so they are shorter. Otherwise
+ * it would be the first to gather into dense flocks, and would flatter the other.
+ * @param {typeof Api} api
+ * @param {Api.Scene} scene
+ */
+export function createPlainWorld(api, scene = birds(PLAIN_BIRDS)) {
+  return api.createWorld({ ...scene, dt: DT / PLAIN_TICKS_PER_TURN });
+}
+
+/**
  * @param {typeof Api} api
  * @param {Choice} choice
  */
 export async function measureChoice(api, { what, scene, plain, warmup = 0, most }) {
-  const plainWorld = await api.createWorld(plain ?? birds(PLAIN_BIRDS));
+  const plainWorld = await createPlainWorld(api, plain);
   const world = await api.createWorld(scene, FUNCTIONS);
-  plainWorld.step(warmup);
+  plainWorld.step(PLAIN_TICKS_PER_TURN * warmup);
   world.step(warmup);
   const plainTurn = inSequence(Array(PLAIN_TICKS_PER_TURN).fill(() => plainWorld.step()));
   const [plainTurnMs, ms] = race([plainTurn, () => world.step()], ROUNDS);

@@ -1,6 +1,6 @@
 // The benchmark's side in the browser, where it runs beside `dist/flockwork.js`. To the suite it adds
 // what only a browser can measure: the time to the first frame, and the cost of drawing.
-import { PLAIN_BIRDS, PLAIN_TICKS_PER_TURN } from "./choices.js";
+import { createPlainWorld, PLAIN_BIRDS, PLAIN_TICKS_PER_TURN } from "./choices.js";
 import { birds, birdsInSpace, FLOCKS } from "./scenes.js";
 import { runSuite } from "./suite.js";
 import { median, rounded, timeOf, verdict } from "./timing.js";
@@ -13,7 +13,7 @@ export { compareTicks } from "./beside.js";
 
 const WIDTH = 1280;
 const HEIGHT = 720;
-/** The first of these is few enough to be painted as paths. The second must be no dearer than the third. */
+/** The first of these is few enough to be painted as paths. The others are stamped as sprites. */
 const BIRD_COUNTS = [500, 1500, 1e4, 1e5];
 /** A tick and a frame of `starlings` together may take this many plain ticks. */
 const STARLINGS_TARGET = 25;
@@ -102,7 +102,7 @@ async function measureDrawing(api, element, count, sceneOf) {
  * @param {FlockWork} element It must be paused.
  */
 async function measureStarlings(api, element) {
-  const plainWorld = await api.createWorld(birds(PLAIN_BIRDS));
+  const plainWorld = await createPlainWorld(api);
   const scene = await api.parseScene("starlings");
   const [flock, ...others] = scene.spawn ?? [];
   const world = await api.createWorld({ ...scene, seed: 1, spawn: [{ ...flock, count: PLAIN_BIRDS }, ...others] });

@@ -75,6 +75,45 @@ test("people, ants, fish, sheep and wolves move their limbs as they go", async (
   }
 });
 
+/** Counts the frames that have stamps, from now on, in `window.stampedFrames`. */
+const countStampedFrames = (page) =>
+  page.evaluate(() => {
+    const { putImageData } = CanvasRenderingContext2D.prototype;
+    window.stampedFrames = 0;
+    CanvasRenderingContext2D.prototype.putImageData = function (...args) {
+      window.stampedFrames++;
+      putImageData.apply(this, args);
+    };
+  });
+
+test("a flock stays stamped as it thins a little, lies under a lone hawk, and is painted during a zoom", async (t) => {
+  const body = { type: "bird", radius: 0.75 };
+  const prefabs = { bird: { body, skin: "#4080ff" }, hawk: { body, skin: "#ff8000" } };
+  const spawn = ["hawk", "bird"].map((prefab) => ({ prefab, at: [0, 0], heading: 0 }));
+  const page = await figureOf(t, { prefabs, spawn: [...spawn, { ...CROWD, prefab: "bird", count: 620 }] });
+  await countStampedFrames(page);
+  const isStampedAfter = async (run, argument) => {
+    await page.evaluate("window.stampedFrames = 0");
+    await change(page, run, argument);
+    return (await page.evaluate("window.stampedFrames")) > 0;
+  };
+  const remove = (world, count) => world.remove([...world.agents().id].slice(-count));
+  assert.equal(await isStampedAfter(remove, 60), true);
+  const [[red, , blue]] = await colorsAt(page, [[0, 0]]);
+  assert.ok(red > blue, "the hawk is on top");
+  assert.equal(await isStampedAfter(remove, 100), false);
+  assert.equal(await isStampedAfter((world) => world.spawn("bird", { count: 500, at: [0, 9], radius: 5 })), true);
+
+  const zoomOut = (world, element) => {
+    element.camera.zoom *= 0.9;
+    world.step();
+  };
+  assert.equal(await isStampedAfter(zoomOut), false);
+  const areStamped = [];
+  for (let frame = 0; frame < 21; frame++) areStamped.push(await isStampedAfter((world) => world.step()));
+  assert.deepEqual([areStamped[0], areStamped.at(-1)], [false, true]);
+});
+
 for (const count of [700, 2100]) {
   test(`a bird among ${count} is stamped, and beats its wings`, async (t) => {
     const bird = { body: { type: "bird", radius: 0.75, minSpeed: 3, maxSpeed: 3 }, skin: "#ffffff" };
@@ -84,14 +123,7 @@ for (const count of [700, 2100]) {
       { ...flying, count, min: [-19, -19], max: [10, -18] },
     ];
     const page = await figureOf(t, { prefabs: { bird }, spawn });
-    await page.evaluate(() => {
-      const { putImageData } = CanvasRenderingContext2D.prototype;
-      window.stampedFrames = 0;
-      CanvasRenderingContext2D.prototype.putImageData = function (...args) {
-        window.stampedFrames++;
-        putImageData.apply(this, args);
-      };
-    });
+    await countStampedFrames(page);
     const spans = new Set();
     for (let frame = 0; frame < 10; frame++) {
       await change(page, (world) => world.step(3));

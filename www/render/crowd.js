@@ -11,7 +11,7 @@ import { colorsAtSize, hasWings, isSpeck } from "./style.js";
 
 /** A sprite's radius is rounded to a power of this, so that a zoom need not repaint it in every frame. */
 const RADIUS_STEP = 1.06;
-/** An atlas with wings takes four times as long to paint. With more looks than this, birds glide. */
+/** An atlas with wings takes four times as long to paint. With more looks than this, or in a zoom, birds glide. */
 export const MAX_WINGED_LOOKS = 8;
 
 /**
@@ -49,16 +49,17 @@ export class CrowdRenderer {
    * @param {CanvasRenderingContext2D} context
    * @param {Style[]} styles
    * @param {Viewport} viewport
-   * @param {number} time The world's time, in seconds.
+   * @param {{ time: number, isZooming: boolean }} moment The world's time is in seconds.
    */
-  draw(context, styles, viewport, time) {
+  draw(context, styles, viewport, { time, isZooming }) {
     const { width, height } = context.canvas;
     const radii = styles.map(spriteRadius);
     const appearances = styles.map(appearanceOf);
-    const cacheKey = `${width} ${height} ${radii} ${appearances}`;
+    const wingedCount = styles.filter(hasWings).length;
+    const mayBeatWings = wingedCount > 0 && wingedCount <= MAX_WINGED_LOOKS && !isZooming;
+    const cacheKey = `${width} ${height} ${radii} ${appearances} ${mayBeatWings}`;
     if (cacheKey !== this.#cacheKey) {
       this.#cacheKey = cacheKey;
-      const mayBeatWings = styles.filter(hasWings).length <= MAX_WINGED_LOOKS;
       const atlases = styles.map((style, index) =>
         radii[index]
           ? paintAtlas(this.#scratch, style, radii[index], mayBeatWings)

@@ -160,7 +160,7 @@ export class Renderer {
     context.resetTransform();
     if (hasStamps) {
       this.#crowd ??= new CrowdRenderer(world);
-      this.#crowd.draw(context, this.#styles, viewport, time);
+      this.#crowd.draw(context, this.#styles, viewport, { time, isZooming: this.#stampChooser.isZooming });
     } else {
       context.clearRect(0, 0, context.canvas.width, context.canvas.height);
     }

@@ -13,9 +13,10 @@ use wide::{f32x4, i32x4, u32x4};
 
 /// Adding this before a truncation turns it into rounding to the nearest integer.
 const ROUND_TO_NEAREST: f32 = 0.5;
-/// An agent's id picks one of this many rates for its wings, and adds 0.618 of a beat for each, out of
-/// 2³². `www/render/agents.js` does the same for those that it paints.
+/// An agent's id picks one of this many rates for its wings. `www/render/agents.js` has this number
+/// and the next, for the birds that it paints.
 const RATE_VARIANTS: i32 = 8;
+/// Each id starts 0.618 of a beat after the last. A whole beat is 2³².
 const PHASE_PER_ID: u32 = 2_654_289_789;
 /// Shifting left by this many bits turns a count of pixels into one of bytes.
 const PIXELS_TO_BYTES_SHIFT: u32 = BYTES_PER_PIXEL.ilog2();

@@ -3,8 +3,8 @@
 //! It passes about half of the entries in a window. It is much quicker than [`super::Sieve`], but it
 //! cannot see across a wrapped edge. Like that one, it only decides who is *tested*.
 //!
-//! A coarse coordinate is a whole number of *notches*, modulo 2¹⁶. Each error that comes of that, or
-//! of overflow, makes an entry seem nearer than it is. So no neighbour is ever lost.
+//! A coarse coordinate is a whole number of *notches*, modulo 2¹⁶. The modulus and any overflow
+//! only make an entry seem nearer than it is, and [`SLACK`] covers rounding. So no neighbour is lost.
 
 use super::Grid;
 use super::entries::{SpaceEntry, positions_of};
@@ -19,7 +19,7 @@ use bytemuck::cast;
 use std::ops::Range;
 use wide::{f32x4, i16x8, i32x4, u16x8};
 
-/// More would fit a ball more closely, but the squared distance of a window's corner would overflow.
+/// More notches would let fewer far entries pass, but the squared distance of a window's corner would overflow.
 const NOTCHES_PER_RADIUS: f32 = 80.0;
 /// A box is widened by this many notches. Two cover the rounding of its side and of an entry, and one
 /// that of its middle.

@@ -81,7 +81,7 @@ fn take_reply(reply: ActionReply, blackboard: &mut Blackboard) -> ActionResult {
     if let Some(memory) = reply.memory {
         blackboard.json_memory = memory;
     }
-    // Adding zero turns −0 into 0, as in every recorded run.
+    // Adding zero turns −0 into 0. Stored runs depend on that, since their targets came as JSON.
     let target = reply.target.map(|target| (DVec2::from_array(target) + 0.0).as_vec2());
     ActionResult { outcome: reply.outcome, target }
 }

@@ -104,6 +104,7 @@ impl Actors {
 
     /// Makes it one part with the indexes below `count`. It must never have held any other list.
     fn list_all(&mut self, count: usize) {
+        debug_assert!((0..).zip(&self.indexes).all(|(expected, &index)| index == expected));
         self.indexes.truncate(count);
         self.indexes.extend(self.indexes.len() as u32..count as u32);
         self.parts.clear();
