@@ -5,16 +5,23 @@ use super::tallies::Tallies;
 use super::{BlockSums, ScanSettings};
 use crate::base::dimensions::Dimensions;
 use crate::base::simd::{Vectors, int_bits, splat_int};
-use crate::neighbors::batch::Batch;
+use crate::neighbors::batch::{BATCHES_PER_BLOCK, Batch};
 use crate::neighbors::fixed_point::{FixedPointSums, MOST_TERMS, VectorSum};
 use crate::neighbors::general_scan::push_from;
 use crate::neighbors::grid::{CoarseSieve, Stride, WindowFinder};
 use std::marker::PhantomData;
+use std::ops::Range;
 use wide::{f32x4, i32x4};
+
+/// A batch with more strides than this could overflow its sums.
+const MOST_STRIDES: usize = MOST_TERMS / Stride::LENGTH;
 
 /// Working memory. Its lists are empty in the plane.
 pub struct SpaceScan<D> {
+    /// An ordinary block fits whole, and a crowded one is taken in parts.
     strides: Vec<Stride>,
+    /// Where each batch's strides are, unless it is at a seam or has too many.
+    stride_ranges: [Option<Range<usize>>; BATCHES_PER_BLOCK],
     /// The candidates that have passed the sieve, as indexes into the grid's entries.
     sifted: Vec<i32>,
     /// The candidates that are close enough to push some lane.
@@ -25,10 +32,10 @@ pub struct SpaceScan<D> {
 
 impl<D: Dimensions> Default for SpaceScan<D> {
     fn default() -> Self {
-        // No more are listed than can be added up without overflow.
         let room = if D::HAS_Z { MOST_TERMS } else { 0 };
         Self {
-            strides: vec![Stride::default(); room / Stride::LENGTH],
+            strides: vec![Stride::default(); 2 * room / Stride::LENGTH],
+            stride_ranges: Default::default(),
             sifted: vec![0; room],
             close: vec![0; room],
             tallies: Tallies::default(),
@@ -46,28 +53,52 @@ impl<D: Dimensions> SpaceScan<D> {
         block: &[Batch<D>],
         block_sums: &mut BlockSums<D>,
     ) -> u32 {
-        let finder = WindowFinder::new(settings.grid, settings.radius);
         let sieve = CoarseSieve::new(settings.grid, settings.radius);
         let mut skipped = 0;
-        for (index, (batch, sums)) in block.iter().zip(block_sums).enumerate() {
-            let is_done = self.scan_batch(settings, &finder, &sieve, batch, sums).is_some();
-            skipped |= u32::from(!is_done) << index;
+        let mut first = 0;
+        while first < block.len() {
+            let end = first + self.cut_windows(settings, &block[first..]);
+            for index in first..end {
+                let batch = &block[index];
+                let sums = &mut block_sums[index];
+                let is_done =
+                    self.scan_batch(settings, &sieve, index - first, batch, sums).is_some();
+                skipped |= u32::from(!is_done) << index;
+            }
+            first = end;
         }
         skipped
     }
 
-    /// It gives `None` for a batch that it leaves to the general scan.
+    /// Cuts the windows of `batches` into strides, for as long as there is sure to be room, and returns
+    /// how many it got to. Batches that follow each other read the same cells, which are then in the cache.
+    #[inline(never)]
+    fn cut_windows(&mut self, settings: &ScanSettings, batches: &[Batch<D>]) -> usize {
+        let finder = WindowFinder::new(settings.grid, settings.radius);
+        let mut count = 0;
+        for (index, batch) in batches.iter().enumerate() {
+            let Some(room) = self.strides.get_mut(count..count + MOST_STRIDES) else {
+                return index;
+            };
+            let window = finder.find(batch.area);
+            let added = window.and_then(|window| Stride::cut(settings.grid, window, room));
+            self.stride_ranges[index] = added.map(|added| count..count + added);
+            count += added.unwrap_or(0);
+        }
+        batches.len()
+    }
+
+    /// `index` counts from the first batch that was last cut. It gives `None` for a batch that it skips.
     #[inline(always)]
     fn scan_batch(
         &mut self,
         settings: &ScanSettings,
-        finder: &WindowFinder<D>,
         sieve: &CoarseSieve,
+        index: usize,
         batch: &Batch<D>,
         sums: &mut FixedPointSums<D>,
     ) -> Option<()> {
-        let window = finder.find(batch.area)?;
-        let strides = Stride::cut(settings.grid, window, &mut self.strides)?;
+        let strides = &self.strides[self.stride_ranges[index].clone()?];
         let sifted = sieve.sift(&batch.area, strides, &mut self.sifted);
         let close =
             add_neighbors(settings, batch, sifted, &mut self.tallies, &mut self.close, sums);

@@ -29,13 +29,18 @@ const FARTHEST: f32 = MOST_ROUNDED_STEPS / 2.0;
 
 static SET_LANES: [[i32; 8]; 256] = set_lanes();
 
-/// The coarse positions of a grid's entries. Each list ends with at least [`Stride::LENGTH`] spare ones.
-#[derive(Default)]
-pub struct CoarsePositions {
-    x: Vec<i16>,
-    y: Vec<i16>,
-    z: Vec<i16>,
+/// The coarse positions of eight consecutive entries. They lie together so that a run is one stream of
+/// memory and not three, since a processor can fetch only so many streams ahead.
+#[derive(Clone, Copy, Default)]
+struct Octet {
+    x: [[i16; 4]; 2],
+    y: [[i16; 4]; 2],
+    z: [[i16; 4]; 2],
 }
+
+/// The coarse positions of a grid's entries, and then a spare octet for the last stride to read.
+#[derive(Default)]
+pub struct CoarsePositions(Vec<Octet>);
 
 /// Four coordinates as whole numbers of notches, in the low bits of each lane.
 #[inline(always)]
@@ -55,53 +60,59 @@ impl CoarsePositions {
     pub fn fill(&mut self, entries: &[SpaceEntry], radius: f32) {
         let notches_per_unit = splat(NOTCHES_PER_RADIUS / radius);
         let (fours, _) = entries.as_chunks::<4>();
-        let [x, y, z] = [&mut self.x, &mut self.y, &mut self.z].map(|list| {
-            list.resize(entries.len() + Stride::LENGTH, 0);
-            &mut list.as_chunks_mut::<4>().0[..fours.len()]
-        });
+        self.0.resize(entries.len().div_ceil(8) + 1, Octet::default());
         for (index, four) in fours.iter().enumerate() {
             let positions = positions_of::<Space>(four);
-            x[index] = low_halves(in_notches(positions.x, notches_per_unit));
-            y[index] = low_halves(in_notches(positions.y, notches_per_unit));
-            z[index] = low_halves(in_notches(positions.z(), notches_per_unit));
+            let (octet, half) = (&mut self.0[index / 2], index % 2);
+            octet.x[half] = low_halves(in_notches(positions.x, notches_per_unit));
+            octet.y[half] = low_halves(in_notches(positions.y, notches_per_unit));
+            octet.z[half] = low_halves(in_notches(positions.z(), notches_per_unit));
         }
     }
 }
 
-/// Some entries of one run that the sieve tests at once.
+/// Two octets that the sieve tests at once.
 #[derive(Clone, Copy, Default)]
 pub struct Stride {
+    /// The index of its first entry, which is a multiple of eight.
     first: u32,
-    /// A bit for each entry that is not past the end of the run.
+    /// A bit for each of its entries that is in the run. Bits past the 16th do not count.
     in_run: u32,
 }
 
 impl Stride {
-    /// Most runs are no longer than this.
+    /// Most runs fit in one stride, and nearly all in two.
     pub const LENGTH: usize = 16;
 
-    /// Cuts the runs of a window into strides, if there is room for them all.
+    /// Cuts the runs of a window into strides, and returns how many, if there is room for them all.
     #[inline(never)]
-    pub fn cut<'a, D: Dimensions>(
+    pub fn cut<D: Dimensions>(
         grid: &Grid,
         window: Window<D>,
-        strides: &'a mut [Self],
-    ) -> Option<&'a [Self]> {
+        strides: &mut [Self],
+    ) -> Option<usize> {
         const LENGTH: u32 = Stride::LENGTH as u32;
         let mut count = 0;
         for layer in 0..window.layer_count() {
-            for Range { mut start, end } in grid.window_runs(window, layer) {
-                while end - start > LENGTH {
-                    *strides.get_mut(count)? = Self { first: start, in_run: u32::MAX };
+            for Range { start, end } in grid.window_runs(window, layer) {
+                let mut first = start - start % 8;
+                let mut in_run = u32::MAX << (start % 8);
+                while end - first >= 2 * LENGTH {
+                    *strides.get_mut(count)? = Self { first, in_run };
                     count += 1;
-                    start += LENGTH;
+                    first += LENGTH;
+                    in_run = u32::MAX;
                 }
-                // An empty one is overwritten by the next, which takes no branch.
-                *strides.get_mut(count)? = Self { first: start, in_run: (1 << (end - start)) - 1 };
-                count += usize::from(start < end);
+                // Two more are written, and one that is empty is overwritten, which takes no branch.
+                in_run &= (1 << (end - first)) - 1;
+                *strides.get_mut(count..)?.first_chunk_mut()? = [
+                    Self { first, in_run },
+                    Self { first: first + LENGTH, in_run: in_run >> LENGTH },
+                ];
+                count += usize::from(in_run != 0) + usize::from(in_run >> LENGTH != 0);
             }
         }
-        Some(&strides[..count])
+        Some(count)
     }
 }
 
@@ -127,8 +138,8 @@ impl Extent {
 
     /// The square of how far each of eight coordinates lies outside it.
     #[inline(always)]
-    fn squared_gaps(self, coordinates: [i16; 8]) -> i16x8 {
-        let from_middle = (i16x8::from_array(coordinates) - self.middle).abs().cast_unsigned();
+    fn squared_gaps(self, coordinates: [[i16; 4]; 2]) -> i16x8 {
+        let from_middle = (cast::<_, i16x8>(coordinates) - self.middle).abs().cast_unsigned();
         let gaps = from_middle.saturating_sub(self.half_width).cast_signed();
         gaps * gaps
     }
@@ -185,20 +196,16 @@ impl<'a> CoarseSieve<'a> {
         // A wasm engine would otherwise work these out anew for each stride.
         let [along_x, along_y, along_z] = std::hint::black_box(self.extents(*area));
         let reach_squared = self.reach_squared;
-        // With equal lengths, one check of bounds serves all three lists.
-        let CoarsePositions { x, y, z } = &self.grid.coarse;
-        let (y, z) = (&y[..x.len()], &z[..x.len()]);
+        let octets = &self.grid.coarse.0[..];
         let mut count = 0;
         for &Stride { first, in_run } in strides {
-            let (x, _) = x[first as usize..][..Stride::LENGTH].as_chunks::<8>();
-            let (y, _) = y[first as usize..][..Stride::LENGTH].as_chunks::<8>();
-            let (z, _) = z[first as usize..][..Stride::LENGTH].as_chunks::<8>();
+            let octets = &octets[first as usize / 8..][..2];
             let too_far = {
                 #[inline(always)]
                 |half: usize| {
-                    let distance_squared = along_x.squared_gaps(x[half])
-                        + along_y.squared_gaps(y[half])
-                        + along_z.squared_gaps(z[half]);
+                    let Octet { x, y, z } = octets[half];
+                    let distance_squared =
+                        along_x.squared_gaps(x) + along_y.squared_gaps(y) + along_z.squared_gaps(z);
                     distance_squared.simd_gt(reach_squared).to_bitmask()
                 }
             };
