@@ -107,6 +107,11 @@ const CHOICES = [
     most: 30,
   },
   {
+    what: "the same brain among birds with a var",
+    scene: birdsWithMind({ brain: "follower", vars: { energy: 1 } }),
+    warmup: MIND_WARMUP_TICKS,
+  },
+  {
     what: "the same brain in the sandbox",
     scene: birdsWithMind({ brain: "sandboxed" }, { brains: { sandboxed: String(follower) } }),
     warmup: MIND_WARMUP_TICKS,

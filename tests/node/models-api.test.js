@@ -48,6 +48,29 @@ test("a brain reads its own vars and its neighbours', as a function and in the s
   }
 });
 
+test("each sighting has its own copy of the vars that its agent has, whatever their names", async () => {
+  const spoil = (me, agents) => {
+    me.memory.seen = agents.map(({ vars }) => Object.entries(vars).sort().join(" "));
+    for (const { vars } of [me, ...agents]) vars.constructor = 9;
+    return { turn: 0 };
+  };
+  const scene = {
+    prefabs: {
+      looker: { parent: "bug", brain: "spoil", sensorRadius: 9 },
+      odd: { parent: "looker", vars: { ["__proto__"]: 1, constructor: 2 } },
+    },
+    spawn: ["odd", "looker", "looker"].map((prefab, index) => ({ prefab, at: [index ** 2, 0] })),
+  };
+  for (const world of [
+    await createWorld(scene, { brains: { spoil } }),
+    await createWorld({ ...scene, brains: { spoil: String(spoil) } }),
+  ]) {
+    world.step();
+    assert.deepEqual(world.inspect(2).mind.memory.seen, ["__proto__,1 constructor,2", ""]);
+    assert.deepEqual(world.inspect(3).mind.memory.seen, ["", "__proto__,1 constructor,2"]);
+  }
+});
+
 test("an action reads its agent's vars", async () => {
   const seen = new Map();
   const report = (me) => {

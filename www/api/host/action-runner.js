@@ -1,6 +1,6 @@
 // Calls a tree's action for one agent, whose numbers `step/trees/hosted.rs` has packed.
 import { invalidValue } from "../arguments.js";
-import { addHeights, runAsAgent } from "./brain-runner.js";
+import { addHeights, readVars, runAsAgent } from "./brain-runner.js";
 import { checkMemory } from "./check-memory.js";
 
 /** @import { Action } from "../types.js" */
@@ -50,15 +50,6 @@ function readTarget(at) {
 }
 
 /**
- * @param {string[]} names
- * @param {Float64Array} numbers
- */
-function varsOf(names, numbers) {
-  const all = names.map((name, index) => [name, numbers[FIRST_VAR + index]]);
-  return Object.fromEntries(all.filter(([, value]) => !Number.isNaN(value)));
-}
-
-/**
  * @param {string} error
  * @returns {ActionReply}
  */
@@ -76,7 +67,7 @@ export function replyWithError(error) {
 export function runAction(action, { params, prefab, setting, varNames, hasZ }, numbers, memory) {
   const reply = replyWithError("");
   const result = runAsAgent(numbers, 0, { prefab, memory, setting }, (me, tools) => {
-    if (varNames.length > 0) me.vars = varsOf(varNames, numbers);
+    if (varNames.length > 0) me.vars = readVars(varNames, numbers, FIRST_VAR);
     if (hasZ) addHeights(me, tools, [numbers[Z], numbers[PITCH]], setting);
     tools.setTarget = (/** @type {number[]} */ at) => {
       [reply.targetX, reply.targetY] = readTarget(at);

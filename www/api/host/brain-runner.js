@@ -199,6 +199,26 @@ function findOddity(chosen, accel, turn) {
 }
 
 /**
+ * One agent's vars by name. NaN stands for a var that it lacks.
+ * @param {string[]} names
+ * @param {Float64Array} numbers
+ * @param {number} first Where their values start in `numbers`.
+ */
+export function readVars(names, numbers, first) {
+  /** @type {Record<string, number>} */
+  let vars = {};
+  for (let index = 0; index < names.length; index++) {
+    const name = names[index];
+    const value = numbers[first + index];
+    if (Number.isNaN(value)) continue;
+    // An inherited name, such as `__proto__`, cannot be given by assignment.
+    if (name in vars) vars = { ...vars, [name]: value };
+    else vars[name] = value;
+  }
+  return vars;
+}
+
+/**
  * Wraps a brain so that each agent that it is shown has its `vars`. A world with no vars goes without
  * this, and so burns no fuel for it.
  * @param {Function} brain
@@ -208,16 +228,16 @@ function findOddity(chosen, accel, turn) {
 function withVars(brain, numbers, { varNames, tableAt, rowCount, memories }) {
   const varsAt = tableAt + ROW_LENGTH * rowCount;
   /** @param {number} holder A thinker's index, or a row counted on from the last thinker. */
-  const varsOf = (holder) => {
-    const all = varNames.map((name, index) => [name, numbers[varsAt + holder * varNames.length + index]]);
-    return Object.fromEntries(all.filter(([, value]) => !Number.isNaN(value)));
-  };
-  const rowsById = new Map();
-  for (let row = 0; row < rowCount; row++) rowsById.set(numbers[tableAt + ROW_LENGTH * row], row);
+  const varsOf = (holder) => readVars(varNames, numbers, varsAt + holder * varNames.length);
+  // Many may sense one agent. Its vars are read once, and each of them gets a copy.
+  const varsById = new Map();
+  for (let row = 0; row < rowCount; row++) {
+    varsById.set(numbers[tableAt + ROW_LENGTH * row], varsOf(memories.length + row));
+  }
   let thinker = 0;
   return (/** @type {any} */ me, /** @type {any[]} */ agents, /** @type {any[]} */ ...rest) => {
     me.vars = varsOf(thinker++);
-    for (const agent of agents) agent.vars = varsOf(memories.length + rowsById.get(agent.id));
+    for (const agent of agents) agent.vars = { ...varsById.get(agent.id) };
     return brain(me, agents, ...rest);
   };
 }
