@@ -285,7 +285,11 @@ test("a crowd is stamped with about the ink of paths, where the paths would be",
   const scene = {
     seed: 1,
     view: { min: [-110, -60], max: [110, 60] },
-    spawn: [{ prefab: "orangeBird", count: 1999, min: [-100, -50], max: [100, 50] }],
+    // Birds alone would be stamped already. The deer, which is out of view, keeps them as paths up to 2,000.
+    spawn: [
+      { prefab: "orangeBird", count: 1999, min: [-100, -50], max: [100, 50] },
+      { prefab: "deer", at: [900, 0] },
+    ],
   };
   const page = await open(t, inline(scene, 'paused theme="dark"'));
   await inWorld(page, (world) => world.spawn("blueBird", { at: [0, 55], heading: 1 }));

@@ -97,7 +97,7 @@ test("a flock stays stamped as it thins a little, lies under a lone hawk, and is
     await change(page, run, argument);
     return (await page.evaluate("window.stampedFrames")) > 0;
   };
-  const remove = (world, count) => world.remove([...world.agents().id].slice(-count));
+  const remove = (world, _, count) => world.remove([...world.agents().id].slice(-count));
   assert.equal(await isStampedAfter(remove, 60), true);
   const [[red, , blue]] = await colorsAt(page, [[0, 0]]);
   assert.ok(red > blue, "the hawk is on top");
