@@ -50,6 +50,17 @@ function readTarget(at) {
 }
 
 /**
+ * Makes `tools.setTarget`. It is not written where it is assigned, because V8 takes a function that is
+ * written into a property for a lasting method. One for each call would fill the old generation.
+ * @param {ActionReply} reply
+ */
+function createTargetSetter(reply) {
+  return (/** @type {number[]} */ at) => {
+    [reply.targetX, reply.targetY] = readTarget(at);
+  };
+}
+
+/**
  * @param {string} error
  * @returns {ActionReply}
  */
@@ -69,9 +80,7 @@ export function runAction(action, { params, prefab, setting, varNames, hasZ }, n
   const result = runAsAgent(numbers, 0, { prefab, memory, setting }, (me, tools) => {
     if (varNames.length > 0) me.vars = readVars(varNames, numbers, FIRST_VAR);
     if (hasZ) addHeights(me, tools, [numbers[Z], numbers[PITCH]], setting);
-    tools.setTarget = (/** @type {number[]} */ at) => {
-      [reply.targetX, reply.targetY] = readTarget(at);
-    };
+    tools.setTarget = createTargetSetter(reply);
     const status = action(me, params === "{}" ? {} : JSON.parse(params), tools);
     reply.outcome = STATUSES.indexOf(status);
     if (reply.outcome < 0) throw invalidValue('"success", "failure" or "running"', status, "");
