@@ -125,10 +125,12 @@ function isEmpty(object) {
  * @param {ArrayLike<number>} numbers
  * @param {number} start Where the agent's own fields start in `numbers`.
  * @param {AgentContext} context
- * @param {(me: any, tools: any) => void} run
+ * @param {(me: any, tools: any, agents?: object[], things?: object[]) => void} run
+ * @param {object[]} [agents] What a brain senses, which is handed on to `run`.
+ * @param {object[]} [things]
  * @returns {{ memory?: string, error?: string, thrown?: unknown }} Its memory if that changed, or why it failed.
  */
-export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
+export function runAsAgent(numbers, start, { prefab, memory, setting }, run, agents, things) {
   const memoryObject = memory ? JSON.parse(memory) : {};
   const me = {
     id: numbers[start],
@@ -150,8 +152,9 @@ export function runAsAgent(numbers, start, { prefab, memory, setting }, run) {
   // Each agent gets its own copy of the bounds, so that one cannot change what the next one sees.
   const { type, min, max } = setting.bounds;
   const bounds = { type, min: [min[0], min[1]], max: [max[0], max[1]] };
+  const random = createRandom(numbers[start + ME_SEED]);
   try {
-    run(me, { angleDiff, random: createRandom(numbers[start + ME_SEED]), dt: setting.dt, time: setting.time, bounds });
+    run(me, { angleDiff, random, dt: setting.dt, time: setting.time, bounds }, agents, things);
     // Most agents remember nothing, and this is much quicker to find out than to write as JSON.
     if (!memory && me.memory === memoryObject && isEmpty(memoryObject)) return {};
     const newMemory = JSON.stringify(me.memory);
@@ -297,9 +300,10 @@ function withHeights(brain, numbers, { heightCount, setting }, climbs) {
  * @param {Function} brain
  * @param {Float64Array} numbers
  * @param {string} text The part of the batch that is not numbers, as JSON.
+ * @param {(agent: import("./sensed-agent.js").SensedFields) => object} [copyAgent] The sandbox needs none.
  * @returns {BatchResult}
  */
-export function runBatch(brain, numbers, text) {
+export function runBatch(brain, numbers, text, copyAgent) {
   const header = JSON.parse(text);
   const { setting, tableAt, prefabs, things: thingTable, memories } = header;
   const hasZ = header.heightCount !== undefined;
@@ -318,12 +322,9 @@ export function runBatch(brain, numbers, text) {
   // than it costs to look for an oddity in an answer with only one control.
   const context = { prefab: "", memory: "", setting };
   let index = 0;
-  /** @type {object[]} */
-  let agents;
-  /** @type {object[]} */
-  let things;
-  /** @type {(me: any, tools: any) => void} */
-  const think = (me, tools) => {
+  // The lists come as arguments, for the reason given in `sensed-agent.js`.
+  /** @type {(me: any, tools: any, agents?: object[], things?: object[]) => void} */
+  const think = (me, tools, agents, things) => {
     const chosen = run(me, agents, things, tools);
     const accel = chosen?.accel;
     const turn = chosen?.turn;
@@ -338,10 +339,10 @@ export function runBatch(brain, numbers, text) {
     const start = offset;
     offset += ME_LENGTH;
 
-    agents = [];
+    const agents = [];
     for (let remaining = numbers[start + ME_AGENT_COUNT] | 0; remaining > 0; remaining--) {
       const row = tableAt + ROW_LENGTH * (numbers[offset] | 0);
-      agents.push({
+      const agent = {
         id: numbers[row],
         prefab: prefabs[numbers[row + ROW_PREFAB] | 0],
         x: numbers[offset + SIGHTING_X],
@@ -349,11 +350,12 @@ export function runBatch(brain, numbers, text) {
         heading: numbers[row + ROW_HEADING],
         speed: numbers[row + ROW_SPEED],
         radius: numbers[row + ROW_RADIUS],
-      });
+      };
+      agents.push(copyAgent ? copyAgent(agent) : agent);
       offset += SIGHTING_LENGTH;
     }
 
-    things = [];
+    const things = [];
     for (let remaining = numbers[start + ME_THING_COUNT]; remaining > 0; remaining--) {
       const [id, [shape, layer, solid]] = thingTable[numbers[offset] | 0];
       things.push({ id, shape, layer, solid, x: numbers[offset + SIGHTING_X], y: numbers[offset + SIGHTING_Y] });
@@ -362,7 +364,7 @@ export function runBatch(brain, numbers, text) {
 
     context.prefab = prefabs[numbers[start + ME_PREFAB] | 0];
     context.memory = memories[index];
-    const outcome = runAsAgent(numbers, start, context, think);
+    const outcome = runAsAgent(numbers, start, context, think, agents, things);
     const { memory, error } = outcome;
     if (memory === undefined && error === undefined) continue;
     if (error === undefined || hasThrown) {
