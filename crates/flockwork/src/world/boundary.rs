@@ -175,6 +175,9 @@ pub fn looks_version(world: &World) -> u64 {
     world.state.archetypes.change_count()
 }
 
+/// The fuzzer tries each version of the snapshot up to this one.
+pub const NEWEST_SNAPSHOT_VERSION: u32 = envelope::NEWEST_VERSION;
+
 /// A snapshot with a right header round any payload, for the fuzzer.
 pub fn seal_snapshot(payload: &[u8], version: u32) -> Vec<u8> {
     envelope::seal([&[0; HEADER_BYTES], payload].concat(), version)
