@@ -300,10 +300,11 @@ function withHeights(brain, numbers, { heightCount, setting }, climbs) {
  * @param {Function} brain
  * @param {Float64Array} numbers
  * @param {string} text The part of the batch that is not numbers, as JSON.
- * @param {(agent: import("./sensed-agent.js").SensedFields) => object} [copyAgent] The sandbox needs none.
+ * @param {typeof import("./copy-neighbor.js").copyNeighbor} [copyNeighbor] It spares V8's garbage collector,
+ *   so the sandbox gives none.
  * @returns {BatchResult}
  */
-export function runBatch(brain, numbers, text, copyAgent) {
+export function runBatch(brain, numbers, text, copyNeighbor) {
   const header = JSON.parse(text);
   const { setting, tableAt, prefabs, things: thingTable, memories } = header;
   const hasZ = header.heightCount !== undefined;
@@ -322,7 +323,7 @@ export function runBatch(brain, numbers, text, copyAgent) {
   // than it costs to look for an oddity in an answer with only one control.
   const context = { prefab: "", memory: "", setting };
   let index = 0;
-  // The lists come as arguments, for the reason given in `sensed-agent.js`.
+  // `agents` and `things` are arguments, so that V8 does not take them for long-lived; see `copy-neighbor.js`.
   /** @type {(me: any, tools: any, agents?: object[], things?: object[]) => void} */
   const think = (me, tools, agents, things) => {
     const chosen = run(me, agents, things, tools);
@@ -351,7 +352,7 @@ export function runBatch(brain, numbers, text, copyAgent) {
         speed: numbers[row + ROW_SPEED],
         radius: numbers[row + ROW_RADIUS],
       };
-      agents.push(copyAgent ? copyAgent(agent) : agent);
+      agents.push(copyNeighbor ? copyNeighbor(agent) : agent);
       offset += SIGHTING_LENGTH;
     }
 

@@ -8,7 +8,7 @@ import { expectFunction, readOptions } from "../arguments.js";
 import { replyWithError, runAction } from "./action-runner.js";
 import { runBatch } from "./brain-runner.js";
 import { checkMemory } from "./check-memory.js";
-import { copySensedAgent } from "./sensed-agent.js";
+import { copyNeighbor } from "./copy-neighbor.js";
 
 /** @import { Arena } from "../memory/arena.js" */
 /** @import { Action, Brain, OwnFunctions } from "../types.js" */
@@ -162,7 +162,7 @@ export class Host {
       return sandboxedBrain.think(numbers, text);
     }
     const ownBrain = /** @type {Brain} */ (this.brains.get(name));
-    return runBatch(this.#callUserFunction.bind(this, ownBrain), numbers, text, copySensedAgent);
+    return runBatch(this.#callUserFunction.bind(this, ownBrain), numbers, text, copyNeighbor);
   }
 
   /**

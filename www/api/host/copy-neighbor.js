@@ -4,22 +4,14 @@
 // stored in a list or a closure seems so. If that falls in a brain's first ticks, all later ones go to the
 // old generation, which triples the brain's cost. V8 makes no such judgement of a constructor.
 
-/**
- * @typedef {object} SensedFields
- * @property {number} id
- * @property {string} prefab
- * @property {number} x
- * @property {number} y
- * @property {number} heading
- * @property {number} speed
- * @property {number} radius
- */
+/** @import { Neighbor } from "../types.js" */
 
 /**
- * @this {SensedFields}
- * @param {SensedFields} agent
+ * It copies the fields that `runBatch` gives every neighbour. Heights and vars are added to the copy later.
+ * @this {Neighbor}
+ * @param {Neighbor} agent
  */
-function SensedAgent(agent) {
+function PlainNeighbor(agent) {
   this.id = agent.id;
   this.prefab = agent.prefab;
   this.x = agent.x;
@@ -29,13 +21,13 @@ function SensedAgent(agent) {
   this.radius = agent.radius;
 }
 // A brain is shown plain objects.
-SensedAgent.prototype = Object.prototype;
+PlainNeighbor.prototype = Object.prototype;
 
 /**
- * @param {SensedFields} agent
- * @returns {SensedFields}
+ * @param {Neighbor} agent
+ * @returns {Neighbor}
  */
-export function copySensedAgent(agent) {
+export function copyNeighbor(agent) {
   // @ts-expect-error TypeScript allows `new` only on a class, whose objects would not be plain.
-  return new SensedAgent(agent);
+  return new PlainNeighbor(agent);
 }
