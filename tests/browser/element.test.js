@@ -368,3 +368,37 @@ test("a world too heavy for real time leaves the page responsive", async (t) => 
   await page.getByRole("button", { name: "Pause" }).click();
   assert.deepEqual(await inWorld(page, (_, element) => [element.paused, most <= 2]), [true, true]);
 });
+
+test("a world that is given before the element is in the page is framed as one given after", async (t) => {
+  const page = await open(t, inline({}, "paused"));
+  const cameras = await page.evaluate(async () => {
+    const describe = ({ camera }) => [camera.x, camera.y, camera.zoom, camera.orbits, camera.scale];
+    const show = async (scene, isGivenFirst, camera) => {
+      const world = await Flockwork.createWorld(scene);
+      const element = Object.assign(document.createElement("flock-work"), { paused: true });
+      if (!isGivenFirst) document.body.prepend(element);
+      Object.assign(element, { world }, camera && { camera });
+      if (isGivenFirst) document.body.prepend(element);
+      await element.ready;
+      for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+      const described = describe(element);
+      element.remove();
+      return described;
+    };
+    const plane = { bounds: { type: "wrap", min: [0, 0], max: [100, 50] } };
+    const pairs = [];
+    for (const [scene, camera] of [[plane], [{ ...plane, dimensions: 3 }], [plane, { x: 5, zoom: 2 }]]) {
+      pairs.push([await show(scene, true, camera), await show(scene, false, camera)]);
+    }
+    return pairs;
+  });
+  assert.deepEqual(
+    cameras.map(([givenFirst]) => givenFirst.slice(0, 4)),
+    [
+      [50, 25, 1, false],
+      [50, 25, 1, true],
+      [5, 25, 2, false],
+    ],
+  );
+  for (const [givenFirst, givenAfter] of cameras) assert.deepEqual(givenFirst, givenAfter);
+});

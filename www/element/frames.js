@@ -122,9 +122,10 @@ export class FrameLoop {
     this.request();
   }
 
-  /** Fits the camera to the region that the world opens on. */
+  /** Fits the camera to the region that the world opens on, even if the element is not yet in a page to draw it. */
   fitCamera() {
-    if (this.#world) frameWorld(this.camera, this.#world);
+    const { world } = this.#figure;
+    if (world) frameWorld(this.camera, world);
   }
 
   /**
